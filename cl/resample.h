@@ -1,0 +1,60 @@
+// The arithmetic of a resize, and the reading of its plan, for every kernel shape.
+//
+// Columns are filtered first, then rows. Integer sums may be taken in any order; float sums are
+// taken from the first tap to the last.
+
+#ifndef CLFRAME_RESAMPLE_H
+#define CLFRAME_RESAMPLE_H
+
+#include "picture.h"
+#include "resize_plan.h"
+#include "samples.h"
+
+/// Adding to this changes no float, not even a negative zero.
+#define EMPTY_SUM (-0.0f)
+
+typedef __global const Plan* PlanPointer;
+typedef __global const int* Table;
+
+INLINE Table firsts(PlanPointer plan, Axis axis) {
+    return (Table)plan + axis.firsts_at;
+}
+
+/// Successive words are neighbours.
+INLINE Table weights_down(PlanPointer plan, Axis axis, int y) {
+    return (Table)plan + axis.weights_at + y * axis.words;
+}
+
+/// Successive words are BLOCK apart.
+INLINE Table weights_across(PlanPointer plan, Axis axis, int x) {
+    return (Table)plan + axis.weights_at + (x & -BLOCK) * axis.words + (x & (BLOCK - 1));
+}
+
+INLINE int low_weight(int word) {
+    return (short)word;
+}
+
+INLINE int high_weight(int word) {
+    return word >> 16;
+}
+
+/// A fixed-point column sum starts here, and is then shifted right by the source's bits. That
+/// rounds it to 14 bits and leaves a 16-bit word room for the sign and the filter's overshoot.
+INLINE int column_rounding(Coding source) {
+    return 1 << (source.bits - 1);
+}
+
+/// One stored sample, from the filtered inputs.
+INLINE Uints make_sample(const Floats inputs[MAX_INPUTS], Output output, Blend blend, Coding source,
+                         Coding destination) {
+    Floats value = blend.offset;
+    UNROLL
+    for (int i = 0; i < MAX_INPUTS; ++i) {
+        if ((output.uses >> i & 1) != 0) {
+            value = fused(inputs[i], (Floats)blend.gains[i], value);
+        }
+    }
+    return encode(value, destination, source.kind == KIND_FLOAT);
+}
+
+#endif

@@ -1,0 +1,113 @@
+// The general resize. It reads formats, tap counts and arithmetic from the plan at run time, and
+// memory a byte at a time, so one build takes every call.
+//
+// resize_general_down filters the columns of a strip of rows into scratch memory, and
+// resize_general filters along those rows and stores. Each work-item makes one value.
+
+#include "one_lane.h"
+#include "resample.h"
+
+/// A running sum in any of the arithmetics.
+typedef struct {
+    int whole;
+    float value;
+    float excess; ///< What rounding has added to `value`.
+} Sum;
+
+static int fixed_weight(Table weights, int tap, int stride) {
+    const int word = weights[tap / 2 * stride];
+    return tap % 2 == 0 ? low_weight(word) : high_weight(word);
+}
+
+static void add_float(Sum* sum, float sample, float weight, int arithmetic) {
+    if (arithmetic == ARITHMETIC_FLOAT) {
+        sum->value = fma(sample, weight, sum->value);
+        return;
+    }
+    const float term = fma(sample, weight, -sum->excess);
+    const float total = sum->value + term;
+    sum->excess = (total - sum->value) - term;
+    sum->value = total;
+}
+
+/// The work-items' row of one input. Dimension 1 counts the strip's rows.
+static size_t scratch_row(Strip strip, int input) {
+    return ((size_t)input * get_global_size(1) + get_global_id(1)) * (size_t)strip.scratch_pitch;
+}
+
+/// Dimension 0 counts source pixels from the first one that is read, and dimension 2 inputs.
+__kernel void resize_general_down(FRAME_PARAMETERS, PlanPointer plan, __global int* scratch,
+                                  Strip strip) {
+    const int row = strip.first_row + (int)get_global_id(1);
+    const int height = plan->jobs[strip.job].height;
+    const Input input = plan->layout.jobs[strip.job].inputs[get_global_id(2)];
+    const Feed feed = plan->layout.jobs[strip.job].feeds[input.feed];
+    const FeedPlan taps = plan->jobs[strip.job].feeds[input.feed];
+    const Table columns = firsts(plan, taps.across);
+    const int x = columns[0] + (int)get_global_id(0);
+    if (x >= columns[plan->jobs[strip.job].width - 1] + taps.across.taps) {
+        return;
+    }
+
+    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)(row / height));
+    const Coding source = plan->layout.source;
+    const int arithmetic = plan->arithmetic;
+    const Table weights = weights_down(plan, taps.down, row % height);
+    __global const uchar* at =
+        source_row(&picture, feed.plane, firsts(plan, taps.down)[row % height]) +
+        (x * feed.step + input.offset) * source.bytes;
+    Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
+    for (int tap = 0; tap < taps.down.taps; ++tap, at += picture.source_pitch[feed.plane]) {
+        const uint stored = load_bytes(at, source.bytes);
+        if (arithmetic == ARITHMETIC_FIXED) {
+            sum.whole += decode_integer(stored, source) * fixed_weight(weights, tap, 1);
+        } else {
+            add_float(&sum, decode(stored, source), as_float(weights[tap]), arithmetic);
+        }
+    }
+    scratch[scratch_row(strip, (int)get_global_id(2)) + get_global_id(0)] =
+        arithmetic == ARITHMETIC_FIXED ? sum.whole >> source.bits : as_int(sum.value);
+}
+
+static float filter_across(PlanPointer plan, Axis axis, __global const int* row, int x) {
+    const int arithmetic = plan->arithmetic;
+    const Table weights = weights_across(plan, axis, x);
+    row += firsts(plan, axis)[x] - firsts(plan, axis)[0];
+    Sum sum = {0, EMPTY_SUM, 0.0f};
+    for (int tap = 0; tap < axis.taps; ++tap) {
+        if (arithmetic == ARITHMETIC_FIXED) {
+            sum.whole += row[tap] * fixed_weight(weights, tap, BLOCK);
+        } else {
+            add_float(&sum, as_float(row[tap]), as_float(weights[tap * BLOCK]), arithmetic);
+        }
+    }
+    return arithmetic == ARITHMETIC_FIXED ? to_floats(sum.whole) : sum.value;
+}
+
+/// Dimension 0 counts destination pixels.
+__kernel void resize_general(FRAME_PARAMETERS, PlanPointer plan, __global const int* scratch,
+                             Strip strip) {
+    __global const Job* job = &plan->layout.jobs[strip.job];
+    __global const JobPlan* sizes = &plan->jobs[strip.job];
+    const int x = (int)get_global_id(0);
+    if (x >= sizes->width) {
+        return;
+    }
+
+    float inputs[MAX_INPUTS] = {0.0f};
+    for (int i = 0; i < job->input_count; ++i) {
+        const Axis axis = sizes->feeds[job->inputs[i].feed].across;
+        inputs[i] = filter_across(plan, axis, scratch + scratch_row(strip, i), x);
+    }
+
+    const int row = strip.first_row + (int)get_global_id(1);
+    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)(row / sizes->height));
+    const Coding destination = plan->layout.destination;
+    for (int i = 0; i < job->output_count; ++i) {
+        const Output output = job->outputs[i];
+        store_bytes(destination_row(&picture, output.plane, row % sizes->height) +
+                        (x * output.step + output.offset) * destination.bytes,
+                    make_sample(inputs, output, sizes->blends[i], plan->layout.source, destination),
+                    destination.bytes);
+    }
+}

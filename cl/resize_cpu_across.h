@@ -1,0 +1,139 @@
+// Filtering along the row buffers of resize_cpu.cl. Each lane makes one output, so the work is to
+// bring every lane its own source samples: by a permute where they lie close together, and
+// otherwise by a transposition.
+
+#ifndef CLFRAME_RESIZE_CPU_ACROSS_H
+#define CLFRAME_RESIZE_CPU_ACROSS_H
+
+#include "sixteen_lanes.h"
+
+#include "resize_tiles.h"
+
+enum {
+    /// The samples in one vector of the row buffers.
+    VECTOR_SAMPLES = 16 * TAPS_PER_WORD,
+    /// Whole vectors are written and read, so a row has room for them to overshoot.
+    BUFFER_PITCH = SPAN + 3 * VECTOR_SAMPLES,
+};
+
+#if FIXED
+typedef Ints Sums;
+#define FIRST_SUMS 0
+
+INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
+    return sums + dot_pairs(samples, weights);
+}
+#else
+typedef Floats Sums;
+#define FIRST_SUMS EMPTY_SUM
+
+INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
+    return fused(as_floats(samples), as_floats(weights), sums);
+}
+#endif
+
+/// The taps of 16 outputs.
+typedef struct {
+    Table firsts;
+    __global const Uints* weights;
+    int words;
+} Block;
+
+/// Quarter q of the result is the four words of samples that output `lane` + 4 q starts with.
+INLINE Uints load_quarters(__local const Middle* row, Block block, int lane) {
+    return (Uints)(load_quarter(row + block.firsts[lane]), load_quarter(row + block.firsts[lane + 4]),
+                   load_quarter(row + block.firsts[lane + 8]),
+                   load_quarter(row + block.firsts[lane + 12]));
+}
+
+INLINE void add_by_transposing(Block block, __local const Middle* buffer, Sums sums[ROWS]) {
+    for (int word = 0; word < block.words; word += 4, buffer += 4 * TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            Uints samples[4];
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                samples[i] = load_quarters(buffer + row * BUFFER_PITCH, block, i);
+            }
+            transpose_quarters(samples);
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                if (word + i < block.words) {
+                    sums[row] = add_words(sums[row], samples[i], block.weights[word + i]);
+                }
+            }
+        }
+    }
+}
+
+#if X86_BITS == 512
+
+/// A window of two vectors serves as many words as the last output finds inside it.
+INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sums[ROWS]) {
+    const int first = block.firsts[0];
+    const int words_in_window = (2 * VECTOR_SAMPLES - (block.firsts[15] - first)) / TAPS_PER_WORD;
+    if (words_in_window <= 0) {
+        return false;
+    }
+    const Ints offsets = *(__global const Ints*)block.firsts - first;
+    for (int word = 0; word < block.words;) {
+        Uints windows[ROWS][2];
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            __local const Middle* at = buffer + row * BUFFER_PITCH + first + word * TAPS_PER_WORD;
+            windows[row][0] = LOAD(uint16, __local, at);
+            windows[row][1] = LOAD(uint16, __local, at + VECTOR_SAMPLES);
+        }
+        Ints indexes = FIXED ? (offsets << 16) + offsets + 0x10000 : offsets;
+        const int end = word + words_in_window;
+        do {
+            UNROLL
+            for (int row = 0; row < ROWS; ++row) {
+                sums[row] = add_words(sums[row], permute(windows[row], indexes, sizeof(Middle)),
+                                      block.weights[word]);
+            }
+            indexes += FIXED ? 0x20002 : 1;
+        } while (++word < block.words && word < end);
+    }
+    return true;
+}
+
+#elif X86_BITS == 256 && FIXED
+
+/// Four outputs share a window of 8 samples, which is enough for shrinking by up to 2.
+INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sums[ROWS]) {
+    const Ints starts = *(__global const Ints*)block.firsts;
+    const Ints offsets = starts - starts.s000044448888cccc;
+    if (any_negative(6 - offsets)) {
+        return false;
+    }
+    const Ints indexes = offsets * 0x02020202 + 0x03020100;
+    for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            const Uints windows = load_quarters(buffer + row * BUFFER_PITCH, block, 0);
+            sums[row] = add_words(sums[row], permute_quarters(windows, indexes), block.weights[word]);
+        }
+    }
+    return true;
+}
+
+#else
+#define add_by_permuting(block, buffer, sums) false
+#endif
+
+/// Filters the 16 outputs from `x` on, in each row of one input. `buffer` is indexed by source pixel.
+INLINE void filter_across(PlanPointer plan, Axis across, int x, __local const Middle* buffer,
+                          Sums sums[ROWS]) {
+    const Block block = {firsts(plan, across) + x,
+                         (__global const Uints*)weights_across(plan, across, x), across.words};
+    UNROLL
+    for (int row = 0; row < ROWS; ++row) {
+        sums[row] = FIRST_SUMS;
+    }
+    if (!add_by_permuting(block, buffer, sums)) {
+        add_by_transposing(block, buffer, sums);
+    }
+}
+
+#endif

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <clframe/device.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace clframe {
+
+namespace detail {
+struct Access;
+struct ContextState;
+} // namespace detail
+
+struct ContextOptions {
+    /// Loads the `.cl` files from here. Empty means `CLFRAME_KERNEL_DIR`, or the embedded ones.
+    std::filesystem::path kernel_dir{};
+    /// Empty means `CLFRAME_CACHE_DIR`, or `clframe` in the user's cache directory.
+    std::filesystem::path cache_dir{};
+    /// Off, programs are kept in memory only.
+    bool disk_cache = true;
+    /// The least recently used entries go when the disk cache outgrows this.
+    std::uint64_t cache_limit_bytes = std::uint64_t{256} << 20U;
+};
+
+/// What a context has done since it was made.
+struct Counters {
+    std::uint64_t programs_built = 0;      ///< Compiled from source.
+    std::uint64_t programs_loaded = 0;     ///< Read from the disk cache.
+    std::chrono::nanoseconds build_time{}; ///< Spent on building and loading.
+    std::uint64_t launches = 0;            ///< Kernels enqueued.
+    std::uint64_t allocations = 0;         ///< Device buffers made.
+};
+
+/// One device with its programs and plans. Programs are built on first use.
+///
+/// Copies share the state, and streams and frames keep it alive. Threads may share a context.
+class Context {
+public:
+    /// Opens `select_device()`.
+    explicit Context(const ContextOptions& options = {});
+    /// Opens `select_device(selector)`.
+    explicit Context(std::string_view selector, const ContextOptions& options = {});
+    explicit Context(const Device& device, const ContextOptions& options = {});
+
+    // Moves copy, so that a context is never empty.
+    Context(const Context&) = default;
+    Context& operator=(const Context&) = default;
+    ~Context() = default;
+
+    [[nodiscard]] const Device& device() const noexcept;
+    [[nodiscard]] Counters counters() const noexcept;
+
+    friend bool operator==(const Context&, const Context&) = default;
+
+private:
+    friend struct detail::Access;
+
+    std::shared_ptr<detail::ContextState> state_;
+};
+
+} // namespace clframe

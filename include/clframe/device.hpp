@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clframe {
+
+enum class DeviceType { gpu, cpu, accelerator, other };
+
+[[nodiscard]] std::string_view to_string(DeviceType type);
+
+/// An OpenCL device, as its driver describes it. A plain value.
+struct Device {
+    int index = -1; ///< The position in list_devices().
+    std::string name;
+    DeviceType type = DeviceType::other;
+    std::string vendor;
+    std::string version;
+    std::string driver_version;
+    std::string platform_name;
+    std::string platform_version;
+    bool usable = false;             ///< Available, little-endian, OpenCL 1.2+, with a compiler.
+    bool shares_host_memory = false; ///< True for CPUs and integrated GPUs.
+    int compute_units = 0;
+    std::uint64_t global_memory_bytes = 0;
+    std::uint64_t local_memory_bytes = 0;
+    std::uint64_t max_allocation_bytes = 0;
+    std::size_t max_work_group_size = 0;
+    std::vector<std::size_t> max_work_item_sizes;
+    std::uint64_t timer_resolution_ns = 0; ///< 0 where the driver cannot time.
+    std::vector<std::string> extensions;
+    void* native = nullptr; ///< The `cl_device_id`.
+};
+
+/// One installed OpenCL driver.
+struct Platform {
+    std::string name;
+    std::string vendor;
+    std::string version;
+    std::vector<Device> devices;
+    std::string error; ///< Why the driver's listing is incomplete; empty when it is whole.
+};
+
+/// Every platform; empty when no driver is installed. A broken driver does not hide the others.
+[[nodiscard]] std::vector<Platform> list_platforms();
+
+/// Every platform's devices, in the order of their `index`.
+[[nodiscard]] std::vector<Device> list_devices();
+
+/// The best usable device that matches `selector`: an index, `gpu`, `cpu`, `accelerator`, or part
+/// of a device's or platform's name in any letter case.
+///
+/// An empty selector stands for `CLFRAME_DEVICE` or, without that, for any device. Discrete GPUs
+/// rank first, then integrated GPUs, then CPUs. Throws DeviceNotFound.
+[[nodiscard]] Device select_device(std::string_view selector = {});
+
+} // namespace clframe

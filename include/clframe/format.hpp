@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+
+namespace clframe {
+
+/// How samples lie in memory. Picture formats have FFmpeg's names and layouts.
+enum class Format {
+    // clang-format off
+    gray, gray10le, gray12le, gray16le,
+    gray10msble, ///< The luma plane of `p010le`: 10 bits at the top of each word.
+    nv12, nv21, nv16, nv24, p010le, p016le, p210le,
+    yuv420p, yuv420p10le, yuv420p12le, yuv420p16le,
+    yuv422p, yuv422p10le, yuv422p12le, yuv422p16le,
+    yuv444p, yuv444p10le, yuv444p12le, yuv444p16le,
+    yuyv422, uyvy422,
+    rgb24, bgr24, rgba, bgra, rgb0, bgr0, rgb48le, rgba64le, gbrp,
+    // Plain arrays of 1 to 4 interleaved channels, which carry no colour meaning.
+    u8x1, u8x2, u8x3, u8x4, s8x1, s8x2, s8x3, s8x4,
+    u16x1, u16x2, u16x3, u16x4, s16x1, s16x2, s16x3, s16x4,
+    s32x1, s32x2, s32x3, s32x4,
+    f16x1, f16x2, f16x3, f16x4, f32x1, f32x2, f32x3, f32x4,
+    u10msbx2, ///< The chroma plane of `p010le`.
+    // clang-format on
+};
+
+enum class Family { gray, yuv, rgb, array };
+
+/// The container of one sample. Multi-byte samples are little-endian.
+enum class SampleType { u8, s8, u16, s16, s32, f16, f32 };
+
+/// The YUV to RGB matrix. `bt2020` is the non-constant-luminance one.
+enum class Matrix { bt601, bt709, bt2020 };
+
+/// `limited` puts 8-bit black at 16 and white at 235; `full` uses every code.
+enum class Range { limited, full };
+
+/// Where subsampled chroma lies. `left` is co-sited with luma across and centred down.
+enum class Siting { left, center, topleft };
+
+inline constexpr int max_planes = 4;
+inline constexpr int max_components = 4;
+
+/// Where one component's samples lie: sample `i` of a row is at index `offset + i * step`.
+struct Component {
+    int plane = 0;
+    int offset = 0;
+    int step = 1;
+    int cell_width = 1;  ///< Pixels that share one sample, across.
+    int cell_height = 1; ///< Pixels that share one sample, down.
+};
+
+/// One row of the format table.
+struct FormatInfo {
+    Format format = Format::gray;
+    std::string_view name{};
+    Family family = Family::gray;
+    SampleType sample = SampleType::u8;
+    int bits = 8;  ///< Significant bits of a sample.
+    int shift = 0; ///< Padding bits below the significant ones.
+    int plane_count = 1;
+    int component_count = 1;
+    /// In the order Y, U, V or R, G, B, A, whatever their order in memory.
+    std::array<Component, max_components> components{};
+};
+
+/// Every format, in the order of the enumeration.
+[[nodiscard]] std::span<const FormatInfo> all_formats() noexcept;
+
+/// Throws InvalidArgument for a value outside the enumeration.
+[[nodiscard]] const FormatInfo& format_info(Format format);
+
+[[nodiscard]] int sample_bytes(SampleType type) noexcept;
+
+[[nodiscard]] std::string_view to_string(Format format);
+[[nodiscard]] std::string_view to_string(Matrix matrix);
+[[nodiscard]] std::string_view to_string(Range range);
+[[nodiscard]] std::string_view to_string(Siting siting);
+
+/// The parsers take any letter case, and formats their common aliases (`i420`, `p010`).
+/// They throw InvalidArgument with the list of valid names.
+[[nodiscard]] Format parse_format(std::string_view name);
+[[nodiscard]] Matrix parse_matrix(std::string_view name);
+[[nodiscard]] Range parse_range(std::string_view name);
+[[nodiscard]] Siting parse_siting(std::string_view name);
+
+} // namespace clframe

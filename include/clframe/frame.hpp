@@ -1,0 +1,80 @@
+#pragma once
+
+#include <clframe/context.hpp>
+#include <clframe/frame_desc.hpp>
+#include <clframe/host_frame.hpp>
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+namespace clframe {
+
+/// Where one plane lies in its device buffer.
+struct PlaneLayout {
+    std::size_t offset_bytes = 0;
+    std::size_t pitch_bytes = 0;
+    std::size_t picture_stride_bytes = 0; ///< From a picture to the next, when `count` > 1.
+
+    friend bool operator==(const PlaneLayout&, const PlaneLayout&) = default;
+};
+
+namespace detail {
+struct Buffer;
+
+struct FramePlane {
+    std::shared_ptr<const Buffer> buffer;
+    PlaneLayout layout;
+};
+} // namespace detail
+
+/// One or more pictures on a device.
+///
+/// A Frame is a handle: copies and views share the storage and keep it alive, as does work in
+/// flight. Threads may share a frame; order the work on its pixels with events.
+class Frame {
+public:
+    /// Allocates `desc.count` pictures with unspecified contents, aligned for the tuned kernels.
+    Frame(const Context& context, const FrameDesc& desc);
+
+    /// A frame that uses `memory` as its storage, with no copy on a device that shares host
+    /// memory. Pitches must be positive.
+    ///
+    /// The memory must outlive the frame and the work on it, and be borrowed once at a time. Until
+    /// then, touch it only through a Mapping.
+    [[nodiscard]] static Frame borrow(const Context& context, const HostView& memory);
+
+    // Moves copy, so that a frame is never empty.
+    Frame(const Frame&) = default;
+    Frame& operator=(const Frame&) = default;
+    ~Frame() = default;
+
+    [[nodiscard]] const Context& context() const noexcept { return context_; }
+    [[nodiscard]] const FrameDesc& desc() const noexcept { return desc_; }
+    [[nodiscard]] PlaneLayout layout(int plane) const;
+
+    /// A view of one picture.
+    [[nodiscard]] Frame operator[](int index) const { return pictures(index, 1); }
+
+    /// A view of `count` pictures, starting at `first`.
+    [[nodiscard]] Frame pictures(int first, int count) const;
+
+    /// A view of a rectangle of every picture. Refuses to split a chroma cell; the `crop` option of
+    /// an operation takes any rectangle.
+    [[nodiscard]] Frame crop(const Rect& rect) const;
+
+    /// A view of one plane, as gray in this frame's range or as an array of two channels.
+    [[nodiscard]] Frame plane(int index) const;
+
+private:
+    friend struct detail::Access;
+    using Planes = std::array<detail::FramePlane, max_planes>;
+
+    Frame(const Context& context, const FrameDesc& desc, Planes planes);
+
+    Context context_;
+    FrameDesc desc_;
+    Planes planes_;
+};
+
+} // namespace clframe

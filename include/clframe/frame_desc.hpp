@@ -1,0 +1,66 @@
+#pragma once
+
+#include <clframe/format.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace clframe {
+
+/// The largest width or height, in pixels.
+inline constexpr int max_side = 32768;
+
+/// The most pictures in one frame.
+inline constexpr int max_count = 65535;
+
+/// A rectangle in pixels (luma samples).
+struct Rect {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+
+    friend bool operator==(const Rect&, const Rect&) = default;
+};
+
+/// The extent of one plane of one picture, without padding.
+struct PlaneSize {
+    std::size_t row_bytes = 0;
+    int rows = 0;
+};
+
+/// What a frame holds, apart from where it lies. A plain value.
+struct FrameDesc {
+    Format format = Format::nv12;
+    int width = 0;
+    int height = 0;
+    int count = 1;                 ///< Pictures; an operation does them all at once.
+    Matrix matrix = Matrix::bt709; ///< Used by YUV, and by gray that is made from RGB.
+    std::optional<Range> range{};  ///< Empty means limited for YUV and full for the rest.
+    Siting siting = Siting::left;  ///< Used by subsampled YUV.
+
+    /// `range`, or the format's default.
+    [[nodiscard]] Range effective_range() const;
+
+    [[nodiscard]] FrameDesc resized(int new_width, int new_height) const;
+    [[nodiscard]] FrameDesc with_count(int new_count) const;
+
+    /// The range is kept within a family, and becomes the new format's default otherwise.
+    [[nodiscard]] FrameDesc with_format(Format new_format) const;
+
+    [[nodiscard]] PlaneSize plane_size(int plane) const;
+
+    /// The size of all `count` pictures with no padding.
+    [[nodiscard]] std::size_t packed_bytes() const;
+
+    friend bool operator==(const FrameDesc&, const FrameDesc&) = default;
+};
+
+/// Throws InvalidArgument unless a frame can have this description.
+void validate(const FrameDesc& desc);
+
+/// Such as `nv12 1920x1080`, or `8 x nv12 1920x1080`.
+[[nodiscard]] std::string to_string(const FrameDesc& desc);
+
+} // namespace clframe

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <clframe/transfer.hpp>
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace clframe {
+
+enum class Filter { nearest, bilinear, bicubic, lanczos, area };
+
+/// What a filter reads beyond the picture or the crop.
+enum class Edge {
+    renormalize, ///< Nothing: the taps inside are rescaled, as in Pillow and torchvision.
+    mirror,      ///< The reflection, with -1 reading 0, as in zimg.
+    clamp,       ///< The edge sample, as in OpenCV.
+};
+
+[[nodiscard]] std::string_view to_string(Filter filter);
+[[nodiscard]] std::string_view to_string(Edge edge);
+[[nodiscard]] Filter parse_filter(std::string_view name);
+[[nodiscard]] Edge parse_edge(std::string_view name);
+
+struct ResizeOptions {
+    Filter filter = Filter::bicubic;
+    /// Widens the filter when shrinking. `nearest` and `area` ignore it.
+    bool antialias = true;
+    Edge edge = Edge::renormalize;
+    /// The part of the source to read, at any whole-pixel offset. Its border is the edge.
+    std::optional<Rect> crop{};
+    double bicubic_b = 0.0; ///< Mitchell and Netravali's B, from -2 to 2.
+    double bicubic_c = 0.5; ///< Their C, from -2 to 2.
+    int lanczos_lobes = 3;  ///< From 1 to 16.
+    /// Allows frames of one family to differ in matrix or range, and converts between them.
+    bool convert_color = false;
+
+    friend bool operator==(const ResizeOptions&, const ResizeOptions&) = default;
+};
+
+/// The members mean what they do in ResizeOptions.
+struct ScaleOptions {
+    std::optional<Rect> crop{};
+    bool convert_color = false;
+};
+
+/// Resamples every picture of `source` to the size, format and siting of `destination`.
+///
+/// The frames must have the same count and must not overlap. docs/formula.md defines the result.
+Event resize(const Stream& stream, const Frame& source, const Frame& destination,
+             const ResizeOptions& options = {});
+
+/// Resizes each source to the destination at its index. Neighbours that are evenly spaced in the
+/// same storage share a launch. Nothing is enqueued unless every pair is valid.
+Event resize(const Stream& stream, std::span<const Frame> sources,
+             std::span<const Frame> destinations, const ResizeOptions& options = {});
+
+/// The blocking form: host memory in, newly allocated host memory out.
+[[nodiscard]] Result resize(const Context& context, const ConstHostView& source,
+                            const FrameDesc& destination, const ResizeOptions& options = {});
+
+/// The quick 2x2 sampler: `resize` with `bilinear` and no antialiasing.
+Event scale(const Stream& stream, const Frame& source, const Frame& destination,
+            const ScaleOptions& options = {});
+Event scale(const Stream& stream, std::span<const Frame> sources,
+            std::span<const Frame> destinations, const ScaleOptions& options = {});
+[[nodiscard]] Result scale(const Context& context, const ConstHostView& source,
+                           const FrameDesc& destination, const ScaleOptions& options = {});
+
+/// Does the compiling and planning of such a call now, so that the first real one is quick. Blocks,
+/// and holds one picture of each description meanwhile.
+void prepare_resize(const Stream& stream, const FrameDesc& source, const FrameDesc& destination,
+                    const ResizeOptions& options = {});
+void prepare_scale(const Stream& stream, const FrameDesc& source, const FrameDesc& destination,
+                   const ScaleOptions& options = {});
+
+} // namespace clframe

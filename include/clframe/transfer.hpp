@@ -1,0 +1,62 @@
+#pragma once
+
+#include <clframe/event.hpp>
+#include <clframe/frame.hpp>
+#include <clframe/host_frame.hpp>
+#include <clframe/stream.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace clframe {
+
+/// Copies pictures to the device. Both sides must agree in format, size, count and colour tags.
+///
+/// From ordinary memory the call returns once that memory may be reused. From a pinned HostFrame
+/// it returns at once, and keeps the memory alive until the copy is done.
+Event upload(const Stream& stream, const ConstHostView& source, const Frame& destination);
+
+/// Copies pictures to the host, leaving the padding between rows untouched.
+///
+/// To ordinary memory the call returns once the pixels are there. To a pinned HostFrame it returns
+/// at once: wait for the event before reading.
+Event download(const Stream& stream, const Frame& source, const HostView& destination);
+
+/// Gives the host access to a frame's storage, with no copy on a device that shares host memory.
+///
+/// Enqueue no work on the frame's storage while it is mapped. One thread at a time may use a
+/// Mapping.
+class Mapping {
+public:
+    /// Waits for the stream's earlier work.
+    Mapping(const Stream& stream, const Frame& frame);
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+
+    /// Hands the storage back; later work on the stream sees what the host wrote.
+    ~Mapping();
+
+    /// Valid while the mapping lives. For a borrowed frame this is the borrowed memory.
+    [[nodiscard]] const HostView& view() const noexcept { return view_; }
+
+private:
+    struct Region {
+        const detail::Buffer* buffer;
+        void* data;
+    };
+
+    void release() noexcept;
+
+    Stream stream_;
+    Frame frame_;
+    std::vector<Region> regions_;
+    HostView view_;
+};
+
+/// What the blocking form of an operation returns.
+struct Result {
+    HostFrame picture;
+    std::optional<Timing> timing; ///< Of the kernels alone.
+};
+
+} // namespace clframe

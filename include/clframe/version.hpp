@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace clframe {
+
+/// The library's version, such as `0.1.0`.
+[[nodiscard]] std::string_view version() noexcept;
+
+} // namespace clframe

@@ -1,0 +1,187 @@
+#include <clframe/format.hpp>
+
+#include "util/integers.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+namespace clframe {
+namespace {
+
+using enum Format;
+using Type = SampleType;
+
+struct Depth {
+    Type sample;
+    int bits;
+    int shift = 0;
+};
+
+constexpr Depth bits8{Type::u8, 8};
+constexpr Depth bits10{Type::u16, 10};
+constexpr Depth bits10_high{Type::u16, 10, 6};
+constexpr Depth bits12{Type::u16, 12};
+constexpr Depth bits16{Type::u16, 16};
+constexpr Depth signed8{Type::s8, 8};
+constexpr Depth signed16{Type::s16, 16};
+constexpr Depth signed32{Type::s32, 32};
+constexpr Depth float16{Type::f16, 16};
+constexpr Depth float32{Type::f32, 32};
+
+constexpr FormatInfo row(Format format, std::string_view name, Family family, Depth depth,
+                         std::initializer_list<Component> components) {
+    FormatInfo info{format, name, family, depth.sample, depth.bits, depth.shift, 1, 0};
+    for (const Component& component : components) {
+        info.components[detail::to_size(info.component_count++)] = component;
+        info.plane_count = std::max(info.plane_count, component.plane + 1);
+    }
+    return info;
+}
+
+constexpr FormatInfo luma(Format format, std::string_view name, Depth depth) {
+    return row(format, name, Family::gray, depth, {{}});
+}
+
+constexpr FormatInfo planar(Format format, std::string_view name, Depth depth, int across,
+                            int down) {
+    return row(format, name, Family::yuv, depth,
+               {{}, {1, 0, 1, across, down}, {2, 0, 1, across, down}});
+}
+
+constexpr FormatInfo semi_planar(Format format, std::string_view name, Depth depth, int across,
+                                 int down, int u_offset = 0) {
+    return row(format, name, Family::yuv, depth,
+               {{}, {1, u_offset, 2, across, down}, {1, 1 - u_offset, 2, across, down}});
+}
+
+/// `order` spells one pixel in memory; `0` is a padding sample.
+constexpr FormatInfo packed_rgb(Format format, std::string_view name, Depth depth,
+                                std::string_view order) {
+    const auto at = [order](char letter) {
+        return Component{0, static_cast<int>(order.find(letter)), static_cast<int>(order.size())};
+    };
+    return order.find('a') == std::string_view::npos
+               ? row(format, name, Family::rgb, depth, {at('r'), at('g'), at('b')})
+               : row(format, name, Family::rgb, depth, {at('r'), at('g'), at('b'), at('a')});
+}
+
+/// The name ends in the number of channels.
+constexpr FormatInfo plain(Format format, std::string_view name, Depth depth) {
+    FormatInfo info = row(format, name, Family::array, depth, {});
+    info.component_count = name.back() - '0';
+    for (int channel = 0; channel < info.component_count; ++channel) {
+        info.components[detail::to_size(channel)] = {0, channel, info.component_count};
+    }
+    return info;
+}
+
+// clang-format off
+constexpr std::array table{
+    luma(gray, "gray", bits8),
+    luma(gray10le, "gray10le", bits10),
+    luma(gray12le, "gray12le", bits12),
+    luma(gray16le, "gray16le", bits16),
+    luma(gray10msble, "gray10msble", bits10_high),
+    semi_planar(nv12, "nv12", bits8, 2, 2),
+    semi_planar(nv21, "nv21", bits8, 2, 2, 1),
+    semi_planar(nv16, "nv16", bits8, 2, 1),
+    semi_planar(nv24, "nv24", bits8, 1, 1),
+    semi_planar(p010le, "p010le", bits10_high, 2, 2),
+    semi_planar(p016le, "p016le", bits16, 2, 2),
+    semi_planar(p210le, "p210le", bits10_high, 2, 1),
+    planar(yuv420p, "yuv420p", bits8, 2, 2),
+    planar(yuv420p10le, "yuv420p10le", bits10, 2, 2),
+    planar(yuv420p12le, "yuv420p12le", bits12, 2, 2),
+    planar(yuv420p16le, "yuv420p16le", bits16, 2, 2),
+    planar(yuv422p, "yuv422p", bits8, 2, 1),
+    planar(yuv422p10le, "yuv422p10le", bits10, 2, 1),
+    planar(yuv422p12le, "yuv422p12le", bits12, 2, 1),
+    planar(yuv422p16le, "yuv422p16le", bits16, 2, 1),
+    planar(yuv444p, "yuv444p", bits8, 1, 1),
+    planar(yuv444p10le, "yuv444p10le", bits10, 1, 1),
+    planar(yuv444p12le, "yuv444p12le", bits12, 1, 1),
+    planar(yuv444p16le, "yuv444p16le", bits16, 1, 1),
+    row(yuyv422, "yuyv422", Family::yuv, bits8, {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}}),
+    row(uyvy422, "uyvy422", Family::yuv, bits8, {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}}),
+    packed_rgb(rgb24, "rgb24", bits8, "rgb"),
+    packed_rgb(bgr24, "bgr24", bits8, "bgr"),
+    packed_rgb(rgba, "rgba", bits8, "rgba"),
+    packed_rgb(bgra, "bgra", bits8, "bgra"),
+    packed_rgb(rgb0, "rgb0", bits8, "rgb0"),
+    packed_rgb(bgr0, "bgr0", bits8, "bgr0"),
+    packed_rgb(rgb48le, "rgb48le", bits16, "rgb"),
+    packed_rgb(rgba64le, "rgba64le", bits16, "rgba"),
+    row(gbrp, "gbrp", Family::rgb, bits8, {{2}, {0}, {1}}),
+    plain(u8x1, "u8x1", bits8), plain(u8x2, "u8x2", bits8),
+    plain(u8x3, "u8x3", bits8), plain(u8x4, "u8x4", bits8),
+    plain(s8x1, "s8x1", signed8), plain(s8x2, "s8x2", signed8),
+    plain(s8x3, "s8x3", signed8), plain(s8x4, "s8x4", signed8),
+    plain(u16x1, "u16x1", bits16), plain(u16x2, "u16x2", bits16),
+    plain(u16x3, "u16x3", bits16), plain(u16x4, "u16x4", bits16),
+    plain(s16x1, "s16x1", signed16), plain(s16x2, "s16x2", signed16),
+    plain(s16x3, "s16x3", signed16), plain(s16x4, "s16x4", signed16),
+    plain(s32x1, "s32x1", signed32), plain(s32x2, "s32x2", signed32),
+    plain(s32x3, "s32x3", signed32), plain(s32x4, "s32x4", signed32),
+    plain(f16x1, "f16x1", float16), plain(f16x2, "f16x2", float16),
+    plain(f16x3, "f16x3", float16), plain(f16x4, "f16x4", float16),
+    plain(f32x1, "f32x1", float32), plain(f32x2, "f32x2", float32),
+    plain(f32x3, "f32x3", float32), plain(f32x4, "f32x4", float32),
+    plain(u10msbx2, "u10msbx2", bits10_high),
+};
+
+constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
+    {"i420", yuv420p}, {"iyuv", yuv420p}, {"yu12", yuv420p}, {"i422", yuv422p}, {"i444", yuv444p},
+    {"i010", yuv420p10le}, {"gray8", gray}, {"grey", gray}, {"y8", gray}, {"y800", gray},
+    {"y16", gray16le}, {"yuy2", yuyv422}, {"yuyv", yuyv422}, {"uyvy", uyvy422},
+    {"rgb", rgb24}, {"bgr", bgr24}, {"rgbx", rgb0}, {"bgrx", bgr0},
+});
+// clang-format on
+
+static_assert(std::ranges::all_of(
+    table, [](const FormatInfo& info) { return &info == &table[std::size_t(info.format)]; }));
+
+} // namespace
+
+std::span<const FormatInfo> all_formats() noexcept {
+    return table;
+}
+
+const FormatInfo& format_info(Format format) {
+    const auto index = static_cast<std::size_t>(format);
+    if (index >= table.size()) {
+        detail::refuse("format has the unknown value ", static_cast<int>(format));
+    }
+    return table[index];
+}
+
+int sample_bytes(SampleType type) noexcept {
+    if (type == Type::u8 || type == Type::s8) {
+        return 1;
+    }
+    return type == Type::s32 || type == Type::f32 ? 4 : 2;
+}
+
+std::string_view to_string(Format format) {
+    return format_info(format).name;
+}
+
+Format parse_format(std::string_view name) {
+    const std::string lower = detail::lower_case(name);
+    for (const auto& [alias, format] : aliases) {
+        if (alias == lower) {
+            return format;
+        }
+    }
+    std::string choices;
+    for (const FormatInfo& info : table) {
+        if (info.name == lower || info.name == lower + "le" || info.name == lower + "x1") {
+            return info.format;
+        }
+        choices += detail::text(choices.empty() ? "" : ", ", info.name);
+    }
+    detail::refuse("unknown format '", name, "'; choose from ", choices);
+}
+
+} // namespace clframe

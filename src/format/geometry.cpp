@@ -1,0 +1,87 @@
+#include "format/geometry.hpp"
+
+#include "format/rules.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+
+namespace clframe {
+
+Range FrameDesc::effective_range() const {
+    return range.value_or(format_info(format).family == Family::yuv ? Range::limited : Range::full);
+}
+
+FrameDesc FrameDesc::resized(int new_width, int new_height) const {
+    FrameDesc desc = *this;
+    desc.width = new_width;
+    desc.height = new_height;
+    return desc;
+}
+
+FrameDesc FrameDesc::with_count(int new_count) const {
+    FrameDesc desc = *this;
+    desc.count = new_count;
+    return desc;
+}
+
+FrameDesc FrameDesc::with_format(Format new_format) const {
+    FrameDesc desc = *this;
+    desc.format = new_format;
+    if (format_info(format).family != format_info(new_format).family) {
+        desc.range.reset();
+    }
+    return desc;
+}
+
+PlaneSize FrameDesc::plane_size(int plane) const {
+    using namespace detail;
+    check_plane_index(*this, plane);
+    const FormatInfo& info = format_info(format);
+    PlaneSize size;
+    for (const Component& component : components(info)) {
+        if (component.plane == plane) {
+            const std::size_t cells = divide_up(to_size(width), to_size(component.cell_width));
+            const std::size_t cell_bytes = to_size(component.step) * to_size(sample_bytes(info.sample));
+            size.row_bytes = std::max(size.row_bytes, cells * cell_bytes);
+            size.rows = height / component.cell_height + height % component.cell_height;
+        }
+    }
+    return size;
+}
+
+std::size_t FrameDesc::packed_bytes() const {
+    validate(*this);
+    std::size_t bytes = 0;
+    for (int plane = 0; plane < format_info(format).plane_count; ++plane) {
+        const PlaneSize size = plane_size(plane);
+        bytes += size.row_bytes * detail::to_size(size.rows);
+    }
+    return bytes * detail::to_size(count);
+}
+
+std::string to_string(const FrameDesc& desc) {
+    const std::string count = desc.count == 1 ? "" : detail::text(desc.count, " x ");
+    return detail::text(count, to_string(desc.format), ' ', desc.width, 'x', desc.height);
+}
+
+FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
+    check_plane_index(desc, plane);
+    const FormatInfo& info = format_info(desc.format);
+    if (info.plane_count == 1) {
+        return desc;
+    }
+    const Component& component = *std::ranges::find(info.components, plane, &Component::plane);
+    const Family family = component.step == 1 ? Family::gray : Family::array;
+    const auto formats = all_formats();
+    FrameDesc view = desc.resized(divide_up(desc.width, component.cell_width),
+                                  divide_up(desc.height, component.cell_height));
+    view.range = desc.effective_range();
+    view.format = std::ranges::find_if(formats, [&](const FormatInfo& other) {
+                      return other.family == family && other.component_count == component.step &&
+                             other.sample == info.sample && other.bits == info.bits &&
+                             other.shift == info.shift;
+                  })->format;
+    return view;
+}
+
+} // namespace clframe

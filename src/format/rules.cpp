@@ -1,0 +1,150 @@
+#include "format/rules.hpp"
+
+#include "format/geometry.hpp"
+#include "util/text.hpp"
+
+#include <cstdint>
+#include <limits>
+
+namespace clframe {
+namespace {
+
+using detail::refuse;
+
+/// Kernels hold a pitch in an `int`.
+constexpr std::size_t max_pitch_bytes = std::numeric_limits<std::int32_t>::max();
+/// Keeps the extent of max_count pictures within 63 bits.
+constexpr std::uint64_t max_picture_stride_bytes = std::uint64_t{1} << 46U;
+
+void check_between(std::string_view name, int value, int highest) {
+    if (value < 1 || value > highest) {
+        refuse(name, ' ', value, " is not between 1 and ", highest);
+    }
+}
+
+std::string crop_text(const Rect& rect) {
+    return detail::text("crop ", rect.width, 'x', rect.height, " at ", rect.x, ',', rect.y);
+}
+
+bool splits_cell(int start, int length, int whole, int cell) {
+    return start % cell != 0 || ((start + length) % cell != 0 && start + length != whole);
+}
+
+std::size_t magnitude(std::ptrdiff_t value) {
+    const auto bits = static_cast<std::size_t>(value);
+    return value < 0 ? 0 - bits : bits;
+}
+
+} // namespace
+
+void validate(const FrameDesc& desc) {
+    // Naming a value checks that it is one of its enumeration's.
+    (void)to_string(desc.format);
+    (void)to_string(desc.matrix);
+    (void)to_string(desc.effective_range());
+    (void)to_string(desc.siting);
+    check_between("width", desc.width, max_side);
+    check_between("height", desc.height, max_side);
+    check_between("count", desc.count, max_count);
+}
+
+namespace detail {
+
+void check_plane_index(const FrameDesc& desc, int plane) {
+    const FormatInfo& info = format_info(desc.format);
+    if (plane < 0 || plane >= info.plane_count) {
+        refuse("plane ", plane, " does not exist: ", info.name, " has ", info.plane_count);
+    }
+}
+
+void check_crop(const FrameDesc& desc, const Rect& rect) {
+    if (rect.width < 1 || rect.height < 1) {
+        refuse(crop_text(rect), " is empty");
+    }
+    if (rect.x < 0 || rect.y < 0 || rect.x > desc.width - rect.width ||
+        rect.y > desc.height - rect.height) {
+        refuse(crop_text(rect), " reaches outside the ", desc.width, 'x', desc.height, " picture");
+    }
+}
+
+void check_view_crop(const FrameDesc& desc, const Rect& rect) {
+    check_crop(desc, rect);
+    const Component& chroma = coarsest_component(format_info(desc.format));
+    if (splits_cell(rect.x, rect.width, desc.width, chroma.cell_width) ||
+        splits_cell(rect.y, rect.height, desc.height, chroma.cell_height)) {
+        refuse(crop_text(rect), " splits the ", chroma.cell_width, 'x', chroma.cell_height,
+               " chroma cells of ", to_string(desc.format),
+               "; use even numbers, or the crop option of resize, which takes any");
+    }
+}
+
+std::size_t check_plane_spacing(const FrameDesc& desc, std::size_t plane, std::size_t pitch_bytes,
+                                std::size_t picture_stride_bytes) {
+    const PlaneSize size = plane_size(desc, plane);
+    if (pitch_bytes < size.row_bytes) {
+        refuse("plane ", plane, ": pitch ", pitch_bytes, " is less than the row's ", size.row_bytes,
+               " bytes");
+    }
+    if (pitch_bytes > max_pitch_bytes) {
+        refuse("plane ", plane, ": pitch ", pitch_bytes, " is more than ", max_pitch_bytes);
+    }
+    const std::size_t picture_bytes = pitch_bytes * to_size(size.rows - 1) + size.row_bytes;
+    if (desc.count == 1) {
+        return picture_bytes;
+    }
+    if (picture_stride_bytes < picture_bytes || picture_stride_bytes > max_picture_stride_bytes) {
+        refuse("plane ", plane, ": picture stride ", picture_stride_bytes,
+               " is not between the plane's ", picture_bytes, " bytes and ",
+               max_picture_stride_bytes);
+    }
+    return picture_stride_bytes * to_size(desc.count - 1) + picture_bytes;
+}
+
+void check_host_view(const ConstHostView& view) {
+    validate(view.desc);
+    for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
+        const ConstHostPlane& plane = view.planes[index];
+        if (plane.data == nullptr) {
+            refuse("plane ", index, ": the pointer is null");
+        }
+        check_plane_spacing(view.desc, index, magnitude(plane.pitch_bytes),
+                            magnitude(plane.picture_stride_bytes));
+    }
+}
+
+void check_same_color(const FrameDesc& source, const FrameDesc& destination,
+                      std::string_view way_out) {
+    const Family family = format_info(source.format).family;
+    if (family != format_info(destination.format).family || family == Family::array) {
+        return;
+    }
+    if (family == Family::yuv && source.matrix != destination.matrix) {
+        refuse("the source's matrix is ", to_string(source.matrix), " and the destination's ",
+               to_string(destination.matrix), "; ", way_out);
+    }
+    if (source.effective_range() != destination.effective_range()) {
+        refuse("the source's range is ", to_string(source.effective_range()),
+               " and the destination's ", to_string(destination.effective_range()), "; ", way_out);
+    }
+}
+
+void check_same_pictures(const FrameDesc& source, const FrameDesc& destination) {
+    constexpr std::string_view way_out = "this call only moves samples, so give both the same "
+                                         "description and let resize convert";
+    if (source.format != destination.format || source.width != destination.width ||
+        source.height != destination.height || source.count != destination.count) {
+        refuse("the source is ", to_string(source), " and the destination ", to_string(destination),
+               "; ", way_out);
+    }
+    check_same_color(source, destination, way_out);
+    const Component& chroma = coarsest_component(format_info(source.format));
+    if ((chroma.cell_width > 1 &&
+         cosited_across(source.siting) != cosited_across(destination.siting)) ||
+        (chroma.cell_height > 1 && source.siting != destination.siting)) {
+        refuse("the source's siting is ", to_string(source.siting), " and the destination's ",
+               to_string(destination.siting), "; ", way_out);
+    }
+}
+
+} // namespace detail
+} // namespace clframe

@@ -1,0 +1,33 @@
+#pragma once
+
+// Every rule about descriptions and layouts. Each check throws InvalidArgument.
+
+#include <clframe/host_frame.hpp>
+
+#include <string_view>
+
+namespace clframe::detail {
+
+void check_plane_index(const FrameDesc& desc, int plane);
+
+/// The rectangle is not empty and lies inside the picture.
+void check_crop(const FrameDesc& desc, const Rect& rect);
+
+/// As check_crop, and the rectangle splits no chroma cell.
+void check_view_crop(const FrameDesc& desc, const Rect& rect);
+
+/// Rows and pictures of one plane do not run into each other. Returns the bytes from the plane's
+/// lowest address to its end.
+std::size_t check_plane_spacing(const FrameDesc& desc, std::size_t plane, std::size_t pitch_bytes,
+                                std::size_t picture_stride_bytes);
+
+void check_host_view(const ConstHostView& view);
+
+/// Within one family, matrix and range agree. `way_out` ends the message.
+void check_same_color(const FrameDesc& source, const FrameDesc& destination,
+                      std::string_view way_out);
+
+/// The same bytes mean the same pictures under both descriptions.
+void check_same_pictures(const FrameDesc& source, const FrameDesc& destination);
+
+} // namespace clframe::detail

@@ -1,0 +1,126 @@
+#include <clframe/frame.hpp>
+
+#include "format/geometry.hpp"
+#include "format/rules.hpp"
+#include "runtime/buffer.hpp"
+#include "util/text.hpp"
+
+#include <vector>
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+/// A cache line. The usual video widths are multiples of it, so their rows have no padding.
+constexpr std::size_t pitch_alignment = 64;
+constexpr std::size_t plane_alignment = 256;
+
+struct HostRange {
+    std::byte* begin;
+    std::byte* end;
+};
+
+/// Each plane's memory, with planes that interleave or touch joined: OpenCL leaves buffers over
+/// overlapping host memory undefined.
+std::vector<HostRange> joined_ranges(const HostView& memory) {
+    std::vector<HostRange> ranges;
+    for (std::size_t index = 0; index < plane_count(memory.desc); ++index) {
+        const HostPlane& plane = memory.planes[index];
+        if (plane.pitch_bytes < 0 || (memory.desc.count > 1 && plane.picture_stride_bytes < 0)) {
+            refuse("plane ", index, ": borrowed memory needs a positive pitch and picture stride; ",
+                   "upload and download take negative ones");
+        }
+        auto* begin = static_cast<std::byte*>(plane.data);
+        ranges.push_back(
+            {begin, begin + check_plane_spacing(memory.desc, index, to_size(plane.pitch_bytes),
+                                                to_size(plane.picture_stride_bytes))});
+    }
+    std::ranges::sort(ranges, std::less{}, &HostRange::begin);
+    std::vector<HostRange> joined;
+    for (const HostRange& range : ranges) {
+        if (!joined.empty() && std::less_equal{}(range.begin, joined.back().end)) {
+            joined.back().end = std::max(joined.back().end, range.end, std::less{});
+        } else {
+            joined.push_back(range);
+        }
+    }
+    return joined;
+}
+
+} // namespace
+
+Frame::Frame(const Context& context, const FrameDesc& desc, Planes planes)
+    : context_{context}, desc_{desc}, planes_{std::move(planes)} {}
+
+Frame::Frame(const Context& context, const FrameDesc& desc) : context_{context}, desc_{desc} {
+    validate(desc);
+    std::size_t picture_bytes = 0;
+    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
+        const PlaneSize size = plane_size(desc, plane);
+        const std::size_t pitch = round_up(size.row_bytes, pitch_alignment);
+        planes_[plane].layout = {.offset_bytes = picture_bytes, .pitch_bytes = pitch};
+        picture_bytes += round_up(pitch * to_size(size.rows), plane_alignment);
+    }
+    const BufferPtr buffer = allocate_buffer(context, picture_bytes * to_size(desc.count));
+    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
+        planes_[plane].buffer = buffer;
+        planes_[plane].layout.picture_stride_bytes = picture_bytes;
+    }
+}
+
+Frame Frame::borrow(const Context& context, const HostView& memory) {
+    check_host_view(memory);
+    Planes planes;
+    for (const HostRange& range : joined_ranges(memory)) {
+        const BufferPtr buffer =
+            borrow_buffer(context, range.begin, to_size(range.end - range.begin));
+        for (std::size_t index = 0; index < plane_count(memory.desc); ++index) {
+            const HostPlane& plane = memory.planes[index];
+            auto* begin = static_cast<std::byte*>(plane.data);
+            if (std::less_equal{}(range.begin, begin) && std::less{}(begin, range.end)) {
+                const auto stride = memory.desc.count > 1 ? plane.picture_stride_bytes : 0;
+                planes[index] = {
+                    buffer,
+                    {to_size(begin - range.begin), to_size(plane.pitch_bytes), to_size(stride)}};
+            }
+        }
+    }
+    return {context, memory.desc, planes};
+}
+
+PlaneLayout Frame::layout(int plane) const {
+    check_plane_index(desc_, plane);
+    return planes_[to_size(plane)].layout;
+}
+
+Frame Frame::pictures(int first, int count) const {
+    if (first < 0 || count < 1 || first > desc_.count - count) {
+        refuse(count, " picture(s) from index ", first, " are not among the frame's ", desc_.count);
+    }
+    Frame view = *this;
+    view.desc_.count = count;
+    for (FramePlane& plane : view.planes_) {
+        plane.layout.offset_bytes += to_size(first) * plane.layout.picture_stride_bytes;
+    }
+    return view;
+}
+
+Frame Frame::crop(const Rect& rect) const {
+    check_view_crop(desc_, rect);
+    Frame view = *this;
+    view.desc_ = desc_.resized(rect.width, rect.height);
+    for (std::size_t plane = 0; plane < plane_count(desc_); ++plane) {
+        const PlaneSize skipped = plane_size(desc_.resized(rect.x, rect.y), plane);
+        PlaneLayout& layout = view.planes_[plane].layout;
+        layout.offset_bytes += to_size(skipped.rows) * layout.pitch_bytes + skipped.row_bytes;
+    }
+    return view;
+}
+
+Frame Frame::plane(int index) const {
+    const FrameDesc desc = plane_desc(desc_, index);
+    return {context_, desc, {planes_[to_size(index)]}};
+}
+
+} // namespace clframe

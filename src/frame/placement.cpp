@@ -1,0 +1,176 @@
+#include "frame/placement.hpp"
+
+#include "format/geometry.hpp"
+#include "runtime/access.hpp"
+#include "runtime/buffer.hpp"
+#include "util/text.hpp"
+
+namespace clframe::detail {
+namespace {
+
+std::span<const FramePlane> used_planes(const Frame& frame) {
+    return {Access::planes(frame).data(), plane_count(frame.desc())};
+}
+
+/// The rows of one plane, addressed within the memory's owner.
+struct Rows {
+    Rows(const Frame& frame, std::size_t index)
+        : plane{Access::planes(frame)[index]}, size{plane_size(frame.desc(), index)},
+          count{to_size(frame.desc().count)} {}
+
+    [[nodiscard]] std::size_t start(std::size_t picture, std::size_t row) const {
+        return plane.buffer->origin + plane.layout.offset_bytes +
+               picture * plane.layout.picture_stride_bytes + row * plane.layout.pitch_bytes;
+    }
+
+    [[nodiscard]] std::size_t last_row() const { return to_size(size.rows - 1); }
+
+    /// Whether a row has a byte in [begin, end): only the last one that starts before `end` can.
+    [[nodiscard]] bool touches(std::size_t begin, std::size_t end) const {
+        if (end <= start(0, 0)) {
+            return false;
+        }
+        const std::size_t picture =
+            count == 1
+                ? 0
+                : std::min((end - 1 - start(0, 0)) / plane.layout.picture_stride_bytes, count - 1);
+        const std::size_t row =
+            std::min((end - 1 - start(picture, 0)) / plane.layout.pitch_bytes, last_row());
+        return start(picture, row) + size.row_bytes > begin;
+    }
+
+    const FramePlane& plane;
+    PlaneSize size;
+    std::size_t count;
+};
+
+bool overlap(const Rows& a, const Rows& b) {
+    for (std::size_t picture = 0; picture < a.count; ++picture) {
+        if (!b.touches(a.start(picture, 0), a.start(picture, a.last_row()) + a.size.row_bytes)) {
+            continue;
+        }
+        for (std::size_t row = 0; row <= a.last_row(); ++row) {
+            if (b.touches(a.start(picture, row), a.start(picture, row) + a.size.row_bytes)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// Whether `frames[index]` lies where the spacing of the first two frames puts it.
+bool continues_run(std::span<const Frame> frames, std::size_t index) {
+    if (frames[0].desc().count != 1 || frames[index].desc() != frames[0].desc()) {
+        return false;
+    }
+    for (std::size_t plane = 0; plane < plane_count(frames[0].desc()); ++plane) {
+        const Rows first{frames[0], plane};
+        const Rows second{frames[1], plane};
+        const Rows next{frames[index], plane};
+        if (next.plane.buffer->handle() != first.plane.buffer->handle() ||
+            next.plane.layout.pitch_bytes != first.plane.layout.pitch_bytes ||
+            second.start(0, 0) < first.start(0, first.last_row()) + first.size.row_bytes ||
+            next.start(0, 0) !=
+                first.start(0, 0) + index * (second.start(0, 0) - first.start(0, 0))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Evenly spaced frames as one.
+Frame join(std::span<const Frame> run) {
+    if (run.size() == 1) {
+        return run[0];
+    }
+    auto planes = Access::planes(run[0]);
+    for (std::size_t plane = 0; plane < plane_count(run[0].desc()); ++plane) {
+        planes[plane].layout.picture_stride_bytes =
+            Access::planes(run[1])[plane].layout.offset_bytes - planes[plane].layout.offset_bytes;
+    }
+    return Access::frame(run[0].context(), run[0].desc().with_count(static_cast<int>(run.size())),
+                         planes);
+}
+
+} // namespace
+
+bool overlap(const Frame& a, const Frame& b) {
+    const auto a_planes = used_planes(a);
+    const auto b_planes = used_planes(b);
+    for (std::size_t i = 0; i < a_planes.size(); ++i) {
+        for (std::size_t j = 0; j < b_planes.size(); ++j) {
+            if (a_planes[i].buffer->owner == b_planes[j].buffer->owner &&
+                overlap(Rows{a, i}, Rows{b, j})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+std::size_t row_alignment(const Frame& frame) {
+    std::size_t bits = 16;
+    for (const FramePlane& plane : used_planes(frame)) {
+        bits |= plane.buffer->origin | plane.layout.offset_bytes | plane.layout.pitch_bytes |
+                (frame.desc().count > 1 ? plane.layout.picture_stride_bytes : 0);
+    }
+    return bits & (0 - bits);
+}
+
+bool readable_in_blocks(const Frame& frame, std::size_t block_bytes) {
+    for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
+        const Rows rows{frame, plane};
+        const std::size_t end =
+            rows.start(rows.count - 1, rows.last_row()) + round_up(rows.size.row_bytes, block_bytes);
+        if (end > rows.plane.buffer->origin + rows.plane.buffer->size_bytes) {
+            return false;
+        }
+    }
+    return row_alignment(frame) >= block_bytes;
+}
+
+std::vector<FramePair> join_runs(std::span<const Frame> sources,
+                                 std::span<const Frame> destinations) {
+    if (sources.size() != destinations.size()) {
+        refuse("there are ", sources.size(), " source(s) and ", destinations.size(),
+               " destination(s)");
+    }
+    std::vector<FramePair> pairs;
+    while (!sources.empty()) {
+        std::size_t length = 1;
+        while (length < std::min(sources.size(), to_size(max_count)) &&
+               continues_run(sources, length) && continues_run(destinations, length)) {
+            ++length;
+        }
+        if (length > 1 && overlap(join(sources.first(length)), join(destinations.first(length)))) {
+            length = 1;
+        }
+        pairs.push_back({join(sources.first(length)), join(destinations.first(length))});
+        sources = sources.subspan(length);
+        destinations = destinations.subspan(length);
+    }
+    return pairs;
+}
+
+void check_context(const Stream& stream, const Frame& frame, std::string_view role) {
+    if (frame.context() != stream.context()) {
+        refuse("the ", role, " belongs to another context than the stream");
+    }
+}
+
+void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination) {
+    check_context(stream, source, "source");
+    check_context(stream, destination, "destination");
+    for (const FramePlane& plane : used_planes(source)) {
+        if (!plane.buffer->readable) {
+            refuse("the source's buffer is CL_MEM_WRITE_ONLY");
+        }
+    }
+    for (const FramePlane& plane : used_planes(destination)) {
+        if (!plane.buffer->writable) {
+            refuse("the destination's buffer is CL_MEM_READ_ONLY");
+        }
+    }
+}
+
+} // namespace clframe::detail

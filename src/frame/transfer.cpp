@@ -1,0 +1,103 @@
+#include <clframe/transfer.hpp>
+
+#include "format/geometry.hpp"
+#include "format/rules.hpp"
+#include "frame/placement.hpp"
+#include "runtime/submission.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+template <typename Void>
+auto* row_at(const BasicHostPlane<Void>& plane, int picture, int row) {
+    using Byte = std::conditional_t<std::is_const_v<Void>, const std::byte, std::byte>;
+    return static_cast<Byte*>(plane.data) + picture * plane.picture_stride_bytes +
+           row * plane.pitch_bytes;
+}
+
+/// OpenCL has no negative pitches, so such views go through a packed copy.
+bool is_bottom_up(const ConstHostView& view) {
+    const std::span planes{view.planes.data(), plane_count(view.desc)};
+    return std::ranges::any_of(planes, [](const auto& plane) { return plane.pitch_bytes < 0; });
+}
+
+void copy_rows(const ConstHostView& from, const HostView& to) {
+    for (std::size_t plane = 0; plane < plane_count(from.desc); ++plane) {
+        const PlaneSize size = plane_size(from.desc, plane);
+        for (int picture = 0; picture < from.desc.count; ++picture) {
+            for (int row = 0; row < size.rows; ++row) {
+                std::memcpy(row_at(to.planes[plane], picture, row),
+                            row_at(from.planes[plane], picture, row), size.row_bytes);
+            }
+        }
+    }
+}
+
+/// A read-only view is uploaded, and a writable one downloaded.
+template <typename View>
+Event transfer(const Stream& stream, const View& host, const Frame& frame) {
+    Event done;
+    {
+        Submission submission{stream};
+        for (int picture = 0; picture < host.desc.count; ++picture) {
+            for (std::size_t index = 0; index < plane_count(host.desc); ++index) {
+                const auto& [buffer, layout] = Access::planes(frame)[index];
+                const PlaneSize size = plane_size(host.desc, index);
+                const RowTransfer rows{
+                    .row_bytes = size.row_bytes,
+                    .rows = to_size(size.rows),
+                    .buffer_offset_bytes =
+                        layout.offset_bytes + to_size(picture) * layout.picture_stride_bytes,
+                    .buffer_pitch_bytes = layout.pitch_bytes,
+                    .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)};
+                if constexpr (std::is_same_v<View, ConstHostView>) {
+                    submission.write(*buffer, rows, row_at(host.planes[index], picture, 0));
+                } else {
+                    submission.read(*buffer, rows, row_at(host.planes[index], picture, 0));
+                }
+            }
+        }
+        if (host.pinned) {
+            submission.hold(host.pinned);
+        }
+        done = submission.finish();
+    }
+    if (!host.pinned) {
+        done.wait();
+    }
+    return done;
+}
+
+} // namespace
+
+Event upload(const Stream& stream, const ConstHostView& source, const Frame& destination) {
+    check_host_view(source);
+    check_context(stream, destination, "destination");
+    check_same_pictures(source.desc, destination.desc());
+    if (!is_bottom_up(source)) {
+        return transfer(stream, source, destination);
+    }
+    const HostFrame packed{source.desc};
+    copy_rows(source, packed);
+    return transfer<ConstHostView>(stream, packed, destination);
+}
+
+Event download(const Stream& stream, const Frame& source, const HostView& destination) {
+    check_host_view(destination);
+    check_context(stream, source, "source");
+    check_same_pictures(source.desc(), destination.desc);
+    if (!is_bottom_up(destination)) {
+        return transfer(stream, destination, source);
+    }
+    const HostFrame packed{destination.desc};
+    Event done = transfer(stream, packed.view(), source);
+    copy_rows(packed, destination);
+    return done;
+}
+
+} // namespace clframe

@@ -1,0 +1,88 @@
+#include "plan/arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clframe::detail {
+namespace {
+
+/// Beyond this, overshoot would not fit the 16-bit values between the passes.
+constexpr double largest_fixed_magnitude = 1.99;
+constexpr int most_fixed_bits = 12;
+
+/// The promised accuracy in codes, less the half code of the last rounding and a margin for the
+/// float arithmetic of the colour step.
+double error_budget(const wire::Coding& destination) {
+    const double tolerance = destination.bits <= 10 ? 1 : (destination.bits <= 12 ? 2 : 8);
+    return tolerance - 0.55;
+}
+
+/// The worst error of a filtered input, in source codes.
+double fixed_error(const FeedBounds& feed, int bits) {
+    // The errors of an output's weights sum to zero, so the worst picture gets half of their total.
+    const double half_range = std::ldexp(0.5, bits);
+    const double rounding = feed.down.taps == 1 ? 0 : std::ldexp(0.5, bits - wire::WEIGHT_BITS);
+    const double after_down = feed.down.weight_error * half_range + rounding;
+    return after_down * (feed.across.magnitude + feed.across.weight_error) +
+           feed.across.weight_error * half_range * feed.down.magnitude;
+}
+
+bool fixed_is_enough(const Jobs& jobs, std::size_t job, std::span<const FeedBounds> feeds) {
+    const wire::Layout& layout = jobs.layout;
+    const auto fits = [](const AxisBounds& axis) {
+        return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
+    };
+    if (layout.source.kind != wire::KIND_UNSIGNED || layout.source.bits > most_fixed_bits ||
+        layout.destination.kind == wire::KIND_FLOAT ||
+        !std::ranges::all_of(
+            feeds, [&](const FeedBounds& feed) { return fits(feed.down) && fits(feed.across); })) {
+        return false;
+    }
+    const auto inputs = wire::inputs(layout.jobs[job]);
+    return std::ranges::all_of(jobs.details[job].blends, [&](const ColorRow& blend) {
+        double error = 0;
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            error += std::abs(blend.gains[i]) *
+                     fixed_error(feeds[to_size(inputs[i].feed)], layout.source.bits);
+        }
+        return error <= error_budget(layout.destination);
+    });
+}
+
+/// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to
+/// less than half a code; a float destination counts as 10 bits.
+bool float_is_enough(const wire::Layout& layout, std::span<const FeedBounds> feeds) {
+    const int bits = layout.destination.kind == wire::KIND_FLOAT ? 10 : layout.destination.bits;
+    return std::ranges::all_of(feeds, [bits](const FeedBounds& feed) {
+        return std::ldexp(feed.down.taps + feed.across.taps, bits - 25) <= 0.4;
+    });
+}
+
+} // namespace
+
+AxisBounds axis_bounds(const Taps& taps) {
+    AxisBounds bounds{.taps = taps.taps};
+    for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
+        const auto weights = taps.weights_of(output);
+        const auto fixed = quantize(weights, wire::WEIGHT_BITS);
+        double magnitude = 0;
+        double error = 0;
+        for (std::size_t i = 0; i < weights.size(); ++i) {
+            magnitude += std::abs(weights[i]);
+            error += std::abs(weights[i] - std::ldexp(static_cast<double>(fixed[i]), -wire::WEIGHT_BITS));
+        }
+        bounds.magnitude = std::max(bounds.magnitude, magnitude);
+        bounds.weight_error = std::max(bounds.weight_error, error);
+    }
+    return bounds;
+}
+
+int choose_arithmetic(const Jobs& jobs, std::size_t job, std::span<const FeedBounds> feeds) {
+    if (fixed_is_enough(jobs, job, feeds)) {
+        return wire::ARITHMETIC_FIXED;
+    }
+    return float_is_enough(jobs.layout, feeds) ? wire::ARITHMETIC_FLOAT
+                                               : wire::ARITHMETIC_COMPENSATED;
+}
+
+} // namespace clframe::detail

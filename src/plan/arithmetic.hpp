@@ -1,0 +1,26 @@
+#pragma once
+
+#include "plan/resize_jobs.hpp"
+#include "plan/taps.hpp"
+
+namespace clframe::detail {
+
+/// What the choice of arithmetic needs to know of one axis. Each is the worst of all outputs.
+struct AxisBounds {
+    int taps = 1;
+    double magnitude = 1;    ///< The sum of the weights' absolute values.
+    double weight_error = 0; ///< The sum of the absolute errors of the fixed-point weights.
+};
+
+AxisBounds axis_bounds(const Taps& taps);
+
+struct FeedBounds {
+    AxisBounds down;
+    AxisBounds across;
+};
+
+/// The quickest arithmetic that keeps one job within the promised accuracy; later ones in the
+/// enumeration are more exact. It depends on nothing about the device.
+int choose_arithmetic(const Jobs& jobs, std::size_t job, std::span<const FeedBounds> feeds);
+
+} // namespace clframe::detail

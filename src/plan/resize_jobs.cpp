@@ -1,0 +1,124 @@
+#include "plan/resize_jobs.hpp"
+
+#include "format/geometry.hpp"
+
+#include <algorithm>
+
+namespace clframe::detail {
+namespace {
+
+/// A place in the destination's pixels, and what goes there.
+struct Slot {
+    Component component;
+    ColorRow row;
+};
+
+wire::Coding coding(const FormatInfo& info) {
+    const bool is_unsigned = info.sample == SampleType::u8 || info.sample == SampleType::u16;
+    const int integer_kind = is_unsigned ? wire::KIND_UNSIGNED : wire::KIND_SIGNED;
+    return {is_float(info.sample) ? wire::KIND_FLOAT : integer_kind, sample_bytes(info.sample),
+            info.bits, info.shift};
+}
+
+std::vector<Slot> make_slots(const FormatInfo& info, const ColorMatrix& matrix) {
+    std::vector<Slot> slots;
+    for (std::size_t i = 0; i < components(info).size(); ++i) {
+        slots.push_back({info.components[i], matrix[i]});
+    }
+    // The last sample of a pixel such as rgb0's is padding, and is written as zero.
+    Component padding = info.components[0];
+    if (info.plane_count == 1 && padding.step > info.component_count) {
+        padding.offset = padding.step - 1;
+        slots.push_back({padding, {}});
+    }
+    return slots;
+}
+
+bool same_grid(const Component& a, const Component& b) {
+    return a.cell_width == b.cell_width && a.cell_height == b.cell_height;
+}
+
+bool same_feed(const Component& a, const Component& b) {
+    return a.plane == b.plane && same_grid(a, b);
+}
+
+bool belong_together(const Slot& a, const Slot& b, const FormatInfo& source) {
+    const auto sources = components(source);
+    bool shares = a.component.plane == b.component.plane;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        for (std::size_t j = 0; j < sources.size(); ++j) {
+            shares = shares || (a.row.gains[i] != 0 && b.row.gains[j] != 0 &&
+                                same_feed(sources[i], sources[j]));
+        }
+    }
+    return shares && same_grid(a.component, b.component);
+}
+
+/// Takes the first slot, and all that are linked to it, out of `slots`.
+std::vector<Slot> take_group(std::vector<Slot>& slots, const FormatInfo& source) {
+    std::vector<Slot> group{slots.front()};
+    slots.erase(slots.begin());
+    for (std::size_t member = 0; member < group.size(); ++member) {
+        const auto linked = std::stable_partition(slots.begin(), slots.end(), [&](const Slot& slot) {
+            return !belong_together(group[member], slot, source);
+        });
+        group.insert(group.end(), linked, slots.end());
+        slots.erase(linked, slots.end());
+    }
+    return group;
+}
+
+void add_input(wire::Job& job, JobDetails& details, const Component& component) {
+    const auto known = std::ranges::find_if(
+        details.feeds, [&](const Component& feed) { return same_feed(feed, component); });
+    job.inputs[job.input_count++] = {static_cast<int>(known - details.feeds.begin()),
+                                     component.offset};
+    if (known == details.feeds.end()) {
+        details.feeds.push_back(component);
+        job.feeds[job.feed_count++] = {component.plane, component.step};
+    }
+}
+
+JobDetails fill_job(wire::Job& job, const std::vector<Slot>& group, const FormatInfo& source) {
+    JobDetails details{group[0].component, {}, {}};
+    for (const Slot& slot : group) {
+        job.outputs[job.output_count++] = {slot.component.plane, slot.component.offset,
+                                           slot.component.step, 0};
+        details.blends.push_back({.offset = slot.row.offset});
+    }
+    for (std::size_t i = 0; i < components(source).size(); ++i) {
+        if (std::ranges::all_of(group, [i](const Slot& slot) { return slot.row.gains[i] == 0; })) {
+            continue;
+        }
+        for (std::size_t output = 0; output < group.size(); ++output) {
+            details.blends[output].gains[to_size(job.input_count)] = group[output].row.gains[i];
+            job.outputs[output].uses |= group[output].row.gains[i] != 0 ? 1 << job.input_count : 0;
+        }
+        add_input(job, details, source.components[i]);
+    }
+    return details;
+}
+
+bool fills_pixel(const wire::Job& job) {
+    return std::ranges::all_of(outputs(job), [&](const wire::Output& output) {
+        return output.plane == job.outputs[0].plane && output.step == job.output_count;
+    });
+}
+
+} // namespace
+
+Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination) {
+    const FormatInfo& from = format_info(source.format);
+    const FormatInfo& to = format_info(destination.format);
+    Jobs jobs;
+    jobs.layout.source = coding(from);
+    jobs.layout.destination = coding(to);
+    for (auto slots = make_slots(to, color_matrix(source, destination)); !slots.empty();) {
+        wire::Job& job = jobs.layout.jobs[jobs.layout.job_count++];
+        jobs.details.push_back(fill_job(job, take_group(slots, from), from));
+        job.pixel_bytes = fills_pixel(job) ? job.output_count * sample_bytes(to.sample) : 0;
+    }
+    return jobs;
+}
+
+} // namespace clframe::detail

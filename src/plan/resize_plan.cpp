@@ -1,0 +1,213 @@
+#include "plan/resize_plan.hpp"
+
+#include "format/geometry.hpp"
+#include "format/rules.hpp"
+#include "plan/arithmetic.hpp"
+#include "plan/filters.hpp"
+#include "util/text.hpp"
+
+#include <bit>
+#include <cmath>
+#include <list>
+#include <optional>
+
+namespace clframe::detail {
+namespace {
+
+constexpr std::size_t block = wire::BLOCK;
+
+/// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
+/// block, so that kernels can read it in aligned vectors.
+wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, bool fixed,
+                         std::size_t outputs_together) {
+    const std::size_t outputs = taps.firsts.size();
+    const std::size_t padded = round_up(outputs, block);
+    const std::size_t per_output = to_size(fixed ? divide_up(taps.taps, 2) : taps.taps);
+    const std::size_t firsts_at = words.size();
+    const std::size_t weights_at = firsts_at + padded;
+    words.insert(words.end(), taps.firsts.begin(), taps.firsts.end());
+    words.resize(weights_at, taps.firsts.back());
+    words.resize(weights_at + padded * per_output);
+
+    for (std::size_t output = 0; output < outputs; ++output) {
+        const std::size_t lane = output % outputs_together;
+        const auto word = [&](std::size_t index) -> std::int32_t& {
+            return words[weights_at + (output - lane) * per_output + index * outputs_together + lane];
+        };
+        const auto weights = taps.weights_of(output);
+        if (fixed) {
+            const auto rounded = quantize(weights, wire::WEIGHT_BITS);
+            for (std::size_t tap = 0; tap < rounded.size(); ++tap) {
+                word(tap / 2) |= static_cast<std::uint16_t>(rounded[tap]) << (tap % 2 * 16);
+            }
+        } else {
+            for (std::size_t tap = 0; tap < weights.size(); ++tap) {
+                word(tap) = std::bit_cast<std::int32_t>(static_cast<float>(weights[tap]));
+            }
+        }
+    }
+    return {taps.taps, static_cast<int>(per_output), static_cast<int>(firsts_at),
+            static_cast<int>(weights_at)};
+}
+
+class Planner {
+public:
+    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options)
+        : source_{source}, destination_{destination}, options_{options},
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
+          jobs_{make_jobs(source, destination)} {}
+
+    ResizePlan run() {
+        plan_.head.layout = jobs_.layout;
+        plan_.words.resize(round_up(sizeof(wire::Plan) / sizeof(std::int32_t), block));
+        for (std::size_t job = 0; job < jobs_.details.size(); ++job) {
+            std::vector<FeedBounds> bounds;
+            for (const Component& feed : jobs_.details[job].feeds) {
+                const Component& grid = jobs_.details[job].grid;
+                bounds.push_back({down(feed, grid).bounds, across(feed, grid).bounds});
+            }
+            plan_.head.arithmetic =
+                std::max(plan_.head.arithmetic, choose_arithmetic(jobs_, job, bounds));
+        }
+        for (std::size_t job = 0; job < jobs_.details.size(); ++job) {
+            plan_.head.jobs[job] = plan_job(jobs_.details[job]);
+        }
+        return std::move(plan_);
+    }
+
+private:
+    /// Components that are sampled alike share one of these.
+    struct SharedAxis {
+        AxisSpec spec;
+        std::size_t outputs_together;
+        Taps taps;
+        AxisBounds bounds;
+        std::optional<wire::Axis> stored;
+    };
+
+    SharedAxis& axis(const AxisSpec& spec, std::size_t outputs_together) {
+        for (SharedAxis& known : axes_) {
+            if (known.spec == spec && known.outputs_together == outputs_together) {
+                return known;
+            }
+        }
+        Taps taps = make_taps(spec, options_);
+        const AxisBounds bounds = axis_bounds(taps);
+        return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
+    }
+
+    SharedAxis& down(const Component& feed, const Component& grid) {
+        return axis({crop_.y, crop_.height, destination_.height,
+                     {feed.cell_height, cosited_down(source_.siting)},
+                     {grid.cell_height, cosited_down(destination_.siting)}},
+                    1);
+    }
+
+    SharedAxis& across(const Component& feed, const Component& grid) {
+        return axis({crop_.x, crop_.width, destination_.width,
+                     {feed.cell_width, cosited_across(source_.siting)},
+                     {grid.cell_width, cosited_across(destination_.siting)},
+                     row_slots(grid) - divide_up(destination_.width, grid.cell_width)},
+                    block);
+    }
+
+    /// At an odd width, yuyv422 has a slot for one more luma sample than it has pixels.
+    [[nodiscard]] int row_slots(const Component& grid) const {
+        return row_samples(destination_, grid) / grid.step;
+    }
+
+    static int row_samples(const FrameDesc& desc, const Component& component) {
+        return static_cast<int>(desc.plane_size(component.plane).row_bytes) /
+               sample_bytes(format_info(desc.format).sample);
+    }
+
+    wire::Axis stored(SharedAxis& axis) {
+        if (!axis.stored) {
+            axis.stored = append_tables(plan_.words, axis.taps, is_fixed(), axis.outputs_together);
+        }
+        return *axis.stored;
+    }
+
+    [[nodiscard]] bool is_fixed() const { return plan_.head.arithmetic == wire::ARITHMETIC_FIXED; }
+
+    [[nodiscard]] wire::Blend blend(const ColorRow& row) const {
+        // A fixed-point sum has the fractional bits of both weights, less those shifted out.
+        const int fraction_bits = is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.layout.source.bits : 0;
+        // Only a negative zero leaves every float as it is.
+        wire::Blend blend{{}, row.offset == 0 ? -0.0F : static_cast<float>(row.offset)};
+        std::ranges::transform(row.gains, std::begin(blend.gains), [&](double gain) {
+            return static_cast<float>(std::ldexp(gain, -fraction_bits));
+        });
+        return blend;
+    }
+
+    wire::JobPlan plan_job(const JobDetails& details) {
+        wire::JobPlan job{};
+        job.width = row_slots(details.grid);
+        job.height = divide_up(destination_.height, details.grid.cell_height);
+        for (std::size_t i = 0; i < details.feeds.size(); ++i) {
+            const Component& feed = details.feeds[i];
+            job.feeds[i] = {stored(down(feed, details.grid)), stored(across(feed, details.grid)),
+                            row_samples(source_, feed)};
+        }
+        std::ranges::transform(details.blends, std::begin(job.blends),
+                               [this](const ColorRow& row) { return blend(row); });
+        return job;
+    }
+
+    const FrameDesc& source_;
+    const FrameDesc& destination_;
+    const ResizeOptions& options_;
+    Rect crop_;
+    Jobs jobs_;
+    std::list<SharedAxis> axes_;
+    ResizePlan plan_;
+};
+
+} // namespace
+
+void check_resize(const FrameDesc& source, const FrameDesc& destination,
+                   const ResizeOptions& options) {
+    for (const FrameDesc& desc : {source, destination}) {
+        validate(desc);
+        if (format_info(desc.format).sample == SampleType::s32) {
+            refuse("cannot resample ", to_string(desc.format),
+                   ": 32-bit integers do not survive the filter's arithmetic; use f32");
+        }
+    }
+    check_filter_options(options);
+    if (options.crop) {
+        check_crop(source, *options.crop);
+    }
+    if (!options.convert_color) {
+        check_same_color(source, destination, "make them equal, or set convert_color");
+    }
+}
+
+ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
+                       const ResizeOptions& options) {
+    check_resize(source, destination, options);
+    return Planner{source, destination, options}.run();
+}
+
+std::string to_string(const ResizePlan& plan) {
+    constexpr std::array<std::string_view, 3> arithmetics{"fixed", "float", "compensated"};
+    std::string lines{arithmetics.at(to_size(plan.head.arithmetic))};
+    for (std::size_t index = 0; index < jobs(plan.head.layout).size(); ++index) {
+        const wire::Job& job = plan.head.layout.jobs[index];
+        const wire::JobPlan& sizes = plan.head.jobs[index];
+        lines += text('\n', sizes.width, 'x', sizes.height, ':');
+        for (const wire::Output& output : outputs(job)) {
+            lines += text(' ', output.plane, '.', output.offset);
+        }
+        lines += " from";
+        for (const wire::Input& input : inputs(job)) {
+            const wire::FeedPlan& feed = sizes.feeds[input.feed];
+            lines += text(' ', job.feeds[input.feed].plane, '.', input.offset, '[', feed.across.taps,
+                          'x', feed.down.taps, ']');
+        }
+    }
+    return lines;
+}
+
+} // namespace clframe::detail

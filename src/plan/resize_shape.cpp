@@ -1,0 +1,169 @@
+#include "plan/resize_shape.hpp"
+
+#include "util/text.hpp"
+
+#include <bit>
+#include <optional>
+
+namespace clframe::detail {
+namespace {
+
+/// What a tuned kernel asks of its tiles.
+struct Tiling {
+    int rows;
+    int span;          ///< The samples that a tile may read from a row of a feed.
+    int slack_samples; ///< Of the span, lost to rounding the tile's origin down.
+    int slack_pixels;  ///< The same, for a kernel that rounds pixels.
+    int widest;
+    int width_unit; ///< Widths are multiples of this, or else halves of it down to `narrowest`.
+    int narrowest;
+};
+
+constexpr int smallest_span = 128;
+
+bool is_fixed(const ResizePlan& plan) {
+    return plan.head.arithmetic == wire::ARITHMETIC_FIXED;
+}
+
+int taps_per_word(const ResizePlan& plan) {
+    return is_fixed(plan) ? 2 : 1;
+}
+
+std::size_t buffer_bytes(const ResizePlan& plan, int samples) {
+    return to_size(samples) * sizeof(std::int32_t) / to_size(taps_per_word(plan));
+}
+
+/// At least 1.
+int most_in_a_job(const ResizePlan& plan, int wire::Job::*count) {
+    int most = 1;
+    for (const wire::Job& job : jobs(plan.head.layout)) {
+        most = std::max(most, job.*count);
+    }
+    return most;
+}
+
+bool tiles_fit(const ResizePlan& plan, std::size_t job, int tile_width, const Tiling& tiling) {
+    const wire::JobPlan& sizes = plan.head.jobs[job];
+    const auto feeds = wire::feeds(plan.head.layout.jobs[job]);
+    for (std::size_t feed = 0; feed < feeds.size(); ++feed) {
+        const wire::Axis& axis = sizes.feeds[feed].across;
+        for (int left = 0; left < sizes.width; left += tile_width) {
+            const int pixels = plan.first(axis, std::min(left + tile_width, sizes.width) - 1) -
+                               plan.first(axis, left) + axis.words * taps_per_word(plan);
+            if ((pixels + tiling.slack_pixels) * feeds[feed].step + tiling.slack_samples >
+                tiling.span) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// Gives each job the widest tiles that fit. Returns their number, or 0 if a job has none.
+std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
+    int tiles = 0;
+    for (std::size_t job = 0; job < jobs(plan.head.layout).size(); ++job) {
+        wire::JobPlan& sizes = plan.head.jobs[job];
+        int width = std::min(tiling.widest, round_up(sizes.width, tiling.width_unit));
+        while (!tiles_fit(plan, job, width, tiling)) {
+            width = width > tiling.width_unit ? width - tiling.width_unit : width / 2;
+            if (width < tiling.narrowest) {
+                return 0;
+            }
+        }
+        sizes.tile_width = width;
+        sizes.tiles_across = divide_up(sizes.width, width);
+        tiles += sizes.tiles_across * divide_up(sizes.height, tiling.rows);
+        sizes.tiles_end = tiles;
+    }
+    return to_size(tiles);
+}
+
+/// The words of weights, if every axis has the same and they hold two taps at most; else 0.
+int constant_words(const ResizePlan& plan) {
+    const int words = plan.head.jobs[0].feeds[0].down.words;
+    for (std::size_t job = 0; job < jobs(plan.head.layout).size(); ++job) {
+        for (std::size_t feed = 0; feed < feeds(plan.head.layout.jobs[job]).size(); ++feed) {
+            const wire::FeedPlan& taps = plan.head.jobs[job].feeds[feed];
+            if (taps.down.words != words || taps.across.words != words) {
+                return 0;
+            }
+        }
+    }
+    return words * taps_per_word(plan) <= 2 ? words : 0;
+}
+
+/// A Layout is nothing but ints, and C lets an initialiser leave out the inner braces.
+std::string initialiser(const wire::Layout& layout) {
+    std::string list;
+    for (const int value : std::bit_cast<std::array<int, sizeof layout / sizeof(int)>>(layout)) {
+        list += text(list.empty() ? '{' : ',', value);
+    }
+    return list + '}';
+}
+
+template <typename Value>
+std::string define(std::string_view name, const Value& value) {
+    return text("#define ", name, ' ', value, '\n');
+}
+
+std::string tile_defines(const ResizePlan& plan, const Tiling& tiling, int buffers) {
+    return define("LAYOUT", initialiser(plan.head.layout)) +
+           define("SOURCE_BYTES", plan.head.layout.source.bytes) + define("FIXED", is_fixed(plan)) +
+           define("WORDS", constant_words(plan)) + define("TILE_ROWS", tiling.rows) +
+           define("SPAN", tiling.span) + define("BUFFERS", buffers);
+}
+
+KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
+    // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
+    constexpr std::size_t preferred_local_bytes = 16384;
+    const int buffers = most_in_a_job(plan, &wire::Job::feed_count);
+    Tiling tiling{.rows = 8, .span = 512, .slack_samples = 16, .slack_pixels = 0, .widest = 512,
+                  .width_unit = 32, .narrowest = 1};
+    const auto local_bytes = [&] { return buffer_bytes(plan, buffers * tiling.rows * tiling.span); };
+    if (local_bytes() > preferred_local_bytes) {
+        tiling.rows /= 2;
+    }
+    while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {
+        tiling.span /= 2;
+    }
+    const std::size_t group_size = std::bit_floor(std::min(request.max_group_size, std::size_t{128}));
+    return {Shape::gpu, "resize_gpu.cl", "resize_gpu",
+            tile_defines(plan, tiling, buffers) + define("GROUP_SIZE", group_size) +
+                define("ALIGNED", request.alignment == Alignment::chunks),
+            group_size, tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
+}
+
+KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
+    const int buffers = most_in_a_job(plan, &wire::Job::input_count);
+    const int rows_together = buffers > 2 ? 2 : 4;
+    const int vector_samples = wire::BLOCK * taps_per_word(plan);
+    Tiling tiling{.rows = 32, .span = 4096, .slack_samples = 0, .slack_pixels = 2 * vector_samples,
+                  .widest = max_side, .width_unit = wire::BLOCK, .narrowest = wire::BLOCK};
+    const auto local_bytes = [&] {
+        return buffer_bytes(plan, (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples));
+    };
+    while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {
+        tiling.span /= 2;
+    }
+    return {Shape::cpu, "resize_cpu.cl", "resize_cpu",
+            tile_defines(plan, tiling, buffers) + define("ROWS", rows_together), 1,
+            tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
+}
+
+} // namespace
+
+KernelChoice choose_kernel(ResizePlan& plan, const ShapeRequest& request) {
+    if (request.shape != Shape::general && request.alignment != Alignment::bytes &&
+        plan.head.arithmetic != wire::ARITHMETIC_COMPENSATED) {
+        KernelChoice tuned =
+            request.shape == Shape::gpu ? gpu_kernel(plan, request) : cpu_kernel(plan, request);
+        if (tuned.tiles != 0) {
+            return tuned;
+        }
+    }
+    return {Shape::general, "resize.cl", "resize_general", "",
+            std::min(request.max_group_size, std::size_t{64})};
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <clframe/resize.hpp>
+
+#include "util/integers.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace clframe::detail {
+
+/// How a component samples one axis.
+struct Sampling {
+    int cell = 1;         ///< Pixels that share a sample: 1 or 2.
+    bool cosited = false; ///< The sample lies on its cell's first pixel, not between the two.
+
+    friend bool operator==(const Sampling&, const Sampling&) = default;
+};
+
+/// One axis of a resize, for one pair of components. Lengths are in pixels.
+struct AxisSpec {
+    int source_start = 0;
+    int source_length = 1;
+    int destination_length = 1;
+    Sampling source{};
+    Sampling destination{};
+    /// Copies of the last output to add, for a row that has room for more samples than pixels.
+    int spare_outputs = 0;
+
+    friend bool operator==(const AxisSpec&, const AxisSpec&) = default;
+};
+
+/// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.
+/// Those samples all lie in the crop, and `firsts` never decreases.
+struct Taps {
+    int taps = 0;
+    std::vector<int> firsts;
+    std::vector<double> weights;
+
+    [[nodiscard]] std::span<const double> weights_of(std::size_t output) const {
+        return std::span{weights}.subspan(output * to_size(taps), to_size(taps));
+    }
+};
+
+Taps make_taps(const AxisSpec& axis, const ResizeOptions& options);
+
+/// The nearest integers to `weights` times 2^`bits` whose sum is exactly 2^`bits`, so that a flat
+/// picture stays flat.
+std::vector<std::int64_t> quantize(std::span<const double> weights, int bits);
+
+} // namespace clframe::detail

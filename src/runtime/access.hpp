@@ -1,0 +1,33 @@
+#pragma once
+
+#include <clframe/frame.hpp>
+#include <clframe/stream.hpp>
+
+#include <utility>
+
+namespace clframe::detail {
+
+/// The library's door to the private members of the public handles.
+struct Access {
+    static ContextState& state(const Context& context) { return *context.state_; }
+    static StreamState& state(const Stream& stream) { return *stream.state_; }
+
+    static const Frame::Planes& planes(const Frame& frame) { return frame.planes_; }
+    static Frame frame(const Context& context, const FrameDesc& desc, Frame::Planes planes) {
+        return {context, desc, std::move(planes)};
+    }
+
+    static void* last_command(const Event& event) { return event.last_; }
+
+    /// Takes over one reference to each `cl_event`. `first` is null if there is only one command.
+    static Event event(void* first, void* last, std::string_view kernel, bool timed) {
+        Event made;
+        made.first_ = first;
+        made.last_ = last;
+        made.kernel_ = kernel;
+        made.timed_ = timed;
+        return made;
+    }
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,108 @@
+#include "runtime/buffer.hpp"
+
+#include "runtime/context_state.hpp"
+#include "util/text.hpp"
+
+namespace clframe::detail {
+namespace {
+
+template <typename Value>
+Value property(const cl::Buffer& buffer, cl_mem_info name) {
+    return query<Value>(buffer, name, "clGetMemObjectInfo");
+}
+
+Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes, void* data) {
+    ContextState& state = Access::state(context);
+    // Drivers allocate lazily, and would otherwise fail some later call.
+    if (size_bytes > state.device.max_allocation_bytes) {
+        refuse(size_bytes, " bytes are more than the ", state.device.max_allocation_bytes, " that ",
+               state.device.name, " can allocate at once");
+    }
+    cl_int status = CL_SUCCESS;
+    Buffer buffer{cl::Buffer{state.handle, flags, size_bytes, data, &status}, size_bytes};
+    check(status, "clCreateBuffer");
+    ++state.allocations;
+    if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+        buffer.origin = reinterpret_cast<std::uintptr_t>(data);
+    } else {
+        buffer.owner = buffer.handle();
+    }
+    return buffer;
+}
+
+/// A buffer that stays mapped for its whole life, which is how OpenCL hands out pinned memory.
+class PinnedMemory {
+public:
+    PinnedMemory(const Context& context, std::size_t size_bytes)
+        : buffer_{create(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size_bytes, nullptr)} {
+        const ContextState& state = Access::state(context);
+        cl_int status = CL_SUCCESS;
+        queue_ = cl::CommandQueue{state.handle, state.device_handle, 0, &status};
+        check(status, "clCreateCommandQueue");
+        data_ = queue_.enqueueMapBuffer(buffer_.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                        size_bytes, nullptr, nullptr, &status);
+        check(status, "clEnqueueMapBuffer");
+    }
+    PinnedMemory(const PinnedMemory&) = delete;
+    PinnedMemory& operator=(const PinnedMemory&) = delete;
+    ~PinnedMemory() {
+        queue_.enqueueUnmapMemObject(buffer_.handle, data_);
+        queue_.finish();
+    }
+
+    [[nodiscard]] void* data() const noexcept { return data_; }
+
+private:
+    Buffer buffer_;
+    cl::CommandQueue queue_;
+    void* data_ = nullptr;
+};
+
+} // namespace
+
+BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes) {
+    return std::make_shared<Buffer>(create(context, CL_MEM_READ_WRITE, size_bytes, nullptr));
+}
+
+BufferPtr constant_buffer(const Context& context, const void* data, std::size_t size_bytes) {
+    return std::make_shared<Buffer>(create(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                           size_bytes, const_cast<void*>(data)));
+}
+
+BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes) {
+    return std::make_shared<Buffer>(
+        create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_bytes, data));
+}
+
+BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
+    if (memory == nullptr) {
+        refuse("the buffer is null");
+    }
+    Buffer buffer{cl::Buffer{memory, true}};
+    if (property<cl_context>(buffer.handle, CL_MEM_CONTEXT) != Access::state(context).handle()) {
+        refuse("the buffer belongs to another OpenCL context");
+    }
+    if (property<cl_mem_object_type>(buffer.handle, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
+        refuse("the memory object is an image, not a buffer");
+    }
+    buffer.size_bytes = property<std::size_t>(buffer.handle, CL_MEM_SIZE);
+    const auto flags = property<cl_mem_flags>(buffer.handle, CL_MEM_FLAGS);
+    buffer.readable = (flags & CL_MEM_WRITE_ONLY) == 0;
+    buffer.writable = (flags & CL_MEM_READ_ONLY) == 0;
+    if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
+        buffer.origin =
+            reinterpret_cast<std::uintptr_t>(property<void*>(buffer.handle, CL_MEM_HOST_PTR));
+    } else {
+        auto* parent = property<cl_mem>(buffer.handle, CL_MEM_ASSOCIATED_MEMOBJECT);
+        buffer.owner = parent != nullptr ? parent : memory;
+        buffer.origin = property<std::size_t>(buffer.handle, CL_MEM_OFFSET);
+    }
+    return std::make_shared<Buffer>(std::move(buffer));
+}
+
+std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_bytes) {
+    const auto memory = std::make_shared<PinnedMemory>(context, size_bytes);
+    return {memory, memory->data()};
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <clframe/context.hpp>
+
+#include "runtime/opencl.hpp"
+
+#include <cstdint>
+#include <memory>
+
+namespace clframe::detail {
+
+struct Buffer {
+    cl::Buffer handle;
+    std::size_t size_bytes = 0;
+    /// Buffers with the same owner are windows on the same memory, each starting at its `origin`.
+    /// The owner of host memory is null and the origin an address. In either case, the buffer is
+    /// aligned to 16 bytes or less exactly as its origin is.
+    const void* owner = nullptr;
+    std::uintptr_t origin = 0;
+    bool readable = true; ///< By kernels.
+    bool writable = true; ///< By kernels.
+};
+
+using BufferPtr = std::shared_ptr<const Buffer>;
+
+/// The makers throw InvalidArgument for a size that the device cannot allocate.
+BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes);
+
+/// A read-only buffer with a copy of `data`.
+BufferPtr constant_buffer(const Context& context, const void* data, std::size_t size_bytes);
+
+/// A buffer whose storage is the host's memory.
+BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes);
+
+/// Retains a caller's buffer. Throws InvalidArgument unless it is a buffer of this context.
+BufferPtr adopt_buffer(const Context& context, cl_mem memory);
+
+/// Host memory that the device can transfer to and from directly.
+std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_bytes);
+
+} // namespace clframe::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "runtime/access.hpp"
+#include "runtime/program_store.hpp"
+#include "runtime/quirks.hpp"
+
+#include <typeindex>
+
+namespace clframe::detail {
+
+struct ContextState {
+    ContextState(Device chosen, const ContextOptions& options);
+
+    /// The context's one object of a type that the runtime does not know, such as a plan cache. It
+    /// must not hold a Context, which would then never be freed.
+    template <typename Attachment>
+    Attachment& attachment() {
+        const std::lock_guard lock{attachments_mutex};
+        std::shared_ptr<void>& slot = attachments[typeid(Attachment)];
+        if (!slot) {
+            slot = std::make_shared<Attachment>();
+        }
+        return *static_cast<Attachment*>(slot.get());
+    }
+
+    Device device;
+    cl::Device device_handle;
+    Quirks quirks;
+    cl::Context handle;
+    ProgramStore programs;
+    std::atomic<std::uint64_t> launches{0};
+    std::atomic<std::uint64_t> allocations{0};
+    std::mutex attachments_mutex;
+    std::map<std::type_index, std::shared_ptr<void>> attachments;
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,133 @@
+#include "runtime/disk_cache.hpp"
+
+#include "runtime/private_files.hpp"
+#include "util/text.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <chrono>
+#include <fstream>
+#include <random>
+
+namespace clframe::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view magic = "clframe1";
+constexpr std::string_view entry_suffix = ".clframe";
+constexpr std::string_view temporary_suffix = ".clframe-tmp";
+constexpr std::size_t digest_length = 32;
+constexpr std::size_t header_bytes = magic.size() + 2 * digest_length;
+/// A temporary file this old was left by a process that died.
+constexpr std::chrono::hours abandoned_after{1};
+
+std::string digest(const void* data, std::size_t size) {
+    XXH128_canonical_t hash{};
+    XXH128_canonicalFromHash(&hash, XXH3_128bits(data, size));
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string hex;
+    for (const unsigned byte : hash.digest) {
+        hex += digits[byte >> 4U];
+        hex += digits[byte & 15U];
+    }
+    return hex;
+}
+
+std::string header(const std::string& name, std::span<const unsigned char> binary) {
+    return text(magic, name, digest(binary.data(), binary.size()));
+}
+
+/// The directory may hold other people's files, which are left alone.
+bool is_ours(const fs::path& path, std::string_view suffix) {
+    return path.extension() == suffix &&
+           path.filename().string().find_first_not_of("0123456789abcdef") == digest_length;
+}
+
+} // namespace
+
+DiskCache::DiskCache(fs::path directory, std::uint64_t limit_bytes)
+    : directory_{std::move(directory)}, limit_bytes_{limit_bytes} {}
+
+std::optional<std::vector<unsigned char>> DiskCache::load(std::string_view key) const {
+    const std::string name = digest(key.data(), key.size());
+    const fs::path path = directory_ / text(name, entry_suffix);
+    if (!enabled() || !is_trusted(directory_) || !is_trusted(path)) {
+        return std::nullopt;
+    }
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error || size <= header_bytes || size > limit_bytes_) {
+        return std::nullopt;
+    }
+    std::string stored_header(header_bytes, '\0');
+    std::vector<unsigned char> binary(size - header_bytes);
+    std::ifstream in{path, std::ios::binary};
+    in.read(stored_header.data(), header_bytes);
+    in.read(reinterpret_cast<char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
+    if (!in || stored_header != header(name, binary)) {
+        return std::nullopt;
+    }
+    fs::last_write_time(path, fs::file_time_type::clock::now(), error);
+    return binary;
+}
+
+void DiskCache::store(std::string_view key, std::span<const unsigned char> binary) const {
+    if (!enabled() || binary.empty() || header_bytes + binary.size() > limit_bytes_) {
+        return;
+    }
+    create_private_directory(directory_);
+    if (!is_trusted(directory_)) {
+        return;
+    }
+    const std::string name = digest(key.data(), key.size());
+    const std::string head = header(name, binary);
+    std::vector<unsigned char> entry(head.size() + binary.size());
+    std::ranges::copy(binary, std::ranges::copy(head, entry.begin()).out);
+
+    std::random_device random;
+    const fs::path temporary = directory_ / text(name, '-', random(), random(), temporary_suffix);
+    std::error_code ignored;
+    if (write_private_file(temporary, entry)) {
+        fs::rename(temporary, directory_ / text(name, entry_suffix), ignored);
+    }
+    fs::remove(temporary, ignored);
+    evict();
+}
+
+void DiskCache::evict() const {
+    struct Entry {
+        fs::file_time_type used;
+        std::uintmax_t size;
+        fs::path path;
+    };
+    std::vector<Entry> entries;
+    std::error_code error;
+    std::error_code ignored;
+    const auto now = fs::file_time_type::clock::now();
+    for (fs::directory_iterator it{directory_, error}; !error && it != fs::directory_iterator{};
+         it.increment(error)) {
+        std::error_code no_time;
+        std::error_code no_size;
+        Entry entry{it->last_write_time(no_time), it->file_size(no_size), it->path()};
+        if (no_time || no_size) {
+            continue;
+        }
+        if (is_ours(entry.path, entry_suffix)) {
+            entries.push_back(std::move(entry));
+        } else if (is_ours(entry.path, temporary_suffix) && now - entry.used > abandoned_after) {
+            fs::remove(entry.path, ignored);
+        }
+    }
+    std::ranges::sort(entries, std::greater{}, &Entry::used);
+    std::uintmax_t total = 0;
+    for (const Entry& entry : entries) {
+        total += entry.size;
+        if (total > limit_bytes_) {
+            fs::remove(entry.path, ignored);
+        }
+    }
+}
+
+} // namespace clframe::detail

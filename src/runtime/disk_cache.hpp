@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clframe::detail {
+
+/// Program binaries in a directory that processes share without locks.
+///
+/// An entry is a magic number with the format's version, the key's hash, the binary's hash, and the
+/// binary. Drivers crash on damaged binaries, so only a verified one is returned. Every failure is
+/// a miss.
+class DiskCache {
+public:
+    /// An empty directory turns the cache off.
+    DiskCache(std::filesystem::path directory, std::uint64_t limit_bytes);
+
+    [[nodiscard]] bool enabled() const noexcept { return !directory_.empty(); }
+
+    /// `key` is everything that the binary depends on.
+    [[nodiscard]] std::optional<std::vector<unsigned char>> load(std::string_view key) const;
+    void store(std::string_view key, std::span<const unsigned char> binary) const;
+
+private:
+    void evict() const;
+
+    std::filesystem::path directory_;
+    std::uint64_t limit_bytes_;
+};
+
+} // namespace clframe::detail

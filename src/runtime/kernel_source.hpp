@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace clframe::detail {
+
+struct EmbeddedFile {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// The files of cl/ as they were at build time. Defined by a generated source.
+std::span<const EmbeddedFile> embedded_kernel_files();
+
+/// The text of `file` with each `#include "name"` replaced by that file, and `#line` directives
+/// that keep compiler messages true. An empty `directory` means the embedded files.
+///
+/// Includes are resolved here because vendors disagree on how `-I` is quoted, and so that the cache
+/// key covers them. Throws BuildError.
+std::string assemble_source(const std::filesystem::path& directory, std::string_view file);
+
+} // namespace clframe::detail

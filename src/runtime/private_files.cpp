@@ -1,0 +1,69 @@
+#include "runtime/private_files.hpp"
+
+#include "util/text.hpp"
+
+#include <cstdio>
+
+#ifndef _WIN32
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+namespace clframe::detail {
+
+namespace fs = std::filesystem;
+
+fs::path user_cache_directory() {
+#ifdef _WIN32
+    const fs::path base = environment("LOCALAPPDATA");
+#elif defined(__APPLE__)
+    const fs::path base = fs::path{environment("HOME")} / "Library" / "Caches";
+#else
+    const fs::path xdg = environment("XDG_CACHE_HOME");
+    const fs::path base = xdg.is_absolute() ? xdg : fs::path{environment("HOME")} / ".cache";
+#endif
+    return base.is_absolute() ? base / "clframe" : fs::path{};
+}
+
+void create_private_directory(const fs::path& path) {
+    std::error_code ignored;
+#ifdef _WIN32
+    fs::create_directories(path, ignored);
+#else
+    fs::create_directories((path.has_filename() ? path : path.parent_path()).parent_path(), ignored);
+    ::mkdir(path.c_str(), S_IRWXU);
+#endif
+}
+
+bool is_trusted(const fs::path& path) {
+#ifdef _WIN32
+    // The access list inherited from the user's profile protects the cache.
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+#else
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid() &&
+           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+#endif
+}
+
+bool write_private_file(const fs::path& path, std::span<const unsigned char> bytes) {
+#ifdef _WIN32
+    std::FILE* file = ::_wfopen(path.c_str(), L"wbx");
+#else
+    const int descriptor =
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    std::FILE* file = descriptor < 0 ? nullptr : ::fdopen(descriptor, "wb");
+    if (descriptor >= 0 && file == nullptr) {
+        ::close(descriptor);
+    }
+#endif
+    if (file == nullptr) {
+        return false;
+    }
+    const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    return std::fclose(file) == 0 && written;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+// File operations for data that only this user may write. None of them throws for an I/O error.
+
+#include <filesystem>
+#include <span>
+
+namespace clframe::detail {
+
+/// `clframe` in the platform's per-user cache directory; empty if there is none.
+std::filesystem::path user_cache_directory();
+
+/// Creates the directory for this user alone, unless it exists.
+void create_private_directory(const std::filesystem::path& path);
+
+/// Whether the path exists, belongs to this user, and cannot be written by another.
+bool is_trusted(const std::filesystem::path& path);
+
+/// Creates a new file that only this user can read. False if it exists or is incomplete.
+bool write_private_file(const std::filesystem::path& path, std::span<const unsigned char> bytes);
+
+} // namespace clframe::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <clframe/context.hpp>
+
+#include "runtime/disk_cache.hpp"
+#include "runtime/opencl.hpp"
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+
+namespace clframe::detail {
+
+struct Kernel {
+    cl::Kernel handle;
+    std::string_view name;
+    /// The most work-items that a group may have along its first axis.
+    std::size_t max_group_size = 1;
+    /// Held from setting the arguments until the launch is enqueued.
+    std::mutex in_use;
+};
+
+/// One context's programs: from memory, else from the disk cache, else from source.
+class ProgramStore {
+public:
+    ProgramStore(cl::Context context, const Device& device, std::string prelude,
+                 const ContextOptions& options);
+
+    /// A kernel of `file` compiled with the `#define` lines in `defines`. `name` is a literal, and
+    /// the result lives as long as the store. Threads may build different programs at once.
+    Kernel& kernel(std::string_view file, const std::string& defines, std::string_view name);
+
+    /// Fills in the members about programs.
+    void read_counters(Counters& counters) const noexcept;
+
+private:
+    struct Program {
+        std::mutex building;
+        cl::Program handle;
+        std::map<std::string_view, std::unique_ptr<Kernel>> kernels;
+    };
+
+    cl::Program obtain(std::string_view file, const std::string& defines);
+    [[nodiscard]] cl::Program load(const std::string& key) const;
+    [[nodiscard]] cl::Program build(std::string_view file, const std::string& source) const;
+    void save(const std::string& key, const cl::Program& program) const;
+
+    cl::Context context_;
+    cl::Device handle_;
+    const Device& device_;
+    std::string prelude_;
+    std::filesystem::path kernel_dir_;
+    DiskCache disk_;
+
+    std::mutex mutex_;
+    std::map<std::string, Program> programs_;
+    std::atomic<std::uint64_t> built_{0};
+    std::atomic<std::uint64_t> loaded_{0};
+    std::atomic<std::chrono::nanoseconds::rep> build_ns_{0};
+};
+
+} // namespace clframe::detail

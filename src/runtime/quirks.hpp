@@ -1,0 +1,18 @@
+#pragma once
+
+#include <clframe/device.hpp>
+
+#include <string>
+
+namespace clframe::detail {
+
+/// Everything that depends on who made the driver.
+struct Quirks {
+    bool can_time = true;
+    /// Goes before every kernel source.
+    std::string prelude;
+};
+
+Quirks find_quirks(const Device& device);
+
+} // namespace clframe::detail

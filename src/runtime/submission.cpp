@@ -1,0 +1,114 @@
+#include "runtime/submission.hpp"
+
+#include "runtime/context_state.hpp"
+
+namespace clframe::detail {
+
+Submission::Submission(const Stream& stream)
+    : stream_{Access::state(stream)}, lock_{stream_.mutex} {
+    stream_.release_finished();
+}
+
+Submission::~Submission() {
+    if (last_() != nullptr) {
+        stream_.queue.finish();
+    }
+}
+
+void Submission::record(cl_int status, std::string_view call, cl::Event& command) {
+    check(status, call);
+    if (first_() == nullptr) {
+        first_ = std::move(last_);
+    }
+    last_ = std::move(command);
+}
+
+void Submission::launch(Kernel& kernel, const Grid& grid,
+                        std::initializer_list<Argument> arguments) {
+    const cl::NDRange global{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]};
+    const cl::NDRange local{grid.group_size, 1, 1};
+    const std::lock_guard lock{kernel.in_use};
+    cl_uint index = 0;
+    for (const Argument& argument : arguments) {
+        check(kernel.handle.setArg(index++, argument.size, argument.data), "clSetKernelArg");
+    }
+    cl::Event command;
+    record(stream_.queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, global, local, nullptr,
+                                              &command),
+           "clEnqueueNDRangeKernel", command);
+    kernel_ = kernel.name;
+    ++Access::state(stream_.context).launches;
+}
+
+template <typename Byte>
+void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host) {
+    constexpr bool to_device = std::is_const_v<Byte>;
+    const cl::CommandQueue& queue = stream_.queue;
+    cl::Event command;
+    const auto linear = [&](std::size_t offset, std::size_t bytes, Byte* data) {
+        if constexpr (to_device) {
+            record(queue.enqueueWriteBuffer(buffer.handle, CL_FALSE, offset, bytes, data, nullptr,
+                                            &command),
+                   "clEnqueueWriteBuffer", command);
+        } else {
+            record(queue.enqueueReadBuffer(buffer.handle, CL_FALSE, offset, bytes, data, nullptr,
+                                           &command),
+                   "clEnqueueReadBuffer", command);
+        }
+    };
+    if (rows.rows == 1 ||
+        (rows.buffer_pitch_bytes == rows.row_bytes && rows.host_pitch_bytes == rows.row_bytes)) {
+        linear(rows.buffer_offset_bytes, rows.row_bytes * rows.rows, host);
+        return;
+    }
+
+    // A driver may want the last row's whole pitch inside the buffer; then that row goes alone.
+    const bool fits =
+        rows.buffer_offset_bytes + rows.rows * rows.buffer_pitch_bytes <= buffer.size_bytes;
+    const std::size_t together = fits ? rows.rows : rows.rows - 1;
+    const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes, 0, 0};
+    const std::array<std::size_t, 3> region{rows.row_bytes, together, 1};
+    if constexpr (to_device) {
+        record(queue.enqueueWriteBufferRect(buffer.handle, CL_FALSE, origin, {}, region,
+                                            rows.buffer_pitch_bytes, 0, rows.host_pitch_bytes, 0,
+                                            host, nullptr, &command),
+               "clEnqueueWriteBufferRect", command);
+    } else {
+        record(queue.enqueueReadBufferRect(buffer.handle, CL_FALSE, origin, {}, region,
+                                           rows.buffer_pitch_bytes, 0, rows.host_pitch_bytes, 0,
+                                           host, nullptr, &command),
+               "clEnqueueReadBufferRect", command);
+    }
+    if (!fits) {
+        linear(rows.buffer_offset_bytes + together * rows.buffer_pitch_bytes, rows.row_bytes,
+               host + together * rows.host_pitch_bytes);
+    }
+}
+
+void Submission::write(const Buffer& buffer, const RowTransfer& rows, const std::byte* host) {
+    transfer(buffer, rows, host);
+}
+
+void Submission::read(const Buffer& buffer, const RowTransfer& rows, std::byte* host) {
+    transfer(buffer, rows, host);
+}
+
+const Buffer& Submission::scratch(std::size_t size_bytes) {
+    if (!stream_.scratch || stream_.scratch->size_bytes < size_bytes) {
+        stream_.scratch = allocate_buffer(stream_.context, size_bytes);
+    }
+    return *stream_.scratch;
+}
+
+void Submission::hold(std::shared_ptr<const void> memory) {
+    stream_.held.push_back({last_, std::move(memory)});
+}
+
+Event Submission::finish() {
+    check(stream_.queue.flush(), "clFlush");
+    const bool timed = stream_.timed && last_() != nullptr;
+    return Access::event(std::exchange(first_(), nullptr), std::exchange(last_(), nullptr), kernel_,
+                         timed);
+}
+
+} // namespace clframe::detail

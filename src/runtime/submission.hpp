@@ -1,0 +1,76 @@
+#pragma once
+
+#include "runtime/program_store.hpp"
+#include "runtime/stream_state.hpp"
+
+#include <array>
+#include <initializer_list>
+#include <type_traits>
+
+namespace clframe::detail {
+
+/// A kernel argument: a buffer, or a plain value that outlives the launch call.
+struct Argument {
+    Argument(const Buffer& buffer) : size{sizeof(cl_mem)}, data{&buffer.handle()} {}
+
+    template <typename Value>
+    Argument(const Value& value) : size{sizeof value}, data{&value} {
+        static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>);
+    }
+
+    std::size_t size;
+    const void* data;
+};
+
+/// Work-groups along three axes, each a row of `group_size` work-items.
+struct Grid {
+    std::array<std::size_t, 3> groups{1, 1, 1};
+    std::size_t group_size = 1;
+};
+
+/// Rows to move between a buffer and the host.
+struct RowTransfer {
+    std::size_t row_bytes = 0;
+    std::size_t rows = 0;
+    std::size_t buffer_offset_bytes = 0;
+    std::size_t buffer_pitch_bytes = 0;
+    std::size_t host_pitch_bytes = 0;
+};
+
+/// The commands of one public call. Holds the stream while it lives, and ends in one Event.
+class Submission {
+public:
+    explicit Submission(const Stream& stream);
+    Submission(const Submission&) = delete;
+    Submission& operator=(const Submission&) = delete;
+    /// Without finish(), waits for the commands, which may be using the caller's memory.
+    ~Submission();
+
+    void launch(Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments);
+
+    /// These do not wait: the host memory is in use until the event is ready.
+    void write(const Buffer& buffer, const RowTransfer& rows, const std::byte* host);
+    void read(const Buffer& buffer, const RowTransfer& rows, std::byte* host);
+
+    /// Working memory for this call's kernels.
+    const Buffer& scratch(std::size_t size_bytes);
+
+    /// Keeps `memory` alive until the commands so far have ended.
+    void hold(std::shared_ptr<const void> memory);
+
+    /// Sends the commands to the device.
+    Event finish();
+
+private:
+    template <typename Byte>
+    void transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host);
+    void record(cl_int status, std::string_view call, cl::Event& command);
+
+    StreamState& stream_;
+    std::lock_guard<std::mutex> lock_;
+    cl::Event first_;
+    cl::Event last_;
+    std::string_view kernel_;
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <list>
+#include <memory>
+#include <mutex>
+
+namespace clframe::detail {
+
+/// Keeps the `Capacity` most recently used values. Threads may share it.
+template <typename Key, typename Value, std::size_t Capacity>
+class RecentCache {
+public:
+    /// `make` runs outside the lock, so a slow one holds up no other key.
+    template <typename Make>
+    std::shared_ptr<const Value> obtain(const Key& key, const Make& make) {
+        std::unique_lock lock{mutex_};
+        const auto found = std::ranges::find(entries_, key, &Entry::key);
+        if (found != entries_.end()) {
+            entries_.splice(entries_.begin(), entries_, found);
+            return found->value;
+        }
+        lock.unlock();
+        auto value = std::make_shared<const Value>(make());
+        lock.lock();
+        entries_.push_front({key, value});
+        if (entries_.size() > Capacity) {
+            entries_.pop_back();
+        }
+        return value;
+    }
+
+private:
+    struct Entry {
+        Key key;
+        std::shared_ptr<const Value> value;
+    };
+
+    std::mutex mutex_;
+    std::list<Entry> entries_;
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <clframe/error.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <locale>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+namespace clframe::detail {
+
+/// Joins values into a string, whatever the program's locale.
+template <typename... Parts>
+std::string text(const Parts&... parts) {
+    std::ostringstream out;
+    out.imbue(std::locale::classic());
+    (out << ... << parts);
+    return out.str();
+}
+
+template <typename... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+    throw InvalidArgument{text(parts...)};
+}
+
+inline std::string lower_case(std::string_view original) {
+    std::string lower{original};
+    std::transform(lower.begin(), lower.end(), lower.begin(), [](char c) {
+        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    });
+    return lower;
+}
+
+/// Empty when the variable is unset.
+inline std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+/// The names of an enumeration whose values count up from 0.
+template <typename Enum, std::size_t Count>
+struct EnumNames {
+    std::string_view kind;
+    std::array<std::string_view, Count> names;
+
+    void check(Enum value) const {
+        if (static_cast<std::size_t>(value) >= Count) {
+            refuse(kind, " has the unknown value ", static_cast<int>(value));
+        }
+    }
+
+    [[nodiscard]] std::string_view name(Enum value) const {
+        check(value);
+        return names[static_cast<std::size_t>(value)];
+    }
+
+    [[nodiscard]] Enum parse(std::string_view name) const {
+        const auto found = std::find(names.begin(), names.end(), lower_case(name));
+        if (found != names.end()) {
+            return static_cast<Enum>(found - names.begin());
+        }
+        std::string choices;
+        for (const std::string_view choice : names) {
+            choices += text(choices.empty() ? "" : ", ", choice);
+        }
+        refuse("unknown ", kind, " '", name, "'; choose from ", choices);
+    }
+};
+
+} // namespace clframe::detail
