@@ -6,43 +6,58 @@
 #include "planes.h"
 #include "prelude.h"
 
+/// One plane of one picture.
 typedef struct {
-    __global const uchar* source[MAX_PLANES];
-    __global uchar* destination[MAX_PLANES];
-    uint source_pitch[MAX_PLANES];
-    uint destination_pitch[MAX_PLANES];
-} Picture;
+    __global const uchar* top;
+    uint pitch_bytes;
+} SourceRows;
 
-/// The first parameters of a kernel that reads one frame and writes another.
-#define FRAME_PARAMETERS                                                                           \
-    __global const uchar *restrict source0, __global const uchar *restrict source1,                \
-        __global const uchar *restrict source2, __global uchar *destination0,                      \
-        __global uchar *destination1, __global uchar *destination2, Addresses addresses
+typedef struct {
+    __global uchar* top;
+    uint pitch_bytes;
+} DestinationRows;
 
-#define FRAME_ARGUMENTS                                                                            \
-    source0, source1, source2, destination0, destination1, destination2, addresses
+/// How a kernel takes a frame that it reads, and one that it writes.
+#define SOURCE_PARAMETERS __global const uchar *restrict source0, __global const uchar *restrict source1, __global const uchar *restrict source2, Addresses sources
+#define DESTINATION_PARAMETERS __global uchar *destination0, __global uchar *destination1, __global uchar *destination2, Addresses destinations
+#define SOURCE source0, source1, source2, sources
+#define DESTINATION destination0, destination1, destination2, destinations
 
-INLINE Picture find_picture(FRAME_PARAMETERS, uint index) {
-    Picture picture = {
-        {source0, source1, source2}, {destination0, destination1, destination2}, {0}, {0}};
-    UNROLL
-    for (int plane = 0; plane < MAX_PLANES; ++plane) {
-        const PlaneAddress from = addresses.source[plane];
-        const PlaneAddress to = addresses.destination[plane];
-        picture.source[plane] += from.offset_bytes + index * from.picture_stride_bytes;
-        picture.destination[plane] += to.offset_bytes + index * to.picture_stride_bytes;
-        picture.source_pitch[plane] = (uint)from.pitch_bytes;
-        picture.destination_pitch[plane] = (uint)to.pitch_bytes;
-    }
-    return picture;
+/// Indexing by a variable would move the kernel's arguments into memory.
+#define PICK(index, a, b, c) ((index) == 0 ? (a) : ((index) == 1 ? (b) : (c)))
+
+INLINE ulong picture_offset(PlaneAddress address, uint picture) {
+    return address.offset_bytes + picture * address.picture_stride_bytes;
 }
 
-INLINE __global const uchar* source_row(const Picture* picture, int plane, int y) {
-    return picture->source[plane] + (size_t)(uint)y * picture->source_pitch[plane];
+INLINE SourceRows source_rows(SOURCE_PARAMETERS, int plane, uint picture) {
+    const PlaneAddress a = sources.planes[0];
+    const PlaneAddress b = sources.planes[1];
+    const PlaneAddress c = sources.planes[2];
+    const SourceRows rows = {PICK(plane, source0 + picture_offset(a, picture),
+                                  source1 + picture_offset(b, picture),
+                                  source2 + picture_offset(c, picture)),
+                             (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
+    return rows;
 }
 
-INLINE __global uchar* destination_row(const Picture* picture, int plane, int y) {
-    return picture->destination[plane] + (size_t)(uint)y * picture->destination_pitch[plane];
+INLINE DestinationRows destination_rows(DESTINATION_PARAMETERS, int plane, uint picture) {
+    const PlaneAddress a = destinations.planes[0];
+    const PlaneAddress b = destinations.planes[1];
+    const PlaneAddress c = destinations.planes[2];
+    const DestinationRows rows = {PICK(plane, destination0 + picture_offset(a, picture),
+                                       destination1 + picture_offset(b, picture),
+                                       destination2 + picture_offset(c, picture)),
+                                  (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
+    return rows;
+}
+
+INLINE __global const uchar* source_row(SourceRows rows, int y) {
+    return rows.top + (size_t)(uint)y * rows.pitch_bytes;
+}
+
+INLINE __global uchar* destination_row(DestinationRows rows, int y) {
+    return rows.top + (size_t)(uint)y * rows.pitch_bytes;
 }
 
 /// These two take any address.

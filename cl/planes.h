@@ -29,8 +29,7 @@ typedef struct {
 } PlaneAddress;
 
 typedef struct {
-    PlaneAddress source[MAX_PLANES];
-    PlaneAddress destination[MAX_PLANES];
+    PlaneAddress planes[MAX_PLANES];
 } Addresses;
 
 #ifdef __cplusplus

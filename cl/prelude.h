@@ -9,5 +9,22 @@
 // Tuned kernels pass constants through helpers, and rely on their folding away.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+/// Whether clang is compiling straight to a CPU's instructions, as it does in PoCL.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define NATIVE_CLANG 1
+#else
+#define NATIVE_CLANG 0
+#endif
+
+/// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
+/// They are not static, or the optimiser would move the kernel's local arrays into them, which
+/// crashes PoCL 3.1.
+#if NATIVE_CLANG
+#define STEP __attribute__((noinline))
+#else
+#define STEP INLINE
+#endif
 
 #endif

@@ -44,12 +44,17 @@ INLINE int column_rounding(Coding source) {
     return 1 << (source.bits - 1);
 }
 
+/// The most inputs that a recipe has. A tuned kernel is told.
+#ifndef INPUTS
+#define INPUTS MAX_INPUTS
+#endif
+
 /// One stored sample, from the filtered inputs.
-INLINE Uints make_sample(const Floats inputs[MAX_INPUTS], Output output, Blend blend, Coding source,
+INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend, Coding source,
                          Coding destination) {
     Floats value = blend.offset;
     UNROLL
-    for (int i = 0; i < MAX_INPUTS; ++i) {
+    for (int i = 0; i < INPUTS; ++i) {
         if ((output.uses >> i & 1) != 0) {
             value = fused(inputs[i], (Floats)blend.gains[i], value);
         }

@@ -36,28 +36,28 @@ static size_t scratch_row(Strip strip, int input) {
 }
 
 /// Dimension 0 counts source pixels from the first one that is read, and dimension 2 inputs.
-__kernel void resize_general_down(FRAME_PARAMETERS, PlanPointer plan, __global int* scratch,
+__kernel void resize_general_down(SOURCE_PARAMETERS, PlanPointer plan, __global int* scratch,
                                   Strip strip) {
-    const int row = strip.first_row + (int)get_global_id(1);
-    const int height = plan->jobs[strip.job].height;
-    const Input input = plan->layout.jobs[strip.job].inputs[get_global_id(2)];
-    const Feed feed = plan->layout.jobs[strip.job].feeds[input.feed];
-    const FeedPlan taps = plan->jobs[strip.job].feeds[input.feed];
-    const Table columns = firsts(plan, taps.across);
+    __global const Job* job = &plan->jobs[strip.job];
+    __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
+    const Input input = recipe->inputs[get_global_id(2)];
+    const Feed feed = job->feeds[input.feed];
+    const Table columns = firsts(plan, feed.across);
     const int x = columns[0] + (int)get_global_id(0);
-    if (x >= columns[plan->jobs[strip.job].width - 1] + taps.across.taps) {
+    if (x >= columns[job->width - 1] + feed.across.taps) {
         return;
     }
 
-    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)(row / height));
+    const int row = strip.first_row + (int)get_global_id(1);
+    const int y = row % job->height;
+    const SourceRows rows = source_rows(SOURCE, feed.plane, (uint)(row / job->height));
     const Coding source = plan->layout.source;
     const int arithmetic = plan->arithmetic;
-    const Table weights = weights_down(plan, taps.down, row % height);
-    __global const uchar* at =
-        source_row(&picture, feed.plane, firsts(plan, taps.down)[row % height]) +
-        (x * feed.step + input.offset) * source.bytes;
+    const Table weights = weights_down(plan, feed.down, y);
+    __global const uchar* at = source_row(rows, firsts(plan, feed.down)[y]) +
+                               (x * recipe->feed_steps[input.feed] + input.offset) * source.bytes;
     Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
-    for (int tap = 0; tap < taps.down.taps; ++tap, at += picture.source_pitch[feed.plane]) {
+    for (int tap = 0; tap < feed.down.taps; ++tap, at += rows.pitch_bytes) {
         const uint stored = load_bytes(at, source.bytes);
         if (arithmetic == ARITHMETIC_FIXED) {
             sum.whole += decode_integer(stored, source) * fixed_weight(weights, tap, 1);
@@ -85,29 +85,30 @@ static float filter_across(PlanPointer plan, Axis axis, __global const int* row,
 }
 
 /// Dimension 0 counts destination pixels.
-__kernel void resize_general(FRAME_PARAMETERS, PlanPointer plan, __global const int* scratch,
+__kernel void resize_general(DESTINATION_PARAMETERS, PlanPointer plan, __global const int* scratch,
                              Strip strip) {
-    __global const Job* job = &plan->layout.jobs[strip.job];
-    __global const JobPlan* sizes = &plan->jobs[strip.job];
+    __global const Job* job = &plan->jobs[strip.job];
+    __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
     const int x = (int)get_global_id(0);
-    if (x >= sizes->width) {
+    if (x >= job->width) {
         return;
     }
 
     float inputs[MAX_INPUTS] = {0.0f};
-    for (int i = 0; i < job->input_count; ++i) {
-        const Axis axis = sizes->feeds[job->inputs[i].feed].across;
+    for (int i = 0; i < recipe->input_count; ++i) {
+        const Axis axis = job->feeds[recipe->inputs[i].feed].across;
         inputs[i] = filter_across(plan, axis, scratch + scratch_row(strip, i), x);
     }
 
     const int row = strip.first_row + (int)get_global_id(1);
-    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)(row / sizes->height));
     const Coding destination = plan->layout.destination;
-    for (int i = 0; i < job->output_count; ++i) {
-        const Output output = job->outputs[i];
-        store_bytes(destination_row(&picture, output.plane, row % sizes->height) +
+    for (int i = 0; i < recipe->output_count; ++i) {
+        const Output output = recipe->outputs[i];
+        const DestinationRows rows =
+            destination_rows(DESTINATION, job->output_planes[i], (uint)(row / job->height));
+        store_bytes(destination_row(rows, row % job->height) +
                         (x * output.step + output.offset) * destination.bytes,
-                    make_sample(inputs, output, sizes->blends[i], plan->layout.source, destination),
+                    make_sample(inputs, output, job->blends[i], plan->layout.source, destination),
                     destination.bytes);
     }
 }

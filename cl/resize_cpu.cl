@@ -1,22 +1,30 @@
 // The resize for CPUs. A work-group is one work-item, which makes a band of rows, ROWS at a time.
 // It filters the source columns into a row buffer for each input, which stays in the core's cache.
-// Then it makes 16 outputs of each of those rows at once.
+// Then it filters along those rows, for a run of RUN_BLOCKS blocks of outputs at a time, and
+// converts and stores the run. The two filters are the same code for every recipe.
 //
-// Beyond what resize_tiles.h needs, the host defines ROWS, and BUFFERS as the most inputs that a
-// job has. Tiles start on a multiple of BLOCK, and source samples are aligned to their size.
+// Beyond what resize_tiles.h needs, the host defines ROWS, which divides TILE_ROWS, and RUN_BLOCKS. Tiles start on a multiple of BLOCK, and
+// samples are aligned to their size.
 
 #include "resize_cpu_across.h"
 
+typedef struct {
+    Sums filtered[INPUTS][RUN_BLOCKS * ROWS];  ///< After both filters.
+    Middle buffers[INPUTS][ROWS][BUFFER_PITCH]; ///< After the first.
+    Middle line[BUFFER_PITCH]; ///< An interleaved feed, before it is dealt to the buffers.
+} Workspace;
+
 /// The pixel of a feed's rows at which the tile's buffers start: early enough for a vector that
 /// ends with the row.
-INLINE int buffer_origin(PlanPointer plan, FeedPlan taps, Tile tile, Feed feed) {
-    const int latest = max(taps.row_samples - VECTOR_SAMPLES, 0) / feed.step;
-    return min(firsts(plan, taps.across)[tile.left], latest) & -VECTOR_SAMPLES;
+INLINE int buffer_origin(const Tile* tile, Feed feed, int step) {
+    const int latest = max(feed.row_samples - VECTOR_SAMPLES, 0) / step;
+    return min(firsts(tile->plan, feed.across)[tile->left], latest) & -VECTOR_SAMPLES;
 }
 
 /// For rows that are shorter than a vector.
 INLINE Uints load_few(__global const uchar* at, int samples, int first) {
     uint values[16];
+    NO_UNROLL
     for (int lane = 0; lane < 16; ++lane) {
         const int sample = min(first + lane, samples - 1);
         values[lane] = load_bytes(at + sample * SOURCE_BYTES, SOURCE_BYTES);
@@ -38,6 +46,7 @@ INLINE Uints load_vector(__global const uchar* at, int samples) {
 INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, Axis down,
                           Table weights, __local Middle* filtered) {
     Ints sums[2] = {(Ints)column_rounding(layout.source), (Ints)column_rounding(layout.source)};
+    NO_UNROLL
     for (int word = 0; word < down.words; ++word, at += 2 * pitch) {
         Uints zipped[2];
         zip(load_vector(at, samples),
@@ -53,6 +62,7 @@ INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, A
 INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, Axis down,
                           Table weights, __local Middle* filtered) {
     Floats sums = EMPTY_SUM;
+    NO_UNROLL
     for (int word = 0; word < down.words; ++word, at += pitch) {
         const Uints stored =
             samples >= VECTOR_SAMPLES ? load_lanes(at, SOURCE_BYTES) : load_few(at, samples, 0);
@@ -63,135 +73,139 @@ INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, A
 
 #endif
 
-/// The first pass, for one feed and destination row `y`. `buffers` is that row of the first input,
-/// and `line` takes the samples of an interleaved feed before they are dealt to their inputs.
-INLINE void filter_down(PlanPointer plan, const Picture* picture, Tile tile, int job, int index,
-                        int y, __local Middle* restrict buffers, __local Middle* restrict line) {
-    const Feed feed = layout.jobs[job].feeds[index];
-    const FeedPlan taps = plan->jobs[job].feeds[index];
-    const Axis down = known(taps.down);
-    const int origin = buffer_origin(plan, taps, tile, feed) * feed.step;
-    const int length = footprint_end(plan, taps.across, tile, feed) - origin;
-    const int last_vector = taps.row_samples - VECTOR_SAMPLES - origin;
-    const size_t pitch = picture->source_pitch[feed.plane];
-    const Table weights = weights_down(plan, down, y);
-    __global const uchar* row =
-        source_row(picture, feed.plane, firsts(plan, down)[y]) + origin * SOURCE_BYTES;
+/// Filters the columns of `length` samples, in a row that has `samples` from `at` to its end.
+STEP void filter_columns(__global const uchar* at, int length, int samples, size_t pitch, Axis down,
+                         Table weights, __local Middle* filtered) {
+    if (samples < VECTOR_SAMPLES) {
+        filter_vector(at, samples, pitch, known(down), weights, filtered);
+        return;
+    }
+    NO_UNROLL
+    for (int next = 0; next < length; next += VECTOR_SAMPLES) {
+        const int x = min(next, samples - VECTOR_SAMPLES);
+        filter_vector(at + x * SOURCE_BYTES, VECTOR_SAMPLES, pitch, known(down), weights,
+                      filtered + x);
+    }
+}
 
-    __local Middle* filtered = line;
+/// Copies every `step`th sample, a vector at a time so that the compiler makes shuffles of it.
+INLINE void deal(__local const Middle* restrict line, int step, int pixels,
+                 __local Middle* restrict buffer) {
+    NO_UNROLL
+    for (int x = 0; x < (pixels + 15) / 16 * 16; ++x) {
+        buffer[x] = line[x * step];
+    }
+}
+
+/// The first pass, for one feed and destination row `y`.
+INLINE void filter_down(int recipe, const Tile* tile, int index, int y, __local Workspace* work) {
+    const int step = layout.recipes[recipe].feed_steps[index];
+    const Feed feed = tile->job->feeds[index];
+    const SourceRows rows = tile->feeds[index];
+    const int origin = buffer_origin(tile, feed, step);
+    const int pixels = footprint_end(tile, feed.across) - origin;
+
+    __local Middle* filtered = work->line;
     UNROLL
-    for (int i = 0; i < BUFFERS; ++i) {
-        if (feed.step == 1 && reads_feed(job, i, index)) {
-            filtered = buffers + i * ROWS * BUFFER_PITCH;
+    for (int i = 0; i < INPUTS; ++i) {
+        if (step == 1 && reads_feed(recipe, i, index)) {
+            filtered = work->buffers[i][y % ROWS];
         }
     }
-    if (last_vector < 0) {
-        filter_vector(row, taps.row_samples, pitch, down, weights, filtered);
-    } else {
-        for (int next = 0; next < length; next += VECTOR_SAMPLES) {
-            const int x = min(next, last_vector);
-            filter_vector(row + x * SOURCE_BYTES, VECTOR_SAMPLES, pitch, down, weights,
-                          filtered + x);
+    filter_columns(source_row(rows, firsts(tile->plan, feed.down)[y]) + origin * step * SOURCE_BYTES,
+                   pixels * step, feed.row_samples - origin * step, rows.pitch_bytes, feed.down,
+                   weights_down(tile->plan, feed.down, y), filtered);
+    UNROLL
+    for (int i = 0; i < INPUTS; ++i) {
+        if (step > 1 && reads_feed(recipe, i, index)) {
+            deal(work->line + layout.recipes[recipe].inputs[i].offset, step, pixels,
+                 work->buffers[i][y % ROWS]);
         }
     }
-    for (int x = 0; feed.step > 1 && x < length / feed.step; ++x) {
+}
+
+/// The last pass, for one run of row `y`.
+INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
+                      __local const Workspace* work, const Blend blends[OUTPUTS]) {
+    __global uchar* rows[OUTPUTS];
+    UNROLL
+    for (int i = 0; i < OUTPUTS; ++i) {
+        rows[i] = destination_row(tile->outputs[i], y);
+    }
+    NO_UNROLL
+    for (int x = left, at = y % ROWS; x < right; x += BLOCK, at += ROWS) {
+        Floats inputs[INPUTS];
         UNROLL
-        for (int i = 0; i < BUFFERS; ++i) {
-            if (reads_feed(job, i, index)) {
-                buffers[i * ROWS * BUFFER_PITCH + x] =
-                    line[x * feed.step + layout.jobs[job].inputs[i].offset];
+        for (int i = 0; i < INPUTS; ++i) {
+            inputs[i] = CONVERT(work->filtered[i][at], float16);
+        }
+        const int count = min(right - x, BLOCK);
+        if (packs_pixels(recipe)) {
+            const int bytes = layout.recipes[recipe].pixel_bytes;
+            store_lanes(rows[0] + x * bytes, make_pixel(recipe, inputs, blends), bytes, bytes, count);
+            continue;
+        }
+        UNROLL
+        for (int i = 0; i < OUTPUTS; ++i) {
+            const Output output = layout.recipes[recipe].outputs[i];
+            const int bytes = layout.destination.bytes;
+            if (i < layout.recipes[recipe].output_count) {
+                store_lanes(rows[i] + (x * output.step + output.offset) * bytes,
+                            make_sample(inputs, output, blends[i], layout.source, layout.destination),
+                            bytes, output.step * bytes, count);
             }
         }
     }
 }
 
-INLINE void store_pixels(const Picture* picture, int job, int x, int y, int count,
-                         const Floats inputs[MAX_INPUTS], const Blend blends[MAX_OUTPUTS]) {
-    if (packs_pixels(job)) {
-        const int bytes = layout.jobs[job].pixel_bytes;
-        store_lanes(destination_row(picture, layout.jobs[job].outputs[0].plane, y) + x * bytes,
-                    make_pixel(job, inputs, blends), bytes, bytes, count);
-        return;
-    }
-    UNROLL
-    for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        const Output output = layout.jobs[job].outputs[i];
-        const int bytes = layout.destination.bytes;
-        if (i < layout.jobs[job].output_count) {
-            store_lanes(destination_row(picture, output.plane, y) +
-                            (x * output.step + output.offset) * bytes,
-                        make_sample(inputs, output, blends[i], layout.source, layout.destination),
-                        bytes, output.step * bytes, count);
+/// Filters along the ROWS rows from `top` on and stores them, a run of outputs at a time.
+INLINE void make_rows(int recipe, const Tile* tile, int top, __local Workspace* work) {
+    Blend blends[OUTPUTS];
+    read_blends(tile, blends);
+    NO_UNROLL
+    for (int left = tile->left; left < tile->right; left += RUN_BLOCKS * BLOCK) {
+        const int right = min(left + RUN_BLOCKS * BLOCK, tile->right);
+        UNROLL
+        for (int i = 0; i < INPUTS; ++i) {
+            const int index = layout.recipes[recipe].inputs[i].feed;
+            if (i < layout.recipes[recipe].input_count) {
+                const Feed feed = tile->job->feeds[index];
+                const int origin =
+                    buffer_origin(tile, feed, layout.recipes[recipe].feed_steps[index]);
+                filter_across(tile->plan, feed.across, left, right,
+                              work->buffers[i][0] - origin, work->filtered[i]);
+            }
+        }
+        NO_UNROLL
+        for (int y = top; y < min(top + ROWS, tile->bottom); ++y) {
+            store_row(recipe, tile, left, right, y, work, blends);
         }
     }
 }
 
-/// The second pass, for the ROWS rows from `top` on.
-INLINE void make_rows(PlanPointer plan, const Picture* picture, Tile tile, int job, int top,
-                      __local const Middle* buffers) {
-    Blend blends[MAX_OUTPUTS];
-    read_blends(plan, job, blends);
-    Axis axes[BUFFERS];
-    int origins[BUFFERS];
-    UNROLL
-    for (int i = 0; i < BUFFERS; ++i) {
-        const int feed = layout.jobs[job].inputs[i].feed;
-        if (i < layout.jobs[job].input_count) {
-            const FeedPlan taps = plan->jobs[job].feeds[feed];
-            axes[i] = known(taps.across);
-            origins[i] = buffer_origin(plan, taps, tile, layout.jobs[job].feeds[feed]);
-        }
-    }
-
-    for (int x = tile.left; x < tile.right; x += BLOCK) {
-        Floats inputs[ROWS][MAX_INPUTS];
-        UNROLL
-        for (int i = 0; i < BUFFERS; ++i) {
-            if (i < layout.jobs[job].input_count) {
-                Sums sums[ROWS];
-                filter_across(plan, axes[i], x, buffers + i * ROWS * BUFFER_PITCH - origins[i], sums);
-                UNROLL
-                for (int row = 0; row < ROWS; ++row) {
-                    inputs[row][i] = CONVERT(sums[row], float16);
+INLINE void make_band(int recipe, const Tile* tile, __local Workspace* work) {
+    NO_UNROLL
+    for (int top = tile->top; top < tile->bottom; top += ROWS) {
+        NO_UNROLL
+        for (int y = top; y < min(top + ROWS, tile->bottom); ++y) {
+            UNROLL
+            for (int feed = 0; feed < FEEDS; ++feed) {
+                if (feed < layout.recipes[recipe].feed_count) {
+                    filter_down(recipe, tile, feed, y, work);
                 }
             }
         }
-        UNROLL
-        for (int row = 0; row < ROWS; ++row) {
-            if (top + row < tile.bottom) {
-                store_pixels(picture, job, x, top + row, min(tile.right - x, BLOCK), inputs[row],
-                             blends);
-            }
-        }
+        make_rows(recipe, tile, top, work);
     }
 }
 
-INLINE void make_tile(PlanPointer plan, const Picture* picture, Tile tile, int job,
-                      __local Middle* buffers) {
-    __local Middle* line = buffers + BUFFERS * ROWS * BUFFER_PITCH;
-    for (int top = tile.top; top < tile.bottom; top += ROWS) {
-        UNROLL
-        for (int feed = 0; feed < MAX_FEEDS; ++feed) {
-            for (int y = top; feed < layout.jobs[job].feed_count && y < min(top + ROWS, tile.bottom);
-                 ++y) {
-                filter_down(plan, picture, tile, job, feed, y, buffers + (y - top) * BUFFER_PITCH,
-                            line);
-            }
-        }
-        make_rows(plan, picture, tile, job, top, buffers);
-    }
+STEP void make_tile(const Tile* tile, __local Workspace* work) {
+    WITH_RECIPE(make_band, tile, work)
 }
 
-/// Dimension 0 counts tiles, and dimension 1 pictures.
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
-resize_cpu(FRAME_PARAMETERS, __global const Plan* restrict plan) {
-    __local Middle buffers[(BUFFERS * ROWS + 1) * BUFFER_PITCH] __attribute__((aligned(64)));
-    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)get_group_id(1));
-    const Tile tile = find_tile(plan, (int)get_group_id(0));
-    UNROLL
-    for (int job = 0; job < MAX_JOBS; ++job) {
-        if (is_job(tile, job)) {
-            make_tile(plan, &picture, tile, job, buffers);
-        }
-    }
+resize_cpu(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
+    __local Workspace work;
+    const Tile tile = find_tile(SOURCE, DESTINATION, plan);
+    make_tile(&tile, &work);
 }

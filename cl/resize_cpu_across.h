@@ -47,6 +47,7 @@ INLINE Uints load_quarters(__local const Middle* row, Block block, int lane) {
 }
 
 INLINE void add_by_transposing(Block block, __local const Middle* buffer, Sums sums[ROWS]) {
+    NO_UNROLL
     for (int word = 0; word < block.words; word += 4, buffer += 4 * TAPS_PER_WORD) {
         UNROLL
         for (int row = 0; row < ROWS; ++row) {
@@ -76,6 +77,7 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sum
         return false;
     }
     const Ints offsets = *(__global const Ints*)block.firsts - first;
+    NO_UNROLL
     for (int word = 0; word < block.words;) {
         Uints windows[ROWS][2];
         UNROLL
@@ -86,6 +88,7 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sum
         }
         Ints indexes = FIXED ? (offsets << 16) + offsets + 0x10000 : offsets;
         const int end = word + words_in_window;
+        NO_UNROLL
         do {
             UNROLL
             for (int row = 0; row < ROWS; ++row) {
@@ -108,6 +111,7 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sum
         return false;
     }
     const Ints indexes = offsets * 0x02020202 + 0x03020100;
+    NO_UNROLL
     for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
         UNROLL
         for (int row = 0; row < ROWS; ++row) {
@@ -122,17 +126,27 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sum
 #define add_by_permuting(block, buffer, sums) false
 #endif
 
-/// Filters the 16 outputs from `x` on, in each row of one input. `buffer` is indexed by source pixel.
-INLINE void filter_across(PlanPointer plan, Axis across, int x, __local const Middle* buffer,
-                          Sums sums[ROWS]) {
-    const Block block = {firsts(plan, across) + x,
-                         (__global const Uints*)weights_across(plan, across, x), across.words};
-    UNROLL
-    for (int row = 0; row < ROWS; ++row) {
-        sums[row] = FIRST_SUMS;
-    }
-    if (!add_by_permuting(block, buffer, sums)) {
-        add_by_transposing(block, buffer, sums);
+/// Filters outputs `left` to `right` in each row of one input, into `filtered[block][row]`.
+/// `buffer` is indexed by source pixel.
+STEP void filter_across(PlanPointer plan, Axis axis, int left, int right,
+                        __local const Middle* buffer, __local Sums* filtered) {
+    const Axis across = known(axis);
+    Block block = {firsts(plan, across) + left,
+                   (__global const Uints*)weights_across(plan, across, left), across.words};
+    NO_UNROLL
+    for (int x = left; x < right; x += BLOCK, block.firsts += BLOCK, block.weights += block.words) {
+        Sums sums[ROWS];
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            sums[row] = FIRST_SUMS;
+        }
+        if (!add_by_permuting(block, buffer, sums)) {
+            add_by_transposing(block, buffer, sums);
+        }
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            *filtered++ = sums[row];
+        }
     }
 }
 

@@ -4,7 +4,6 @@
 //
 // Beyond what resize_tiles.h needs, the host defines:
 //   GROUP_SIZE  a power of two, at most 32 * TILE_ROWS
-//   BUFFERS     the most feeds that a job has
 //   ALIGNED     1 if source rows can be read in aligned chunks, and destination rows start on a
 //               multiple of 4. Otherwise destination samples must still be aligned to their size.
 
@@ -20,9 +19,16 @@ enum {
     ITEM_ROWS = GROUP_SIZE / ITEM_COLUMNS,
 };
 
+/// A CPU runs this kernel only in tests, where the time to build it is what counts.
+#if NATIVE_CLANG
+#define UNROLL_ON_GPU NO_UNROLL
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
+
 /// The sample of a feed's rows at which the tile's buffer starts.
-INLINE int buffer_origin(PlanPointer plan, Axis across, Tile tile, Feed feed) {
-    return (firsts(plan, across)[tile.left] * feed.step) & -CHUNK_SAMPLES;
+INLINE int buffer_origin(const Tile* tile, Axis across, int step) {
+    return (firsts(tile->plan, across)[tile->left] * step) & -CHUNK_SAMPLES;
 }
 
 /// `before` and `after` are the bytes of the row on each side of `at`.
@@ -45,6 +51,7 @@ INLINE void filter_chunk(__global const uchar* at, int before, int after, uint p
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
         sums[i] = column_rounding(layout.source);
     }
+    NO_UNROLL
     for (int word = 0; word < down.words; ++word, at += 2 * (size_t)pitch) {
         const int pair = weights[word];
         const Chunk a = load_chunk(at, before, after);
@@ -85,6 +92,7 @@ INLINE void filter_chunk(__global const uchar* at, int before, int after, uint p
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
         sums[i] = EMPTY_SUM;
     }
+    NO_UNROLL
     for (int word = 0; word < down.words; ++word, at += pitch) {
         const float weight = as_float(weights[word]);
         const Chunk chunk = load_chunk(at, before, after);
@@ -107,69 +115,81 @@ INLINE Sum add_word(Sum sum, __local const Middle* samples, int step, int word) 
 
 #endif
 
-/// The first pass, for one feed.
-INLINE void filter_down(PlanPointer plan, const Picture* picture, Tile tile, int job, int index,
-                        __local Middle* buffer) {
-    const Feed feed = layout.jobs[job].feeds[index];
-    const FeedPlan taps = plan->jobs[job].feeds[index];
-    const Axis down = known(taps.down);
-    const int origin = buffer_origin(plan, taps.across, tile, feed);
-    const int end = footprint_end(plan, taps.across, tile, feed);
+INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* buffer) {
+    const Feed feed = tile->job->feeds[index];
+    const SourceRows rows = tile->feeds[index];
+    const Axis down = known(feed.down);
+    const int origin = buffer_origin(tile, feed.across, step);
+    const int end = footprint_end(tile, feed.across) * step;
     const uint item = (uint)get_local_id(0);
+    NO_UNROLL
     for (int x = origin + (int)(item % ITEM_COLUMNS) * CHUNK_SAMPLES; x < end;
          x += ITEM_COLUMNS * CHUNK_SAMPLES) {
-        UNROLL
+        UNROLL_ON_GPU
         for (int turn = 0; turn < TILE_ROWS / ITEM_ROWS; ++turn) {
             const int row = (int)(item / ITEM_COLUMNS) + turn * ITEM_ROWS;
             // Repeating the last row, where a branch would skip it, lets the turns' loads overlap.
-            const int y = min(tile.top + row, tile.bottom - 1);
-            filter_chunk(source_row(picture, feed.plane, firsts(plan, down)[y]) + x * SOURCE_BYTES,
-                         x * SOURCE_BYTES, (taps.row_samples - x) * SOURCE_BYTES,
-                         picture->source_pitch[feed.plane], down, weights_down(plan, down, y),
+            const int y = min(tile->top + row, tile->bottom - 1);
+            filter_chunk(source_row(rows, firsts(tile->plan, down)[y]) + x * SOURCE_BYTES,
+                         x * SOURCE_BYTES, (feed.row_samples - x) * SOURCE_BYTES, rows.pitch_bytes,
+                         down, weights_down(tile->plan, down, y),
                          (__local uint4*)(buffer + row * SPAN + (x - origin)));
         }
     }
 }
 
+/// The first pass. It is the same code for every recipe.
+INLINE void filter_down(const Tile* tile, __local Middle* buffers) {
+    __global const Recipe* recipe = &tile->plan->layout.recipes[tile->job->recipe];
+    UNROLL
+    for (int feed = 0; feed < FEEDS; ++feed) {
+        if (feed < recipe->feed_count) {
+            filter_feed(tile, feed, recipe->feed_steps[feed], buffers + feed * TILE_ROWS * SPAN);
+        }
+    }
+}
+
 /// Filters destination column `x` of every row of the tile, for the inputs of one feed.
-INLINE void filter_across(PlanPointer plan, Tile tile, int job, int index, int x,
-                          __local const Middle* buffer, Sum sums[TILE_ROWS][MAX_INPUTS]) {
-    const Feed feed = layout.jobs[job].feeds[index];
-    const Axis across = known(plan->jobs[job].feeds[index].across);
-    const Table weights = weights_across(plan, across, x);
-    buffer += firsts(plan, across)[x] * feed.step - buffer_origin(plan, across, tile, feed);
-    for (int word = 0; word < across.words; ++word, buffer += TAPS_PER_WORD * feed.step) {
+INLINE void filter_across(int recipe, const Tile* tile, int feed, int x,
+                          __local const Middle* buffer, Sum sums[TILE_ROWS][INPUTS]) {
+    const int step = layout.recipes[recipe].feed_steps[feed];
+    const Axis across = known(tile->job->feeds[feed].across);
+    const Table weights = weights_across(tile->plan, across, x);
+    buffer += firsts(tile->plan, across)[x] * step - buffer_origin(tile, across, step);
+    NO_UNROLL
+    for (int word = 0; word < across.words; ++word, buffer += TAPS_PER_WORD * step) {
         const int weight = weights[word * BLOCK];
         UNROLL
-        for (int i = 0; i < MAX_INPUTS; ++i) {
-            const Input input = layout.jobs[job].inputs[i];
-            if (reads_feed(job, i, index)) {
-                UNROLL
+        for (int i = 0; i < INPUTS; ++i) {
+            if (reads_feed(recipe, i, feed)) {
+                __local const Middle* samples = buffer + layout.recipes[recipe].inputs[i].offset;
+                UNROLL_ON_GPU
                 for (int row = 0; row < TILE_ROWS; ++row) {
-                    sums[row][i] = add_word(sums[row][i], buffer + row * SPAN + input.offset,
-                                            feed.step, weight);
+                    sums[row][i] = add_word(sums[row][i], samples + row * SPAN, step, weight);
                 }
             }
         }
     }
 }
 
-INLINE void store_pixel(const Picture* picture, int job, int x, int y, const Sum sums[MAX_INPUTS],
-                        const Blend blends[MAX_OUTPUTS]) {
-    const float inputs[MAX_INPUTS] = {(float)sums[0], (float)sums[1], (float)sums[2],
-                                      (float)sums[3]};
-    const int pixel_bytes = layout.jobs[job].pixel_bytes;
-    if (ALIGNED && packs_pixels(job) && pixel_bytes != 3) {
-        store_aligned(destination_row(picture, layout.jobs[job].outputs[0].plane, y) +
-                          x * pixel_bytes,
-                      make_pixel(job, inputs, blends), pixel_bytes);
+INLINE void store_pixel(int recipe, const Tile* tile, int x, int y, const Sum sums[INPUTS],
+                        const Blend blends[OUTPUTS]) {
+    float inputs[INPUTS];
+    UNROLL
+    for (int i = 0; i < INPUTS; ++i) {
+        inputs[i] = (float)sums[i];
+    }
+    const int pixel_bytes = layout.recipes[recipe].pixel_bytes;
+    if (ALIGNED && packs_pixels(recipe) && pixel_bytes != 3) {
+        store_aligned(destination_row(tile->outputs[0], y) + x * pixel_bytes,
+                      make_pixel(recipe, inputs, blends), pixel_bytes);
         return;
     }
     UNROLL
-    for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        const Output output = layout.jobs[job].outputs[i];
-        if (i < layout.jobs[job].output_count) {
-            store_aligned(destination_row(picture, output.plane, y) +
+    for (int i = 0; i < OUTPUTS; ++i) {
+        const Output output = layout.recipes[recipe].outputs[i];
+        if (i < layout.recipes[recipe].output_count) {
+            store_aligned(destination_row(tile->outputs[pixel_bytes != 0 ? 0 : i], y) +
                               (x * output.step + output.offset) * layout.destination.bytes,
                           make_sample(inputs, output, blends[i], layout.source, layout.destination),
                           layout.destination.bytes);
@@ -178,53 +198,37 @@ INLINE void store_pixel(const Picture* picture, int job, int x, int y, const Sum
 }
 
 /// The second pass.
-INLINE void make_columns(PlanPointer plan, const Picture* picture, Tile tile, int job,
-                         __local const Middle* buffers) {
-    Blend blends[MAX_OUTPUTS];
-    read_blends(plan, job, blends);
-    for (int x = tile.left + (int)get_local_id(0); x < tile.right; x += GROUP_SIZE) {
-        Sum sums[TILE_ROWS][MAX_INPUTS];
+INLINE void make_columns(int recipe, const Tile* tile, __local const Middle* buffers) {
+    Blend blends[OUTPUTS];
+    read_blends(tile, blends);
+    NO_UNROLL
+    for (int x = tile->left + (int)get_local_id(0); x < tile->right; x += GROUP_SIZE) {
+        Sum sums[TILE_ROWS][INPUTS];
         UNROLL
-        for (int i = 0; i < TILE_ROWS * MAX_INPUTS; ++i) {
-            sums[i / MAX_INPUTS][i % MAX_INPUTS] = FIRST_SUM;
+        for (int i = 0; i < TILE_ROWS * INPUTS; ++i) {
+            sums[i / INPUTS][i % INPUTS] = FIRST_SUM;
         }
         UNROLL
-        for (int feed = 0; feed < BUFFERS; ++feed) {
-            if (feed < layout.jobs[job].feed_count) {
-                filter_across(plan, tile, job, feed, x, buffers + feed * TILE_ROWS * SPAN, sums);
+        for (int feed = 0; feed < FEEDS; ++feed) {
+            if (feed < layout.recipes[recipe].feed_count) {
+                filter_across(recipe, tile, feed, x, buffers + feed * TILE_ROWS * SPAN, sums);
             }
         }
-        UNROLL
+        UNROLL_ON_GPU
         for (int row = 0; row < TILE_ROWS; ++row) {
-            if (tile.top + row < tile.bottom) {
-                store_pixel(picture, job, x, tile.top + row, sums[row], blends);
+            if (tile->top + row < tile->bottom) {
+                store_pixel(recipe, tile, x, tile->top + row, sums[row], blends);
             }
         }
     }
 }
 
-/// Dimension 0 counts tiles, and dimension 1 pictures.
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-resize_gpu(FRAME_PARAMETERS, __global const Plan* restrict plan) {
-    __local uint4 storage[BUFFERS * TILE_ROWS * SPAN * sizeof(Middle) / sizeof(uint4)];
+resize_gpu(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
+    __local uint4 storage[FEEDS * TILE_ROWS * SPAN * sizeof(Middle) / sizeof(uint4)];
     __local Middle* buffers = (__local Middle*)storage;
-    const Picture picture = find_picture(FRAME_ARGUMENTS, (uint)get_group_id(1));
-    const Tile tile = find_tile(plan, (int)get_group_id(0));
-
-    UNROLL
-    for (int job = 0; job < MAX_JOBS; ++job) {
-        UNROLL
-        for (int feed = 0; feed < BUFFERS; ++feed) {
-            if (is_job(tile, job) && feed < layout.jobs[job].feed_count) {
-                filter_down(plan, &picture, tile, job, feed, buffers + feed * TILE_ROWS * SPAN);
-            }
-        }
-    }
+    const Tile tile = find_tile(SOURCE, DESTINATION, plan);
+    filter_down(&tile, buffers);
     barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLL
-    for (int job = 0; job < MAX_JOBS; ++job) {
-        if (is_job(tile, job)) {
-            make_columns(plan, &picture, tile, job, buffers);
-        }
-    }
+    WITH_RECIPE(make_columns, &tile, buffers)
 }

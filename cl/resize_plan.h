@@ -3,7 +3,8 @@
 // A *job* makes the destination components that lie on one grid and share a plane or a source.
 // Its *feeds* are source planes, which are filtered down the columns with all their interleaved
 // samples. Its *inputs* are components of the feeds, which are then filtered along the rows. Its
-// *outputs* are weighted sums of the inputs.
+// *outputs* are weighted sums of the inputs. Jobs that differ only in their planes and sizes, such
+// as the three of yuv420p, follow the same *recipe*.
 
 #ifndef CLFRAME_RESIZE_PLAN_H
 #define CLFRAME_RESIZE_PLAN_H
@@ -26,17 +27,11 @@ enum { BLOCK = 16 };
 enum { ARITHMETIC_FIXED, ARITHMETIC_FLOAT, ARITHMETIC_COMPENSATED };
 
 typedef struct {
-    int plane;
-    int step; ///< Samples from a pixel to the next.
-} Feed;
-
-typedef struct {
     int feed;
     int offset; ///< In samples, within the pixel.
 } Input;
 
 typedef struct {
-    int plane;
     int offset;
     int step;
     int uses; ///< Bit i is set if input i contributes.
@@ -47,17 +42,17 @@ typedef struct {
     int input_count;
     int output_count;
     int pixel_bytes; ///< The size of the pixel if the outputs fill one between them, else 0.
-    Feed feeds[MAX_FEEDS];
+    int feed_steps[MAX_FEEDS]; ///< Samples from a pixel to the next.
     Input inputs[MAX_INPUTS];
     Output outputs[MAX_OUTPUTS];
-} Job;
+} Recipe;
 
 /// What depends on the formats and not on the sizes. Tuned kernels are compiled for one layout.
 typedef struct {
     Coding source;
     Coding destination;
-    int job_count;
-    Job jobs[MAX_JOBS];
+    int recipe_count;
+    Recipe recipes[MAX_JOBS];
 } Layout;
 
 /// The taps of one axis. Its tables follow the Plan, and are found by their index in 32-bit words.
@@ -70,10 +65,11 @@ typedef struct {
 } Axis;
 
 typedef struct {
+    int plane;
+    int row_samples;
     Axis down;
     Axis across;
-    int row_samples;
-} FeedPlan;
+} Feed;
 
 /// An output is `offset` plus each input that it uses times its gain.
 typedef struct {
@@ -82,19 +78,22 @@ typedef struct {
 } Blend;
 
 typedef struct {
+    int recipe;
     int width;
     int height;
     int tile_width; ///< In outputs. The tuned kernels give each work-group one tile.
     int tiles_across;
     int tiles_end; ///< Tiles are numbered through all jobs.
-    FeedPlan feeds[MAX_FEEDS];
+    Feed feeds[MAX_FEEDS];
+    int output_planes[MAX_OUTPUTS];
     Blend blends[MAX_OUTPUTS];
-} JobPlan;
+} Job;
 
 typedef struct {
     Layout layout;
     int arithmetic;
-    JobPlan jobs[MAX_JOBS];
+    int job_count;
+    Job jobs[MAX_JOBS];
 } Plan;
 
 /// The rows of one job that a pair of general launches makes.

@@ -2,6 +2,7 @@
 //
 // The host defines:
 //   LAYOUT        the initialiser of the Layout
+//   FEEDS, INPUTS, OUTPUTS  the most that any of its recipes has
 //   SOURCE_BYTES  the size of a source sample
 //   FIXED         1 for fixed-point arithmetic, 0 for float
 //   WORDS         the words of weights of every axis, or 0 to read them from the plan
@@ -24,40 +25,59 @@ typedef float Middle;
 
 enum { TAPS_PER_WORD = FIXED ? 2 : 1 };
 
-/// In the outputs of its job.
+/// A rectangle of one job's outputs in one picture.
 typedef struct {
-    int job;
+    PlanPointer plan;
+    __global const Job* job;
     int left;
     int right;
     int top;
     int bottom;
+    SourceRows feeds[FEEDS];
+    DestinationRows outputs[OUTPUTS];
 } Tile;
 
-INLINE Tile find_tile(PlanPointer plan, int index) {
-    int job = 0;
-    int skipped = 0;
+/// Work-groups count tiles along dimension 0, and pictures along dimension 1.
+INLINE Tile find_tile(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, PlanPointer plan) {
+    const int index = (int)get_group_id(0);
+    const uint picture = (uint)get_group_id(1);
+    const int second = plan->jobs[0].tiles_end;
+    const int third = plan->jobs[1].tiles_end;
+    const int job = index < second ? 0 : (index < third ? 1 : 2);
+    const uint within = (uint)(index - PICK(job, 0, second, third));
+
+    Tile tile;
+    tile.plan = plan;
+    tile.job = &plan->jobs[job];
+    tile.left = (int)(within % (uint)tile.job->tiles_across) * tile.job->tile_width;
+    tile.right = min(tile.left + tile.job->tile_width, tile.job->width);
+    tile.top = (int)(within / (uint)tile.job->tiles_across) * TILE_ROWS;
+    tile.bottom = min(tile.top + TILE_ROWS, tile.job->height);
     UNROLL
-    for (int earlier = 0; earlier < MAX_JOBS - 1; ++earlier) {
-        if (earlier + 1 < layout.job_count && index >= plan->jobs[earlier].tiles_end) {
-            job = earlier + 1;
-            skipped = plan->jobs[earlier].tiles_end;
-        }
+    for (int i = 0; i < FEEDS; ++i) {
+        tile.feeds[i] = source_rows(SOURCE, tile.job->feeds[i].plane, picture);
     }
-    __global const JobPlan* sizes = &plan->jobs[job];
-    const int band = (int)((uint)(index - skipped) / (uint)sizes->tiles_across);
-    const int left = (index - skipped - band * sizes->tiles_across) * sizes->tile_width;
-    const Tile tile = {job, left, min(left + sizes->tile_width, sizes->width), band * TILE_ROWS,
-                       min((band + 1) * TILE_ROWS, sizes->height)};
+    UNROLL
+    for (int i = 0; i < OUTPUTS; ++i) {
+        tile.outputs[i] = destination_rows(DESTINATION, tile.job->output_planes[i], picture);
+    }
     return tile;
 }
 
-/// Whether `tile` belongs to `job`. Looping over the jobs with this makes `job` a constant.
-INLINE bool is_job(Tile tile, int job) {
-    return job < layout.job_count && tile.job == job;
-}
+/// Calls `step(recipe, tile, memory)` with the tile's recipe as a constant, so that each call compiles to
+/// code for that recipe alone.
+#define WITH_RECIPE(step, tile, memory)                                                               \
+    if (layout.recipe_count == 1 || (tile)->job->recipe == 0) {                                     \
+        step(0, tile, memory);                                                                      \
+    } else if (layout.recipe_count == 2 || (tile)->job->recipe == 1) {                              \
+        step(1, tile, memory);                                                                      \
+    } else {                                                                                       \
+        step(2, tile, memory);                                                                      \
+    }
 
-INLINE bool reads_feed(int job, int input, int feed) {
-    return input < layout.jobs[job].input_count && layout.jobs[job].inputs[input].feed == feed;
+INLINE bool reads_feed(int recipe, int input, int feed) {
+    return input < layout.recipes[recipe].input_count &&
+           layout.recipes[recipe].inputs[input].feed == feed;
 }
 
 /// Tells the compiler the number of words, where the host has.
@@ -66,22 +86,22 @@ INLINE Axis known(Axis axis) {
     return axis;
 }
 
-/// The end of the samples that a tile reads from each row of a feed.
-INLINE int footprint_end(PlanPointer plan, Axis across, Tile tile, Feed feed) {
-    return (firsts(plan, across)[tile.right - 1] + across.taps) * feed.step;
+/// The end of the pixels that a tile reads from each row of a feed.
+INLINE int footprint_end(const Tile* tile, Axis across) {
+    return firsts(tile->plan, across)[tile->right - 1] + across.taps;
 }
 
-/// Whether a job's outputs are stored together, as one pixel of at most 32 bits.
-INLINE bool packs_pixels(int job) {
-    return layout.jobs[job].pixel_bytes != 0 && layout.jobs[job].pixel_bytes <= 4;
+/// Whether a recipe's outputs are stored together, as one pixel of at most 32 bits.
+INLINE bool packs_pixels(int recipe) {
+    return layout.recipes[recipe].pixel_bytes != 0 && layout.recipes[recipe].pixel_bytes <= 4;
 }
 
-INLINE Uints make_pixel(int job, const Floats inputs[MAX_INPUTS], const Blend blends[MAX_OUTPUTS]) {
+INLINE Uints make_pixel(int recipe, const Floats inputs[INPUTS], const Blend blends[OUTPUTS]) {
     Uints pixel = 0;
     UNROLL
-    for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        const Output output = layout.jobs[job].outputs[i];
-        if (i < layout.jobs[job].output_count) {
+    for (int i = 0; i < OUTPUTS; ++i) {
+        const Output output = layout.recipes[recipe].outputs[i];
+        if (i < layout.recipes[recipe].output_count) {
             pixel |= make_sample(inputs, output, blends[i], layout.source, layout.destination)
                      << (8 * output.offset * layout.destination.bytes);
         }
@@ -90,10 +110,10 @@ INLINE Uints make_pixel(int job, const Floats inputs[MAX_INPUTS], const Blend bl
 }
 
 /// A private copy, which stores to the picture cannot be suspected of changing.
-INLINE void read_blends(PlanPointer plan, int job, Blend blends[MAX_OUTPUTS]) {
+INLINE void read_blends(const Tile* tile, Blend blends[OUTPUTS]) {
     UNROLL
-    for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        blends[i] = plan->jobs[job].blends[i];
+    for (int i = 0; i < OUTPUTS; ++i) {
+        blends[i] = tile->job->blends[i];
     }
 }
 

@@ -8,8 +8,7 @@
 
 #include "picture.h"
 
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define NATIVE_CLANG 1
+#if NATIVE_CLANG
 #define CONVERT(value, type) __builtin_convertvector(value, type)
 /// These take any address.
 #define LOAD(type, space, at) (((space const Packed_##type*)(at))->value)
@@ -27,7 +26,6 @@ typedef short short32 __attribute__((ext_vector_type(32)));
 DECLARE_PACKED(uchar32);
 DECLARE_PACKED(uint4);
 #else
-#define NATIVE_CLANG 0
 #define CONVERT(value, type) convert_##type(value)
 /// These take the address of any lane.
 #define LOAD(type, space, at) vload16(0, (space const Lane_##type*)(at))
@@ -103,6 +101,7 @@ INLINE void store_lanes(__global uchar* at, Uints lanes, int bytes, int stride, 
     if (count < 16 || stride != bytes || (!NATIVE_CLANG && bytes != 3 && (size_t)at % bytes != 0)) {
         uint values[16];
         STORE(uint16, __private, values, lanes);
+        NO_UNROLL
         for (int lane = 0; lane < count; ++lane) {
             store_bytes(at + lane * stride, values[lane], bytes);
         }

@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "frame/placement.hpp"
+#include "ops/frame_arguments.hpp"
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
 
@@ -36,26 +37,14 @@ Alignment alignment_of(const Frame& source, const Frame& destination) {
                                                                              : Alignment::samples;
 }
 
-/// Kernels take three planes whatever the format; the first stands in for those it lacks.
-const FramePlane& plane_or_first(const Frame& frame, std::size_t index) {
-    return Access::planes(frame)[index < plane_count(frame.desc()) ? index : 0];
-}
-
-wire::PlaneAddress address(const FramePlane& plane) {
-    return {plane.layout.offset_bytes, plane.layout.picture_stride_bytes, plane.layout.pitch_bytes};
-}
-
-/// Launches a kernel whose parameters are FRAME_PARAMETERS and then `rest`.
-template <typename... Rest>
-void launch(Submission& submission, Kernel& kernel, const Grid& grid, const Frame& source,
-            const Frame& destination, const Rest&... rest) {
-    const auto from = [&](std::size_t i) -> const FramePlane& { return plane_or_first(source, i); };
-    const auto to = [&](std::size_t i) -> const FramePlane& { return plane_or_first(destination, i); };
-    const wire::Addresses addresses{{address(from(0)), address(from(1)), address(from(2))},
-                                    {address(to(0)), address(to(1)), address(to(2))}};
-    submission.launch(kernel, grid,
-                      {*from(0).buffer, *from(1).buffer, *from(2).buffer, *to(0).buffer,
-                       *to(1).buffer, *to(2).buffer, addresses, rest...});
+/// The widest row that a job's first general pass writes, in words.
+int scratch_pitch(const ResizePlan& plan, const wire::Job& job) {
+    int pitch = 1;
+    for (const wire::Feed& feed : feeds(plan.head, job)) {
+        const wire::Axis& axis = feed.across;
+        pitch = std::max(pitch, plan.first(axis, job.width - 1) + axis.taps - plan.first(axis, 0));
+    }
+    return pitch;
 }
 
 } // namespace
@@ -89,34 +78,24 @@ ResizeLaunch::ResizeLaunch(const Context& context, ResizePlan plan, ShapeRequest
     } while (request.max_group_size < choice_.group_size);
 
     head_ = plan.head;
-    for (std::size_t job = 0; job < jobs(head_.layout).size(); ++job) {
-        scratch_pitches_[job] = scratch_pitch(plan, job);
-    }
+    std::ranges::transform(jobs(head_), scratch_pitches_.begin(),
+                           [&](const wire::Job& job) { return scratch_pitch(plan, job); });
     std::memcpy(plan.words.data(), &head_, sizeof head_);
     plan_ = constant_buffer(context, plan.words.data(), std::span{plan.words}.size_bytes());
-}
-
-int ResizeLaunch::scratch_pitch(const ResizePlan& plan, std::size_t job) {
-    const wire::JobPlan& sizes = plan.head.jobs[job];
-    int pitch = 1;
-    for (std::size_t feed = 0; feed < feeds(plan.head.layout.jobs[job]).size(); ++feed) {
-        const wire::Axis& axis = sizes.feeds[feed].across;
-        pitch = std::max(pitch, plan.first(axis, sizes.width - 1) + axis.taps - plan.first(axis, 0));
-    }
-    return pitch;
 }
 
 void ResizeLaunch::enqueue(Submission& submission, const Frame& source,
                            const Frame& destination) const {
     const std::size_t pictures = to_size(source.desc().count);
     const std::size_t group = choice_.group_size;
+    const FrameArguments from{source};
+    const FrameArguments to{destination};
     if (choice_.shape != Shape::general) {
-        launch(submission, *kernel_, {{choice_.tiles, pictures, 1}, group}, source, destination,
-               *plan_);
+        submission.launch(*kernel_, {{choice_.tiles, pictures, 1}, group}, from, to, *plan_);
         return;
     }
-    for (std::size_t job = 0; job < jobs(head_.layout).size(); ++job) {
-        const std::size_t inputs = wire::inputs(head_.layout.jobs[job]).size();
+    for (std::size_t job = 0; job < jobs(head_).size(); ++job) {
+        const std::size_t inputs = to_size(recipe_of(head_, head_.jobs[job]).input_count);
         const std::size_t pitch = to_size(scratch_pitches_[job]);
         const std::size_t row_bytes = std::max(inputs, std::size_t{1}) * pitch * sizeof(cl_int);
         const std::size_t all_rows = pictures * to_size(head_.jobs[job].height);
@@ -128,12 +107,10 @@ void ResizeLaunch::enqueue(Submission& submission, const Frame& source,
             const wire::Strip strip{static_cast<int>(job), static_cast<int>(first),
                                     scratch_pitches_[job]};
             if (inputs != 0) {
-                launch(submission, *down_kernel_, {{divide_up(pitch, group), rows, inputs}, group},
-                       source, destination, *plan_, scratch, strip);
+                submission.launch(*down_kernel_, {{divide_up(pitch, group), rows, inputs}, group}, from, *plan_, scratch, strip);
             }
-            launch(submission, *kernel_,
-                   {{divide_up(to_size(head_.jobs[job].width), group), rows, 1}, group}, source,
-                   destination, *plan_, scratch, strip);
+            submission.launch(*kernel_,
+                   {{divide_up(to_size(head_.jobs[job].width), group), rows, 1}, group}, to, *plan_, scratch, strip);
         }
     }
 }

@@ -18,9 +18,6 @@ public:
 private:
     ResizeLaunch(const Context& context, ResizePlan plan, ShapeRequest request);
 
-    /// The widest row that a job's first general pass writes, in words.
-    [[nodiscard]] static int scratch_pitch(const ResizePlan& plan, std::size_t job);
-
     wire::Plan head_{};
     BufferPtr plan_;
     KernelChoice choice_;

@@ -27,8 +27,7 @@ double fixed_error(const FeedBounds& feed, int bits) {
            feed.across.weight_error * half_range * feed.down.magnitude;
 }
 
-bool fixed_is_enough(const Jobs& jobs, std::size_t job, std::span<const FeedBounds> feeds) {
-    const wire::Layout& layout = jobs.layout;
+bool fixed_is_enough(const wire::Layout& layout, const JobOutline& job, std::span<const FeedBounds> feeds) {
     const auto fits = [](const AxisBounds& axis) {
         return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
     };
@@ -38,8 +37,8 @@ bool fixed_is_enough(const Jobs& jobs, std::size_t job, std::span<const FeedBoun
             feeds, [&](const FeedBounds& feed) { return fits(feed.down) && fits(feed.across); })) {
         return false;
     }
-    const auto inputs = wire::inputs(layout.jobs[job]);
-    return std::ranges::all_of(jobs.details[job].blends, [&](const ColorRow& blend) {
+    const auto inputs = wire::inputs(layout.recipes[job.recipe]);
+    return std::ranges::all_of(job.blends, [&](const ColorRow& blend) {
         double error = 0;
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             error += std::abs(blend.gains[i]) *
@@ -77,11 +76,11 @@ AxisBounds axis_bounds(const Taps& taps) {
     return bounds;
 }
 
-int choose_arithmetic(const Jobs& jobs, std::size_t job, std::span<const FeedBounds> feeds) {
-    if (fixed_is_enough(jobs, job, feeds)) {
+int choose_arithmetic(const wire::Layout& layout, const JobOutline& job, std::span<const FeedBounds> feeds) {
+    if (fixed_is_enough(layout, job, feeds)) {
         return wire::ARITHMETIC_FIXED;
     }
-    return float_is_enough(jobs.layout, feeds) ? wire::ARITHMETIC_FLOAT
+    return float_is_enough(layout, feeds) ? wire::ARITHMETIC_FLOAT
                                                : wire::ARITHMETIC_COMPENSATED;
 }
 

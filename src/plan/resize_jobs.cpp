@@ -68,41 +68,55 @@ std::vector<Slot> take_group(std::vector<Slot>& slots, const FormatInfo& source)
     return group;
 }
 
-void add_input(wire::Job& job, JobDetails& details, const Component& component) {
+void add_input(wire::Recipe& recipe, JobOutline& job, const Component& component) {
     const auto known = std::ranges::find_if(
-        details.feeds, [&](const Component& feed) { return same_feed(feed, component); });
-    job.inputs[job.input_count++] = {static_cast<int>(known - details.feeds.begin()),
-                                     component.offset};
-    if (known == details.feeds.end()) {
-        details.feeds.push_back(component);
-        job.feeds[job.feed_count++] = {component.plane, component.step};
+        job.feeds, [&](const Component& feed) { return same_feed(feed, component); });
+    recipe.inputs[recipe.input_count++] = {static_cast<int>(known - job.feeds.begin()),
+                                           component.offset};
+    if (known == job.feeds.end()) {
+        job.feeds.push_back(component);
+        recipe.feed_steps[recipe.feed_count++] = component.step;
     }
 }
 
-JobDetails fill_job(wire::Job& job, const std::vector<Slot>& group, const FormatInfo& source) {
-    JobDetails details{group[0].component, {}, {}};
+bool fills_pixel(const std::vector<Component>& outputs) {
+    return std::ranges::all_of(outputs, [&](const Component& output) {
+        return output.plane == outputs[0].plane && to_size(output.step) == outputs.size();
+    });
+}
+
+/// Returns the recipe's index.
+int add_recipe(wire::Layout& layout, const wire::Recipe& recipe) {
+    const auto known = recipes(layout);
+    const auto found = std::ranges::find(known, as_ints(recipe), wire::as_ints<wire::Recipe>);
+    if (found == known.end()) {
+        layout.recipes[layout.recipe_count++] = recipe;
+    }
+    return static_cast<int>(found - known.begin());
+}
+
+JobOutline outline(wire::Layout& layout, const std::vector<Slot>& group, const FormatInfo& source) {
+    JobOutline job;
+    wire::Recipe recipe{};
     for (const Slot& slot : group) {
-        job.outputs[job.output_count++] = {slot.component.plane, slot.component.offset,
-                                           slot.component.step, 0};
-        details.blends.push_back({.offset = slot.row.offset});
+        recipe.outputs[recipe.output_count++] = {slot.component.offset, slot.component.step, 0};
+        job.outputs.push_back(slot.component);
+        job.blends.push_back({.offset = slot.row.offset});
     }
     for (std::size_t i = 0; i < components(source).size(); ++i) {
         if (std::ranges::all_of(group, [i](const Slot& slot) { return slot.row.gains[i] == 0; })) {
             continue;
         }
         for (std::size_t output = 0; output < group.size(); ++output) {
-            details.blends[output].gains[to_size(job.input_count)] = group[output].row.gains[i];
-            job.outputs[output].uses |= group[output].row.gains[i] != 0 ? 1 << job.input_count : 0;
+            const double gain = group[output].row.gains[i];
+            job.blends[output].gains[to_size(recipe.input_count)] = gain;
+            recipe.outputs[output].uses |= gain != 0 ? 1 << recipe.input_count : 0;
         }
-        add_input(job, details, source.components[i]);
+        add_input(recipe, job, source.components[i]);
     }
-    return details;
-}
-
-bool fills_pixel(const wire::Job& job) {
-    return std::ranges::all_of(outputs(job), [&](const wire::Output& output) {
-        return output.plane == job.outputs[0].plane && output.step == job.output_count;
-    });
+    recipe.pixel_bytes = fills_pixel(job.outputs) ? recipe.output_count * layout.destination.bytes : 0;
+    job.recipe = add_recipe(layout, recipe);
+    return job;
 }
 
 } // namespace
@@ -114,9 +128,7 @@ Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination) {
     jobs.layout.source = coding(from);
     jobs.layout.destination = coding(to);
     for (auto slots = make_slots(to, color_matrix(source, destination)); !slots.empty();) {
-        wire::Job& job = jobs.layout.jobs[jobs.layout.job_count++];
-        jobs.details.push_back(fill_job(job, take_group(slots, from), from));
-        job.pixel_bytes = fills_pixel(job) ? job.output_count * sample_bytes(to.sample) : 0;
+        jobs.outlines.push_back(outline(jobs.layout, take_group(slots, from), from));
     }
     return jobs;
 }

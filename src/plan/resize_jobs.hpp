@@ -7,16 +7,17 @@
 
 namespace clframe::detail {
 
-/// What the planner knows of a job beyond its wire::Job.
-struct JobDetails {
-    Component grid;               ///< One of the outputs.
+/// A job before its sizes are known.
+struct JobOutline {
+    int recipe = 0;
     std::vector<Component> feeds; ///< One component of each feed.
+    std::vector<Component> outputs;
     std::vector<ColorRow> blends; ///< For each output, with gains in the order of the inputs.
 };
 
 struct Jobs {
     wire::Layout layout{};
-    std::vector<JobDetails> details;
+    std::vector<JobOutline> outlines;
 };
 
 /// Divides the destination's components into jobs; cl/resize_plan.h explains the terms.

@@ -60,17 +60,17 @@ public:
     ResizePlan run() {
         plan_.head.layout = jobs_.layout;
         plan_.words.resize(round_up(sizeof(wire::Plan) / sizeof(std::int32_t), block));
-        for (std::size_t job = 0; job < jobs_.details.size(); ++job) {
+        for (const JobOutline& job : jobs_.outlines) {
             std::vector<FeedBounds> bounds;
-            for (const Component& feed : jobs_.details[job].feeds) {
-                const Component& grid = jobs_.details[job].grid;
-                bounds.push_back({down(feed, grid).bounds, across(feed, grid).bounds});
+            for (const Component& feed : job.feeds) {
+                bounds.push_back(
+                    {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
             }
             plan_.head.arithmetic =
-                std::max(plan_.head.arithmetic, choose_arithmetic(jobs_, job, bounds));
+                std::max(plan_.head.arithmetic, choose_arithmetic(jobs_.layout, job, bounds));
         }
-        for (std::size_t job = 0; job < jobs_.details.size(); ++job) {
-            plan_.head.jobs[job] = plan_job(jobs_.details[job]);
+        for (const JobOutline& job : jobs_.outlines) {
+            plan_.head.jobs[plan_.head.job_count++] = plan_job(job);
         }
         return std::move(plan_);
     }
@@ -141,17 +141,21 @@ private:
         return blend;
     }
 
-    wire::JobPlan plan_job(const JobDetails& details) {
-        wire::JobPlan job{};
-        job.width = row_slots(details.grid);
-        job.height = divide_up(destination_.height, details.grid.cell_height);
-        for (std::size_t i = 0; i < details.feeds.size(); ++i) {
-            const Component& feed = details.feeds[i];
-            job.feeds[i] = {stored(down(feed, details.grid)), stored(across(feed, details.grid)),
-                            row_samples(source_, feed)};
+    wire::Job plan_job(const JobOutline& outline) {
+        const Component& grid = outline.outputs[0];
+        wire::Job job{};
+        job.recipe = outline.recipe;
+        job.width = row_slots(grid);
+        job.height = divide_up(destination_.height, grid.cell_height);
+        for (std::size_t i = 0; i < outline.feeds.size(); ++i) {
+            const Component& feed = outline.feeds[i];
+            job.feeds[i] = {feed.plane, row_samples(source_, feed), stored(down(feed, grid)),
+                            stored(across(feed, grid))};
         }
-        std::ranges::transform(details.blends, std::begin(job.blends),
-                               [this](const ColorRow& row) { return blend(row); });
+        for (std::size_t i = 0; i < outline.outputs.size(); ++i) {
+            job.output_planes[i] = outline.outputs[i].plane;
+            job.blends[i] = blend(outline.blends[i]);
+        }
         return job;
     }
 
@@ -193,18 +197,17 @@ ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
 std::string to_string(const ResizePlan& plan) {
     constexpr std::array<std::string_view, 3> arithmetics{"fixed", "float", "compensated"};
     std::string lines{arithmetics.at(to_size(plan.head.arithmetic))};
-    for (std::size_t index = 0; index < jobs(plan.head.layout).size(); ++index) {
-        const wire::Job& job = plan.head.layout.jobs[index];
-        const wire::JobPlan& sizes = plan.head.jobs[index];
-        lines += text('\n', sizes.width, 'x', sizes.height, ':');
-        for (const wire::Output& output : outputs(job)) {
-            lines += text(' ', output.plane, '.', output.offset);
+    for (const wire::Job& job : jobs(plan.head)) {
+        const wire::Recipe& recipe = recipe_of(plan.head, job);
+        lines += text('\n', job.width, 'x', job.height, ':');
+        for (int i = 0; i < recipe.output_count; ++i) {
+            lines += text(' ', job.output_planes[i], '.', recipe.outputs[i].offset);
         }
         lines += " from";
-        for (const wire::Input& input : inputs(job)) {
-            const wire::FeedPlan& feed = sizes.feeds[input.feed];
-            lines += text(' ', job.feeds[input.feed].plane, '.', input.offset, '[', feed.across.taps,
-                          'x', feed.down.taps, ']');
+        for (const wire::Input& input : inputs(recipe)) {
+            const wire::Feed& feed = job.feeds[input.feed];
+            lines += text(' ', feed.plane, '.', input.offset, '[', feed.across.taps, 'x',
+                          feed.down.taps, ']');
         }
     }
     return lines;

@@ -3,7 +3,6 @@
 #include "util/text.hpp"
 
 #include <bit>
-#include <optional>
 
 namespace clframe::detail {
 namespace {
@@ -34,23 +33,22 @@ std::size_t buffer_bytes(const ResizePlan& plan, int samples) {
 }
 
 /// At least 1.
-int most_in_a_job(const ResizePlan& plan, int wire::Job::*count) {
+int most_in_a_recipe(const ResizePlan& plan, int wire::Recipe::*count) {
     int most = 1;
-    for (const wire::Job& job : jobs(plan.head.layout)) {
-        most = std::max(most, job.*count);
+    for (const wire::Recipe& recipe : recipes(plan.head.layout)) {
+        most = std::max(most, recipe.*count);
     }
     return most;
 }
 
-bool tiles_fit(const ResizePlan& plan, std::size_t job, int tile_width, const Tiling& tiling) {
-    const wire::JobPlan& sizes = plan.head.jobs[job];
-    const auto feeds = wire::feeds(plan.head.layout.jobs[job]);
-    for (std::size_t feed = 0; feed < feeds.size(); ++feed) {
-        const wire::Axis& axis = sizes.feeds[feed].across;
-        for (int left = 0; left < sizes.width; left += tile_width) {
-            const int pixels = plan.first(axis, std::min(left + tile_width, sizes.width) - 1) -
+bool tiles_fit(const ResizePlan& plan, const wire::Job& job, int tile_width, const Tiling& tiling) {
+    const wire::Recipe& recipe = recipe_of(plan.head, job);
+    for (int feed = 0; feed < recipe.feed_count; ++feed) {
+        const wire::Axis& axis = job.feeds[feed].across;
+        for (int left = 0; left < job.width; left += tile_width) {
+            const int pixels = plan.first(axis, std::min(left + tile_width, job.width) - 1) -
                                plan.first(axis, left) + axis.words * taps_per_word(plan);
-            if ((pixels + tiling.slack_pixels) * feeds[feed].step + tiling.slack_samples >
+            if ((pixels + tiling.slack_pixels) * recipe.feed_steps[feed] + tiling.slack_samples >
                 tiling.span) {
                 return false;
             }
@@ -62,19 +60,18 @@ bool tiles_fit(const ResizePlan& plan, std::size_t job, int tile_width, const Ti
 /// Gives each job the widest tiles that fit. Returns their number, or 0 if a job has none.
 std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
     int tiles = 0;
-    for (std::size_t job = 0; job < jobs(plan.head.layout).size(); ++job) {
-        wire::JobPlan& sizes = plan.head.jobs[job];
-        int width = std::min(tiling.widest, round_up(sizes.width, tiling.width_unit));
+    for (wire::Job& job : std::span{plan.head.jobs}.first(to_size(plan.head.job_count))) {
+        int width = std::min(tiling.widest, round_up(job.width, tiling.width_unit));
         while (!tiles_fit(plan, job, width, tiling)) {
             width = width > tiling.width_unit ? width - tiling.width_unit : width / 2;
             if (width < tiling.narrowest) {
                 return 0;
             }
         }
-        sizes.tile_width = width;
-        sizes.tiles_across = divide_up(sizes.width, width);
-        tiles += sizes.tiles_across * divide_up(sizes.height, tiling.rows);
-        sizes.tiles_end = tiles;
+        job.tile_width = width;
+        job.tiles_across = divide_up(job.width, width);
+        tiles += job.tiles_across * divide_up(job.height, tiling.rows);
+        job.tiles_end = tiles;
     }
     return to_size(tiles);
 }
@@ -82,10 +79,9 @@ std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
 /// The words of weights, if every axis has the same and they hold two taps at most; else 0.
 int constant_words(const ResizePlan& plan) {
     const int words = plan.head.jobs[0].feeds[0].down.words;
-    for (std::size_t job = 0; job < jobs(plan.head.layout).size(); ++job) {
-        for (std::size_t feed = 0; feed < feeds(plan.head.layout.jobs[job]).size(); ++feed) {
-            const wire::FeedPlan& taps = plan.head.jobs[job].feeds[feed];
-            if (taps.down.words != words || taps.across.words != words) {
+    for (const wire::Job& job : jobs(plan.head)) {
+        for (const wire::Feed& feed : feeds(plan.head, job)) {
+            if (feed.down.words != words || feed.across.words != words) {
                 return 0;
             }
         }
@@ -93,10 +89,10 @@ int constant_words(const ResizePlan& plan) {
     return words * taps_per_word(plan) <= 2 ? words : 0;
 }
 
-/// A Layout is nothing but ints, and C lets an initialiser leave out the inner braces.
+/// C lets an initialiser leave out the inner braces.
 std::string initialiser(const wire::Layout& layout) {
     std::string list;
-    for (const int value : std::bit_cast<std::array<int, sizeof layout / sizeof(int)>>(layout)) {
+    for (const int value : as_ints(layout)) {
         list += text(list.empty() ? '{' : ',', value);
     }
     return list + '}';
@@ -107,17 +103,20 @@ std::string define(std::string_view name, const Value& value) {
     return text("#define ", name, ' ', value, '\n');
 }
 
-std::string tile_defines(const ResizePlan& plan, const Tiling& tiling, int buffers) {
+std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
     return define("LAYOUT", initialiser(plan.head.layout)) +
            define("SOURCE_BYTES", plan.head.layout.source.bytes) + define("FIXED", is_fixed(plan)) +
            define("WORDS", constant_words(plan)) + define("TILE_ROWS", tiling.rows) +
-           define("SPAN", tiling.span) + define("BUFFERS", buffers);
+           define("SPAN", tiling.span) +
+           define("FEEDS", most_in_a_recipe(plan, &wire::Recipe::feed_count)) +
+           define("INPUTS", most_in_a_recipe(plan, &wire::Recipe::input_count)) +
+           define("OUTPUTS", most_in_a_recipe(plan, &wire::Recipe::output_count));
 }
 
 KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
     // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
     constexpr std::size_t preferred_local_bytes = 16384;
-    const int buffers = most_in_a_job(plan, &wire::Job::feed_count);
+    const int buffers = most_in_a_recipe(plan, &wire::Recipe::feed_count);
     Tiling tiling{.rows = 8, .span = 512, .slack_samples = 16, .slack_pixels = 0, .widest = 512,
                   .width_unit = 32, .narrowest = 1};
     const auto local_bytes = [&] { return buffer_bytes(plan, buffers * tiling.rows * tiling.span); };
@@ -129,25 +128,27 @@ KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
     }
     const std::size_t group_size = std::bit_floor(std::min(request.max_group_size, std::size_t{128}));
     return {Shape::gpu, "resize_gpu.cl", "resize_gpu",
-            tile_defines(plan, tiling, buffers) + define("GROUP_SIZE", group_size) +
+            tile_defines(plan, tiling) + define("GROUP_SIZE", group_size) +
                 define("ALIGNED", request.alignment == Alignment::chunks),
             group_size, tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
 }
 
 KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
-    const int buffers = most_in_a_job(plan, &wire::Job::input_count);
+    const int buffers = most_in_a_recipe(plan, &wire::Recipe::input_count);
     const int rows_together = buffers > 2 ? 2 : 4;
+    const int run_blocks = 16;
     const int vector_samples = wire::BLOCK * taps_per_word(plan);
     Tiling tiling{.rows = 32, .span = 4096, .slack_samples = 0, .slack_pixels = 2 * vector_samples,
                   .widest = max_side, .width_unit = wire::BLOCK, .narrowest = wire::BLOCK};
     const auto local_bytes = [&] {
-        return buffer_bytes(plan, (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples));
+        return buffer_bytes(plan, (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples)) +
+ to_size(buffers * rows_together * run_blocks * wire::BLOCK) * sizeof(float);
     };
     while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {
         tiling.span /= 2;
     }
     return {Shape::cpu, "resize_cpu.cl", "resize_cpu",
-            tile_defines(plan, tiling, buffers) + define("ROWS", rows_together), 1,
+            tile_defines(plan, tiling) + define("ROWS", rows_together) + define("RUN_BLOCKS", run_blocks), 1,
             tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
 }
 

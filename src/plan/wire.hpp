@@ -5,24 +5,40 @@
 #include "cl/resize_plan.h"
 #include "util/integers.hpp"
 
+#include <array>
+#include <bit>
 #include <span>
 
 namespace clframe::detail::wire {
 
-inline std::span<const Job> jobs(const Layout& layout) {
-    return std::span{layout.jobs}.first(to_size(layout.job_count));
+/// For the structures that are nothing but ints.
+template <typename Structure>
+std::array<int, sizeof(Structure) / sizeof(int)> as_ints(const Structure& structure) {
+    return std::bit_cast<std::array<int, sizeof(Structure) / sizeof(int)>>(structure);
 }
 
-inline std::span<const Feed> feeds(const Job& job) {
-    return std::span{job.feeds}.first(to_size(job.feed_count));
+inline std::span<const Recipe> recipes(const Layout& layout) {
+    return std::span{layout.recipes}.first(to_size(layout.recipe_count));
 }
 
-inline std::span<const Input> inputs(const Job& job) {
-    return std::span{job.inputs}.first(to_size(job.input_count));
+inline std::span<const Input> inputs(const Recipe& recipe) {
+    return std::span{recipe.inputs}.first(to_size(recipe.input_count));
 }
 
-inline std::span<const Output> outputs(const Job& job) {
-    return std::span{job.outputs}.first(to_size(job.output_count));
+inline std::span<const Output> outputs(const Recipe& recipe) {
+    return std::span{recipe.outputs}.first(to_size(recipe.output_count));
+}
+
+inline std::span<const Job> jobs(const Plan& plan) {
+    return std::span{plan.jobs}.first(to_size(plan.job_count));
+}
+
+inline const Recipe& recipe_of(const Plan& plan, const Job& job) {
+    return plan.layout.recipes[job.recipe];
+}
+
+inline std::span<const Feed> feeds(const Plan& plan, const Job& job) {
+    return std::span{job.feeds}.first(to_size(recipe_of(plan, job).feed_count));
 }
 
 } // namespace clframe::detail::wire

@@ -2,7 +2,9 @@
 
 #include "util/text.hpp"
 
+#include <charconv>
 #include <fstream>
+#include <iomanip>
 #include <optional>
 #include <vector>
 
@@ -58,6 +60,23 @@ std::string line_directive(int line, const std::string& path) {
     return text("#line ", line, " \"", quoted, "\"\n");
 }
 
+/// Such as `resize.cl:12`, for a line of an assembled source; empty before its first file.
+std::string origin_of(const std::string& source, int wanted) {
+    std::istringstream lines{source};
+    std::string file;
+    int number = 0;
+    std::string line;
+    for (int physical = 1; physical < wanted && std::getline(lines, line); ++physical) {
+        ++number;
+        if (line.starts_with("#line ")) {
+            std::istringstream directive{line.substr(line.find(' '))};
+            directive.imbue(std::locale::classic());
+            directive >> number >> std::quoted(file);
+        }
+    }
+    return file.empty() ? file : text(file, ':', number);
+}
+
 class Assembler {
 public:
     explicit Assembler(std::filesystem::path directory) : directory_{std::move(directory)} {}
@@ -98,6 +117,19 @@ private:
 
 std::string assemble_source(const std::filesystem::path& directory, std::string_view file) {
     return Assembler{directory}.expand(file, "");
+}
+
+std::string locate_messages(std::string log, const std::string& source) {
+    constexpr std::string_view marker = "<kernel>:";
+    for (std::size_t at = log.find(marker); at != std::string::npos; at = log.find(marker, at + 1)) {
+        int line = 0;
+        const char* end = std::from_chars(&log[at + marker.size()], &log[log.size()], line).ptr;
+        if (const std::string origin = origin_of(source, line); !origin.empty()) {
+            log.replace(at, static_cast<std::size_t>(end - &log[at]), origin);
+            at += origin.size() - 1;
+        }
+    }
+    return log;
 }
 
 } // namespace clframe::detail

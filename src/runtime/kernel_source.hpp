@@ -22,4 +22,8 @@ std::span<const EmbeddedFile> embedded_kernel_files();
 /// key covers them. Throws BuildError.
 std::string assemble_source(const std::filesystem::path& directory, std::string_view file);
 
+/// `log` with each `<kernel>:LINE` replaced by the file and line that the `#line` directives of
+/// `source` give. NVIDIA's compiler ignores them.
+std::string locate_messages(std::string log, const std::string& source);
+
 } // namespace clframe::detail

@@ -104,7 +104,7 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
     status = program.build(build_options);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw BuildError{text(file, " does not compile for ", device_.name),
-                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_)};
+                         locate_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_), source)};
     }
     check(status, "clBuildProgram");
     return program;

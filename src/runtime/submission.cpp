@@ -23,15 +23,9 @@ void Submission::record(cl_int status, std::string_view call, cl::Event& command
     last_ = std::move(command);
 }
 
-void Submission::launch(Kernel& kernel, const Grid& grid,
-                        std::initializer_list<Argument> arguments) {
+void Submission::enqueue(const Kernel& kernel, const Grid& grid) {
     const cl::NDRange global{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]};
     const cl::NDRange local{grid.group_size, 1, 1};
-    const std::lock_guard lock{kernel.in_use};
-    cl_uint index = 0;
-    for (const Argument& argument : arguments) {
-        check(kernel.handle.setArg(index++, argument.size, argument.data), "clSetKernelArg");
-    }
     cl::Event command;
     record(stream_.queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, global, local, nullptr,
                                               &command),

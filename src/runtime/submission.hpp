@@ -4,22 +4,35 @@
 #include "runtime/stream_state.hpp"
 
 #include <array>
-#include <initializer_list>
 #include <type_traits>
 
 namespace clframe::detail {
 
-/// A kernel argument: a buffer, or a plain value that outlives the launch call.
-struct Argument {
-    Argument(const Buffer& buffer) : size{sizeof(cl_mem)}, data{&buffer.handle()} {}
+/// Sets a kernel's arguments in order.
+class ArgumentList {
+public:
+    explicit ArgumentList(cl::Kernel& kernel) : kernel_{kernel} {}
 
+    void add(const Buffer& buffer) { set(sizeof(cl_mem), &buffer.handle()); }
+
+    /// A plain value, or something with an `add_to(ArgumentList&)` that stands for several.
     template <typename Value>
-    Argument(const Value& value) : size{sizeof value}, data{&value} {
-        static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>);
+    void add(const Value& value) {
+        if constexpr (requires { value.add_to(*this); }) {
+            value.add_to(*this);
+        } else {
+            static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>);
+            set(sizeof value, &value);
+        }
     }
 
-    std::size_t size;
-    const void* data;
+private:
+    void set(std::size_t size, const void* data) {
+        check(kernel_.setArg(next_++, size, data), "clSetKernelArg");
+    }
+
+    cl::Kernel& kernel_;
+    cl_uint next_ = 0;
 };
 
 /// Work-groups along three axes, each a row of `group_size` work-items.
@@ -46,7 +59,13 @@ public:
     /// Without finish(), waits for the commands, which may be using the caller's memory.
     ~Submission();
 
-    void launch(Kernel& kernel, const Grid& grid, std::initializer_list<Argument> arguments);
+    template <typename... Arguments>
+    void launch(Kernel& kernel, const Grid& grid, const Arguments&... arguments) {
+        const std::lock_guard lock{kernel.in_use};
+        ArgumentList list{kernel.handle};
+        (list.add(arguments), ...);
+        enqueue(kernel, grid);
+    }
 
     /// These do not wait: the host memory is in use until the event is ready.
     void write(const Buffer& buffer, const RowTransfer& rows, const std::byte* host);
@@ -62,6 +81,7 @@ public:
     Event finish();
 
 private:
+    void enqueue(const Kernel& kernel, const Grid& grid);
     template <typename Byte>
     void transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host);
     void record(cl_int status, std::string_view call, cl::Event& command);

@@ -1,0 +1,143 @@
+#include "support/harness.hpp"
+
+#include "support/catch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace test {
+namespace {
+
+using namespace clframe;
+
+std::vector<Context> open_contexts() {
+    if (std::getenv("CLFRAME_DEVICE") != nullptr) {
+        return {Context{}};
+    }
+    std::vector<Context> opened{Context{}};
+    for (const Device& device : list_devices()) {
+        if (device.usable && device.index != opened[0].device().index) {
+            opened.emplace_back(device);
+        }
+    }
+    return opened;
+}
+
+Picture run_once(const Stream& stream, const Operation& operation, const Picture& source,
+                 const FrameDesc& destination, const Conditions& conditions) {
+    GuardedFrame input{stream, source.desc(), conditions.spacing, conditions.seed};
+    const GuardedFrame output{stream, destination, conditions.spacing, ~conditions.seed};
+    input.write(source);
+
+    const std::uint64_t launches = stream.context().counters().launches;
+    const Event done = operation.run(stream, input.frame(), output.frame());
+    done.wait();
+    const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
+    if (conditions.path != Path::either) {
+        CHECK(std::string{done.kernel()} == operation.name + '_' + std::string{to_string(expected)});
+    }
+    if (!done.kernel().ends_with("general")) {
+        CHECK(stream.context().counters().launches == launches + 1);
+    }
+    const bool source_intact = input.read().bytes() == source.bytes();
+    CHECK(source_intact);
+    return output.read();
+}
+
+double tolerance(const Spelling& spelling) {
+    if (spelling.number == 'f') {
+        return 1.0 / 1024;
+    }
+    return spelling.bits <= 10 ? 1 : (spelling.bits <= 12 ? 2 : 8);
+}
+
+} // namespace
+
+const std::vector<Context>& contexts() {
+    static const std::vector<Context> all = open_contexts();
+    return all;
+}
+
+const Context& context() {
+    return contexts().front();
+}
+
+Picture run_everywhere(const Operation& operation, const Picture& source,
+                       const FrameDesc& destination, const Conditions& conditions) {
+    CAPTURE(to_string(source.desc()), to_string(destination), conditions.spacing, conditions.seed);
+    std::optional<Picture> first;
+    Conditions varied = conditions;
+    for (const Context& each : contexts()) {
+        for (const Shape shape : {Shape::general, Shape::gpu, Shape::cpu}) {
+            INFO("shape " << to_string(shape) << " on " << each.device().name);
+            // New junk for each run, so that a byte left unwritten differs between them.
+            ++varied.seed;
+            const Picture result =
+                run_once(Stream{each, {.shape = shape}}, operation, source, destination, varied);
+            if (!first) {
+                first = result;
+            }
+            const auto equal_bytes = static_cast<std::size_t>(
+                std::ranges::mismatch(result.bytes(), first->bytes()).in1 - result.bytes().begin());
+            CHECK(equal_bytes == result.bytes().size());
+        }
+    }
+    return *first;
+}
+
+void check_accuracy(const Picture& result, const Exact& exact) {
+    const Spelling& spelling = result.spelling();
+    for (std::size_t channel = 0; channel < result.channels(); ++channel) {
+        const std::vector<double> values = result.get(channel);
+        REQUIRE(values.size() == exact[channel].size());
+        double worst = 0;
+        std::size_t worst_at = 0;
+        for (std::size_t i = 0; i < values.size() && !std::isnan(worst); ++i) {
+            const double expected =
+                spelling.number == 'f'
+                    ? exact[channel][i]
+                    : std::clamp(exact[channel][i], spelling.lowest(), spelling.highest());
+            if (!(std::abs(values[i] - expected) <= worst)) {
+                worst = std::abs(values[i] - expected);
+                worst_at = i;
+            }
+        }
+        CAPTURE(channel, worst_at, values[worst_at], exact[channel][worst_at]);
+        CHECK(worst <= tolerance(spelling));
+    }
+    CHECK(result.padding_bits_clear());
+}
+
+Operation resizing(const ResizeOptions& options) {
+    return {"resize", [options](const Stream& stream, const Frame& from, const Frame& to) {
+                return resize(stream, from, to, options);
+            }};
+}
+
+Operation scaling(const ScaleOptions& options) {
+    return {"resize", [options](const Stream& stream, const Frame& from, const Frame& to) {
+                return scale(stream, from, to, options);
+            }};
+}
+
+Picture check_resize(const Picture& source, const FrameDesc& destination,
+                     const ResizeOptions& options, const Conditions& conditions) {
+    const Rect crop = options.crop.value_or(Rect{});
+    INFO(to_string(source.desc())
+         << ' ' << to_string(source.desc().siting) << " to " << to_string(destination) << ' '
+         << to_string(destination.siting) << ", " << to_string(options.filter) << ", "
+         << to_string(options.edge) << ", antialias " << options.antialias << ", crop " << crop.x
+         << ',' << crop.y << ',' << crop.width << ',' << crop.height);
+    Picture result = run_everywhere(resizing(options), source, destination, conditions);
+    check_accuracy(result, reference_resize(source, destination, options));
+    return result;
+}
+
+Picture fetch(const Stream& stream, const Frame& frame) {
+    Picture picture{frame.desc()};
+    download(stream, frame, picture.view());
+    return picture;
+}
+
+} // namespace test

@@ -1,0 +1,56 @@
+#pragma once
+
+// Runs an operation in every kernel shape on every device, and judges the result.
+
+#include "support/guarded_frame.hpp"
+#include "support/reference_resize.hpp"
+
+#include <functional>
+
+namespace test {
+
+/// The device that CLFRAME_DEVICE names, or else every usable one.
+const std::vector<clframe::Context>& contexts();
+
+/// The default device.
+const clframe::Context& context();
+
+struct Operation {
+    std::string name; ///< The kernels are called NAME_general, NAME_gpu and NAME_cpu.
+    std::function<clframe::Event(const clframe::Stream&, const clframe::Frame& source,
+                                 const clframe::Frame& destination)>
+        run;
+};
+
+/// Which kernel a tuned shape is to end up on.
+enum class Path {
+    tuned,   ///< Its own, in one launch.
+    general, ///< The general one.
+    either,  ///< Whichever the device's limits allow.
+};
+
+struct Conditions {
+    Spacing spacing = Spacing::aligned;
+    Path path = Path::tuned;
+    std::uint32_t seed = 1;
+};
+
+/// Checks the kernel that ran, the guard bytes, that the source is unchanged, and that all runs
+/// give the same bytes, which it returns.
+Picture run_everywhere(const Operation& operation, const Picture& source,
+                       const clframe::FrameDesc& destination, const Conditions& conditions = {});
+
+/// Checks the accuracy that docs/formula.md promises, and that padding bits are zero.
+void check_accuracy(const Picture& result, const Exact& exact);
+
+Operation resizing(const clframe::ResizeOptions& options);
+Operation scaling(const clframe::ScaleOptions& options = {});
+
+/// run_everywhere() and check_accuracy() for a resize.
+Picture check_resize(const Picture& source, const clframe::FrameDesc& destination,
+                     const clframe::ResizeOptions& options, const Conditions& conditions = {});
+
+/// Copies a frame to the host with the library's transfers.
+Picture fetch(const clframe::Stream& stream, const clframe::Frame& frame);
+
+} // namespace test

@@ -1,0 +1,233 @@
+#include "support/picture.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <random>
+#include <string>
+
+namespace test {
+namespace {
+
+using Model = Spelling::Model;
+
+bool has(const std::string& name, const char* part) {
+    return name.find(part) != std::string::npos;
+}
+
+std::vector<Channel> interleaved(const std::string& memory_order, const std::string& letters) {
+    std::vector<Channel> channels;
+    for (const char letter : letters) {
+        if (memory_order.find(letter) != std::string::npos) {
+            channels.push_back({0, static_cast<int>(memory_order.find(letter)),
+                                static_cast<int>(memory_order.size())});
+        }
+    }
+    return channels;
+}
+
+std::vector<Channel> yuv_channels(const std::string& name) {
+    if (name == "yuyv422") {
+        return {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}};
+    }
+    if (name == "uyvy422") {
+        return {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}};
+    }
+    const bool whole_rows = has(name, "444") || name == "nv24";
+    const int across = whole_rows ? 1 : 2;
+    const int down = whole_rows || has(name, "422") || name == "nv16" || has(name, "p2") ? 1 : 2;
+    if (name.starts_with("yuv")) {
+        return {{}, {1, 0, 1, across, down}, {2, 0, 1, across, down}};
+    }
+    const int u = name == "nv21" ? 1 : 0;
+    return {{}, {1, u, 2, across, down}, {1, 1 - u, 2, across, down}};
+}
+
+int picture_bits(const std::string& name) {
+    if (has(name, "16le") || has(name, "48le") || has(name, "64le")) {
+        return 16;
+    }
+    if (has(name, "12le")) {
+        return 12;
+    }
+    return has(name, "10") ? 10 : 8;
+}
+
+double from_half(std::uint32_t bits) {
+    const int exponent = static_cast<int>(bits >> 10U & 31U);
+    const double fraction = bits & 1023U;
+    double value = std::ldexp(fraction + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    if (exponent == 31) {
+        value = fraction == 0 ? std::numeric_limits<double>::infinity() : std::nan("");
+    }
+    return (bits & 0x8000U) != 0 ? -value : value;
+}
+
+/// Truncates. For zero and normal numbers.
+std::uint32_t to_half(double value) {
+    if (std::abs(value) < 0x1p-14) {
+        return 0;
+    }
+    const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    return (bits >> 16U & 0x8000U) | (((bits & 0x7FFFFFFFU) >> 13U) - (112U << 10U));
+}
+
+} // namespace
+
+double Spelling::lowest() const {
+    return number == 's' ? -std::ldexp(1.0, bits - 1) : 0;
+}
+
+double Spelling::highest() const {
+    return number == 'f' ? 1 : lowest() + std::ldexp(1.0, bits) - 1;
+}
+
+Spelling spell(clframe::Format format) {
+    const std::string name{to_string(format)};
+    const int shift = has(name, "msb") || name == "p010le" || name == "p210le" ? 6 : 0;
+    if (name[name.size() - 2] == 'x') {
+        const std::string letters = std::string{"abcd"}.substr(0, std::stoul(name.substr(name.size() - 1)));
+        return {Model::array, name[0], std::stoi(name.substr(1)), shift, interleaved(letters, letters)};
+    }
+    const int bits = picture_bits(name);
+    if (name.starts_with("gray")) {
+        return {Model::gray, 'u', bits, shift, {{}}};
+    }
+    if (name == "gbrp") {
+        return {Model::rgb, 'u', bits, shift, {{2}, {0}, {1}}};
+    }
+    if (name.starts_with("rgb") || name.starts_with("bgr")) {
+        return {Model::rgb, 'u', bits, shift,
+                interleaved(name.substr(0, name.find_first_not_of("rgba0")), "rgba")};
+    }
+    return {Model::yuv, 'u', bits, shift, yuv_channels(name)};
+}
+
+Picture::Picture(const clframe::FrameDesc& desc) : desc_{desc}, spelling_{spell(desc.format)} {
+    for (std::size_t index = 0; index < channels(); ++index) {
+        const Channel& channel = spelling_.channels[index];
+        planes_.resize(std::max(planes_.size(), channel.plane + 1));
+        const int row_bytes = width(index) * channel.step * spelling_.bytes();
+        planes_[channel.plane] = {
+            std::max(planes_[channel.plane].row_bytes, static_cast<std::size_t>(row_bytes)),
+            height(index)};
+    }
+    std::size_t size = 0;
+    for (const clframe::PlaneSize& plane : planes_) {
+        size += plane.row_bytes * static_cast<std::size_t>(plane.rows * desc.count);
+    }
+    bytes_.resize(size);
+}
+
+Picture::Picture(const clframe::FrameDesc& desc, Pattern pattern, std::uint32_t seed)
+    : Picture{desc} {
+    std::mt19937 random{seed};
+    if (pattern == Pattern::noise && spelling_.number != 'f') {
+        std::ranges::generate(bytes_, [&] { return static_cast<std::uint8_t>(random()); });
+        return;
+    }
+    for (std::size_t channel = 0; channel < channels(); ++channel) {
+        std::vector<double> values(addresses(channel).size());
+        for (double& value : values) {
+            const double fraction = static_cast<double>(random() % 100000) / 100000;
+            const double extreme = fraction < 0.5 ? spelling_.lowest() : spelling_.highest();
+            value = pattern == Pattern::noise ? fraction : extreme;
+        }
+        set(channel, values);
+    }
+}
+
+Picture Picture::flat(const clframe::FrameDesc& desc, const std::vector<double>& values) {
+    Picture picture{desc};
+    for (std::size_t channel = 0; channel < picture.channels(); ++channel) {
+        picture.set(channel, std::vector(picture.addresses(channel).size(), values.at(channel)));
+    }
+    return picture;
+}
+
+clframe::HostView Picture::view() {
+    return clframe::HostView::packed(desc_, bytes_.data(), bytes_.size());
+}
+
+clframe::ConstHostView Picture::view() const {
+    return clframe::ConstHostView::packed(desc_, bytes_.data(), bytes_.size());
+}
+
+int Picture::width(std::size_t channel) const {
+    return (desc_.width - 1) / spelling_.channels[channel].across + 1;
+}
+
+int Picture::height(std::size_t channel) const {
+    return (desc_.height - 1) / spelling_.channels[channel].down + 1;
+}
+
+std::vector<std::size_t> Picture::addresses(std::size_t channel) const {
+    const Channel& place = spelling_.channels[channel];
+    const int samples = width(channel);
+    std::vector<std::size_t> found;
+    std::size_t row_start = 0;
+    for (int picture = 0; picture < desc_.count; ++picture) {
+        for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
+            for (int y = 0; y < planes_[plane].rows; ++y, row_start += planes_[plane].row_bytes) {
+                for (int x = 0; x < samples && plane == place.plane; ++x) {
+                    const int within = (x * place.step + place.offset) * spelling_.bytes();
+                    found.push_back(row_start + static_cast<std::size_t>(within));
+                }
+            }
+        }
+    }
+    return found;
+}
+
+std::uint32_t Picture::word_at(std::size_t address) const {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &bytes_[address], static_cast<std::size_t>(spelling_.bytes()));
+    return word;
+}
+
+std::vector<double> Picture::get(std::size_t channel) const {
+    const std::uint64_t codes = std::uint64_t{1} << spelling_.bits;
+    const double highest = spelling_.highest();
+    std::vector<double> values;
+    for (const std::size_t address : addresses(channel)) {
+        const std::uint32_t word = word_at(address);
+        const auto code = static_cast<double>((word >> spelling_.shift) % codes);
+        if (spelling_.number != 'f') {
+            values.push_back(code > highest ? code - static_cast<double>(codes) : code);
+        } else if (spelling_.bits == 16) {
+            values.push_back(from_half(word));
+        } else {
+            values.push_back(static_cast<double>(std::bit_cast<float>(word)));
+        }
+    }
+    return values;
+}
+
+void Picture::set(std::size_t channel, const std::vector<double>& values) {
+    std::size_t next = 0;
+    for (const std::size_t address : addresses(channel)) {
+        const double value = values.at(next++);
+        std::uint32_t word = 0;
+        if (spelling_.number != 'f') {
+            word = static_cast<std::uint32_t>(static_cast<std::int64_t>(value)) << spelling_.shift;
+        } else {
+            word = spelling_.bits == 16 ? to_half(value)
+                                        : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+        }
+        std::memcpy(&bytes_[address], &word, static_cast<std::size_t>(spelling_.bytes()));
+    }
+}
+
+bool Picture::padding_bits_clear() const {
+    const std::uint64_t significant = ((std::uint64_t{1} << spelling_.bits) - 1) << spelling_.shift;
+    for (std::size_t at = 0; at < bytes_.size(); at += static_cast<std::size_t>(spelling_.bytes())) {
+        if ((word_at(at) & ~significant) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace test

@@ -1,0 +1,225 @@
+#include "support/reference_resize.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+namespace test {
+namespace {
+
+using clframe::Edge;
+using clframe::Filter;
+using clframe::FrameDesc;
+using clframe::ResizeOptions;
+using clframe::Siting;
+using Model = Spelling::Model;
+
+struct Side {
+    int start; ///< In luma samples.
+    int length;
+    int subsampling;
+    bool cosited;
+
+    [[nodiscard]] double position(int sample) const {
+        return subsampling == 1 ? sample + 0.5 : 2 * sample + (cosited ? 0.5 : 1.0);
+    }
+};
+
+double kernel(const ResizeOptions& options, double x) {
+    const double b = options.bicubic_b;
+    const double c = options.bicubic_c;
+    const double lobes = options.lanczos_lobes;
+    const double pi = std::numbers::pi;
+    if (options.filter == Filter::bilinear) {
+        return std::max(0.0, 1 - x);
+    }
+    if (options.filter == Filter::lanczos && x < lobes) {
+        return x < 1e-9 ? 1 : lobes * std::sin(pi * x) * std::sin(pi * x / lobes) / (pi * pi * x * x);
+    }
+    if (options.filter == Filter::bicubic && x < 1) {
+        return ((12 - 9 * b - 6 * c) * x * x * x + (-18 + 12 * b + 6 * c) * x * x + (6 - 2 * b)) / 6;
+    }
+    if (options.filter == Filter::bicubic && x < 2) {
+        return ((-b - 6 * c) * x * x * x + (6 * b + 30 * c) * x * x + (-12 * b - 48 * c) * x +
+                (8 * b + 24 * c)) /
+               6;
+    }
+    return 0;
+}
+
+int apply_edge(int index, int low, int high, Edge edge) {
+    while (edge == Edge::mirror && (index < low || index > high)) {
+        index = index < low ? 2 * low - 1 - index : 2 * high + 1 - index;
+    }
+    return edge == Edge::clamp ? std::clamp(index, low, high) : index;
+}
+
+/// Source index to weight.
+std::map<int, double> weights(const Side& from, const Side& to, int sample,
+                              const ResizeOptions& options) {
+    const int low = from.start / from.subsampling;
+    const int high = (from.start + from.length - 1) / from.subsampling;
+    const auto doubled = static_cast<std::int64_t>(2 * to.position(sample));
+    const auto pixel = static_cast<int>(from.start + doubled * from.length / (2 * to.length));
+    std::map<int, double> nearest{{std::clamp(pixel / from.subsampling, low, high), 1.0}};
+
+    const double at = from.start + to.position(sample) * from.length / to.length;
+    const double centre = (at - from.position(0)) / from.subsampling;
+    const double ratio = 1.0 * from.length * to.subsampling / (to.length * from.subsampling);
+    if (options.filter == Filter::nearest || (ratio == 1 && centre == std::floor(centre))) {
+        return nearest;
+    }
+    const double stretch = options.antialias ? std::max(ratio, 1.0) : 1.0;
+    const int reach = static_cast<int>(std::max(options.lanczos_lobes, 2) * std::max(ratio, 1.0)) + 2;
+    std::map<int, double> found;
+    double sum = 0;
+    for (int index = static_cast<int>(centre) - reach; index <= centre + reach; ++index) {
+        const double overlap =
+            std::min(index + 0.5, centre + ratio / 2) - std::max(index - 0.5, centre - ratio / 2);
+        const double weight = options.filter == Filter::area
+                                  ? std::max(overlap, 0.0)
+                                  : kernel(options, std::abs(index - centre) / stretch);
+        const int read = apply_edge(index, low, high, options.edge);
+        if (read >= low && read <= high && weight != 0) {
+            found[read] += weight;
+            sum += weight;
+        }
+    }
+    for (auto& [index, weight] : found) {
+        weight /= sum;
+    }
+    return std::abs(sum) < 1e-9 ? nearest : found;
+}
+
+/// Resamples the middle index of an array of `outer` x `length` x `inner`.
+std::vector<double> resample_axis(const std::vector<double>& values, int length, int inner,
+                                  const Side& from, const Side& to, const ResizeOptions& options) {
+    const auto stride = static_cast<std::size_t>(inner);
+    const auto in_length = static_cast<std::size_t>(length);
+    const auto out_length = static_cast<std::size_t>((to.length - 1) / to.subsampling + 1);
+    const std::size_t outer = values.size() / (in_length * stride);
+    std::vector<double> result(outer * out_length * stride);
+    for (std::size_t sample = 0; sample < out_length; ++sample) {
+        for (const auto& [index, weight] : weights(from, to, static_cast<int>(sample), options)) {
+            for (std::size_t block = 0; block < outer; ++block) {
+                for (std::size_t i = 0; i < stride; ++i) {
+                    result[(block * out_length + sample) * stride + i] +=
+                        weight *
+                        values[(block * in_length + static_cast<std::size_t>(index)) * stride + i];
+                }
+            }
+        }
+    }
+    return result;
+}
+
+std::vector<double> resample(const Picture& source, std::size_t channel, const FrameDesc& to,
+                             const Channel& grid, const ResizeOptions& options) {
+    const FrameDesc& from = source.desc();
+    const Channel& cells = source.spelling().channels[channel];
+    const auto crop = options.crop.value_or(clframe::Rect{0, 0, from.width, from.height});
+    const auto narrowed =
+        resample_axis(source.get(channel), source.width(channel), 1,
+                      {crop.x, crop.width, cells.across, from.siting != Siting::center},
+                      {0, to.width, grid.across, to.siting != Siting::center}, options);
+    return resample_axis(narrowed, source.height(channel), (to.width - 1) / grid.across + 1,
+                         {crop.y, crop.height, cells.down, from.siting == Siting::topleft},
+                         {0, to.height, grid.down, to.siting == Siting::topleft}, options);
+}
+
+using Pixel = std::array<double, 4>;
+
+/// Turns one pixel's codes into signals and back.
+class Colors {
+public:
+    explicit Colors(const FrameDesc& desc) : spelling_{spell(desc.format)}, matrix_{desc.matrix} {
+        const bool yuv = spelling_.model == Model::yuv;
+        const bool limited = desc.range ? desc.range == clframe::Range::limited : yuv;
+        const double scale = std::pow(2.0, spelling_.bits - 8);
+        const double top = spelling_.highest();
+        for (std::size_t i = 0; i < 3; ++i) {
+            const bool chroma = yuv && i > 0;
+            offsets_[i] = scale * (chroma ? 128 : (limited ? 16 : 0));
+            spans_[i] = limited ? scale * (chroma ? 224 : 219) : top;
+        }
+        spans_[3] = top;
+    }
+
+    [[nodiscard]] Pixel convert_from(const Colors& source, Pixel pixel) const {
+        const Model from = source.spelling_.model;
+        const Model to = spelling_.model;
+        if (from == Model::array || to == Model::array) {
+            return pixel;
+        }
+        for (std::size_t i = 0; i < source.spelling_.channels.size(); ++i) {
+            pixel[i] = (pixel[i] - source.offsets_[i]) / source.spans_[i];
+        }
+        pixel[3] = source.spelling_.channels.size() == 4 ? pixel[3] : 1;
+        const bool through_rgb = from == Model::yuv && to == Model::yuv;
+        if (from != Model::rgb && (to == Model::rgb || through_rgb)) {
+            pixel = source.to_rgb(pixel);
+        }
+        if (to != Model::rgb && (from == Model::rgb || through_rgb)) {
+            pixel = to_yuv(pixel);
+        }
+        for (std::size_t i = 0; i < pixel.size(); ++i) {
+            pixel[i] = offsets_[i] + spans_[i] * pixel[i];
+        }
+        return pixel;
+    }
+
+private:
+    [[nodiscard]] std::array<double, 2> red_and_blue() const {
+        constexpr std::array<std::array<double, 2>, 3> weights{
+            {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}}};
+        return weights.at(static_cast<std::size_t>(matrix_));
+    }
+
+    [[nodiscard]] Pixel to_rgb(const Pixel& yuv) const {
+        const auto [kr, kb] = red_and_blue();
+        const double red = yuv[0] + 2 * (1 - kr) * yuv[2];
+        const double blue = yuv[0] + 2 * (1 - kb) * yuv[1];
+        return {red, (yuv[0] - kr * red - kb * blue) / (1 - kr - kb), blue, yuv[3]};
+    }
+
+    [[nodiscard]] Pixel to_yuv(const Pixel& rgb) const {
+        const auto [kr, kb] = red_and_blue();
+        const double luma = kr * rgb[0] + (1 - kr - kb) * rgb[1] + kb * rgb[2];
+        return {luma, (rgb[2] - luma) / (2 * (1 - kb)), (rgb[0] - luma) / (2 * (1 - kr)), rgb[3]};
+    }
+
+    Spelling spelling_;
+    clframe::Matrix matrix_;
+    Pixel offsets_{};
+    Pixel spans_{};
+};
+
+} // namespace
+
+Exact reference_resize(const Picture& source, const FrameDesc& destination,
+                       const ResizeOptions& options) {
+    const Colors from{source.desc()};
+    const Colors to{destination};
+    Exact result;
+    const Spelling spelling = spell(destination.format);
+    for (const Channel& grid : spelling.channels) {
+        Exact resampled;
+        for (std::size_t channel = 0; channel < source.channels(); ++channel) {
+            resampled.push_back(resample(source, channel, destination, grid, options));
+        }
+        std::vector<double> values(resampled[0].size());
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            Pixel pixel{};
+            for (std::size_t channel = 0; channel < resampled.size(); ++channel) {
+                pixel[channel] = resampled[channel][i];
+            }
+            values[i] = to.convert_from(from, pixel)[result.size()];
+        }
+        result.push_back(std::move(values));
+    }
+    return result;
+}
+
+} // namespace test
