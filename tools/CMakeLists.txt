@@ -16,6 +16,9 @@ function(clframe_tool target name)
   install(TARGETS ${target})
 endfunction()
 
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+clframe_tool(clframe-cli clframe ${cli_sources})
+
 clframe_tool(clframe-bench clframe-bench
   bench/cases.cpp bench/main.cpp bench/measure.cpp bench/peers.cpp bench/runner.cpp)
 target_link_libraries(clframe-bench PRIVATE OpenCL::OpenCL)

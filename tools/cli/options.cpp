@@ -1,0 +1,191 @@
+#include "cli/options.hpp"
+
+#include <clframe/version.hpp>
+
+#include "cli/numbers.hpp"
+#include "common/parse_arguments.hpp"
+
+#include <fmt/format.h>
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+using tools::UsageError;
+
+constexpr const char* files_help = R"(Files go by extension: .y4m, or else raw, tightly packed frames.
+- is standard input or output: y4m, or raw when --in-format is given.
+Exit status: 0 done; 1 bad input or I/O; 2 wrong usage; 3 no such device, or a driver failure.
+
+Examples:
+)";
+
+constexpr const char* resize_examples =
+    R"(  ffmpeg -i clip.mp4 -f yuv4mpegpipe - | clframe resize - out.y4m --size 1280x720 --filter lanczos
+  clframe resize in.y4m out.y4m --crop 0,140,1920,800 --size -1x400 --timings
+)";
+
+constexpr const char* scale_examples =
+    R"(  clframe scale in.nv12 out.rgb --in-format nv12 --in-size 3840x2160 --size 640x360 --format rgb24
+)";
+
+Size parse_size(std::string_view text, bool may_keep_aspect) {
+    const auto sides = parse_integers(text, 2, "xX");
+    const auto valid = [](int side) { return side >= 1 && side <= max_side; };
+    if (!sides || !valid(std::ranges::max(*sides)) ||
+        !(valid(std::ranges::min(*sides)) || (may_keep_aspect && std::ranges::min(*sides) == -1))) {
+        throw InvalidArgument{fmt::format("'{}' is not WIDTHxHEIGHT with sides from 1 to {}{}", text,
+                                          max_side, may_keep_aspect ? ", or -1 for one of them" : "")};
+    }
+    return {sides->front(), sides->back()};
+}
+
+Rect parse_crop(std::string_view text) {
+    const auto n = parse_integers(text, 4, ",");
+    if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
+        throw InvalidArgument{fmt::format(
+            "'{}' is not X,Y,WIDTH,HEIGHT with an offset from 0 and a size from 1", text)};
+    }
+    return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
+}
+
+/// Adds options under one heading of the help.
+class Group {
+public:
+    Group(CLI::App& command, std::string heading) : command_{command}, heading_{std::move(heading)} {}
+
+    template <typename Target, typename Parse>
+    void value(const std::string& name, const std::string& shape, Target& target, Parse parse,
+               const std::string& help) const {
+        const auto store = [name, &target, parse](const std::string& text) {
+            try {
+                target = parse(text);
+            } catch (const InvalidArgument& error) {
+                throw UsageError{fmt::format("{}: {}", name, error.what())};
+            }
+        };
+        command_.add_option_function<std::string>(name, store, help)->type_name(shape)->group(heading_);
+    }
+
+    /// Takes any text as it is.
+    template <typename Target>
+    void text(const std::string& name, const std::string& shape, Target& target,
+              const std::string& help) const {
+        value(name, shape, target, std::identity{}, help);
+    }
+
+    void flag(const std::string& name, bool& target, bool given, const std::string& help) const {
+        command_.add_flag_callback(name, [&target, given] { target = given; }, help)->group(heading_);
+    }
+
+    void tags(const std::string& prefix, Tags& tags) const {
+        value(prefix + "matrix", "M", tags.matrix, parse_matrix, "bt601, bt709 or bt2020");
+        value(prefix + "range", "R", tags.range, parse_range, "limited or full");
+        value(prefix + "siting", "S", tags.siting, parse_siting, "left, center or topleft");
+    }
+
+private:
+    CLI::App& command_;
+    std::string heading_;
+};
+
+void add_common_options(CLI::App& command, Options& options) {
+    const Group input{command, "Input (tags given here override the file's)"};
+    input.value("--in-format", "F", options.in_format, parse_format,
+                "Of raw frames, by FFmpeg's name: nv12, yuv420p10le, rgb24, ...");
+    input.value("--in-size", "WxH", options.in_size,
+                [](std::string_view text) { return parse_size(text, false); }, "Of raw frames");
+    input.tags("--in-", options.in_tags);
+
+    const Group output{command, "Output (like the input, where not given)"};
+    output.value("--format", "F", options.format, parse_format, "As --in-format");
+    output.tags("--", options.tags);
+
+    const Group running{command, "Running"};
+    running.text("--device", "SEL", options.device,
+                 "An index, gpu, cpu, or part of a name (or CLFRAME_DEVICE)");
+    running.text("--cache-dir", "DIR", options.context.cache_dir,
+                 "For compiled kernels (or CLFRAME_CACHE_DIR)");
+    running.flag("--no-cache", options.context.disk_cache, false, "Keep no kernels on disk");
+    running.flag("--timings", options.timings, true, "Print a table of times on standard error");
+    running.text("--report", "FILE", options.report, "Write the times and counts as JSON");
+}
+
+void add_resampling_options(const Group& group, Options& options) {
+    group.value("--size", "WxH", options.size,
+                [](std::string_view text) { return parse_size(text, true); },
+                "-1 for one side keeps the aspect");
+    group.value("--crop", "X,Y,W,H", options.resize.crop, parse_crop, "The part of the input to read");
+}
+
+void add_resize_options(const Group& group, Options& options) {
+    add_resampling_options(group, options);
+    group.value("--filter", "F", options.resize.filter, parse_filter,
+                "nearest, bilinear, bicubic (default), lanczos or area");
+    group.flag("--no-antialias", options.resize.antialias, false,
+               "Do not widen the filter when shrinking");
+    group.value("--edge", "E", options.resize.edge, parse_edge,
+                "renormalize (default), mirror or clamp");
+}
+
+struct Command {
+    Operation operation;
+    const char* name;
+    const char* summary;
+    const char* examples;
+    void (*add_options)(const Group&, Options&);
+};
+
+constexpr std::array commands{
+    Command{Operation::resize, "resize", "Resize with a choice of filters", resize_examples,
+            add_resize_options},
+    Command{Operation::scale, "scale", "Resize with the quick 2x2 sampler, without antialiasing",
+            scale_examples, add_resampling_options},
+};
+
+void check_operation_name(std::string_view first_argument) {
+    if (first_argument.starts_with('-') ||
+        std::ranges::count(commands, first_argument, &Command::name) != 0) {
+        return;
+    }
+    std::string names;
+    for (const Command& command : commands) {
+        names += fmt::format("{}{}", names.empty() ? "" : ", ", command.name);
+    }
+    throw UsageError{first_argument.empty()
+                         ? "give an operation: " + names
+                         : fmt::format("unknown operation '{}'; choose from {}", first_argument, names)};
+}
+
+} // namespace
+
+std::optional<Options> parse_options(int argc, char** argv) {
+    check_operation_name(argc > 1 ? argv[1] : "");
+    Options options;
+    CLI::App app{"Processes video frames on any OpenCL device: clframe OP INPUT OUTPUT [options]",
+                 "clframe"};
+    app.set_version_flag("--version", std::string{version()});
+    app.require_subcommand(1);
+    std::string examples;
+    for (const Command& command : commands) {
+        CLI::App& parser = *app.add_subcommand(command.name, command.summary);
+        parser.group("Operations (clframe OP --help lists the options)");
+        parser.footer(std::string{files_help} + command.examples);
+        parser.callback([&options, &command] { options.operation = command.operation; });
+        parser.add_option("INPUT", options.input, "A file, or -")->required()->type_name("");
+        parser.add_option("OUTPUT", options.output, "A file, or -")->required()->type_name("");
+        command.add_options({parser, "Options"}, options);
+        add_common_options(parser, options);
+        examples += command.examples;
+    }
+    app.footer(files_help + examples);
+    if (!tools::parse_arguments(app, argc, argv)) {
+        return std::nullopt;
+    }
+    if (!options.size && !options.resize.crop && !options.format) {
+        throw UsageError{"--size is required, unless --crop or --format is given"};
+    }
+    return options;
+}
+
+} // namespace cli

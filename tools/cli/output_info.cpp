@@ -1,0 +1,89 @@
+#include "cli/output_info.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <numeric>
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+Size output_size(const Rect& read, const std::optional<Size>& asked) {
+    const auto in_proportion = [](std::int64_t side, std::int64_t to, std::int64_t from) {
+        return static_cast<int>(std::max<std::int64_t>((2 * side * to + from) / (2 * from), 1));
+    };
+    Size size = asked.value_or(Size{read.width, read.height});
+    if (size.width < 0) {
+        size.width = in_proportion(read.width, size.height, read.height);
+    } else if (size.height < 0) {
+        size.height = in_proportion(read.height, size.width, read.width);
+    }
+    return size;
+}
+
+/// Keeps the shape of the picture on screen.
+Ratio stretched_aspect(Ratio aspect, const Rect& read, Size size) {
+    if (aspect.numerator == 0 || aspect.denominator == 0) {
+        return {};
+    }
+    aspect.numerator *= std::int64_t{read.width} * size.height;
+    aspect.denominator *= std::int64_t{read.height} * size.width;
+    const std::int64_t common = std::gcd(aspect.numerator, aspect.denominator);
+    // Readers hold the terms in 32 bits.
+    const std::int64_t excess = (std::max(aspect.numerator, aspect.denominator) / common - 1) /
+                                    std::numeric_limits<std::int32_t>::max() + 1;
+    return {std::max<std::int64_t>(aspect.numerator / common / excess, 1),
+            std::max<std::int64_t>(aspect.denominator / common / excess, 1)};
+}
+
+/// Interlaced frames can be processed whole only while every row stays a row of its field.
+void check_fields(const VideoInfo& input, const Rect& read, const FrameDesc& output) {
+    const int cell = format_info(input.desc.format).components[1].cell_height;
+    const bool same_chroma_rows =
+        cell == format_info(output.format).components[1].cell_height &&
+        (cell == 1 || (input.desc.siting == Siting::topleft) == (output.siting == Siting::topleft));
+    const bool rows_kept = same_chroma_rows && read.height == output.height && read.y % (2 * cell) == 0;
+    if (input.interlacing == 'm' || (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
+        throw std::runtime_error{fmt::format(
+            "the input is interlaced (I{}), and this would mix its fields; deinterlace it first, "
+            "for example with ffmpeg -vf bwdif",
+            input.interlacing)};
+    }
+}
+
+} // namespace
+
+FrameDesc with_tags(FrameDesc desc, const Tags& tags) {
+    desc.matrix = tags.matrix.value_or(desc.matrix);
+    desc.range = tags.range ? tags.range : desc.range;
+    desc.siting = tags.siting.value_or(desc.siting);
+    return desc;
+}
+
+VideoInfo output_info(const VideoInfo& input, const Options& options) {
+    const Rect read = options.resize.crop.value_or(Rect{0, 0, input.desc.width, input.desc.height});
+    if (read.x > input.desc.width - read.width || read.y > input.desc.height - read.height) {
+        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input", read.x,
+                                             read.y, read.width, read.height, input.desc.width,
+                                             input.desc.height)};
+    }
+    const Size size = output_size(read, options.size);
+    const Format format =
+        output_format(file_type(options.output, options), input.desc.format, options.format);
+
+    VideoInfo output = input;
+    output.desc = input.desc.with_format(format).resized(size.width, size.height);
+    if (format_info(format).family != format_info(input.desc.format).family) {
+        output.desc.matrix = untagged_matrix(size.height);
+        output.desc.siting = Siting::left;
+    }
+    output.desc = with_tags(output.desc, options.tags);
+    output.pixel_aspect = stretched_aspect(input.pixel_aspect, read, size);
+    validate(output.desc);
+    check_fields(input, read, output.desc);
+    return output;
+}
+
+} // namespace cli

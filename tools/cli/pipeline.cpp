@@ -1,0 +1,57 @@
+#include "cli/pipeline.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+/// The host's side of one frame in flight.
+struct Slot {
+    HostFrame input;
+    HostFrame output;
+    Event uploaded{};
+    Event computed{};
+    Event downloaded{};
+};
+
+void add(Total& total, const Event& event) {
+    const std::optional<Timing> timing = event.timing();
+    total = total && timing ? Total{*total + timing->duration()} : std::nullopt;
+}
+
+} // namespace
+
+Totals run_pipeline(const Pipeline& pipeline, Reader& reader, Writer& writer) {
+    const Context& context = pipeline.stream.context();
+    const Frame source{context, pipeline.source};
+    const Frame destination{context, pipeline.destination};
+    const auto make_slot = [&] {
+        return Slot{HostFrame::pinned(context, pipeline.source),
+                    HostFrame::pinned(context, pipeline.destination)};
+    };
+    const auto start = [&](Slot& slot) {
+        if (!reader.read(slot.input.bytes())) {
+            return false;
+        }
+        slot.uploaded = upload(pipeline.stream, slot.input, source);
+        slot.computed = pipeline.operation(source, destination);
+        slot.downloaded = download(pipeline.stream, destination, slot.output);
+        return true;
+    };
+
+    Totals totals;
+    Slot current = make_slot();
+    Slot next = make_slot();
+    for (bool running = start(current); running; std::swap(current, next)) {
+        running = start(next);
+        add(totals.upload, current.uploaded);
+        add(totals.kernels, current.computed);
+        add(totals.download, current.downloaded);
+        totals.kernel = current.computed.kernel();
+        writer.write(current.output.bytes());
+        pipeline.on_progress(++totals.frames);
+    }
+    return totals;
+}
+
+} // namespace cli

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <clframe/transfer.hpp>
+
+#include "cli/video.hpp"
+
+#include <functional>
+
+namespace cli {
+
+/// The device's time on one step, over all frames; empty if it could not be timed.
+using Total = std::optional<std::chrono::nanoseconds>;
+
+struct Totals {
+    std::uint64_t frames = 0;
+    std::string kernel;
+    Total upload{0};
+    Total kernels{0};
+    Total download{0};
+};
+
+struct Pipeline {
+    clframe::Stream stream;
+    clframe::FrameDesc source;
+    clframe::FrameDesc destination;
+    std::function<clframe::Event(const clframe::Frame&, const clframe::Frame&)> operation;
+    std::function<void(std::uint64_t frames)> on_progress;
+};
+
+/// Takes every frame through the device, reading and writing others meanwhile.
+Totals run_pipeline(const Pipeline& pipeline, Reader& reader, Writer& writer);
+
+} // namespace cli
