@@ -1,15 +1,29 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
-add_executable(clframe-tests ${test_sources})
+# The tests find the tools and the helpers in their own directory.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_executable(helper-devices helpers/devices.cpp)
+add_executable(helper-statics helpers/statics.cpp helpers/statics_main.cpp)
+add_library(helper-statics-library SHARED helpers/statics.cpp)
+foreach(helper helper-devices helper-statics helper-statics-library)
+  clframe_strict(${helper})
+  target_link_libraries(${helper} PRIVATE clframe)
+endforeach()
+add_executable(helper-statics-shared helpers/statics_main.cpp)
+target_link_libraries(helper-statics-shared PRIVATE helper-statics-library)
+
+file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
+add_executable(clframe-tests ${test_cases} ${test_support})
 clframe_strict(clframe-tests)
-target_include_directories(clframe-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
-target_link_libraries(clframe-tests PRIVATE clframe Catch2::Catch2 OpenCL::OpenCL Threads::Threads)
+target_include_directories(clframe-tests PRIVATE
+  . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR})
+target_link_libraries(clframe-tests PRIVATE
+  clframe Catch2::Catch2 OpenCL::OpenCL Threads::Threads $<TARGET_NAME_IF_EXISTS:peer::zimg>)
 # Catch2's macros take minutes to optimise, and gain nothing by it.
-set(test_cases ${test_sources})
-list(FILTER test_cases INCLUDE REGEX "(_test|main)\\.cpp$")
-set_source_files_properties(${test_cases} PROPERTIES
+set_source_files_properties(${test_cases} support/main.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 
 catch_discover_tests(clframe-tests PROPERTIES

@@ -5,6 +5,9 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include "support/sandbox.hpp"
+
 int main(int argc, char** argv) {
+    test::program_directory() = std::filesystem::absolute(argv[0]).parent_path();
     return Catch::Session{}.run(argc, argv);
 }

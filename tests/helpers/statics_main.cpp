@@ -1,0 +1,5 @@
+void use_statics();
+
+int main() {
+    use_statics();
+}

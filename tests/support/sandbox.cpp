@@ -1,0 +1,88 @@
+#include "support/sandbox.hpp"
+
+#include "support/catch.hpp"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+namespace test {
+
+namespace fs = std::filesystem;
+
+fs::path& program_directory() {
+    static fs::path directory;
+    return directory;
+}
+
+Sandbox::Sandbox() {
+    std::string name = fs::temp_directory_path() / "clframe-test-XXXXXX";
+    REQUIRE(::mkdtemp(name.data()) != nullptr);
+    root_ = name;
+    fs::create_directory(path());
+}
+
+Sandbox::~Sandbox() {
+    std::error_code ignored;
+    fs::remove_all(root_, ignored);
+}
+
+fs::path Sandbox::path(const std::string& name) const {
+    return root_ / "work" / name;
+}
+
+void Sandbox::write(const std::string& name, const std::string& contents) const {
+    fs::create_directories(path(name).parent_path());
+    std::ofstream{path(name), std::ios::binary} << contents;
+}
+
+std::string Sandbox::read(const std::string& name) const {
+    std::ostringstream contents;
+    contents << std::ifstream{path(name), std::ios::binary}.rdbuf();
+    return contents.str();
+}
+
+std::vector<std::string> Sandbox::list(const std::string& name) const {
+    std::vector<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator{path(name)}) {
+        names.push_back(entry.path().filename());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Outcome Sandbox::run(const std::string& command) const {
+    write("../script", command);
+    const ScopedVariable work{"TEST_WORK", path()};
+    const ScopedVariable programs{"TEST_PROGRAMS", program_directory()};
+    const int status = std::system( // NOLINT(cert-env33-c): the tools are tested as a shell runs them
+        R"(cd "$TEST_WORK" && PATH="$TEST_PROGRAMS:$PATH" bash ../script </dev/null >../out 2>../err)");
+    return {WEXITSTATUS(status), read("../out"), read("../err")};
+}
+
+std::string Sandbox::must_run(const std::string& command) const {
+    const Outcome outcome = run("set -eo pipefail\n" + command);
+    CAPTURE(command, outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+}
+
+ScopedVariable::ScopedVariable(std::string name, const std::string& value) : name_{std::move(name)} {
+    if (const char* previous = std::getenv(name_.c_str())) {
+        previous_ = previous;
+    }
+    ::setenv(name_.c_str(), value.c_str(), 1);
+}
+
+ScopedVariable::~ScopedVariable() {
+    if (previous_) {
+        ::setenv(name_.c_str(), previous_->c_str(), 1);
+    } else {
+        ::unsetenv(name_.c_str());
+    }
+}
+
+} // namespace test
