@@ -18,8 +18,12 @@ typedef struct {
 } DestinationRows;
 
 /// How a kernel takes a frame that it reads, and one that it writes.
-#define SOURCE_PARAMETERS __global const uchar *restrict source0, __global const uchar *restrict source1, __global const uchar *restrict source2, Addresses sources
-#define DESTINATION_PARAMETERS __global uchar *destination0, __global uchar *destination1, __global uchar *destination2, Addresses destinations
+#define SOURCE_PARAMETERS                                                                          \
+    __global const uchar *restrict source0, __global const uchar *restrict source1,                \
+        __global const uchar *restrict source2, Addresses sources
+#define DESTINATION_PARAMETERS                                                                     \
+    __global uchar *destination0, __global uchar *destination1, __global uchar *destination2,      \
+        Addresses destinations
 #define SOURCE source0, source1, source2, sources
 #define DESTINATION destination0, destination1, destination2, destinations
 

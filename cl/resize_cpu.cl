@@ -3,13 +3,13 @@
 // Then it filters along those rows, for a run of RUN_BLOCKS blocks of outputs at a time, and
 // converts and stores the run. The two filters are the same code for every recipe.
 //
-// Beyond what resize_tiles.h needs, the host defines ROWS, which divides TILE_ROWS, and RUN_BLOCKS. Tiles start on a multiple of BLOCK, and
-// samples are aligned to their size.
+// Beyond what resize_tiles.h needs, the host defines ROWS, which divides TILE_ROWS, and RUN_BLOCKS.
+// Tiles start on a multiple of BLOCK, and samples are aligned to their size.
 
 #include "resize_cpu_across.h"
 
 typedef struct {
-    Sums filtered[INPUTS][RUN_BLOCKS * ROWS];  ///< After both filters.
+    Sums filtered[INPUTS][RUN_BLOCKS * ROWS];   ///< After both filters.
     Middle buffers[INPUTS][ROWS][BUFFER_PITCH]; ///< After the first.
     Middle line[BUFFER_PITCH]; ///< An interleaved feed, before it is dealt to the buffers.
 } Workspace;
@@ -112,7 +112,8 @@ INLINE void filter_down(int recipe, const Tile* tile, int index, int y, __local 
             filtered = work->buffers[i][y % ROWS];
         }
     }
-    filter_columns(source_row(rows, firsts(tile->plan, feed.down)[y]) + origin * step * SOURCE_BYTES,
+    filter_columns(source_row(rows, firsts(tile->plan, feed.down)[y]) +
+                       origin * step * SOURCE_BYTES,
                    pixels * step, feed.row_samples - origin * step, rows.pitch_bytes, feed.down,
                    weights_down(tile->plan, feed.down, y), filtered);
     UNROLL
@@ -142,7 +143,8 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
         const int count = min(right - x, BLOCK);
         if (packs_pixels(recipe)) {
             const int bytes = layout.recipes[recipe].pixel_bytes;
-            store_lanes(rows[0] + x * bytes, make_pixel(recipe, inputs, blends), bytes, bytes, count);
+            store_lanes(rows[0] + x * bytes, make_pixel(recipe, inputs, blends), bytes, bytes,
+                        count);
             continue;
         }
         UNROLL
@@ -150,9 +152,10 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
             const Output output = layout.recipes[recipe].outputs[i];
             const int bytes = layout.destination.bytes;
             if (i < layout.recipes[recipe].output_count) {
-                store_lanes(rows[i] + (x * output.step + output.offset) * bytes,
-                            make_sample(inputs, output, blends[i], layout.source, layout.destination),
-                            bytes, output.step * bytes, count);
+                store_lanes(
+                    rows[i] + (x * output.step + output.offset) * bytes,
+                    make_sample(inputs, output, blends[i], layout.source, layout.destination),
+                    bytes, output.step * bytes, count);
             }
         }
     }
@@ -172,8 +175,8 @@ INLINE void make_rows(int recipe, const Tile* tile, int top, __local Workspace* 
                 const Feed feed = tile->job->feeds[index];
                 const int origin =
                     buffer_origin(tile, feed, layout.recipes[recipe].feed_steps[index]);
-                filter_across(tile->plan, feed.across, left, right,
-                              work->buffers[i][0] - origin, work->filtered[i]);
+                filter_across(tile->plan, feed.across, left, right, work->buffers[i][0] - origin,
+                              work->filtered[i]);
             }
         }
         NO_UNROLL
@@ -199,12 +202,10 @@ INLINE void make_band(int recipe, const Tile* tile, __local Workspace* work) {
     }
 }
 
-STEP void make_tile(const Tile* tile, __local Workspace* work) {
-    WITH_RECIPE(make_band, tile, work)
-}
+STEP void make_tile(const Tile* tile, __local Workspace* work){WITH_RECIPE(make_band, tile, work)}
 
-__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
-resize_cpu(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resize_cpu(
+    SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
     __local Workspace work;
     const Tile tile = find_tile(SOURCE, DESTINATION, plan);
     make_tile(&tile, &work);

@@ -41,7 +41,8 @@ typedef struct {
 
 /// Quarter q of the result is the four words of samples that output `lane` + 4 q starts with.
 INLINE Uints load_quarters(__local const Middle* row, Block block, int lane) {
-    return (Uints)(load_quarter(row + block.firsts[lane]), load_quarter(row + block.firsts[lane + 4]),
+    return (Uints)(load_quarter(row + block.firsts[lane]),
+                   load_quarter(row + block.firsts[lane + 4]),
                    load_quarter(row + block.firsts[lane + 8]),
                    load_quarter(row + block.firsts[lane + 12]));
 }
@@ -116,7 +117,8 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer, Sums sum
         UNROLL
         for (int row = 0; row < ROWS; ++row) {
             const Uints windows = load_quarters(buffer + row * BUFFER_PITCH, block, 0);
-            sums[row] = add_words(sums[row], permute_quarters(windows, indexes), block.weights[word]);
+            sums[row] =
+                add_words(sums[row], permute_quarters(windows, indexes), block.weights[word]);
         }
     }
     return true;

@@ -61,8 +61,9 @@ INLINE void filter_chunk(__global const uchar* at, int before, int after, uint p
             if (SOURCE_BYTES == 1) {
                 add_weighted_bytes(&sums[i], a.words[i / 4], b.words[i / 4], pair);
             } else {
-                sums[i] += decode_integer(chunk_sample(&a, i, 2), layout.source) * low_weight(pair) +
-                           decode_integer(chunk_sample(&b, i, 2), layout.source) * high_weight(pair);
+                sums[i] +=
+                    decode_integer(chunk_sample(&a, i, 2), layout.source) * low_weight(pair) +
+                    decode_integer(chunk_sample(&b, i, 2), layout.source) * high_weight(pair);
             }
         }
     }

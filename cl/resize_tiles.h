@@ -64,15 +64,15 @@ INLINE Tile find_tile(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, PlanPointer pla
     return tile;
 }
 
-/// Calls `step(recipe, tile, memory)` with the tile's recipe as a constant, so that each call compiles to
-/// code for that recipe alone.
-#define WITH_RECIPE(step, tile, memory)                                                               \
-    if (layout.recipe_count == 1 || (tile)->job->recipe == 0) {                                     \
-        step(0, tile, memory);                                                                      \
-    } else if (layout.recipe_count == 2 || (tile)->job->recipe == 1) {                              \
-        step(1, tile, memory);                                                                      \
+/// Calls `step(recipe, tile, memory)` with the tile's recipe as a constant, so that each call
+/// compiles to code for that recipe alone.
+#define WITH_RECIPE(step, tile, memory)                                                            \
+    if (layout.recipe_count == 1 || (tile)->job->recipe == 0) {                                    \
+        step(0, tile, memory);                                                                     \
+    } else if (layout.recipe_count == 2 || (tile)->job->recipe == 1) {                             \
+        step(1, tile, memory);                                                                     \
     } else {                                                                                       \
-        step(2, tile, memory);                                                                      \
+        step(2, tile, memory);                                                                     \
     }
 
 INLINE bool reads_feed(int recipe, int input, int feed) {

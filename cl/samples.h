@@ -38,7 +38,8 @@ INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
     }
     value = value > low ? value : low;
     value = value < high ? value : high;
-    // Floats near 1.5 * 2^23 are whole numbers, so this sum leaves the rounded value in the low bits.
+    // Floats near 1.5 * 2^23 are whole numbers, so this sum leaves the rounded value in the low
+    // bits.
     return (as_uints(value + 12582912.0f) & code_mask(coding)) << coding.shift;
 }
 

@@ -98,7 +98,8 @@ INLINE void store_triples(__global uchar* at, Uints lanes) {
 
 /// The low `bytes` of the first `count` lanes, `stride` bytes apart.
 INLINE void store_lanes(__global uchar* at, Uints lanes, int bytes, int stride, int count) {
-    if (count < 16 || stride != bytes || (!NATIVE_CLANG && bytes != 3 && (size_t)at % bytes != 0)) {
+    const bool misaligned = !NATIVE_CLANG && bytes != 3 && (size_t)at % bytes != 0;
+    if (count < 16 || stride != bytes || misaligned) {
         uint values[16];
         STORE(uint16, __private, values, lanes);
         NO_UNROLL
@@ -199,8 +200,12 @@ INLINE uint4 load_quarter(__local const void* at) {
 
 /// Transposes the 4 x 4 lanes that lie in the same quarter of four vectors.
 INLINE void transpose_quarters(Uints v[4]) {
-#define FRONTS(a, b) (Uints)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, a.s8, b.s8, a.s9, b.s9, a.sc, b.sc, a.sd, b.sd)
-#define BACKS(a, b) (Uints)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7, a.sa, b.sa, a.sb, b.sb, a.se, b.se, a.sf, b.sf)
+#define FRONTS(a, b)                                                                               \
+    (Uints)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, a.s8, b.s8, a.s9, b.s9, a.sc, b.sc,    \
+            a.sd, b.sd)
+#define BACKS(a, b)                                                                                \
+    (Uints)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7, a.sa, b.sa, a.sb, b.sb, a.se, b.se,    \
+            a.sf, b.sf)
     const Uints even_fronts = FRONTS(v[0], v[2]);
     const Uints odd_fronts = FRONTS(v[1], v[3]);
     const Uints even_backs = BACKS(v[0], v[2]);

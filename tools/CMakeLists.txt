@@ -28,3 +28,8 @@ foreach(peer opencv swscale zimg)
     target_link_libraries(clframe-bench PRIVATE peer::${peer})
   endif()
 endforeach()
+
+add_executable(clframe-test-card EXCLUDE_FROM_ALL test_card/main.cpp)
+clframe_strict(clframe-test-card)
+target_compile_features(clframe-test-card PRIVATE cxx_std_20)
+set_target_properties(clframe-test-card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -139,8 +139,9 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
 });
 // clang-format on
 
-static_assert(std::ranges::all_of(
-    table, [](const FormatInfo& info) { return &info == &table[std::size_t(info.format)]; }));
+static_assert(std::ranges::all_of(table, [](const FormatInfo& info) {
+    return &info == &table[std::size_t(info.format)];
+}));
 
 } // namespace
 

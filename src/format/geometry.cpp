@@ -41,7 +41,8 @@ PlaneSize FrameDesc::plane_size(int plane) const {
     for (const Component& component : components(info)) {
         if (component.plane == plane) {
             const std::size_t cells = divide_up(to_size(width), to_size(component.cell_width));
-            const std::size_t cell_bytes = to_size(component.step) * to_size(sample_bytes(info.sample));
+            const std::size_t cell_bytes =
+                to_size(component.step) * to_size(sample_bytes(info.sample));
             size.row_bytes = std::max(size.row_bytes, cells * cell_bytes);
             size.rows = height / component.cell_height + height % component.cell_height;
         }

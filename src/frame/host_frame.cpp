@@ -59,7 +59,8 @@ HostFrame::HostFrame(const FrameDesc& desc)
     : HostFrame{desc, allocate_ordinary(desc.packed_bytes())} {}
 
 HostFrame::HostFrame(const FrameDesc& desc, std::shared_ptr<void> memory)
-    : memory_{std::move(memory)}, view_{HostView::packed(desc, memory_.get(), desc.packed_bytes())} {}
+    : memory_{std::move(memory)}, view_{
+                                      HostView::packed(desc, memory_.get(), desc.packed_bytes())} {}
 
 HostFrame HostFrame::pinned(const Context& context, const FrameDesc& desc) {
     HostFrame frame{desc, detail::allocate_pinned(context, desc.packed_bytes())};

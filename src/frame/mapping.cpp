@@ -37,8 +37,8 @@ Mapping::Mapping(const Stream& stream, const Frame& frame)
         }
         cl_int status = CL_SUCCESS;
         void* data = Access::state(stream).queue.enqueueMapBuffer(
-            buffer.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, begin, end - begin, nullptr, nullptr,
-            &status);
+            buffer.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, begin, end - begin, nullptr,
+            nullptr, &status);
         if (status != CL_SUCCESS) {
             release();
             throw_driver_error(status, "clEnqueueMapBuffer");

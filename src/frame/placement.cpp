@@ -120,8 +120,8 @@ std::size_t row_alignment(const Frame& frame) {
 bool readable_in_blocks(const Frame& frame, std::size_t block_bytes) {
     for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
         const Rows rows{frame, plane};
-        const std::size_t end =
-            rows.start(rows.count - 1, rows.last_row()) + round_up(rows.size.row_bytes, block_bytes);
+        const std::size_t end = rows.start(rows.count - 1, rows.last_row()) +
+                                round_up(rows.size.row_bytes, block_bytes);
         if (end > rows.plane.buffer->origin + rows.plane.buffer->size_bytes) {
             return false;
         }

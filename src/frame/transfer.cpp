@@ -48,13 +48,13 @@ Event transfer(const Stream& stream, const View& host, const Frame& frame) {
             for (std::size_t index = 0; index < plane_count(host.desc); ++index) {
                 const auto& [buffer, layout] = Access::planes(frame)[index];
                 const PlaneSize size = plane_size(host.desc, index);
-                const RowTransfer rows{
-                    .row_bytes = size.row_bytes,
-                    .rows = to_size(size.rows),
-                    .buffer_offset_bytes =
-                        layout.offset_bytes + to_size(picture) * layout.picture_stride_bytes,
-                    .buffer_pitch_bytes = layout.pitch_bytes,
-                    .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)};
+                const RowTransfer rows{.row_bytes = size.row_bytes,
+                                       .rows = to_size(size.rows),
+                                       .buffer_offset_bytes =
+                                           layout.offset_bytes +
+                                           to_size(picture) * layout.picture_stride_bytes,
+                                       .buffer_pitch_bytes = layout.pitch_bytes,
+                                       .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)};
                 if constexpr (std::is_same_v<View, ConstHostView>) {
                     submission.write(*buffer, rows, row_at(host.planes[index], picture, 0));
                 } else {

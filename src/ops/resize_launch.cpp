@@ -58,7 +58,8 @@ std::shared_ptr<const ResizeLaunch> ResizeLaunch::obtain(const Stream& stream, c
                     options,
                     {stream.shape(), alignment_of(source, destination),
                      context.device().local_memory_bytes, context.device().max_work_group_size}};
-    auto& cache = Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
+    auto& cache =
+        Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
     return cache.obtain(call, [&] {
         return ResizeLaunch{context, plan_resize(call.source, call.destination, options),
                             call.request};
@@ -107,10 +108,12 @@ void ResizeLaunch::enqueue(Submission& submission, const Frame& source,
             const wire::Strip strip{static_cast<int>(job), static_cast<int>(first),
                                     scratch_pitches_[job]};
             if (inputs != 0) {
-                submission.launch(*down_kernel_, {{divide_up(pitch, group), rows, inputs}, group}, from, *plan_, scratch, strip);
+                submission.launch(*down_kernel_, {{divide_up(pitch, group), rows, inputs}, group},
+                                  from, *plan_, scratch, strip);
             }
             submission.launch(*kernel_,
-                   {{divide_up(to_size(head_.jobs[job].width), group), rows, 1}, group}, to, *plan_, scratch, strip);
+                              {{divide_up(to_size(head_.jobs[job].width), group), rows, 1}, group},
+                              to, *plan_, scratch, strip);
         }
     }
 }

@@ -27,7 +27,8 @@ double fixed_error(const FeedBounds& feed, int bits) {
            feed.across.weight_error * half_range * feed.down.magnitude;
 }
 
-bool fixed_is_enough(const wire::Layout& layout, const JobOutline& job, std::span<const FeedBounds> feeds) {
+bool fixed_is_enough(const wire::Layout& layout, const JobOutline& job,
+                     std::span<const FeedBounds> feeds) {
     const auto fits = [](const AxisBounds& axis) {
         return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
     };
@@ -68,7 +69,8 @@ AxisBounds axis_bounds(const Taps& taps) {
         double error = 0;
         for (std::size_t i = 0; i < weights.size(); ++i) {
             magnitude += std::abs(weights[i]);
-            error += std::abs(weights[i] - std::ldexp(static_cast<double>(fixed[i]), -wire::WEIGHT_BITS));
+            error += std::abs(weights[i] -
+                              std::ldexp(static_cast<double>(fixed[i]), -wire::WEIGHT_BITS));
         }
         bounds.magnitude = std::max(bounds.magnitude, magnitude);
         bounds.weight_error = std::max(bounds.weight_error, error);
@@ -76,12 +78,12 @@ AxisBounds axis_bounds(const Taps& taps) {
     return bounds;
 }
 
-int choose_arithmetic(const wire::Layout& layout, const JobOutline& job, std::span<const FeedBounds> feeds) {
+int choose_arithmetic(const wire::Layout& layout, const JobOutline& job,
+                      std::span<const FeedBounds> feeds) {
     if (fixed_is_enough(layout, job, feeds)) {
         return wire::ARITHMETIC_FIXED;
     }
-    return float_is_enough(layout, feeds) ? wire::ARITHMETIC_FLOAT
-                                               : wire::ARITHMETIC_COMPENSATED;
+    return float_is_enough(layout, feeds) ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
 }
 
 } // namespace clframe::detail

@@ -21,6 +21,7 @@ struct FeedBounds {
 
 /// The quickest arithmetic that keeps one job within the promised accuracy; later ones in the
 /// enumeration are more exact. It depends on nothing about the device.
-int choose_arithmetic(const wire::Layout& layout, const JobOutline& job, std::span<const FeedBounds> feeds);
+int choose_arithmetic(const wire::Layout& layout, const JobOutline& job,
+                      std::span<const FeedBounds> feeds);
 
 } // namespace clframe::detail

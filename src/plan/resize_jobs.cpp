@@ -59,9 +59,10 @@ std::vector<Slot> take_group(std::vector<Slot>& slots, const FormatInfo& source)
     std::vector<Slot> group{slots.front()};
     slots.erase(slots.begin());
     for (std::size_t member = 0; member < group.size(); ++member) {
-        const auto linked = std::stable_partition(slots.begin(), slots.end(), [&](const Slot& slot) {
-            return !belong_together(group[member], slot, source);
-        });
+        const auto linked =
+            std::stable_partition(slots.begin(), slots.end(), [&](const Slot& slot) {
+                return !belong_together(group[member], slot, source);
+            });
         group.insert(group.end(), linked, slots.end());
         slots.erase(linked, slots.end());
     }
@@ -114,7 +115,8 @@ JobOutline outline(wire::Layout& layout, const std::vector<Slot>& group, const F
         }
         add_input(recipe, job, source.components[i]);
     }
-    recipe.pixel_bytes = fills_pixel(job.outputs) ? recipe.output_count * layout.destination.bytes : 0;
+    recipe.pixel_bytes =
+        fills_pixel(job.outputs) ? recipe.output_count * layout.destination.bytes : 0;
     job.recipe = add_recipe(layout, recipe);
     return job;
 }

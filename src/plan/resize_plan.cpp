@@ -32,7 +32,8 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
     for (std::size_t output = 0; output < outputs; ++output) {
         const std::size_t lane = output % outputs_together;
         const auto word = [&](std::size_t index) -> std::int32_t& {
-            return words[weights_at + (output - lane) * per_output + index * outputs_together + lane];
+            return words[weights_at + (output - lane) * per_output + index * outputs_together +
+                         lane];
         };
         const auto weights = taps.weights_of(output);
         if (fixed) {
@@ -54,8 +55,10 @@ class Planner {
 public:
     Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options)
         : source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
-          jobs_{make_jobs(source, destination)} {}
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, jobs_{make_jobs(
+                                                                                     source,
+                                                                                     destination)} {
+    }
 
     ResizePlan run() {
         plan_.head.layout = jobs_.layout;
@@ -97,14 +100,18 @@ private:
     }
 
     SharedAxis& down(const Component& feed, const Component& grid) {
-        return axis({crop_.y, crop_.height, destination_.height,
+        return axis({crop_.y,
+                     crop_.height,
+                     destination_.height,
                      {feed.cell_height, cosited_down(source_.siting)},
                      {grid.cell_height, cosited_down(destination_.siting)}},
                     1);
     }
 
     SharedAxis& across(const Component& feed, const Component& grid) {
-        return axis({crop_.x, crop_.width, destination_.width,
+        return axis({crop_.x,
+                     crop_.width,
+                     destination_.width,
                      {feed.cell_width, cosited_across(source_.siting)},
                      {grid.cell_width, cosited_across(destination_.siting)},
                      row_slots(grid) - divide_up(destination_.width, grid.cell_width)},
@@ -171,7 +178,7 @@ private:
 } // namespace
 
 void check_resize(const FrameDesc& source, const FrameDesc& destination,
-                   const ResizeOptions& options) {
+                  const ResizeOptions& options) {
     for (const FrameDesc& desc : {source, destination}) {
         validate(desc);
         if (format_info(desc.format).sample == SampleType::s32) {

@@ -117,20 +117,31 @@ KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
     // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
     constexpr std::size_t preferred_local_bytes = 16384;
     const int buffers = most_in_a_recipe(plan, &wire::Recipe::feed_count);
-    Tiling tiling{.rows = 8, .span = 512, .slack_samples = 16, .slack_pixels = 0, .widest = 512,
-                  .width_unit = 32, .narrowest = 1};
-    const auto local_bytes = [&] { return buffer_bytes(plan, buffers * tiling.rows * tiling.span); };
+    Tiling tiling{.rows = 8,
+                  .span = 512,
+                  .slack_samples = 16,
+                  .slack_pixels = 0,
+                  .widest = 512,
+                  .width_unit = 32,
+                  .narrowest = 1};
+    const auto local_bytes = [&] {
+        return buffer_bytes(plan, buffers * tiling.rows * tiling.span);
+    };
     if (local_bytes() > preferred_local_bytes) {
         tiling.rows /= 2;
     }
     while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {
         tiling.span /= 2;
     }
-    const std::size_t group_size = std::bit_floor(std::min(request.max_group_size, std::size_t{128}));
-    return {Shape::gpu, "resize_gpu.cl", "resize_gpu",
+    const std::size_t group_size =
+        std::bit_floor(std::min(request.max_group_size, std::size_t{128}));
+    return {Shape::gpu,
+            "resize_gpu.cl",
+            "resize_gpu",
             tile_defines(plan, tiling) + define("GROUP_SIZE", group_size) +
                 define("ALIGNED", request.alignment == Alignment::chunks),
-            group_size, tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
+            group_size,
+            tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
 }
 
 KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
@@ -138,17 +149,27 @@ KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
     const int rows_together = buffers > 2 ? 2 : 4;
     const int run_blocks = 16;
     const int vector_samples = wire::BLOCK * taps_per_word(plan);
-    Tiling tiling{.rows = 32, .span = 4096, .slack_samples = 0, .slack_pixels = 2 * vector_samples,
-                  .widest = max_side, .width_unit = wire::BLOCK, .narrowest = wire::BLOCK};
+    Tiling tiling{.rows = 32,
+                  .span = 4096,
+                  .slack_samples = 0,
+                  .slack_pixels = 2 * vector_samples,
+                  .widest = max_side,
+                  .width_unit = wire::BLOCK,
+                  .narrowest = wire::BLOCK};
     const auto local_bytes = [&] {
-        return buffer_bytes(plan, (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples)) +
- to_size(buffers * rows_together * run_blocks * wire::BLOCK) * sizeof(float);
+        return buffer_bytes(plan,
+                            (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples)) +
+               to_size(buffers * rows_together * run_blocks * wire::BLOCK) * sizeof(float);
     };
     while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {
         tiling.span /= 2;
     }
-    return {Shape::cpu, "resize_cpu.cl", "resize_cpu",
-            tile_defines(plan, tiling) + define("ROWS", rows_together) + define("RUN_BLOCKS", run_blocks), 1,
+    return {Shape::cpu,
+            "resize_cpu.cl",
+            "resize_cpu",
+            tile_defines(plan, tiling) + define("ROWS", rows_together) +
+                define("RUN_BLOCKS", run_blocks),
+            1,
             tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
 }
 

@@ -151,8 +151,9 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     taps.weights.resize(windows.size() * to_size(taps.taps));
     for (std::size_t i = 0; i < windows.size(); ++i) {
         taps.firsts[i] = std::min(taps.firsts[i], maker.end() - taps.taps);
-        std::ranges::copy(windows[i].weights, &taps.weights[i * to_size(taps.taps) +
-                                                            to_size(windows[i].first - taps.firsts[i])]);
+        std::ranges::copy(
+            windows[i].weights,
+            &taps.weights[i * to_size(taps.taps) + to_size(windows[i].first - taps.firsts[i])]);
     }
     return taps;
 }

@@ -21,7 +21,8 @@ cl::Context create_context(const cl::Device& device) {
     const std::array<cl_context_properties, 3> properties{
         CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
     cl_int status = CL_SUCCESS;
-    cl::Context context{clCreateContext(properties.data(), 1, &device(), nullptr, nullptr, &status)};
+    cl::Context context{
+        clCreateContext(properties.data(), 1, &device(), nullptr, nullptr, &status)};
     detail::check(status, "clCreateContext");
     return context;
 }

@@ -64,11 +64,10 @@ Device describe(const cl::Device& handle, const Platform& platform) {
     device.driver_version = text_property(handle, CL_DRIVER_VERSION);
     device.platform_name = platform.name;
     device.platform_version = platform.version;
-    device.usable = flag(handle, CL_DEVICE_AVAILABLE) &&
-                    flag(handle, CL_DEVICE_COMPILER_AVAILABLE) &&
-                    flag(handle, CL_DEVICE_ENDIAN_LITTLE) &&
-                    !device.version.starts_with("OpenCL 1.0") &&
-                    !device.version.starts_with("OpenCL 1.1");
+    device.usable =
+        flag(handle, CL_DEVICE_AVAILABLE) && flag(handle, CL_DEVICE_COMPILER_AVAILABLE) &&
+        flag(handle, CL_DEVICE_ENDIAN_LITTLE) && !device.version.starts_with("OpenCL 1.0") &&
+        !device.version.starts_with("OpenCL 1.1");
     device.shares_host_memory =
         device.type == DeviceType::cpu || flag(handle, CL_DEVICE_HOST_UNIFIED_MEMORY);
     device.compute_units = static_cast<int>(property<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS));
@@ -78,7 +77,8 @@ Device describe(const cl::Device& handle, const Platform& platform) {
     device.max_work_group_size = property<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     device.max_work_item_sizes =
         property<std::vector<std::size_t>>(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-    device.timer_resolution_ns = property<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
+    device.timer_resolution_ns =
+        property<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     device.extensions = words(text_property(handle, CL_DEVICE_EXTENSIONS));
     device.native = handle();
     return device;

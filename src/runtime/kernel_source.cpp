@@ -121,7 +121,8 @@ std::string assemble_source(const std::filesystem::path& directory, std::string_
 
 std::string locate_messages(std::string log, const std::string& source) {
     constexpr std::string_view marker = "<kernel>:";
-    for (std::size_t at = log.find(marker); at != std::string::npos; at = log.find(marker, at + 1)) {
+    for (std::size_t at = log.find(marker); at != std::string::npos;
+         at = log.find(marker, at + 1)) {
         int line = 0;
         const char* end = std::from_chars(&log[at + marker.size()], &log[log.size()], line).ptr;
         if (const std::string origin = origin_of(source, line); !origin.empty()) {

@@ -31,7 +31,8 @@ void create_private_directory(const fs::path& path) {
 #ifdef _WIN32
     fs::create_directories(path, ignored);
 #else
-    fs::create_directories((path.has_filename() ? path : path.parent_path()).parent_path(), ignored);
+    fs::create_directories((path.has_filename() ? path : path.parent_path()).parent_path(),
+                           ignored);
     ::mkdir(path.c_str(), S_IRWXU);
 #endif
 }

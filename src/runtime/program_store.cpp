@@ -32,8 +32,8 @@ fs::path cache_directory(const ContextOptions& options) {
 ProgramStore::ProgramStore(cl::Context context, const Device& device, std::string prelude,
                            const ContextOptions& options)
     : context_{std::move(context)}, handle_{static_cast<cl_device_id>(device.native), true},
-      device_{device}, prelude_{std::move(prelude)},
-      kernel_dir_{chosen_directory(options.kernel_dir, "CLFRAME_KERNEL_DIR")},
+      device_{device}, prelude_{std::move(prelude)}, kernel_dir_{chosen_directory(
+                                                         options.kernel_dir, "CLFRAME_KERNEL_DIR")},
       disk_{cache_directory(options), options.cache_limit_bytes} {}
 
 Kernel& ProgramStore::kernel(std::string_view file, const std::string& defines,
@@ -103,8 +103,9 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
     check(status, "clCreateProgramWithSource");
     status = program.build(build_options);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
-        throw BuildError{text(file, " does not compile for ", device_.name),
-                         locate_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_), source)};
+        throw BuildError{
+            text(file, " does not compile for ", device_.name),
+            locate_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_), source)};
     }
     check(status, "clBuildProgram");
     return program;

@@ -8,7 +8,8 @@ namespace {
 using detail::Access;
 using detail::check;
 
-constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape", {"automatic", "general", "gpu", "cpu"}};
+constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape",
+                                             {"automatic", "general", "gpu", "cpu"}};
 
 Shape resolve(Shape shape, const Device& device) {
     shapes.check(shape);

@@ -28,12 +28,14 @@ TEST_CASE("formats: the range defaults by family") {
     CHECK(FrameDesc{Format::nv12}.effective_range() == Range::limited);
     CHECK(FrameDesc{Format::gray}.effective_range() == Range::full);
     CHECK(full.with_format(Format::p010le).effective_range() == Range::full);
-    CHECK(full.with_format(Format::rgb24).with_format(Format::nv12).effective_range() == Range::limited);
+    CHECK(full.with_format(Format::rgb24).with_format(Format::nv12).effective_range() ==
+          Range::limited);
 }
 
 TEST_CASE("formats: descriptions are checked, and sizes do not overflow") {
     CHECK_REFUSED(validate({Format::nv12, 0, 2}), "width 0 is not between 1 and 32768");
     CHECK_REFUSED(validate({Format::nv12, 2, max_side + 1}), "height 32769");
     CHECK_REFUSED(validate({Format::nv12, 2, 2, -1}), "count -1");
-    CHECK(FrameDesc{Format::f32x4, max_side, max_side, 1024}.packed_bytes() == std::size_t{1} << 44U);
+    CHECK(FrameDesc{Format::f32x4, max_side, max_side, 1024}.packed_bytes() == std::size_t{1}
+                                                                                   << 44U);
 }

@@ -97,7 +97,8 @@ TEST_CASE("transfers: bad views are refused") {
     };
     CHECK_REFUSED(upload(stream, {desc, {{{bytes.data(), 1920}, {bytes.data(), 1900}}}}, frame),
                   "plane 1: pitch 1900 is less than the row's 1920 bytes");
-    CHECK_REFUSED(upload(stream, {desc, {{{bytes.data(), 1920}}}}, frame), "plane 1: the pointer is null");
+    CHECK_REFUSED(upload(stream, {desc, {{{bytes.data(), 1920}}}}, frame),
+                  "plane 1: the pointer is null");
     CHECK_REFUSED(send(desc.resized(1920, 4)), "takes 11520 bytes, but there are 5760");
     CHECK_REFUSED(send(desc.resized(960, 2)), "nv12 960x2");
     CHECK_REFUSED(send({Format::nv12, 1920, 2, 1, Matrix::bt601}), "matrix is bt601");
@@ -122,7 +123,8 @@ TEST_CASE("frames: views pick pictures, rectangles and planes, and keep the stor
 }
 
 TEST_CASE("frames: more than the device can allocate is refused") {
-    CHECK_REFUSED((Frame{context(), {Format::f32x4, max_side, max_side, 1000}}), "can allocate at once");
+    CHECK_REFUSED((Frame{context(), {Format::f32x4, max_side, max_side, 1000}}),
+                  "can allocate at once");
 }
 
 TEST_CASE("frames: borrowed memory is worked on where it lies") {
@@ -156,7 +158,8 @@ TEST_CASE("frames: a mapping shows an ordinary frame's rows") {
 
 TEST_CASE("frames: a caller's buffer is checked") {
     const FrameDesc desc{Format::gray, 8, 8};
-    cl_mem buffer = clCreateBuffer(opencl::native(context()), CL_MEM_READ_ONLY, 64, nullptr, nullptr);
+    cl_mem buffer =
+        clCreateBuffer(opencl::native(context()), CL_MEM_READ_ONLY, 64, nullptr, nullptr);
     const auto wrap = [&](const Context& owner, std::size_t offset) {
         return opencl::wrap(owner, desc, std::array{opencl::BufferPlane{buffer, {offset, 8}}});
     };

@@ -45,7 +45,8 @@ TEST_CASE("resize: a span equals its single calls, and neighbours share a launch
     const Stream stream{context()};
     const Frame pool = noise_frame(stream, big.with_count(6), 2);
     const Frame results{context(), small.with_count(3)};
-    const std::vector sources{pool[0], pool[2], pool[4], noise_frame(stream, big.resized(50, 50), 3)};
+    const std::vector sources{pool[0], pool[2], pool[4],
+                              noise_frame(stream, big.resized(50, 50), 3)};
     const std::vector destinations{results[0], results[1], results[2], Frame{context(), small}};
     const std::uint64_t launches = context().counters().launches;
     resize(stream, sources, destinations);
@@ -81,7 +82,8 @@ TEST_CASE("resize: views of one frame, side by side") {
 
 TEST_CASE("resize: a plane on its own") {
     const Stream stream{context()};
-    const FrameDesc centred{.format = Format::nv12, .width = 96, .height = 54, .siting = Siting::center};
+    const FrameDesc centred{
+        .format = Format::nv12, .width = 96, .height = 54, .siting = Siting::center};
     const Frame source = noise_frame(stream, centred, 5);
     const Frame by_planes{context(), centred.resized(64, 36)};
     resize(stream, source.plane(0), by_planes.plane(0));
@@ -120,7 +122,9 @@ TEST_CASE("resize: bad calls are refused by name") {
     const Stream stream{context()};
     const Frame source{context(), big};
     const Frame destination{context(), small};
-    const auto to = [&](const FrameDesc& desc) { return resize(stream, source, Frame{context(), desc}); };
+    const auto to = [&](const FrameDesc& desc) {
+        return resize(stream, source, Frame{context(), desc});
+    };
     const auto with = [&](const ResizeOptions& options) {
         return resize(stream, source, destination, options);
     };
@@ -133,6 +137,8 @@ TEST_CASE("resize: bad calls are refused by name") {
     CHECK_REFUSED(to({Format::nv12, 8, 8, 1, Matrix::bt709, Range::full}), "range is limited");
     CHECK_REFUSED(to({Format::u8x3, 8, 8}), "a plain array has no colour");
     CHECK_REFUSED(to({Format::s32x1, 8, 8}), "cannot resample s32x1");
-    CHECK_REFUSED(resize(stream, source.plane(1), destination.plane(0)), "numbers of channels differ");
-    CHECK_REFUSED(resize(stream, source, Frame{Context{context().device()}, small}), "another context");
+    CHECK_REFUSED(resize(stream, source.plane(1), destination.plane(0)),
+                  "numbers of channels differ");
+    CHECK_REFUSED(resize(stream, source, Frame{Context{context().device()}, small}),
+                  "another context");
 }

@@ -14,8 +14,8 @@ namespace {
 
 using Values = std::vector<double>;
 
-constexpr std::array all_filters{Filter::nearest, Filter::bilinear, Filter::bicubic, Filter::lanczos,
-                                 Filter::area};
+constexpr std::array all_filters{Filter::nearest, Filter::bilinear, Filter::bicubic,
+                                 Filter::lanczos, Filter::area};
 
 Values on_gray_row(const Operation& operation, const Values& row, int width) {
     Picture source{{Format::gray, static_cast<int>(row.size()), 1}};
@@ -42,7 +42,8 @@ Values rgb_of(const Values& yuv, Range range) {
 } // namespace
 
 TEST_CASE("resize: nearest goes by pixel centres", "[pixels]") {
-    CHECK(on_gray_row(resizing({.filter = Filter::nearest}), {0, 1, 2, 3, 4}, 3) == Values{0, 2, 4});
+    CHECK(on_gray_row(resizing({.filter = Filter::nearest}), {0, 1, 2, 3, 4}, 3) ==
+          Values{0, 2, 4});
 }
 
 TEST_CASE("resize: the same size changes nothing", "[pixels]") {
@@ -152,8 +153,10 @@ TEST_CASE("resize: nothing outside the crop is read", "[pixels]") {
     }
     source.set(0, values);
     const Edge edge = GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp);
-    const ResizeOptions options{.filter = Filter::lanczos, .edge = edge, .crop = Rect{7, 5, 20, 17}};
-    CHECK(run_everywhere(resizing(options), source, {Format::gray, 9, 33}).get(0) == Values(297, 50));
+    const ResizeOptions options{
+        .filter = Filter::lanczos, .edge = edge, .crop = Rect{7, 5, 20, 17}};
+    CHECK(run_everywhere(resizing(options), source, {Format::gray, 9, 33}).get(0) ==
+          Values(297, 50));
 }
 
 TEST_CASE("resize: rounding has no bias", "[pixels]") {
@@ -170,7 +173,8 @@ TEST_CASE("resize: rounding has no bias", "[pixels]") {
 
 TEST_CASE("resize: filter parameters", "[pixels]") {
     const Picture source{{Format::gray, 90, 41}, Pattern::extremes, 4};
-    for (const FrameDesc& destination : {FrameDesc{Format::gray, 37, 19}, {Format::gray, 131, 60}}) {
+    for (const FrameDesc& destination :
+         {FrameDesc{Format::gray, 37, 19}, {Format::gray, 131, 60}}) {
         check_resize(source, destination, {.bicubic_b = 1.0 / 3, .bicubic_c = 1.0 / 3});
         check_resize(source, destination, {.bicubic_b = -2, .bicubic_c = 2});
         check_resize(source, destination, {.filter = Filter::lanczos, .lanczos_lobes = 1});
@@ -182,7 +186,8 @@ TEST_CASE("resize: rows of several tiles, at many ratios", "[pixels]") {
     const Format format = GENERATE(Format::nv12, Format::p016le);
     const Picture source{{format, 4501, 11}, Pattern::noise, 5};
     for (const int width : {7001, 4500, 2999, 2250, 2100, 1499, 1100, 700}) {
-        check_resize(source, {format, width, 7}, {.filter = Filter::lanczos, .crop = Rect{1, 1, 4499, 9}});
+        check_resize(source, {format, width, 7},
+                     {.filter = Filter::lanczos, .crop = Rect{1, 1, 4499, 9}});
         check_resize(source, {format, width, 7}, {.filter = Filter::bilinear, .antialias = false});
     }
 }

@@ -28,7 +28,12 @@ public:
     int side(int most) { return between(1, between(0, 3) == 0 ? 6 : most); }
 
     FrameDesc desc(Format format, int count) {
-        return {format,         side(150), side(40), count, up_to(Matrix::bt2020), up_to(Range::full),
+        return {format,
+                side(150),
+                side(40),
+                count,
+                up_to(Matrix::bt2020),
+                up_to(Range::full),
                 up_to(Siting::topleft)};
     }
 
@@ -70,7 +75,8 @@ void sweep(Format format, int rounds, Spacing spacing = Spacing::aligned) {
 void convert(Format from, Format to, Spacing spacing = Spacing::samples) {
     for (std::uint32_t seed = 0; seed < 4; ++seed) {
         Dice dice{seed + static_cast<std::uint32_t>(from) * 100};
-        const FrameDesc source = dice.desc(from, 2).resized(dice.between(60, 90), dice.between(9, 20));
+        const FrameDesc source =
+            dice.desc(from, 2).resized(dice.between(60, 90), dice.between(9, 20));
         FrameDesc destination = dice.desc(to, 2).resized(dice.between(50, 99), dice.between(9, 20));
         destination.matrix = source.matrix;
         check_resize({source, dice.up_to(Pattern::extremes), seed}, destination,
@@ -124,8 +130,8 @@ TEST_CASE("resize: nv12 to rgb24, with every matrix, range and siting", "[pixels
         const FrameDesc source = dice.desc(Format::nv12, dice.between(1, 2));
         const FrameDesc destination =
             source.with_format(Format::rgb24).resized(dice.side(150), dice.side(40));
-        check_resize({source, dice.up_to(Pattern::extremes), seed}, destination, dice.options(source),
-                     {Spacing::aligned, path_for(source, destination), seed});
+        check_resize({source, dice.up_to(Pattern::extremes), seed}, destination,
+                     dice.options(source), {Spacing::aligned, path_for(source, destination), seed});
     }
 }
 
@@ -151,7 +157,8 @@ TEST_CASE("resize: signed and float arrays", "[pixels]") {
 }
 
 TEST_CASE("resize: a change of matrix, when asked for", "[pixels]") {
-    const FrameDesc source{.format = Format::nv12, .width = 70, .height = 22, .matrix = Matrix::bt601};
+    const FrameDesc source{
+        .format = Format::nv12, .width = 70, .height = 22, .matrix = Matrix::bt601};
     const FrameDesc destination{
         .format = Format::nv12, .width = 45, .height = 31, .range = Range::full};
     check_resize({source, Pattern::noise, 1}, destination, {.convert_color = true});
@@ -163,7 +170,8 @@ TEST_CASE("resize: any format to any other, on the general kernels", "[pixels]")
     for (const FormatInfo& from : all_formats()) {
         for (const FormatInfo& to : all_formats()) {
             const bool arrays = from.family == Family::array || to.family == Family::array;
-            const bool alike = from.family == to.family && from.component_count == to.component_count;
+            const bool alike =
+                from.family == to.family && from.component_count == to.component_count;
             // Floats are judged against a full scale of 1, which integer values are far beyond.
             const bool judged = spell(to.format).number != 'f' || spell(from.format).number == 'f';
             if ((arrays && !alike) || !judged || from.sample == SampleType::s32 ||

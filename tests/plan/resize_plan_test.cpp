@@ -27,9 +27,10 @@ Shape chosen(ResizePlan made, Shape shape, Alignment alignment, std::size_t loca
 } // namespace
 
 TEST_CASE("plan: components that share a plane or a source share a job") {
-    CHECK(to_string(plan(Format::nv12, Format::nv21)) == "fixed\n"
-                                                         "2560x1440: 0.0 from 0.0[9x9]\n"
-                                                         "1280x720: 1.1 1.0 from 1.0[9x9] 1.1[9x9]");
+    CHECK(to_string(plan(Format::nv12, Format::nv21)) ==
+          "fixed\n"
+          "2560x1440: 0.0 from 0.0[9x9]\n"
+          "1280x720: 1.1 1.0 from 1.0[9x9] 1.1[9x9]");
     CHECK(to_string(plan(Format::nv12, Format::bgr24)) ==
           "fixed\n2560x1440: 0.2 0.1 0.0 from 0.0[9x9] 1.0[6x6] 1.1[6x6]");
     CHECK(to_string(plan(Format::yuv420p, Format::gray)) == "fixed\n2560x1440: 0.0 from 0.0[9x9]");
@@ -51,7 +52,8 @@ TEST_CASE("plan: a tuned shape is taken only where its preconditions hold") {
     CHECK(chosen(usual, shape, Alignment::samples) == shape);
     CHECK(chosen(usual, shape, Alignment::bytes) == Shape::general);
     CHECK(chosen(usual, shape, Alignment::chunks, 1024) == Shape::general);
-    CHECK(chosen(plan(Format::nv12, Format::nv12, 2, 2), shape, Alignment::chunks) == Shape::general);
+    CHECK(chosen(plan(Format::nv12, Format::nv12, 2, 2), shape, Alignment::chunks) ==
+          Shape::general);
 }
 
 TEST_CASE("taps: windows stay in the crop, never go back, and sum to one") {

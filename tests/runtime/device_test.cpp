@@ -10,8 +10,8 @@ using namespace test;
 
 namespace {
 
-Platform platform(int index, const std::string& name, const std::string& device_name, DeviceType type,
-                  bool shares_host_memory) {
+Platform platform(int index, const std::string& name, const std::string& device_name,
+                  DeviceType type, bool shares_host_memory) {
     Platform made;
     made.name = name;
     Device& device = made.devices.emplace_back();
@@ -78,5 +78,5 @@ TEST_CASE("devices: no driver gives an empty list, and says what to install") {
 TEST_CASE("devices: static objects with work in flight do not spoil the exit") {
     const Outcome outcome = Sandbox{}.run(GENERATE("helper-statics", "helper-statics-shared"));
     CHECK(outcome.status == 0);
-    CHECK(outcome.out + outcome.err == "");
+    CHECK((outcome.out + outcome.err).empty());
 }

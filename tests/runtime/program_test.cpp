@@ -1,5 +1,5 @@
-// Kernel sources and the two caches. Most of these run a kernel directory with a trivial resize_cpu,
-// which builds quickly and shows by its output which source was used.
+// Kernel sources and the two caches. Most of these run a kernel directory with a trivial
+// resize_cpu, which builds quickly and shows by its output which source was used.
 
 #include <clframe/clframe.hpp>
 
@@ -102,8 +102,8 @@ TEST_CASE("programs: a damaged entry is rebuilt") {
     const std::string whole = kernels.read(kernels.entry());
     std::string flipped = whole;
     flipped[whole.size() / 2] ^= 4;
-    for (const std::string& damaged :
-         {std::string{}, whole.substr(0, whole.size() / 2), flipped, whole + "x", "clframe9" + whole.substr(8)}) {
+    for (const std::string& damaged : {std::string{}, whole.substr(0, whole.size() / 2), flipped,
+                                       whole + "x", "clframe9" + whole.substr(8)}) {
         kernels.write(kernels.entry(), damaged);
         CHECK(run_fresh(kernels.options()) == "7 built");
         CHECK(run_fresh(kernels.options()) == "7 loaded");
@@ -159,8 +159,10 @@ TEST_CASE("programs: a build error gives the file and line, and the context live
 }
 
 TEST_CASE("programs: a log that counts the assembled source's lines is put right") {
-    const std::string source = "#define A\n#line 1 \"a.cl\"\none\n#line 7 \"b \\\"c.h\"\nseven\neight\n";
-    CHECK(detail::locate_messages("<kernel>:3:1: x\n<kernel>:6:2: y\n<kernel>:1:3: z <kernel>:", source) ==
+    const std::string source =
+        "#define A\n#line 1 \"a.cl\"\none\n#line 7 \"b \\\"c.h\"\nseven\neight\n";
+    CHECK(detail::locate_messages("<kernel>:3:1: x\n<kernel>:6:2: y\n<kernel>:1:3: z <kernel>:",
+                                  source) ==
           "a.cl:1:1: x\nb \"c.h:8:2: y\n<kernel>:1:3: z <kernel>:");
 }
 

@@ -23,7 +23,8 @@ class Gate {
 public:
     explicit Gate(const Stream& stream)
         : event_{clCreateUserEvent(opencl::native(stream.context()), nullptr)} {
-        REQUIRE(clEnqueueBarrierWithWaitList(opencl::native(stream), 1, &event_, nullptr) == CL_SUCCESS);
+        REQUIRE(clEnqueueBarrierWithWaitList(opencl::native(stream), 1, &event_, nullptr) ==
+                CL_SUCCESS);
     }
     Gate(const Gate&) = delete;
     Gate& operator=(const Gate&) = delete;
@@ -50,7 +51,8 @@ TEST_CASE("events: kernels and transfers are timed, in order") {
     const Frame destination{context(), small};
     const HostFrame output{small};
     const std::array events{upload(stream, Picture{big}.view(), source),
-                            scale(stream, source, destination), download(stream, destination, output)};
+                            scale(stream, source, destination),
+                            download(stream, destination, output)};
     std::chrono::nanoseconds previous_end{};
     for (const Event& event : events) {
         const std::optional<Timing> timing = event.timing();
@@ -132,7 +134,8 @@ TEST_CASE("streams: threads share a context, a kernel and even a stream") {
             const std::vector color{value, 1.0 * (round % 256), value};
             upload(stream, Picture::flat(big, color).view(), source);
             scale(stream, source, destination);
-            wrong += fetch(stream, destination).bytes() == Picture::flat(small, color).bytes() ? 0 : 1;
+            wrong +=
+                fetch(stream, destination).bytes() == Picture::flat(small, color).bytes() ? 0 : 1;
         }
         return wrong;
     };

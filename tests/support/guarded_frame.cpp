@@ -19,7 +19,9 @@ GuardedFrame::GuardedFrame(const clframe::Stream& stream, const clframe::FrameDe
     if (spacing == Spacing::samples) {
         unit = static_cast<std::size_t>(spell(desc.format).bytes());
     }
-    const auto gap = [&] { return spacing == Spacing::tight ? 0 : (2 * (random() % 4) + 1) * unit; };
+    const auto gap = [&] {
+        return spacing == Spacing::tight ? 0 : (2 * (random() % 4) + 1) * unit;
+    };
 
     std::vector<clframe::opencl::BufferPlane> planes;
     for (const clframe::PlaneSize& size : sizes_) {
@@ -29,8 +31,8 @@ GuardedFrame::GuardedFrame(const clframe::Stream& stream, const clframe::FrameDe
         Bytes& content =
             contents_.emplace_back(offset + stride * static_cast<std::size_t>(desc.count));
         std::ranges::generate(content, [&] { return static_cast<std::uint8_t>(random()); });
-        planes.push_back({clCreateBuffer(native(stream.context()), CL_MEM_READ_WRITE, content.size(),
-                                         nullptr, nullptr),
+        planes.push_back({clCreateBuffer(native(stream.context()), CL_MEM_READ_WRITE,
+                                         content.size(), nullptr, nullptr),
                           {offset, pitch, stride}});
     }
     frame_ = clframe::opencl::wrap(stream.context(), desc, planes);
@@ -48,7 +50,8 @@ void GuardedFrame::for_each_row(const Visit& visit) const {
         for (std::size_t plane = 0; plane < sizes_.size(); ++plane) {
             const auto [offset, pitch, stride] = frame_->layout(static_cast<int>(plane));
             for (std::size_t y = 0; y < static_cast<std::size_t>(sizes_[plane].rows); ++y) {
-                visit(plane, offset + picture * stride + y * pitch, packed, sizes_[plane].row_bytes);
+                visit(plane, offset + picture * stride + y * pitch, packed,
+                      sizes_[plane].row_bytes);
                 packed += sizes_[plane].row_bytes;
             }
         }
@@ -58,8 +61,8 @@ void GuardedFrame::for_each_row(const Visit& visit) const {
 void GuardedFrame::send() const {
     for (std::size_t plane = 0; plane < contents_.size(); ++plane) {
         REQUIRE(clEnqueueWriteBuffer(native(stream_), native(*frame_, static_cast<int>(plane)),
-                                     CL_TRUE, 0, contents_[plane].size(), contents_[plane].data(), 0,
-                                     nullptr, nullptr) == CL_SUCCESS);
+                                     CL_TRUE, 0, contents_[plane].size(), contents_[plane].data(),
+                                     0, nullptr, nullptr) == CL_SUCCESS);
     }
 }
 
@@ -73,8 +76,8 @@ void GuardedFrame::write(const Picture& picture) {
 Picture GuardedFrame::read() const {
     std::vector<Bytes> now = contents_;
     for (std::size_t plane = 0; plane < now.size(); ++plane) {
-        REQUIRE(clEnqueueReadBuffer(native(stream_), native(*frame_, static_cast<int>(plane)), CL_TRUE,
-                                    0, now[plane].size(), now[plane].data(), 0, nullptr,
+        REQUIRE(clEnqueueReadBuffer(native(stream_), native(*frame_, static_cast<int>(plane)),
+                                    CL_TRUE, 0, now[plane].size(), now[plane].data(), 0, nullptr,
                                     nullptr) == CL_SUCCESS);
     }
     Picture picture{desc_};

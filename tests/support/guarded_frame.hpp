@@ -1,7 +1,7 @@
 #pragma once
 
-#include <clframe/stream.hpp>
 #include <clframe/frame.hpp>
+#include <clframe/stream.hpp>
 
 #include "support/picture.hpp"
 

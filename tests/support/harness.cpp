@@ -35,7 +35,8 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     done.wait();
     const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
     if (conditions.path != Path::either) {
-        CHECK(std::string{done.kernel()} == operation.name + '_' + std::string{to_string(expected)});
+        CHECK(std::string{done.kernel()} ==
+              operation.name + '_' + std::string{to_string(expected)});
     }
     if (!done.kernel().ends_with("general")) {
         CHECK(stream.context().counters().launches == launches + 1);
@@ -124,11 +125,12 @@ Operation scaling(const ScaleOptions& options) {
 Picture check_resize(const Picture& source, const FrameDesc& destination,
                      const ResizeOptions& options, const Conditions& conditions) {
     const Rect crop = options.crop.value_or(Rect{});
-    INFO(to_string(source.desc())
-         << ' ' << to_string(source.desc().siting) << " to " << to_string(destination) << ' '
-         << to_string(destination.siting) << ", " << to_string(options.filter) << ", "
-         << to_string(options.edge) << ", antialias " << options.antialias << ", crop " << crop.x
-         << ',' << crop.y << ',' << crop.width << ',' << crop.height);
+    INFO(to_string(source.desc()) << ' ' << to_string(source.desc().siting) << " to "
+                                  << to_string(destination) << ' ' << to_string(destination.siting)
+                                  << ", " << to_string(options.filter) << ", "
+                                  << to_string(options.edge) << ", antialias " << options.antialias
+                                  << ", crop " << crop.x << ',' << crop.y << ',' << crop.width
+                                  << ',' << crop.height);
     Picture result = run_everywhere(resizing(options), source, destination, conditions);
     check_accuracy(result, reference_resize(source, destination, options));
     return result;

@@ -88,8 +88,10 @@ Spelling spell(clframe::Format format) {
     const std::string name{to_string(format)};
     const int shift = has(name, "msb") || name == "p010le" || name == "p210le" ? 6 : 0;
     if (name[name.size() - 2] == 'x') {
-        const std::string letters = std::string{"abcd"}.substr(0, std::stoul(name.substr(name.size() - 1)));
-        return {Model::array, name[0], std::stoi(name.substr(1)), shift, interleaved(letters, letters)};
+        const std::string letters =
+            std::string{"abcd"}.substr(0, std::stoul(name.substr(name.size() - 1)));
+        return {Model::array, name[0], std::stoi(name.substr(1)), shift,
+                interleaved(letters, letters)};
     }
     const int bits = picture_bits(name);
     if (name.starts_with("gray")) {
@@ -222,7 +224,8 @@ void Picture::set(std::size_t channel, const std::vector<double>& values) {
 
 bool Picture::padding_bits_clear() const {
     const std::uint64_t significant = ((std::uint64_t{1} << spelling_.bits) - 1) << spelling_.shift;
-    for (std::size_t at = 0; at < bytes_.size(); at += static_cast<std::size_t>(spelling_.bytes())) {
+    for (std::size_t at = 0; at < bytes_.size();
+         at += static_cast<std::size_t>(spelling_.bytes())) {
         if ((word_at(at) & ~significant) != 0) {
             return false;
         }

@@ -36,10 +36,12 @@ double kernel(const ResizeOptions& options, double x) {
         return std::max(0.0, 1 - x);
     }
     if (options.filter == Filter::lanczos && x < lobes) {
-        return x < 1e-9 ? 1 : lobes * std::sin(pi * x) * std::sin(pi * x / lobes) / (pi * pi * x * x);
+        return x < 1e-9 ? 1
+                        : lobes * std::sin(pi * x) * std::sin(pi * x / lobes) / (pi * pi * x * x);
     }
     if (options.filter == Filter::bicubic && x < 1) {
-        return ((12 - 9 * b - 6 * c) * x * x * x + (-18 + 12 * b + 6 * c) * x * x + (6 - 2 * b)) / 6;
+        return ((12 - 9 * b - 6 * c) * x * x * x + (-18 + 12 * b + 6 * c) * x * x + (6 - 2 * b)) /
+               6;
     }
     if (options.filter == Filter::bicubic && x < 2) {
         return ((-b - 6 * c) * x * x * x + (6 * b + 30 * c) * x * x + (-12 * b - 48 * c) * x +
@@ -72,7 +74,8 @@ std::map<int, double> weights(const Side& from, const Side& to, int sample,
         return nearest;
     }
     const double stretch = options.antialias ? std::max(ratio, 1.0) : 1.0;
-    const int reach = static_cast<int>(std::max(options.lanczos_lobes, 2) * std::max(ratio, 1.0)) + 2;
+    const int reach =
+        static_cast<int>(std::max(options.lanczos_lobes, 2) * std::max(ratio, 1.0)) + 2;
     std::map<int, double> found;
     double sum = 0;
     for (int index = static_cast<int>(centre) - reach; index <= centre + reach; ++index) {

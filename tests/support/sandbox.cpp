@@ -58,7 +58,8 @@ Outcome Sandbox::run(const std::string& command) const {
     write("../script", command);
     const ScopedVariable work{"TEST_WORK", path()};
     const ScopedVariable programs{"TEST_PROGRAMS", program_directory()};
-    const int status = std::system( // NOLINT(cert-env33-c): the tools are tested as a shell runs them
+    const int status = std::system( // NOLINT(cert-env33-c): the tools are tested as a shell runs
+                                    // them
         R"(cd "$TEST_WORK" && PATH="$TEST_PROGRAMS:$PATH" bash ../script </dev/null >../out 2>../err)");
     return {WEXITSTATUS(status), read("../out"), read("../err")};
 }
@@ -70,7 +71,8 @@ std::string Sandbox::must_run(const std::string& command) const {
     return outcome.out;
 }
 
-ScopedVariable::ScopedVariable(std::string name, const std::string& value) : name_{std::move(name)} {
+ScopedVariable::ScopedVariable(std::string name, const std::string& value)
+    : name_{std::move(name)} {
     if (const char* previous = std::getenv(name_.c_str())) {
         previous_ = previous;
     }

@@ -11,7 +11,8 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-std::string y4m(const std::string& tags, const Picture& frames, const std::string& marker = "FRAME") {
+std::string y4m(const std::string& tags, const Picture& frames,
+                const std::string& marker = "FRAME") {
     const std::string bytes = as_text(frames);
     const std::size_t frame_bytes = frames.desc().with_count(1).packed_bytes();
     std::string file = "YUV4MPEG2 " + tags + '\n';
@@ -53,8 +54,9 @@ TEST_CASE("clframe: y4m through pipes gives the library's pixels") {
     const Picture source = clip(Format::yuv420p, Siting::topleft);
     sandbox.write("in", y4m("C420paldv XUNKNOWN=1 H31 Ip W47 F30000:1001", source, "FRAME Xa=b"));
     const ResizeOptions options{Filter::lanczos, false, Edge::mirror, Rect{1, 3, 40, 20}};
-    CHECK(sandbox.must_run("cat in | clframe resize - - --size 21X-1 --crop 1,3,40,20 --filter LANCZOS "
-                           "--no-antialias --edge mirror") ==
+    CHECK(sandbox.must_run(
+              "cat in | clframe resize - - --size 21X-1 --crop 1,3,40,20 --filter LANCZOS "
+              "--no-antialias --edge mirror") ==
           y4m("W21 H11 F30000:1001 Ip A0:0 C420paldv XUNKNOWN=1",
               check_resize(source, source.desc().resized(21, 11), options)));
 }
@@ -66,7 +68,8 @@ TEST_CASE("clframe: raw frames, with a change of format") {
     const std::string options = " --in-format NV12 --in-size 47x31 --size 30x20";
     const std::string rgb = as_text(run_everywhere(scaling(), source, {Format::rgb24, 30, 20, 3}));
     CHECK(sandbox.must_run("cat the* | clframe scale - - --format rgb24" + options) == rgb);
-    CHECK(sandbox.must_run("clframe scale the* - --format rgb24 --in-matrix bt709" + options) != rgb);
+    CHECK(sandbox.must_run("clframe scale the* - --format rgb24 --in-matrix bt709" + options) !=
+          rgb);
 
     sandbox.must_run("clframe scale the* OUT.Y4M" + options);
     const FrameDesc planar = source.desc().with_format(Format::yuv420p).resized(30, 20);
@@ -78,7 +81,8 @@ TEST_CASE("clframe: y4m keeps its tags, and the picture its shape") {
     CHECK(header_after("W176 H144 F15:1 Ip A128:117", "--size 88x144") ==
           "W88 H144 F15:1 Ip A256:117 C420jpeg\n");
     CHECK(header_after("W720 H480 F24:1 I? A32:27 C420mpeg2 XYSCSS=420MPEG2 XCOLORRANGE=FULL",
-                       "--size 1280x720") == "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL\n");
+                       "--size 1280x720") ==
+          "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL\n");
     CHECK(header_after("W100 H100 F1:1 A1:1 XYSCSS=422P10", "--crop 0,0,50,100 --size 100x100") ==
           "W100 H100 F1:1 Ip A1:2 C422p10\n");
     CHECK(header_after("W8 H8 F1:1 A1:1 C444 XCOLORRANGE=FULL",
@@ -92,10 +96,11 @@ TEST_CASE("clframe: timings and the report") {
     const WithClip sandbox;
     const Outcome quiet = sandbox.run("clframe scale in.y4m out.y4m --size 20x20 --report r.json");
     CHECK(quiet.status == 0);
-    CHECK(quiet.out + quiet.err == "");
+    CHECK((quiet.out + quiet.err).empty());
     const std::string report = sandbox.read("r.json");
-    for (const char* part : {R"("frames": 3,)", R"("launches": 3,)", "programs_built", "programs_loaded",
-                             "build_ms", "upload_ms", "kernel_ms", "download_ms", "wall_ms"}) {
+    for (const char* part :
+         {R"("frames": 3,)", R"("launches": 3,)", "programs_built", "programs_loaded", "build_ms",
+          "upload_ms", "kernel_ms", "download_ms", "wall_ms"}) {
         check_contains(report, part);
     }
     check_contains(report, context().device().name);
@@ -163,7 +168,8 @@ TEST_CASE("clframe: bad input exits 1, names the cause, and leaves the output as
     sandbox.check_fails("clframe scale in.raw" + raw, 1, "of 4 bytes: frame 3 has only 2");
     sandbox.check_fails("cat in.raw | clframe scale -" + raw, 1, "frame 3 is truncated");
     sandbox.check_fails("clframe scale absent.raw" + raw, 1, "absent.raw: No such file");
-    sandbox.check_fails("clframe scale in.y4m out.y4m --crop 8,0,40,9", 1, "outside the 47x31 input");
+    sandbox.check_fails("clframe scale in.y4m out.y4m --crop 8,0,40,9", 1,
+                        "outside the 47x31 input");
     sandbox.check_fails("clframe scale in.y4m no/out.y4m --size 9x9", 1, "cannot write no/out.y4m");
     sandbox.check_fails("clframe scale in.y4m /dev/full --size 9x9", 1, "No space left");
     CHECK(sandbox.read("out.y4m") == "precious");
@@ -172,12 +178,14 @@ TEST_CASE("clframe: bad input exits 1, names the cause, and leaves the output as
 TEST_CASE("clframe: the output may be the input, a link, a pipe or a device") {
     const WithClip sandbox;
     const std::string expected = sandbox.must_run("clframe scale in.y4m - --size 9x9");
-    CHECK(sandbox.must_run("mkfifo pipe.y4m; cat pipe.y4m & clframe scale in.y4m pipe.y4m --size 9x9; wait") ==
+    CHECK(sandbox.must_run(
+              "mkfifo pipe.y4m; cat pipe.y4m & clframe scale in.y4m pipe.y4m --size 9x9; wait") ==
           expected);
     CHECK(sandbox.must_run("clframe scale in.y4m /dev/null --size 9x9; stat -c %F /dev/null") ==
           "character special file\n");
-    CHECK(sandbox.must_run("chmod 640 in.y4m; ln -s in.y4m link.y4m\n"
-                           "clframe scale in.y4m link.y4m --size 9x9; stat -c %a in.y4m; readlink link.y4m") ==
+    CHECK(sandbox.must_run(
+              "chmod 640 in.y4m; ln -s in.y4m link.y4m\n"
+              "clframe scale in.y4m link.y4m --size 9x9; stat -c %a in.y4m; readlink link.y4m") ==
           "640\nin.y4m\n");
     CHECK(sandbox.read("in.y4m") == expected);
 }

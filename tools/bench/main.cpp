@@ -26,8 +26,9 @@ Examples:
 struct Rates {
     Rates(const Row& row, double copy_rate)
         : gigabytes_per_s{static_cast<double>(row.bytes) / row.time.median_s / 1e9},
-          share_of_copy{gigabytes_per_s * 1e9 / copy_rate},
-          copies{row.time.median_s * copy_rate / (2.0 * static_cast<double>(row.source_bytes))} {}
+          share_of_copy{gigabytes_per_s * 1e9 / copy_rate}, copies{row.time.median_s * copy_rate /
+                                                                   (2.0 * static_cast<double>(
+                                                                              row.source_bytes))} {}
 
     double gigabytes_per_s;
     double share_of_copy;
@@ -111,7 +112,8 @@ int run_command(int argc, char** argv) {
     }
 
     std::vector<Case> cases = all_cases();
-    std::erase_if(cases, [&](const Case& work) { return work.name.find(filter) == std::string::npos; });
+    std::erase_if(cases,
+                  [&](const Case& work) { return work.name.find(filter) == std::string::npos; });
     if (cases.empty()) {
         throw tools::UsageError{fmt::format("no case's name contains '{}'; see --list", filter)};
     }

@@ -13,10 +13,12 @@ Time measure(const std::function<void()>& pass, int pictures, double seconds) {
     constexpr std::size_t fewest_passes = 5;
     pass();
     std::vector<double> times;
-    for (double spent = 0; spent < seconds || times.size() < fewest_passes; spent += times.back()) {
+    double spent = 0;
+    while (spent < seconds || times.size() < fewest_passes) {
         const auto start = Clock::now();
         pass();
         times.push_back(std::chrono::duration<double>(Clock::now() - start).count());
+        spent += times.back();
     }
     std::ranges::sort(times);
     const double median = times[times.size() / 2];

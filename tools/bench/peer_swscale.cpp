@@ -32,8 +32,8 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
         lanczos ? work.options.lanczos_lobes : work.options.bicubic_b, work.options.bicubic_c};
     SwsContext* scaler = sws_getContext(
         work.source.width, work.source.height, pixel_format(work.source), work.destination.width,
-        work.destination.height, pixel_format(work.destination), lanczos ? SWS_LANCZOS : SWS_BICUBIC,
-        nullptr, nullptr, parameters.data());
+        work.destination.height, pixel_format(work.destination),
+        lanczos ? SWS_LANCZOS : SWS_BICUBIC, nullptr, nullptr, parameters.data());
     if (scaler == nullptr) {
         throw std::runtime_error{"swscale refuses " + work.name};
     }

@@ -10,7 +10,8 @@ Pass prepare_zimg(const PeerWork& job) {
     }
     std::vector<std::shared_ptr<ZimgGraph>> graphs(static_cast<std::size_t>(job.threads));
     for (auto& graph : graphs) {
-        graph = std::make_shared<ZimgGraph>(job.work.source, job.work.destination, job.work.options);
+        graph =
+            std::make_shared<ZimgGraph>(job.work.source, job.work.destination, job.work.options);
     }
     return [job, graphs] {
         in_parallel(job.threads, job.source.desc.count, [&](int thread, int picture) {

@@ -89,7 +89,8 @@ std::vector<PeerTime> time_peers(const Case& work, const HostFrame& source, cons
         if (const Pass pass = peer.prepare({work, source, destination, threads})) {
             std::ranges::fill(destination.bytes(), std::byte{});
             pass();
-            if (const double mean = mean_difference(ours, destination); mean > largest_mean_difference) {
+            if (const double mean = mean_difference(ours, destination);
+                mean > largest_mean_difference) {
                 throw Error{fmt::format("{}: {} differs from clframe by {:.1f} codes on average",
                                         work.name, peer.name, mean)};
             }
@@ -125,7 +126,8 @@ double measure_copy_rate(const Context& context, const Settings& settings) {
                     opencl::native(stream), opencl::native(from, 0), opencl::native(to, 0), 0, 0,
                     desc.packed_bytes(), 0, nullptr, nullptr);
                 if (status != CL_SUCCESS) {
-                    throw DriverError{fmt::format("clEnqueueCopyBuffer failed: {}", status), status};
+                    throw DriverError{fmt::format("clEnqueueCopyBuffer failed: {}", status),
+                                      status};
                 }
             }
             stream.finish();
@@ -144,8 +146,12 @@ Row run_case(const Context& context, const Case& work, const Settings& settings)
     const HostFrame input = noise(source.desc());
     upload(stream, input, source);
 
-    Row row{work.name, "", work.source.packed_bytes() + work.destination.packed_bytes(),
-            work.source.packed_bytes(), {}, {}};
+    Row row{work.name,
+            "",
+            work.source.packed_bytes() + work.destination.packed_bytes(),
+            work.source.packed_bytes(),
+            {},
+            {}};
     const int calls = rounds_for(context) * pictures / batch;
     const auto pass = [&] {
         Event last;

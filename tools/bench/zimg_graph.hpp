@@ -47,8 +47,8 @@ private:
                                      const clframe::FrameDesc& destination,
                                      const clframe::ResizeOptions& options) {
         const bool lanczos = options.filter == clframe::Filter::lanczos;
-        const auto other = options.filter == clframe::Filter::bicubic ? ZIMG_RESIZE_BICUBIC
-                                                                      : ZIMG_RESIZE_BILINEAR;
+        const auto other =
+            options.filter == clframe::Filter::bicubic ? ZIMG_RESIZE_BICUBIC : ZIMG_RESIZE_BILINEAR;
         zimgxx::zfilter_graph_builder_params parameters;
         parameters.resample_filter = lanczos ? ZIMG_RESIZE_LANCZOS : other;
         parameters.filter_param_a = lanczos ? options.lanczos_lobes : options.bicubic_b;

@@ -41,7 +41,8 @@ FileType file_type(const std::string& path, const Options& options) {
     if (extension == ".y4m" || (path == "-" && !options.in_format)) {
         return FileType::y4m;
     }
-    for (const char* other : {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".npy", ".mp4", ".mkv", ".mov", ".webm", ".avi"}) {
+    for (const char* other : {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".npy", ".mp4", ".mkv",
+                              ".mov", ".webm", ".avi"}) {
         if (extension == other) {
             throw tools::UsageError{fmt::format(
                 "{}: clframe takes y4m and raw frames, not {}; pipe through ffmpeg -f yuv4mpegpipe",
@@ -59,7 +60,8 @@ void check_input_options(const Options& options) {
                         options.input == "-" ? "standard input" : options.input)};
     }
     if (!raw && (options.in_format || options.in_size)) {
-        throw tools::UsageError{"--in-format and --in-size go together, and are for raw input only"};
+        throw tools::UsageError{
+            "--in-format and --in-size go together, and are for raw input only"};
     }
 }
 
@@ -68,8 +70,10 @@ std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const Option
         return read_y4m(file);
     }
     const Size size = options.in_size.value();
-    return read_raw(file, {.format = options.in_format.value(), .width = size.width,
-                           .height = size.height, .matrix = untagged_matrix(size.height)});
+    return read_raw(file, {.format = options.in_format.value(),
+                           .width = size.width,
+                           .height = size.height,
+                           .matrix = untagged_matrix(size.height)});
 }
 
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info) {
@@ -87,9 +91,9 @@ Format output_format(FileType type, Format input, std::optional<Format> asked) {
         for (const Format format : held) {
             names += fmt::format("{}{}", names.empty() ? "" : ", ", to_string(format));
         }
-        throw tools::UsageError{fmt::format(
-            "y4m cannot hold {}; write raw frames to a file with another extension, or choose from {}",
-            to_string(wanted), names)};
+        throw tools::UsageError{fmt::format("y4m cannot hold {}; write raw frames to a file with "
+                                            "another extension, or choose from {}",
+                                            to_string(wanted), names)};
     }
     return std::ranges::min(
         held, {}, [&](Format format) { return distance(format_info(input), format_info(format)); });

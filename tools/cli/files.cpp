@@ -67,7 +67,8 @@ int open_nameless([[maybe_unused]] const fs::path& directory) {
 }
 
 bool names_descriptor(const std::string& path) {
-    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+    return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+           path.starts_with("/proc/");
 }
 
 } // namespace
@@ -79,8 +80,9 @@ void CloseFile::operator()(std::FILE* file) const noexcept {
 }
 
 InputFile::InputFile(const std::string& path)
-    : name_{path == "-" ? "standard input" : path},
-      file_{path == "-" ? stdin : std::fopen(path.c_str(), "rbe")} {
+    : name_{path == "-" ? "standard input" : path}, file_{path == "-"
+                                                              ? stdin
+                                                              : std::fopen(path.c_str(), "rbe")} {
     if (!file_) {
         fail(last_error());
     }
@@ -176,7 +178,8 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 void OutputFile::commit() {
     if (!target_.empty() && !temporary_exists_) {
         const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);
-        if (::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+        if (::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) !=
+            0) {
             fail();
         }
         temporary_exists_ = true;

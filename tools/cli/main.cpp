@@ -12,7 +12,8 @@ using namespace clframe;
 Event operate(const Stream& stream, const Frame& source, const Frame& destination,
               const Options& options) {
     if (options.operation == Operation::scale) {
-        return scale(stream, source, destination, {options.resize.crop, options.resize.convert_color});
+        return scale(stream, source, destination,
+                     {options.resize.crop, options.resize.convert_color});
     }
     return resize(stream, source, destination, options.resize);
 }
@@ -62,10 +63,12 @@ void run(const Options& options) {
     if (output.is_terminal()) {
         throw tools::UsageError{"the output is a terminal; redirect it, or name a file"};
     }
-    const auto report = options.report.empty() ? nullptr : std::make_unique<OutputFile>(options.report);
+    const auto report =
+        options.report.empty() ? nullptr : std::make_unique<OutputFile>(options.report);
     const Context context{options.device, options.context};
     const auto writer = open_writer(output, output_type, destination);
-    const Totals totals = process(context, *reader, *writer, source.desc, destination.desc, options);
+    const Totals totals =
+        process(context, *reader, *writer, source.desc, destination.desc, options);
 
     const Summary summary{context.device(),   source.desc, destination.desc,
                           context.counters(), totals,      Clock::now() - start};

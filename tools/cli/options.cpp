@@ -13,7 +13,8 @@ namespace {
 using namespace clframe;
 using tools::UsageError;
 
-constexpr const char* files_help = R"(Files go by extension: .y4m, or else raw, tightly packed frames.
+constexpr const char* files_help =
+    R"(Files go by extension: .y4m, or else raw, tightly packed frames.
 - is standard input or output: y4m, or raw when --in-format is given.
 Exit status: 0 done; 1 bad input or I/O; 2 wrong usage; 3 no such device, or a driver failure.
 
@@ -34,8 +35,9 @@ Size parse_size(std::string_view text, bool may_keep_aspect) {
     const auto valid = [](int side) { return side >= 1 && side <= max_side; };
     if (!sides || !valid(std::ranges::max(*sides)) ||
         !(valid(std::ranges::min(*sides)) || (may_keep_aspect && std::ranges::min(*sides) == -1))) {
-        throw InvalidArgument{fmt::format("'{}' is not WIDTHxHEIGHT with sides from 1 to {}{}", text,
-                                          max_side, may_keep_aspect ? ", or -1 for one of them" : "")};
+        throw InvalidArgument{fmt::format("'{}' is not WIDTHxHEIGHT with sides from 1 to {}{}",
+                                          text, max_side,
+                                          may_keep_aspect ? ", or -1 for one of them" : "")};
     }
     return {sides->front(), sides->back()};
 }
@@ -52,7 +54,8 @@ Rect parse_crop(std::string_view text) {
 /// Adds options under one heading of the help.
 class Group {
 public:
-    Group(CLI::App& command, std::string heading) : command_{command}, heading_{std::move(heading)} {}
+    Group(CLI::App& command, std::string heading)
+        : command_{command}, heading_{std::move(heading)} {}
 
     template <typename Target, typename Parse>
     void value(const std::string& name, const std::string& shape, Target& target, Parse parse,
@@ -64,7 +67,9 @@ public:
                 throw UsageError{fmt::format("{}: {}", name, error.what())};
             }
         };
-        command_.add_option_function<std::string>(name, store, help)->type_name(shape)->group(heading_);
+        command_.add_option_function<std::string>(name, store, help)
+            ->type_name(shape)
+            ->group(heading_);
     }
 
     /// Takes any text as it is.
@@ -75,7 +80,10 @@ public:
     }
 
     void flag(const std::string& name, bool& target, bool given, const std::string& help) const {
-        command_.add_flag_callback(name, [&target, given] { target = given; }, help)->group(heading_);
+        command_
+            .add_flag_callback(
+                name, [&target, given] { target = given; }, help)
+            ->group(heading_);
     }
 
     void tags(const std::string& prefix, Tags& tags) const {
@@ -93,8 +101,9 @@ void add_common_options(CLI::App& command, Options& options) {
     const Group input{command, "Input (tags given here override the file's)"};
     input.value("--in-format", "F", options.in_format, parse_format,
                 "Of raw frames, by FFmpeg's name: nv12, yuv420p10le, rgb24, ...");
-    input.value("--in-size", "WxH", options.in_size,
-                [](std::string_view text) { return parse_size(text, false); }, "Of raw frames");
+    input.value(
+        "--in-size", "WxH", options.in_size,
+        [](std::string_view text) { return parse_size(text, false); }, "Of raw frames");
     input.tags("--in-", options.in_tags);
 
     const Group output{command, "Output (like the input, where not given)"};
@@ -112,10 +121,11 @@ void add_common_options(CLI::App& command, Options& options) {
 }
 
 void add_resampling_options(const Group& group, Options& options) {
-    group.value("--size", "WxH", options.size,
-                [](std::string_view text) { return parse_size(text, true); },
-                "-1 for one side keeps the aspect");
-    group.value("--crop", "X,Y,W,H", options.resize.crop, parse_crop, "The part of the input to read");
+    group.value(
+        "--size", "WxH", options.size, [](std::string_view text) { return parse_size(text, true); },
+        "-1 for one side keeps the aspect");
+    group.value("--crop", "X,Y,W,H", options.resize.crop, parse_crop,
+                "The part of the input to read");
 }
 
 void add_resize_options(const Group& group, Options& options) {
@@ -152,9 +162,9 @@ void check_operation_name(std::string_view first_argument) {
     for (const Command& command : commands) {
         names += fmt::format("{}{}", names.empty() ? "" : ", ", command.name);
     }
-    throw UsageError{first_argument.empty()
-                         ? "give an operation: " + names
-                         : fmt::format("unknown operation '{}'; choose from {}", first_argument, names)};
+    throw UsageError{first_argument.empty() ? "give an operation: " + names
+                                            : fmt::format("unknown operation '{}'; choose from {}",
+                                                          first_argument, names)};
 }
 
 } // namespace

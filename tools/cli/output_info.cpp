@@ -33,7 +33,8 @@ Ratio stretched_aspect(Ratio aspect, const Rect& read, Size size) {
     const std::int64_t common = std::gcd(aspect.numerator, aspect.denominator);
     // Readers hold the terms in 32 bits.
     const std::int64_t excess = (std::max(aspect.numerator, aspect.denominator) / common - 1) /
-                                    std::numeric_limits<std::int32_t>::max() + 1;
+                                    std::numeric_limits<std::int32_t>::max() +
+                                1;
     return {std::max<std::int64_t>(aspect.numerator / common / excess, 1),
             std::max<std::int64_t>(aspect.denominator / common / excess, 1)};
 }
@@ -44,8 +45,10 @@ void check_fields(const VideoInfo& input, const Rect& read, const FrameDesc& out
     const bool same_chroma_rows =
         cell == format_info(output.format).components[1].cell_height &&
         (cell == 1 || (input.desc.siting == Siting::topleft) == (output.siting == Siting::topleft));
-    const bool rows_kept = same_chroma_rows && read.height == output.height && read.y % (2 * cell) == 0;
-    if (input.interlacing == 'm' || (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
+    const bool rows_kept =
+        same_chroma_rows && read.height == output.height && read.y % (2 * cell) == 0;
+    if (input.interlacing == 'm' ||
+        (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
         throw std::runtime_error{fmt::format(
             "the input is interlaced (I{}), and this would mix its fields; deinterlace it first, "
             "for example with ffmpeg -vf bwdif",
@@ -65,9 +68,9 @@ FrameDesc with_tags(FrameDesc desc, const Tags& tags) {
 VideoInfo output_info(const VideoInfo& input, const Options& options) {
     const Rect read = options.resize.crop.value_or(Rect{0, 0, input.desc.width, input.desc.height});
     if (read.x > input.desc.width - read.width || read.y > input.desc.height - read.height) {
-        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input", read.x,
-                                             read.y, read.width, read.height, input.desc.width,
-                                             input.desc.height)};
+        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input",
+                                             read.x, read.y, read.width, read.height,
+                                             input.desc.width, input.desc.height)};
     }
     const Size size = output_size(read, options.size);
     const Format format =

@@ -38,7 +38,9 @@ std::string timings_table(const Summary& summary) {
 
 std::string json_report(const Summary& summary) {
     using Json = nlohmann::ordered_json;
-    const auto time = [](const Total& total) { return total ? Json(milliseconds(*total)) : Json(); };
+    const auto time = [](const Total& total) {
+        return total ? Json(milliseconds(*total)) : Json();
+    };
     const Json report{{"device", summary.device.name},
                       {"kernel", summary.totals.kernel},
                       {"frames", summary.totals.frames},
@@ -77,8 +79,8 @@ void ProgressLine::update(std::uint64_t frames) {
     if (frames == 1) {
         first_frame_ = now;
     } else {
-        line += fmt::format(", {:.1f} fps",
-                            static_cast<double>(frames - 1) * 1000 / milliseconds(now - first_frame_));
+        line += fmt::format(", {:.1f} fps", static_cast<double>(frames - 1) * 1000 /
+                                                milliseconds(now - first_frame_));
     }
     shown_length_ = std::max(shown_length_, line.size());
     (void)std::fprintf(stderr, "\r%-*s", static_cast<int>(shown_length_), line.c_str());

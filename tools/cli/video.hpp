@@ -19,7 +19,7 @@ struct Ratio {
 struct VideoInfo {
     clframe::FrameDesc desc;
     std::optional<Ratio> frame_rate = Ratio{25, 1};
-    Ratio pixel_aspect{}; ///< 0:0 if unknown.
+    Ratio pixel_aspect{};   ///< 0:0 if unknown.
     char interlacing = 'p'; ///< As in y4m: p, t, b, m or ?.
     std::vector<std::string> other_tags{};
 };

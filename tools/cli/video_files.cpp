@@ -84,9 +84,10 @@ private:
             return false;
         }
         if (!frame_marker.starts_with(marker)) {
-            file_.fail(fmt::format("frame {} does not start with FRAME; the header says {}, which is "
-                                   "{} bytes a frame",
-                                   frames_read_ + 1, to_string(info_.desc), frame_bytes_));
+            file_.fail(
+                fmt::format("frame {} does not start with FRAME; the header says {}, which is "
+                            "{} bytes a frame",
+                            frames_read_ + 1, to_string(info_.desc), frame_bytes_));
         }
         rest_of_line(file_, fmt::format("the FRAME line of frame {}", frames_read_ + 1));
         return true;
@@ -125,9 +126,10 @@ private:
 std::unique_ptr<Reader> read_y4m(InputFile& file) {
     const std::string signature = read_like(file, y4m_signature);
     if (signature != y4m_signature) {
-        file.fail(signature.empty() ? "it is empty"
-                                    : "it is not y4m, since it does not start with YUV4MPEG2; for raw "
-                                      "frames give --in-format and --in-size");
+        file.fail(signature.empty()
+                      ? "it is empty"
+                      : "it is not y4m, since it does not start with YUV4MPEG2; for raw "
+                        "frames give --in-format and --in-size");
     }
     const std::string tags = rest_of_line(file, "the y4m header");
     VideoInfo info;

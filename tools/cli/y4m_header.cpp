@@ -37,7 +37,8 @@ constexpr auto colorspaces = std::to_array<Colorspace>({
 std::string printable(std::string_view tag) {
     constexpr std::size_t longest = 40;
     std::string shown{tag.substr(0, longest)};
-    std::ranges::replace_if(shown, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(
+        shown, [](char c) { return c < ' ' || c > '~'; }, '?');
     return shown;
 }
 
@@ -64,12 +65,12 @@ Ratio parse_ratio(std::string_view tag) {
 /// The value starts at `tag[start]`.
 void set_colorspace(clframe::FrameDesc& desc, std::string_view tag, std::size_t start) {
     const auto* found = std::ranges::find_if(colorspaces, [&](const Colorspace& known) {
-        return std::ranges::equal(tag.substr(start), known.tag, [](unsigned char a, char b) {
-            return std::tolower(a) == b;
-        });
+        return std::ranges::equal(tag.substr(start), known.tag,
+                                  [](unsigned char a, char b) { return std::tolower(a) == b; });
     });
     if (found == colorspaces.end()) {
-        bad_tag(tag, "is not supported: clframe reads mono, 420, 422 and 444 at 8, 10, 12 and 16 bits");
+        bad_tag(tag,
+                "is not supported: clframe reads mono, 420, 422 and 444 at 8, 10, 12 and 16 bits");
     }
     desc.format = found->format;
     desc.siting = found->siting;
