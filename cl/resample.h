@@ -27,7 +27,7 @@ INLINE Table weights_down(PlanPointer plan, Axis axis, int y) {
 
 /// Successive words are BLOCK apart.
 INLINE Table weights_across(PlanPointer plan, Axis axis, int x) {
-    return (Table)plan + axis.weights_at + (x & -BLOCK) * axis.words + (x & (BLOCK - 1));
+    return (Table)plan + axis.weights_at + x + (x & -BLOCK) * (axis.words - 1);
 }
 
 INLINE int low_weight(int word) {

@@ -30,6 +30,10 @@ Quirks find_quirks(const Device& device) {
     if (has_ptx_dot_products(device)) {
         quirks.prelude += "#define HAS_PTX 1\n";
     }
+    // Oclgrind 21.10 cannot run the intrinsic that inlining leaves for a restrict parameter.
+    if (device.platform_name == "Oclgrind") {
+        quirks.prelude += "#define restrict\n";
+    }
     return quirks;
 }
 

@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <mutex>
 
 namespace test {
 namespace {
 
 using namespace clframe;
+
+std::once_flag opening;
+std::vector<Context> opened_contexts;
 
 std::vector<Context> open_contexts() {
     if (std::getenv("CLFRAME_DEVICE") != nullptr) {
@@ -56,8 +60,12 @@ double tolerance(const Spelling& spelling) {
 } // namespace
 
 const std::vector<Context>& contexts() {
-    static const std::vector<Context> all = open_contexts();
-    return all;
+    std::call_once(opening, [] { opened_contexts = open_contexts(); });
+    return opened_contexts;
+}
+
+void close_contexts() {
+    opened_contexts.clear();
 }
 
 const Context& context() {

@@ -12,6 +12,9 @@ namespace test {
 /// The device that CLFRAME_DEVICE names, or else every usable one.
 const std::vector<clframe::Context>& contexts();
 
+/// For the end of main(): Oclgrind does not survive OpenCL calls from static destructors.
+void close_contexts();
+
 /// The default device.
 const clframe::Context& context();
 

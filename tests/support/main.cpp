@@ -5,9 +5,12 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include "support/harness.hpp"
 #include "support/sandbox.hpp"
 
 int main(int argc, char** argv) {
     test::program_directory() = std::filesystem::absolute(argv[0]).parent_path();
-    return Catch::Session{}.run(argc, argv);
+    const int failures = Catch::Session{}.run(argc, argv);
+    test::close_contexts();
+    return failures;
 }

@@ -190,6 +190,13 @@ TEST_CASE("clframe: the output may be the input, a link, a pipe or a device") {
     CHECK(sandbox.read("in.y4m") == expected);
 }
 
+TEST_CASE("clframe: a pipe gets the frames before a truncated one") {
+    const WithClip sandbox;
+    const std::string whole = sandbox.must_run("clframe scale in.y4m - --size 8x8");
+    CHECK(sandbox.run("head -c -1 in.y4m | clframe scale - - --size 8x8").out ==
+          whole.substr(0, whole.rfind("FRAME\n")));
+}
+
 TEST_CASE("clframe: a closed pipe ends the run quietly") {
     const Outcome outcome = WithClip{}.run("clframe scale in.y4m - --size 2000x2000 | head -c 9");
     CHECK(outcome.out == "YUV4MPEG2");

@@ -40,16 +40,26 @@ Totals run_pipeline(const Pipeline& pipeline, Reader& reader, Writer& writer) {
     };
 
     Totals totals;
+    const auto finish = [&](const Slot& slot) {
+        add(totals.upload, slot.uploaded);
+        add(totals.kernels, slot.computed);
+        add(totals.download, slot.downloaded);
+        totals.kernel = slot.computed.kernel();
+        writer.write(slot.output.bytes());
+        pipeline.on_progress(++totals.frames);
+    };
+
     Slot current = make_slot();
     Slot next = make_slot();
     for (bool running = start(current); running; std::swap(current, next)) {
-        running = start(next);
-        add(totals.upload, current.uploaded);
-        add(totals.kernels, current.computed);
-        add(totals.download, current.downloaded);
-        totals.kernel = current.computed.kernel();
-        writer.write(current.output.bytes());
-        pipeline.on_progress(++totals.frames);
+        try {
+            running = start(next);
+        } catch (...) {
+            // A pipe still gets every frame before a damaged one.
+            finish(current);
+            throw;
+        }
+        finish(current);
     }
     return totals;
 }
