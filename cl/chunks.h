@@ -43,14 +43,21 @@ INLINE uint chunk_sample(const Chunk* chunk, int index, int sample_bytes) {
     return chunk->words[index * sample_bytes / 4] >> (8 * (index * sample_bytes % 4));
 }
 
+#ifdef HAS_PTX
+/// Each of the four low nibbles of `selector` picks a byte: 0 to 3 from `a`, and 4 to 7 from `b`.
+INLINE uint pick_bytes(uint a, uint b, uint selector) {
+    uint word;
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(a), "r"(b), "r"(selector));
+    return word;
+}
+#endif
+
 /// Adds to each of four sums its byte of `a` times the low half of `weights`, and its byte of `b`
 /// times the high half. The weights are signed.
 INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
 #ifdef HAS_PTX
-    uint front;
-    uint back;
-    __asm__("prmt.b32 %0, %1, %2, 0x5140;" : "=r"(front) : "r"(a), "r"(b));
-    __asm__("prmt.b32 %0, %1, %2, 0x7362;" : "=r"(back) : "r"(a), "r"(b));
+    const uint front = pick_bytes(a, b, 0x5140);
+    const uint back = pick_bytes(a, b, 0x7362);
     __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[0]) : "r"(weights), "r"(front));
     __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sums[1]) : "r"(weights), "r"(front));
     __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[2]) : "r"(weights), "r"(back));
@@ -68,9 +75,7 @@ INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
 INLINE uint pack_shifted(int low, int high, int shift) {
 #ifdef HAS_PTX
     if (shift == 8) {
-        uint word;
-        __asm__("prmt.b32 %0, %1, %2, 0x6521;" : "=r"(word) : "r"(low), "r"(high));
-        return word;
+        return pick_bytes((uint)low, (uint)high, 0x6521);
     }
 #endif
     return ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);

@@ -15,17 +15,15 @@ typedef struct {
 typedef struct {
     __global uchar* top;
     uint pitch_bytes;
-} DestinationRows;
+} Rows;
 
-/// How a kernel takes a frame that it reads, and one that it writes.
-#define SOURCE_PARAMETERS                                                                          \
-    __global const uchar *restrict source0, __global const uchar *restrict source1,                \
-        __global const uchar *restrict source2, Addresses sources
-#define DESTINATION_PARAMETERS                                                                     \
-    __global uchar *destination0, __global uchar *destination1, __global uchar *destination2,      \
-        Addresses destinations
+/// How a kernel takes a frame, and passes it on.
+#define FRAME_PARAMETERS(name) __global uchar *name##0, __global uchar *name##1, __global uchar *name##2, Addresses name##_addresses
+#define FRAME(name) name##0, name##1, name##2, name##_addresses
+
+/// The same for a source that no destination overlaps.
+#define SOURCE_PARAMETERS __global const uchar *restrict source0, __global const uchar *restrict source1, __global const uchar *restrict source2, Addresses sources
 #define SOURCE source0, source1, source2, sources
-#define DESTINATION destination0, destination1, destination2, destinations
 
 /// Indexing by a variable would move the kernel's arguments into memory.
 #define PICK(index, a, b, c) ((index) == 0 ? (a) : ((index) == 1 ? (b) : (c)))
@@ -45,13 +43,13 @@ INLINE SourceRows source_rows(SOURCE_PARAMETERS, int plane, uint picture) {
     return rows;
 }
 
-INLINE DestinationRows destination_rows(DESTINATION_PARAMETERS, int plane, uint picture) {
-    const PlaneAddress a = destinations.planes[0];
-    const PlaneAddress b = destinations.planes[1];
-    const PlaneAddress c = destinations.planes[2];
-    const DestinationRows rows = {PICK(plane, destination0 + picture_offset(a, picture),
-                                       destination1 + picture_offset(b, picture),
-                                       destination2 + picture_offset(c, picture)),
+INLINE Rows plane_rows(FRAME_PARAMETERS(frame), int plane, uint picture) {
+    const PlaneAddress a = frame_addresses.planes[0];
+    const PlaneAddress b = frame_addresses.planes[1];
+    const PlaneAddress c = frame_addresses.planes[2];
+    const Rows rows = {PICK(plane, frame0 + picture_offset(a, picture),
+                                       frame1 + picture_offset(b, picture),
+                                       frame2 + picture_offset(c, picture)),
                                   (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
     return rows;
 }
@@ -60,7 +58,7 @@ INLINE __global const uchar* source_row(SourceRows rows, int y) {
     return rows.top + (size_t)(uint)y * rows.pitch_bytes;
 }
 
-INLINE __global uchar* destination_row(DestinationRows rows, int y) {
+INLINE __global uchar* row_of(Rows rows, int y) {
     return rows.top + (size_t)(uint)y * rows.pitch_bytes;
 }
 
@@ -79,7 +77,11 @@ INLINE void store_bytes(__global uchar* at, uint value, int bytes) {
     }
 }
 
-/// `at` is a multiple of `bytes`, which is 1, 2 or 4.
+/// For these two, `at` is a multiple of `bytes`, which is 1, 2 or 4.
+INLINE uint load_aligned(__global const uchar* at, int bytes) {
+    return bytes == 1 ? *at : (bytes == 2 ? *(__global const ushort*)at : *(__global const uint*)at);
+}
+
 INLINE void store_aligned(__global uchar* at, uint value, int bytes) {
     if (bytes == 1) {
         *at = (uchar)value;

@@ -18,6 +18,13 @@
 #define NATIVE_CLANG 0
 #endif
 
+/// A CPU runs the GPU shapes only in tests, where the time to build it is what counts.
+#if NATIVE_CLANG
+#define UNROLL_ON_GPU NO_UNROLL
+#else
+#define UNROLL_ON_GPU UNROLL
+#endif
+
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
 /// They are not static, or the optimiser would move the kernel's local arrays into them, which
 /// crashes PoCL 3.1.

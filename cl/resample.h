@@ -62,4 +62,25 @@ INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend
     return encode(value, destination, source.kind == KIND_FLOAT);
 }
 
+/// By Newton's method, since devices round their own division differently.
+INLINE Floats reciprocal(Floats value) {
+    Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        estimate = fused(estimate, fused(-value, estimate, (Floats)1.0f), estimate);
+    }
+    return estimate;
+}
+
+/// Takes the filtered alpha, the last input, back out of the colours.
+INLINE void divide_by_alpha(Floats inputs[INPUTS], Blend alpha_blend) {
+    const Floats alpha = inputs[INPUTS - 1];
+    const Floats factor =
+        alpha * alpha_blend.gains[INPUTS - 1] > 0.5f ? reciprocal(alpha) : (Floats)0.0f;
+    UNROLL
+    for (int i = 0; i < INPUTS - 1; ++i) {
+        inputs[i] *= factor;
+    }
+}
+
 #endif

@@ -56,13 +56,16 @@ __kernel void resize_general_down(SOURCE_PARAMETERS, PlanPointer plan, __global 
     const Table weights = weights_down(plan, feed.down, y);
     __global const uchar* at = source_row(rows, firsts(plan, feed.down)[y]) +
                                (x * recipe->feed_steps[input.feed] + input.offset) * source.bytes;
+    const int to_alpha = plan->layout.straight_alpha != 0 ? (3 - input.offset) * source.bytes : 0;
     Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
     for (int tap = 0; tap < feed.down.taps; ++tap, at += rows.pitch_bytes) {
         const uint stored = load_bytes(at, source.bytes);
         if (arithmetic == ARITHMETIC_FIXED) {
             sum.whole += decode_integer(stored, source) * fixed_weight(weights, tap, 1);
         } else {
-            add_float(&sum, decode(stored, source), as_float(weights[tap]), arithmetic);
+            const float alpha =
+                to_alpha > 0 ? decode(load_bytes(at + to_alpha, source.bytes), source) : 1.0f;
+            add_float(&sum, decode(stored, source) * alpha, as_float(weights[tap]), arithmetic);
         }
     }
     scratch[scratch_row(strip, (int)get_global_id(2)) + get_global_id(0)] =
@@ -85,7 +88,7 @@ static float filter_across(PlanPointer plan, Axis axis, __global const int* row,
 }
 
 /// Dimension 0 counts destination pixels.
-__kernel void resize_general(DESTINATION_PARAMETERS, PlanPointer plan, __global const int* scratch,
+__kernel void resize_general(FRAME_PARAMETERS(destination), PlanPointer plan, __global const int* scratch,
                              Strip strip) {
     __global const Job* job = &plan->jobs[strip.job];
     __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
@@ -100,13 +103,17 @@ __kernel void resize_general(DESTINATION_PARAMETERS, PlanPointer plan, __global 
         inputs[i] = filter_across(plan, axis, scratch + scratch_row(strip, i), x);
     }
 
+    if (plan->layout.straight_alpha != 0) {
+        divide_by_alpha(inputs, job->blends[3]);
+    }
+
     const int row = strip.first_row + (int)get_global_id(1);
     const Coding destination = plan->layout.destination;
     for (int i = 0; i < recipe->output_count; ++i) {
         const Output output = recipe->outputs[i];
-        const DestinationRows rows =
-            destination_rows(DESTINATION, job->output_planes[i], (uint)(row / job->height));
-        store_bytes(destination_row(rows, row % job->height) +
+        const Rows rows =
+            plane_rows(FRAME(destination), job->output_planes[i], (uint)(row / job->height));
+        store_bytes(row_of(rows, row % job->height) +
                         (x * output.step + output.offset) * destination.bytes,
                     make_sample(inputs, output, job->blends[i], plan->layout.source, destination),
                     destination.bytes);

@@ -66,7 +66,13 @@ INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, A
     for (int word = 0; word < down.words; ++word, at += pitch) {
         const Uints stored =
             samples >= VECTOR_SAMPLES ? load_lanes(at, SOURCE_BYTES) : load_few(at, samples, 0);
-        sums = fused(decode(stored, layout.source), as_float(weights[word]), sums);
+        Floats values = decode(stored, layout.source);
+        if (layout.straight_alpha != 0) {
+            Floats alphas = values.s33337777bbbbffff;
+            alphas.s37bf = (float4)1.0f;
+            values *= alphas;
+        }
+        sums = fused(values, as_float(weights[word]), sums);
     }
     store_floats(filtered, sums);
 }
@@ -131,7 +137,7 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
     __global uchar* rows[OUTPUTS];
     UNROLL
     for (int i = 0; i < OUTPUTS; ++i) {
-        rows[i] = destination_row(tile->outputs[i], y);
+        rows[i] = row_of(tile->outputs[i], y);
     }
     NO_UNROLL
     for (int x = left, at = y % ROWS; x < right; x += BLOCK, at += ROWS) {
@@ -139,6 +145,9 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
         UNROLL
         for (int i = 0; i < INPUTS; ++i) {
             inputs[i] = CONVERT(work->filtered[i][at], float16);
+        }
+        if (layout.straight_alpha != 0) {
+            divide_by_alpha(inputs, blends[OUTPUTS - 1]);
         }
         const int count = min(right - x, BLOCK);
         if (packs_pixels(recipe)) {
@@ -205,8 +214,8 @@ INLINE void make_band(int recipe, const Tile* tile, __local Workspace* work) {
 STEP void make_tile(const Tile* tile, __local Workspace* work){WITH_RECIPE(make_band, tile, work)}
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resize_cpu(
-    SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
+    SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const Plan* restrict plan) {
     __local Workspace work;
-    const Tile tile = find_tile(SOURCE, DESTINATION, plan);
+    const Tile tile = find_tile(SOURCE, FRAME(destination), plan);
     make_tile(&tile, &work);
 }

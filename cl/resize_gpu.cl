@@ -19,13 +19,6 @@ enum {
     ITEM_ROWS = GROUP_SIZE / ITEM_COLUMNS,
 };
 
-/// A CPU runs this kernel only in tests, where the time to build it is what counts.
-#if NATIVE_CLANG
-#define UNROLL_ON_GPU NO_UNROLL
-#else
-#define UNROLL_ON_GPU UNROLL
-#endif
-
 /// The sample of a feed's rows at which the tile's buffer starts.
 INLINE int buffer_origin(const Tile* tile, Axis across, int step) {
     return (firsts(tile->plan, across)[tile->left] * step) & -CHUNK_SAMPLES;
@@ -99,7 +92,10 @@ INLINE void filter_chunk(__global const uchar* at, int before, int after, uint p
         const Chunk chunk = load_chunk(at, before, after);
         UNROLL
         for (int i = 0; i < CHUNK_SAMPLES; ++i) {
-            const float sample = decode(chunk_sample(&chunk, i, SOURCE_BYTES), layout.source);
+            float sample = decode(chunk_sample(&chunk, i, SOURCE_BYTES), layout.source);
+            if (layout.straight_alpha != 0 && i % 4 != 3) {
+                sample *= decode(chunk_sample(&chunk, i | 3, SOURCE_BYTES), layout.source);
+            }
             sums[i] = fma(sample, weight, sums[i]);
         }
     }
@@ -180,9 +176,12 @@ INLINE void store_pixel(int recipe, const Tile* tile, int x, int y, const Sum su
     for (int i = 0; i < INPUTS; ++i) {
         inputs[i] = (float)sums[i];
     }
+    if (layout.straight_alpha != 0) {
+        divide_by_alpha(inputs, blends[OUTPUTS - 1]);
+    }
     const int pixel_bytes = layout.recipes[recipe].pixel_bytes;
     if (ALIGNED && packs_pixels(recipe) && pixel_bytes != 3) {
-        store_aligned(destination_row(tile->outputs[0], y) + x * pixel_bytes,
+        store_aligned(row_of(tile->outputs[0], y) + x * pixel_bytes,
                       make_pixel(recipe, inputs, blends), pixel_bytes);
         return;
     }
@@ -190,7 +189,7 @@ INLINE void store_pixel(int recipe, const Tile* tile, int x, int y, const Sum su
     for (int i = 0; i < OUTPUTS; ++i) {
         const Output output = layout.recipes[recipe].outputs[i];
         if (i < layout.recipes[recipe].output_count) {
-            store_aligned(destination_row(tile->outputs[pixel_bytes != 0 ? 0 : i], y) +
+            store_aligned(row_of(tile->outputs[pixel_bytes != 0 ? 0 : i], y) +
                               (x * output.step + output.offset) * layout.destination.bytes,
                           make_sample(inputs, output, blends[i], layout.source, layout.destination),
                           layout.destination.bytes);
@@ -225,10 +224,10 @@ INLINE void make_columns(int recipe, const Tile* tile, __local const Middle* buf
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-resize_gpu(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const Plan* restrict plan) {
+resize_gpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const Plan* restrict plan) {
     __local uint4 storage[FEEDS * TILE_ROWS * SPAN * sizeof(Middle) / sizeof(uint4)];
     __local Middle* buffers = (__local Middle*)storage;
-    const Tile tile = find_tile(SOURCE, DESTINATION, plan);
+    const Tile tile = find_tile(SOURCE, FRAME(destination), plan);
     filter_down(&tile, buffers);
     barrier(CLK_LOCAL_MEM_FENCE);
     WITH_RECIPE(make_columns, &tile, buffers)

@@ -34,11 +34,11 @@ typedef struct {
     int top;
     int bottom;
     SourceRows feeds[FEEDS];
-    DestinationRows outputs[OUTPUTS];
+    Rows outputs[OUTPUTS];
 } Tile;
 
 /// Work-groups count tiles along dimension 0, and pictures along dimension 1.
-INLINE Tile find_tile(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, PlanPointer plan) {
+INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), PlanPointer plan) {
     const int index = (int)get_group_id(0);
     const uint picture = (uint)get_group_id(1);
     const int second = plan->jobs[0].tiles_end;
@@ -59,7 +59,7 @@ INLINE Tile find_tile(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, PlanPointer pla
     }
     UNROLL
     for (int i = 0; i < OUTPUTS; ++i) {
-        tile.outputs[i] = destination_rows(DESTINATION, tile.job->output_planes[i], picture);
+        tile.outputs[i] = plane_rows(FRAME(destination), tile.job->output_planes[i], picture);
     }
     return tile;
 }

@@ -1,39 +1,13 @@
 // The types of samples.h, and the vector operations, for kernels that work on 16 lanes at a time.
 //
-// PoCL's vloadn, convert_* and shuffle are slow, so where clang compiles straight to a CPU these
-// use its built-ins. Each has a form in plain OpenCL C that gives the same result.
+// Where clang compiles straight to x86 these use its built-ins, since PoCL's library is slow. Each has
+// a form in plain OpenCL C that gives the same result.
 
 #ifndef CLFRAME_SIXTEEN_LANES_H
 #define CLFRAME_SIXTEEN_LANES_H
 
 #include "picture.h"
-
-#if NATIVE_CLANG
-#define CONVERT(value, type) __builtin_convertvector(value, type)
-/// These take any address.
-#define LOAD(type, space, at) (((space const Packed_##type*)(at))->value)
-#define STORE(type, space, at, vector) (((space Packed_##type*)(at))->value = (vector))
-#define DECLARE_PACKED(type)                                                                       \
-    typedef struct __attribute__((packed, may_alias)) {                                            \
-        type value;                                                                                \
-    } Packed_##type
-DECLARE_PACKED(uchar16);
-DECLARE_PACKED(ushort16);
-DECLARE_PACKED(uint16);
-typedef uchar uchar32 __attribute__((ext_vector_type(32)));
-typedef char char32 __attribute__((ext_vector_type(32)));
-typedef short short32 __attribute__((ext_vector_type(32)));
-DECLARE_PACKED(uchar32);
-DECLARE_PACKED(uint4);
-#else
-#define CONVERT(value, type) convert_##type(value)
-/// These take the address of any lane.
-#define LOAD(type, space, at) vload16(0, (space const Lane_##type*)(at))
-#define STORE(type, space, at, vector) vstore16(vector, 0, (space Lane_##type*)(at))
-typedef uchar Lane_uchar16;
-typedef ushort Lane_ushort16;
-typedef uint Lane_uint16;
-#endif
+#include "unaligned.h"
 
 #if NATIVE_CLANG && defined(__AVX512BW__)
 #define X86_BITS 512

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,6 +31,19 @@ struct Device {
     std::size_t max_work_group_size = 0;
     std::vector<std::size_t> max_work_item_sizes;
     std::uint64_t timer_resolution_ns = 0; ///< 0 where the driver cannot time.
+    std::string opencl_c_version;
+    int max_clock_mhz = 0;
+    int address_bits = 0;
+    std::uint64_t global_cache_bytes = 0;
+    std::uint64_t constant_memory_bytes = 0;
+    /// Of char, short, int, long, half, float and double; 0 for a type that the device lacks.
+    std::array<int, 7> preferred_vector_widths{};
+    std::array<int, 7> native_vector_widths{};
+    bool image_support = false;
+    std::array<std::size_t, 2> max_image_size{}; ///< Of a 2D image.
+    bool fp16 = false;
+    bool fp64 = false;
+    bool exact_division = false; ///< Float division and square roots can be correctly rounded.
     std::vector<std::string> extensions;
     void* native = nullptr; ///< The `cl_device_id`.
 };
@@ -39,6 +53,8 @@ struct Platform {
     std::string name;
     std::string vendor;
     std::string version;
+    std::string profile;
+    std::vector<std::string> extensions;
     std::vector<Device> devices;
     std::string error; ///< Why the driver's listing is incomplete; empty when it is whole.
 };

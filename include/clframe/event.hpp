@@ -46,7 +46,8 @@ public:
     /// driver. It must return quickly and not call clframe; what it throws is dropped.
     void on_complete(std::function<void(bool succeeded)> callback) const;
 
-    /// The name of the last kernel that the call launched; empty for a transfer.
+    /// The name of the last kernel that the call launched; empty for a transfer. The name of
+    /// one of your own kernels is valid while its context lives.
     [[nodiscard]] std::string_view kernel() const noexcept { return kernel_; }
 
 private:

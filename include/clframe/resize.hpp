@@ -17,6 +17,12 @@ enum class Edge {
     clamp,       ///< The edge sample, as in OpenCV.
 };
 
+/// What alpha is, between two formats that both have it.
+enum class Alpha {
+    independent, ///< A channel like the others, as suits premultiplied pictures.
+    straight,    ///< Colours are weighed by it while filtering, so that hidden ones do not bleed.
+};
+
 [[nodiscard]] std::string_view to_string(Filter filter);
 [[nodiscard]] std::string_view to_string(Edge edge);
 [[nodiscard]] Filter parse_filter(std::string_view name);
@@ -34,6 +40,7 @@ struct ResizeOptions {
     int lanczos_lobes = 3;  ///< From 1 to 16.
     /// Allows frames of one family to differ in matrix or range, and converts between them.
     bool convert_color = false;
+    Alpha alpha = Alpha::independent;
 
     friend bool operator==(const ResizeOptions&, const ResizeOptions&) = default;
 };
@@ -42,6 +49,7 @@ struct ResizeOptions {
 struct ScaleOptions {
     std::optional<Rect> crop{};
     bool convert_color = false;
+    Alpha alpha = Alpha::independent;
 };
 
 /// Resamples every picture of `source` to the size, format and siting of `destination`.
@@ -66,12 +74,5 @@ Event scale(const Stream& stream, std::span<const Frame> sources,
             std::span<const Frame> destinations, const ScaleOptions& options = {});
 [[nodiscard]] Result scale(const Context& context, const ConstHostView& source,
                            const FrameDesc& destination, const ScaleOptions& options = {});
-
-/// Does the compiling and planning of such a call now, so that the first real one is quick. Blocks,
-/// and holds one picture of each description meanwhile.
-void prepare_resize(const Stream& stream, const FrameDesc& source, const FrameDesc& destination,
-                    const ResizeOptions& options = {});
-void prepare_scale(const Stream& stream, const FrameDesc& source, const FrameDesc& destination,
-                   const ScaleOptions& options = {});
 
 } // namespace clframe

@@ -65,6 +65,20 @@ std::string to_string(const FrameDesc& desc) {
     return detail::text(count, to_string(desc.format), ' ', desc.width, 'x', desc.height);
 }
 
+int detail::element_bytes(const FormatInfo& info, std::size_t plane) {
+    int samples = 0;
+    for (const Component& component : components(info)) {
+        samples = std::max(samples, to_size(component.plane) == plane ? component.step : 0);
+    }
+    return samples * sample_bytes(info.sample);
+}
+
+bool detail::same_siting(const FrameDesc& a, const FrameDesc& b) {
+    const Component& chroma = coarsest_component(format_info(a.format));
+    return (chroma.cell_width == 1 || cosited_across(a.siting) == cosited_across(b.siting)) &&
+           (chroma.cell_height == 1 || cosited_down(a.siting) == cosited_down(b.siting));
+}
+
 FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
     check_plane_index(desc, plane);
     const FormatInfo& info = format_info(desc.format);

@@ -24,6 +24,27 @@ inline bool is_float(SampleType type) {
     return type == SampleType::f16 || type == SampleType::f32;
 }
 
+inline bool is_signed(SampleType type) {
+    return type == SampleType::s8 || type == SampleType::s16 || type == SampleType::s32;
+}
+
+inline bool has_alpha(const FormatInfo& info) {
+    return info.family == Family::rgb && info.component_count == 4;
+}
+
+inline bool is_packed_422(const FormatInfo& info) {
+    return info.family == Family::yuv && info.plane_count == 1;
+}
+
+/// The sample of a pixel such as rgb0's that belongs to no component.
+inline std::optional<int> padding_offset(const FormatInfo& info) {
+    const int step = info.components[0].step;
+    return step > info.component_count ? std::optional{step - 1} : std::nullopt;
+}
+
+/// The shortest run of bytes in a plane's row that holds each of the plane's components.
+int element_bytes(const FormatInfo& info, std::size_t plane);
+
 /// The component with the largest cells: chroma, where there is any.
 inline const Component& coarsest_component(const FormatInfo& info) {
     return components(info).back();
@@ -37,6 +58,9 @@ inline bool cosited_across(Siting siting) {
 inline bool cosited_down(Siting siting) {
     return siting == Siting::topleft;
 }
+
+/// Whether chroma lies in the same places, given that the formats are subsampled alike.
+bool same_siting(const FrameDesc& a, const FrameDesc& b);
 
 /// The description of one plane seen as a frame of its own.
 FrameDesc plane_desc(const FrameDesc& desc, int plane);

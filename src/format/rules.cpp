@@ -128,19 +128,20 @@ void check_same_color(const FrameDesc& source, const FrameDesc& destination,
     }
 }
 
+void check_counts(const FrameDesc& source, const FrameDesc& destination) {
+    if (source.count != destination.count) {
+        refuse("the source has ", source.count, " picture(s) and the destination ", destination.count);
+    }
+}
+
 void check_same_pictures(const FrameDesc& source, const FrameDesc& destination) {
-    constexpr std::string_view way_out = "this call only moves samples, so give both the same "
-                                         "description and let resize convert";
+    constexpr std::string_view way_out = "this call changes no format or tag, but convert does";
     if (source.format != destination.format || source.width != destination.width ||
         source.height != destination.height || source.count != destination.count) {
-        refuse("the source is ", to_string(source), " and the destination ", to_string(destination),
-               "; ", way_out);
+        refuse("the destination is ", to_string(destination), ", and this call makes ", to_string(source));
     }
     check_same_color(source, destination, way_out);
-    const Component& chroma = coarsest_component(format_info(source.format));
-    if ((chroma.cell_width > 1 &&
-         cosited_across(source.siting) != cosited_across(destination.siting)) ||
-        (chroma.cell_height > 1 && source.siting != destination.siting)) {
+    if (!same_siting(source, destination)) {
         refuse("the source's siting is ", to_string(source.siting), " and the destination's ",
                to_string(destination.siting), "; ", way_out);
     }

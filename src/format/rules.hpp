@@ -27,6 +27,8 @@ void check_host_view(const ConstHostView& view);
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,
                       std::string_view way_out);
 
+void check_counts(const FrameDesc& source, const FrameDesc& destination);
+
 /// The same bytes mean the same pictures under both descriptions.
 void check_same_pictures(const FrameDesc& source, const FrameDesc& destination);
 

@@ -108,6 +108,27 @@ bool overlap(const Frame& a, const Frame& b) {
     return false;
 }
 
+bool same_pixels(const Frame& a, const Frame& b) {
+    const FormatInfo& a_info = format_info(a.desc().format);
+    const FormatInfo& b_info = format_info(b.desc().format);
+    bool same = a_info.plane_count == b_info.plane_count && a.desc().count == b.desc().count &&
+                sample_bytes(a_info.sample) == sample_bytes(b_info.sample);
+    for (std::size_t plane = 0; same && plane < plane_count(a.desc()); ++plane) {
+        const Rows first{a, plane};
+        const Rows second{b, plane};
+        same = first.plane.buffer->handle() == second.plane.buffer->handle() &&
+               first.size.row_bytes == second.size.row_bytes && first.size.rows == second.size.rows &&
+               first.start(0, 0) == second.start(0, 0) &&
+               first.start(0, first.last_row()) == second.start(0, first.last_row()) &&
+               first.start(first.count - 1, 0) == second.start(first.count - 1, 0);
+    }
+    return same;
+}
+
+bool samples_aligned(const Frame& frame) {
+    return row_alignment(frame) >= to_size(sample_bytes(format_info(frame.desc().format).sample));
+}
+
 std::size_t row_alignment(const Frame& frame) {
     std::size_t bits = 16;
     for (const FramePlane& plane : used_planes(frame)) {
@@ -142,10 +163,14 @@ std::vector<FramePair> join_runs(std::span<const Frame> sources,
                continues_run(sources, length) && continues_run(destinations, length)) {
             ++length;
         }
-        if (length > 1 && overlap(join(sources.first(length)), join(destinations.first(length)))) {
-            length = 1;
+        FramePair run{join(sources.first(length)), join(destinations.first(length))};
+        if (!overlap(run.source, run.destination) || same_pixels(run.source, run.destination)) {
+            pairs.push_back(run);
+        } else {
+            for (std::size_t i = 0; i < length; ++i) {
+                pairs.push_back({sources[i], destinations[i]});
+            }
         }
-        pairs.push_back({join(sources.first(length)), join(destinations.first(length))});
         sources = sources.subspan(length);
         destinations = destinations.subspan(length);
     }
@@ -158,18 +183,39 @@ void check_context(const Stream& stream, const Frame& frame, std::string_view ro
     }
 }
 
-void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination) {
-    check_context(stream, source, "source");
-    check_context(stream, destination, "destination");
-    for (const FramePlane& plane : used_planes(source)) {
+void check_readable(const Stream& stream, const Frame& frame, std::string_view role) {
+    check_context(stream, frame, role);
+    for (const FramePlane& plane : used_planes(frame)) {
         if (!plane.buffer->readable) {
-            refuse("the source's buffer is CL_MEM_WRITE_ONLY");
+            refuse("the ", role, "'s buffer is CL_MEM_WRITE_ONLY");
         }
     }
+}
+
+void check_writable(const Stream& stream, const Frame& destination) {
+    check_context(stream, destination, "destination");
     for (const FramePlane& plane : used_planes(destination)) {
         if (!plane.buffer->writable) {
             refuse("the destination's buffer is CL_MEM_READ_ONLY");
         }
+    }
+}
+
+void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination) {
+    check_readable(stream, source, "source");
+    check_writable(stream, destination);
+}
+
+void check_apart(const Frame& source, const Frame& destination) {
+    if (overlap(source, destination)) {
+        refuse("the source and the destination overlap, and this operation does not work in place; "
+               "use another frame");
+    }
+}
+
+void check_apart_or_same(const Frame& source, const Frame& destination) {
+    if (overlap(source, destination) && !same_pixels(source, destination)) {
+        refuse("a source and the destination overlap, but not pixel for pixel; use another frame");
     }
 }
 

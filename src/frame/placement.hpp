@@ -14,6 +14,12 @@ namespace clframe::detail {
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);
 
+/// Whether each pixel of one frame lies exactly on the same pixel of the other, in samples of one size.
+bool same_pixels(const Frame& a, const Frame& b);
+
+/// Whether every sample's address is a multiple of its size.
+bool samples_aligned(const Frame& frame);
+
 /// The largest power of two, up to 16, that divides the address of every row.
 std::size_t row_alignment(const Frame& frame);
 
@@ -32,10 +38,18 @@ struct FramePair {
 std::vector<FramePair> join_runs(std::span<const Frame> sources,
                                  std::span<const Frame> destinations);
 
-/// Throws InvalidArgument if the frame belongs to another context. `role` names it.
+// The checks throw InvalidArgument; `role` names the frame.
+
 void check_context(const Stream& stream, const Frame& frame, std::string_view role);
 
-/// Throws InvalidArgument unless kernels on this stream may read `source` and write `destination`.
+/// Kernels on this stream may read or write the frame.
+void check_readable(const Stream& stream, const Frame& frame, std::string_view role);
+void check_writable(const Stream& stream, const Frame& destination);
 void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination);
+
+void check_apart(const Frame& source, const Frame& destination);
+
+/// For an operation that works in place.
+void check_apart_or_same(const Frame& source, const Frame& destination);
 
 } // namespace clframe::detail

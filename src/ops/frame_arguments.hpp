@@ -6,7 +6,14 @@
 
 namespace clframe::detail {
 
-/// A frame as the SOURCE_PARAMETERS or DESTINATION_PARAMETERS of cl/picture.h.
+/// A single picture stands for every picture of a launch.
+inline wire::PlaneAddress plane_address(const Frame& frame, std::size_t plane) {
+    const PlaneLayout& layout = Access::planes(frame)[plane].layout;
+    return {layout.offset_bytes, frame.desc().count > 1 ? layout.picture_stride_bytes : 0,
+            layout.pitch_bytes};
+}
+
+/// A frame as the FRAME_PARAMETERS or SOURCE_PARAMETERS of cl/picture.h.
 struct FrameArguments {
     const Frame& frame;
 
@@ -15,10 +22,9 @@ struct FrameArguments {
         wire::Addresses addresses{};
         for (std::size_t index = 0; index < wire::MAX_PLANES; ++index) {
             // The first plane stands in for those that the format lacks.
-            const auto& [buffer, layout] = Access::planes(frame)[index < planes ? index : 0];
-            list.add(*buffer);
-            addresses.planes[index] = {layout.offset_bytes, layout.picture_stride_bytes,
-                                       layout.pitch_bytes};
+            const std::size_t plane = index < planes ? index : 0;
+            list.add(*Access::planes(frame)[plane].buffer);
+            addresses.planes[index] = plane_address(frame, plane);
         }
         list.add(addresses);
     }

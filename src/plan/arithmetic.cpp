@@ -33,7 +33,7 @@ bool fixed_is_enough(const wire::Layout& layout, const JobOutline& job,
         return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
     };
     if (layout.source.kind != wire::KIND_UNSIGNED || layout.source.bits > most_fixed_bits ||
-        layout.destination.kind == wire::KIND_FLOAT ||
+        layout.destination.kind == wire::KIND_FLOAT || layout.straight_alpha != 0 ||
         !std::ranges::all_of(
             feeds, [&](const FeedBounds& feed) { return fits(feed.down) && fits(feed.across); })) {
         return false;

@@ -135,4 +135,16 @@ ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination) 
     return matrix;
 }
 
+ColorMatrix shift_matrix(const FrameDesc& source, const FrameDesc& destination) {
+    const FormatInfo& from = format_info(source.format);
+    const double gain = std::ldexp(1.0, format_info(destination.format).bits - from.bits);
+    ColorMatrix matrix = color_matrix(source, destination);
+    for (std::size_t i = 0; i < components(from).size(); ++i) {
+        // With this offset, rounding to nearest drops the low bits of a whole source code.
+        matrix[i] = {.offset = gain < 1 ? (gain - 1) / 2 : 0};
+        matrix[i].gains[i] = gain;
+    }
+    return matrix;
+}
+
 } // namespace clframe::detail

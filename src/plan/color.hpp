@@ -18,4 +18,7 @@ using ColorMatrix = std::array<ColorRow, max_components>;
 /// Throws InvalidArgument between an array and a colour picture, or arrays of unlike channels.
 ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination);
 
+/// Changes the depth by a bare shift, between formats that need no other change of colour.
+ColorMatrix shift_matrix(const FrameDesc& source, const FrameDesc& destination);
+
 } // namespace clframe::detail

@@ -12,6 +12,8 @@ constexpr detail::EnumNames<Filter, 5> filters{
     "filter", {"nearest", "bilinear", "bicubic", "lanczos", "area"}};
 constexpr detail::EnumNames<Edge, 3> edges{"edge rule", {"renormalize", "mirror", "clamp"}};
 
+constexpr detail::EnumNames<Alpha, 2> alphas{"alpha", {"independent", "straight"}};
+
 constexpr int most_lobes = 16;
 constexpr double largest_bicubic_parameter = 2.0;
 
@@ -69,6 +71,7 @@ namespace detail {
 void check_filter_options(const ResizeOptions& options) {
     filters.check(options.filter);
     edges.check(options.edge);
+    alphas.check(options.alpha);
     check_bicubic_parameter("bicubic_b", options.bicubic_b);
     check_bicubic_parameter("bicubic_c", options.bicubic_c);
     if (options.lanczos_lobes < 1 || options.lanczos_lobes > most_lobes) {

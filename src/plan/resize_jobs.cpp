@@ -1,6 +1,6 @@
 #include "plan/resize_jobs.hpp"
 
-#include "format/geometry.hpp"
+#include "plan/defines.hpp"
 
 #include <algorithm>
 
@@ -13,23 +13,13 @@ struct Slot {
     ColorRow row;
 };
 
-wire::Coding coding(const FormatInfo& info) {
-    const bool is_unsigned = info.sample == SampleType::u8 || info.sample == SampleType::u16;
-    const int integer_kind = is_unsigned ? wire::KIND_UNSIGNED : wire::KIND_SIGNED;
-    return {is_float(info.sample) ? wire::KIND_FLOAT : integer_kind, sample_bytes(info.sample),
-            info.bits, info.shift};
-}
-
 std::vector<Slot> make_slots(const FormatInfo& info, const ColorMatrix& matrix) {
     std::vector<Slot> slots;
     for (std::size_t i = 0; i < components(info).size(); ++i) {
         slots.push_back({info.components[i], matrix[i]});
     }
-    // The last sample of a pixel such as rgb0's is padding, and is written as zero.
-    Component padding = info.components[0];
-    if (info.plane_count == 1 && padding.step > info.component_count) {
-        padding.offset = padding.step - 1;
-        slots.push_back({padding, {}});
+    if (const std::optional<int> offset = padding_offset(info)) {
+        slots.push_back({{0, *offset, info.components[0].step}, {}});
     }
     return slots;
 }
@@ -89,7 +79,7 @@ bool fills_pixel(const std::vector<Component>& outputs) {
 /// Returns the recipe's index.
 int add_recipe(wire::Layout& layout, const wire::Recipe& recipe) {
     const auto known = recipes(layout);
-    const auto found = std::ranges::find(known, as_ints(recipe), wire::as_ints<wire::Recipe>);
+    const auto found = std::ranges::find(known, as_ints(recipe), as_ints<wire::Recipe>);
     if (found == known.end()) {
         layout.recipes[layout.recipe_count++] = recipe;
     }
@@ -123,13 +113,13 @@ JobOutline outline(wire::Layout& layout, const std::vector<Slot>& group, const F
 
 } // namespace
 
-Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination) {
+Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination, const ColorMatrix& matrix) {
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
     Jobs jobs;
     jobs.layout.source = coding(from);
     jobs.layout.destination = coding(to);
-    for (auto slots = make_slots(to, color_matrix(source, destination)); !slots.empty();) {
+    for (auto slots = make_slots(to, matrix); !slots.empty();) {
         jobs.outlines.push_back(outline(jobs.layout, take_group(slots, from), from));
     }
     return jobs;

@@ -21,6 +21,6 @@ struct Jobs {
 };
 
 /// Divides the destination's components into jobs; cl/resize_plan.h explains the terms.
-Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination);
+Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination, const ColorMatrix& matrix);
 
 } // namespace clframe::detail

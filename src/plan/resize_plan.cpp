@@ -53,11 +53,11 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
 
 class Planner {
 public:
-    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options)
+    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options, const ColorMatrix& matrix)
         : source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, jobs_{make_jobs(
-                                                                                     source,
-                                                                                     destination)} {
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, jobs_{make_jobs(source, destination, matrix)} {
+        const bool both = has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
+        jobs_.layout.straight_alpha = options.alpha == Alpha::straight && both ? 1 : 0;
     }
 
     ResizePlan run() {
@@ -196,9 +196,10 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
 }
 
 ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
-                       const ResizeOptions& options) {
+                       const ResizeOptions& options, DepthRule depth_rule) {
     check_resize(source, destination, options);
-    return Planner{source, destination, options}.run();
+    const auto matrix = depth_rule == DepthRule::shift ? shift_matrix : color_matrix;
+    return Planner{source, destination, options, matrix(source, destination)}.run();
 }
 
 std::string to_string(const ResizePlan& plan) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clframe/resize.hpp>
+#include <clframe/convert.hpp>
 
 #include "plan/wire.hpp"
 
@@ -27,7 +27,7 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
 
 /// Throws InvalidArgument for a call that breaks a rule. Ignores the frames' counts.
 ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
-                       const ResizeOptions& options);
+                       const ResizeOptions& options, DepthRule depth_rule = DepthRule::scale);
 
 /// The arithmetic, and a line for each job.
 std::string to_string(const ResizePlan& plan);

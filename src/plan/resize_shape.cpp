@@ -1,6 +1,6 @@
 #include "plan/resize_shape.hpp"
 
-#include "util/text.hpp"
+#include "plan/defines.hpp"
 
 #include <bit>
 
@@ -89,23 +89,9 @@ int constant_words(const ResizePlan& plan) {
     return words * taps_per_word(plan) <= 2 ? words : 0;
 }
 
-/// C lets an initialiser leave out the inner braces.
-std::string initialiser(const wire::Layout& layout) {
-    std::string list;
-    for (const int value : as_ints(layout)) {
-        list += text(list.empty() ? '{' : ',', value);
-    }
-    return list + '}';
-}
-
-template <typename Value>
-std::string define(std::string_view name, const Value& value) {
-    return text("#define ", name, ' ', value, '\n');
-}
-
 std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
     return define("LAYOUT", initialiser(plan.head.layout)) +
-           define("SOURCE_BYTES", plan.head.layout.source.bytes) + define("FIXED", is_fixed(plan)) +
+           define("SOURCE_BYTES", plan.head.layout.source.bytes) + define("FIXED", is_fixed(plan) ? 1 : 0) +
            define("WORDS", constant_words(plan)) + define("TILE_ROWS", tiling.rows) +
            define("SPAN", tiling.span) +
            define("FEEDS", most_in_a_recipe(plan, &wire::Recipe::feed_count)) +
@@ -138,8 +124,8 @@ KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
     return {Shape::gpu,
             "resize_gpu.cl",
             "resize_gpu",
-            tile_defines(plan, tiling) + define("GROUP_SIZE", group_size) +
-                define("ALIGNED", request.alignment == Alignment::chunks),
+            tile_defines(plan, tiling) + define("GROUP_SIZE", static_cast<int>(group_size)) +
+                define("ALIGNED", request.alignment == Alignment::chunks ? 1 : 0),
             group_size,
             tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
 }

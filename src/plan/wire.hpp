@@ -5,17 +5,9 @@
 #include "cl/resize_plan.h"
 #include "util/integers.hpp"
 
-#include <array>
-#include <bit>
 #include <span>
 
 namespace clframe::detail::wire {
-
-/// For the structures that are nothing but ints.
-template <typename Structure>
-std::array<int, sizeof(Structure) / sizeof(int)> as_ints(const Structure& structure) {
-    return std::bit_cast<std::array<int, sizeof(Structure) / sizeof(int)>>(structure);
-}
 
 inline std::span<const Recipe> recipes(const Layout& layout) {
     return std::span{layout.recipes}.first(to_size(layout.recipe_count));

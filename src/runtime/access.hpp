@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clframe/frame.hpp>
+#include <clframe/kernel.hpp>
 #include <clframe/stream.hpp>
 
 #include <utility>
@@ -16,6 +16,11 @@ struct Access {
     static Frame frame(const Context& context, const FrameDesc& desc, Frame::Planes planes) {
         return {context, desc, std::move(planes)};
     }
+
+    static const Context& context(const clframe::Kernel& kernel) { return kernel.context_; }
+    static Kernel& kernel(const clframe::Kernel& kernel) { return *kernel.kernel_; }
+    static const std::optional<Frame>& frame(const KernelArgument& argument) { return argument.frame_; }
+    static std::span<const std::byte> bytes(const KernelArgument& argument) { return argument.bytes_; }
 
     static void* last_command(const Event& event) { return event.last_; }
 

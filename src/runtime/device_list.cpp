@@ -55,6 +55,34 @@ std::vector<std::string> words(const std::string& list) {
     return {std::istream_iterator<std::string>{in}, {}};
 }
 
+int number(const cl::Device& device, cl_device_info name) {
+    return static_cast<int>(property<cl_uint>(device, name));
+}
+
+std::array<int, 7> numbers(const cl::Device& device, const std::array<cl_device_info, 7>& names) {
+    std::array<int, 7> values{};
+    std::ranges::transform(names, values.begin(), [&](cl_device_info name) { return number(device, name); });
+    return values;
+}
+
+/// What only reports show, and what the device's compiler can do.
+void add_details(Device& device, const cl::Device& handle) {
+    device.opencl_c_version = text_property(handle, CL_DEVICE_OPENCL_C_VERSION);
+    device.max_clock_mhz = number(handle, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    device.address_bits = number(handle, CL_DEVICE_ADDRESS_BITS);
+    device.global_cache_bytes = property<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    device.constant_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
+    device.preferred_vector_widths = numbers(handle, {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE});
+    device.native_vector_widths = numbers(handle, {CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE});
+    device.image_support = flag(handle, CL_DEVICE_IMAGE_SUPPORT);
+    device.max_image_size = {property<std::size_t>(handle, CL_DEVICE_IMAGE2D_MAX_WIDTH),
+                             property<std::size_t>(handle, CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
+    device.fp16 = std::ranges::count(device.extensions, "cl_khr_fp16") != 0;
+    device.fp64 = std::ranges::count(device.extensions, "cl_khr_fp64") != 0;
+    device.exact_division = (property<cl_device_fp_config>(handle, CL_DEVICE_SINGLE_FP_CONFIG) &
+                             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+}
+
 Device describe(const cl::Device& handle, const Platform& platform) {
     Device device;
     device.name = text_property(handle, CL_DEVICE_NAME);
@@ -70,7 +98,7 @@ Device describe(const cl::Device& handle, const Platform& platform) {
         !device.version.starts_with("OpenCL 1.1");
     device.shares_host_memory =
         device.type == DeviceType::cpu || flag(handle, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    device.compute_units = static_cast<int>(property<cl_uint>(handle, CL_DEVICE_MAX_COMPUTE_UNITS));
+    device.compute_units = number(handle, CL_DEVICE_MAX_COMPUTE_UNITS);
     device.global_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_SIZE);
     device.local_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
     device.max_allocation_bytes = property<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
@@ -81,6 +109,7 @@ Device describe(const cl::Device& handle, const Platform& platform) {
         property<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     device.extensions = words(text_property(handle, CL_DEVICE_EXTENSIONS));
     device.native = handle();
+    add_details(device, handle);
     return device;
 }
 
@@ -90,6 +119,8 @@ Platform describe(const cl::Platform& handle, int& next_index) {
         platform.name = text_property(handle, CL_PLATFORM_NAME);
         platform.vendor = text_property(handle, CL_PLATFORM_VENDOR);
         platform.version = text_property(handle, CL_PLATFORM_VERSION);
+        platform.profile = text_property(handle, CL_PLATFORM_PROFILE);
+        platform.extensions = words(text_property(handle, CL_PLATFORM_EXTENSIONS));
         std::vector<cl::Device> devices;
         const cl_int status = handle.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         if (status != CL_DEVICE_NOT_FOUND) {

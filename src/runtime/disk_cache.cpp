@@ -45,10 +45,18 @@ bool is_ours(const fs::path& path, std::string_view suffix) {
            path.filename().string().find_first_not_of("0123456789abcdef") == digest_length;
 }
 
+fs::path cache_directory(const ContextOptions& options) {
+    if (!options.disk_cache) {
+        return {};
+    }
+    const fs::path chosen = chosen_directory(options.cache_dir, "CLFRAME_CACHE_DIR");
+    return chosen.empty() ? user_cache_directory() : chosen;
+}
+
 } // namespace
 
-DiskCache::DiskCache(fs::path directory, std::uint64_t limit_bytes)
-    : directory_{std::move(directory)}, limit_bytes_{limit_bytes} {}
+DiskCache::DiskCache(const ContextOptions& options)
+    : directory_{cache_directory(options)}, limit_bytes_{options.cache_limit_bytes} {}
 
 std::optional<std::vector<unsigned char>> DiskCache::load(std::string_view key) const {
     const std::string name = digest(key.data(), key.size());
@@ -96,36 +104,33 @@ void DiskCache::store(std::string_view key, std::span<const unsigned char> binar
     evict();
 }
 
-void DiskCache::evict() const {
-    struct Entry {
-        fs::file_time_type used;
-        std::uintmax_t size;
-        fs::path path;
-    };
-    std::vector<Entry> entries;
+std::vector<DiskCache::File> DiskCache::files() const {
+    std::vector<File> found;
     std::error_code error;
-    std::error_code ignored;
-    const auto now = fs::file_time_type::clock::now();
     for (fs::directory_iterator it{directory_, error}; !error && it != fs::directory_iterator{};
          it.increment(error)) {
         std::error_code no_time;
         std::error_code no_size;
-        Entry entry{it->last_write_time(no_time), it->file_size(no_size), it->path()};
-        if (no_time || no_size) {
-            continue;
-        }
-        if (is_ours(entry.path, entry_suffix)) {
-            entries.push_back(std::move(entry));
-        } else if (is_ours(entry.path, temporary_suffix) && now - entry.used > abandoned_after) {
-            fs::remove(entry.path, ignored);
+        File file{it->last_write_time(no_time), it->file_size(no_size), it->path()};
+        if (!no_time && !no_size &&
+            (is_ours(file.path, entry_suffix) || is_ours(file.path, temporary_suffix))) {
+            found.push_back(std::move(file));
         }
     }
-    std::ranges::sort(entries, std::greater{}, &Entry::used);
+    return found;
+}
+
+void DiskCache::evict() const {
+    std::vector<File> newest_first = files();
+    std::ranges::sort(newest_first, std::greater{}, &File::used);
+    const auto now = fs::file_time_type::clock::now();
     std::uintmax_t total = 0;
-    for (const Entry& entry : entries) {
-        total += entry.size;
-        if (total > limit_bytes_) {
-            fs::remove(entry.path, ignored);
+    for (const File& file : newest_first) {
+        const bool temporary = file.path.extension() == temporary_suffix;
+        total += temporary ? 0 : file.size;
+        if (temporary ? now - file.used > abandoned_after : total > limit_bytes_) {
+            std::error_code ignored;
+            fs::remove(file.path, ignored);
         }
     }
 }

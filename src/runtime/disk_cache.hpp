@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clframe/context.hpp>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -16,8 +18,19 @@ namespace clframe::detail {
 /// a miss.
 class DiskCache {
 public:
-    /// An empty directory turns the cache off.
-    DiskCache(std::filesystem::path directory, std::uint64_t limit_bytes);
+    struct File {
+        std::filesystem::file_time_type used;
+        std::uintmax_t size;
+        std::filesystem::path path;
+    };
+
+    explicit DiskCache(const ContextOptions& options);
+
+    /// Empty when the cache is off.
+    [[nodiscard]] const std::filesystem::path& directory() const noexcept { return directory_; }
+
+    /// The entries, and those that are being written.
+    [[nodiscard]] std::vector<File> files() const;
 
     [[nodiscard]] bool enabled() const noexcept { return !directory_.empty(); }
 

@@ -13,7 +13,7 @@ namespace {
 
 std::optional<std::string> read_source(const std::filesystem::path& directory,
                                        std::string_view file) {
-    if (directory.empty()) {
+    if (directory.empty() || file == "clframe.h") {
         for (const EmbeddedFile& embedded : embedded_kernel_files()) {
             if (embedded.name == file) {
                 return std::string{embedded.text};

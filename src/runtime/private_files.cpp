@@ -14,6 +14,12 @@ namespace clframe::detail {
 
 namespace fs = std::filesystem;
 
+fs::path chosen_directory(const fs::path& option, const char* variable) {
+    const fs::path path = option.empty() ? fs::path{environment(variable)} : option;
+    std::error_code ignored;
+    return path.empty() ? path : fs::absolute(path, ignored);
+}
+
 fs::path user_cache_directory() {
 #ifdef _WIN32
     const fs::path base = environment("LOCALAPPDATA");

@@ -12,19 +12,10 @@ namespace fs = std::filesystem;
 /// Without `-w`, clang-based drivers print a count of warnings on standard error.
 constexpr const char* build_options = "-cl-std=CL1.2 -w";
 
-/// Absolute, so that a later change of working directory does not move it.
-fs::path chosen_directory(const fs::path& option, const char* variable) {
-    const fs::path path = option.empty() ? fs::path{environment(variable)} : option;
-    std::error_code ignored;
-    return path.empty() ? path : fs::absolute(path, ignored);
-}
-
-fs::path cache_directory(const ContextOptions& options) {
-    if (!options.disk_cache) {
-        return {};
-    }
-    const fs::path chosen = chosen_directory(options.cache_dir, "CLFRAME_CACHE_DIR");
-    return chosen.empty() ? user_cache_directory() : chosen;
+/// A constant such as 0.1 would otherwise be a double on some devices and a float on others.
+std::string expression_options(const Device& device) {
+    return text(build_options, " -cl-single-precision-constant",
+                device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 
 } // namespace
@@ -34,32 +25,54 @@ ProgramStore::ProgramStore(cl::Context context, const Device& device, std::strin
     : context_{std::move(context)}, handle_{static_cast<cl_device_id>(device.native), true},
       device_{device}, prelude_{std::move(prelude)}, kernel_dir_{chosen_directory(
                                                          options.kernel_dir, "CLFRAME_KERNEL_DIR")},
-      disk_{cache_directory(options), options.cache_limit_bytes} {}
+      disk_{options} {}
 
-Kernel& ProgramStore::kernel(std::string_view file, const std::string& defines,
-                             std::string_view name) {
-    std::unique_lock store_lock{mutex_};
-    Program& program = programs_[text(file, '\n', defines)];
-    store_lock.unlock();
-
-    const std::lock_guard program_lock{program.building};
+Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source, std::string_view name) {
+    Program& program = slot(std::string{file} + '\n' + source.defines + source.epilogue);
+    const std::lock_guard lock{program.building};
     if (program.handle() == nullptr) {
-        program.handle = obtain(file, defines);
+        program.handle =
+            obtain(file, prelude_ + source.defines + assemble_source(kernel_dir_, file) + source.epilogue,
+                   source.has_expression ? expression_options(device_) : build_options);
     }
-    std::unique_ptr<Kernel>& slot = program.kernels[name];
-    if (!slot) {
-        auto made = std::make_unique<Kernel>();
-        cl_int status = CL_SUCCESS;
-        made->name = name;
-        made->handle = cl::Kernel{program.handle, std::string{name}.c_str(), &status};
-        check(status, text("clCreateKernel for ", name));
-        check(made->handle.getWorkGroupInfo(handle_, CL_KERNEL_WORK_GROUP_SIZE,
-                                            &made->max_group_size),
-              "clGetKernelWorkGroupInfo");
-        made->max_group_size = std::min(made->max_group_size, device_.max_work_item_sizes.at(0));
-        slot = std::move(made);
+    return kernel_of(program, name, true);
+}
+
+Kernel& ProgramStore::own_kernel(const fs::path& file, const std::string& defines, const std::string& name) {
+    const std::string source =
+        defines + assemble_source(file.has_parent_path() ? file.parent_path() : ".", file.filename().string());
+    Program& program = slot(source);
+    const std::lock_guard lock{program.building};
+    if (program.handle() == nullptr) {
+        program.handle = obtain(file.string(), source, build_options);
     }
-    return *slot;
+    const std::string names = program.handle.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    if (!is_identifier(name) || (';' + names + ';').find(';' + name + ';') == std::string::npos) {
+        refuse(file.string(), " has no kernel called '", name, "'; it has '", names, '\'');
+    }
+    return kernel_of(program, name, false);
+}
+
+ProgramStore::Program& ProgramStore::slot(const std::string& key) {
+    const std::lock_guard lock{mutex_};
+    return programs_[key];
+}
+
+Kernel& ProgramStore::kernel_of(Program& program, std::string_view name, bool is_literal) const {
+    if (const auto found = program.kernels.find(name); found != program.kernels.end()) {
+        return *found->second;
+    }
+    auto made = std::make_unique<Kernel>();
+    cl_int status = CL_SUCCESS;
+    made->handle = cl::Kernel{program.handle, std::string{name}.c_str(), &status};
+    check(status, text("clCreateKernel for ", name));
+    check(made->handle.getWorkGroupInfo(handle_, CL_KERNEL_WORK_GROUP_SIZE, &made->max_group_size),
+          "clGetKernelWorkGroupInfo");
+    made->max_group_size = std::min(made->max_group_size, device_.max_work_item_sizes.at(0));
+    made->parameter_count = query<cl_uint>(made->handle, CL_KERNEL_NUM_ARGS, "clGetKernelInfo");
+    auto& [kept_name, kernel] = *program.kernels.emplace(name, std::move(made)).first;
+    kernel->name = is_literal ? name : std::string_view{kept_name};
+    return *kernel;
 }
 
 void ProgramStore::read_counters(Counters& counters) const noexcept {
@@ -68,17 +81,16 @@ void ProgramStore::read_counters(Counters& counters) const noexcept {
     counters.build_time = std::chrono::nanoseconds{build_ns_};
 }
 
-cl::Program ProgramStore::obtain(std::string_view file, const std::string& defines) {
+cl::Program ProgramStore::obtain(std::string_view file, const std::string& source, const std::string& options) {
     const auto start = std::chrono::steady_clock::now();
-    const std::string source = prelude_ + defines + assemble_source(kernel_dir_, file);
     const std::string key =
         text(device_.platform_name, '\n', device_.platform_version, '\n', device_.name, '\n',
-             device_.version, '\n', device_.driver_version, '\n', build_options, '\n', source);
-    cl::Program program = load(key);
+             device_.version, '\n', device_.driver_version, '\n', options, '\n', source);
+    cl::Program program = load(key, options);
     if (program() != nullptr) {
         ++loaded_;
     } else {
-        program = build(file, source);
+        program = build(file, source, options);
         save(key, program);
         ++built_;
     }
@@ -86,22 +98,22 @@ cl::Program ProgramStore::obtain(std::string_view file, const std::string& defin
     return program;
 }
 
-cl::Program ProgramStore::load(const std::string& key) const {
+cl::Program ProgramStore::load(const std::string& key, const std::string& options) const {
     const auto binary = disk_.load(key);
     if (!binary) {
         return {};
     }
     cl_int status = CL_SUCCESS;
     const cl::Program program{context_, {handle_}, {*binary}, nullptr, &status};
-    const bool accepted = status == CL_SUCCESS && program.build(build_options) == CL_SUCCESS;
+    const bool accepted = status == CL_SUCCESS && program.build(options.c_str()) == CL_SUCCESS;
     return accepted ? program : cl::Program{};
 }
 
-cl::Program ProgramStore::build(std::string_view file, const std::string& source) const {
+cl::Program ProgramStore::build(std::string_view file, const std::string& source, const std::string& options) const {
     cl_int status = CL_SUCCESS;
     cl::Program program{context_, source, false, &status};
     check(status, "clCreateProgramWithSource");
-    status = program.build(build_options);
+    status = program.build(options.c_str());
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw BuildError{
             text(file, " does not compile for ", device_.name),

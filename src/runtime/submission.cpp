@@ -23,9 +23,7 @@ void Submission::record(cl_int status, std::string_view call, cl::Event& command
     last_ = std::move(command);
 }
 
-void Submission::enqueue(const Kernel& kernel, const Grid& grid) {
-    const cl::NDRange global{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]};
-    const cl::NDRange local{grid.group_size, 1, 1};
+void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local) {
     cl::Event command;
     record(stream_.queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, global, local, nullptr,
                                               &command),

@@ -15,6 +15,8 @@ public:
 
     void add(const Buffer& buffer) { set(sizeof(cl_mem), &buffer.handle()); }
 
+    void add_bytes(std::span<const std::byte> value) { set(value.size(), value.data()); }
+
     /// A plain value, or something with an `add_to(ArgumentList&)` that stands for several.
     template <typename Value>
     void add(const Value& value) {
@@ -28,7 +30,10 @@ public:
 
 private:
     void set(std::size_t size, const void* data) {
-        check(kernel_.setArg(next_++, size, data), "clSetKernelArg");
+        if (const cl_int status = kernel_.setArg(next_, size, data); status != CL_SUCCESS) {
+            throw_driver_error(status, "clSetKernelArg for parameter " + std::to_string(next_));
+        }
+        ++next_;
     }
 
     cl::Kernel& kernel_;
@@ -61,10 +66,16 @@ public:
 
     template <typename... Arguments>
     void launch(Kernel& kernel, const Grid& grid, const Arguments&... arguments) {
+        launch(kernel, cl::NDRange{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]},
+               cl::NDRange{grid.group_size, 1, 1}, arguments...);
+    }
+
+    template <typename... Arguments>
+    void launch(Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local, const Arguments&... arguments) {
         const std::lock_guard lock{kernel.in_use};
         ArgumentList list{kernel.handle};
         (list.add(arguments), ...);
-        enqueue(kernel, grid);
+        enqueue(kernel, global, local);
     }
 
     /// These do not wait: the host memory is in use until the event is ready.
@@ -81,7 +92,7 @@ public:
     Event finish();
 
 private:
-    void enqueue(const Kernel& kernel, const Grid& grid);
+    void enqueue(const Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local);
     template <typename Byte>
     void transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host);
     void record(cl_int status, std::string_view call, cl::Event& command);

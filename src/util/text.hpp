@@ -34,6 +34,14 @@ inline std::string lower_case(std::string_view original) {
     return lower;
 }
 
+inline bool is_word_character(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+inline bool is_identifier(std::string_view name) {
+    return name.find_first_not_of("0123456789") == 0 && std::ranges::all_of(name, is_word_character);
+}
+
 /// Empty when the variable is unset.
 inline std::string environment(const char* name) {
     const char* value = std::getenv(name);

@@ -1,6 +1,6 @@
 // The forms of the call, what it refuses, and what it costs in programs and allocations.
 
-#include <clframe/error.hpp>
+#include <clframe/clframe.hpp>
 
 #include "support/catch.hpp"
 #include "support/harness.hpp"
@@ -20,9 +20,7 @@ std::uint64_t programs(const Context& context) {
 }
 
 Frame noise_frame(const Stream& stream, const FrameDesc& desc, std::uint32_t seed) {
-    Frame frame{stream.context(), desc};
-    upload(stream, Picture{desc, Pattern::noise, seed}.view(), frame);
-    return frame;
+    return send(stream, {desc, Pattern::noise, seed});
 }
 
 Bytes resized_alone(const Stream& stream, const Frame& source, const FrameDesc& desc) {
@@ -109,7 +107,7 @@ TEST_CASE("resize: after prepare, a call builds and allocates nothing") {
     const Frame source{fresh, big};
     const Frame destination{fresh, small};
     CHECK(programs(fresh) == 0);
-    prepare_scale(stream, big, small);
+    prepare(stream, big, small, [&](const Frame& from, const Frame& to) { return scale(stream, from, to); });
     const std::uint64_t allocations = fresh.counters().allocations;
     CHECK(programs(fresh) == 1);
     scale(stream, source, destination);

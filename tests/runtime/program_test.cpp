@@ -25,7 +25,7 @@ public:
         }
         write("my \"cl\"/resize_cpu.cl", R"(#include "picture.h"
 #include "value.h"
-__kernel void resize_cpu(SOURCE_PARAMETERS, DESTINATION_PARAMETERS, __global const int* plan) {
+__kernel void resize_cpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const int* plan) {
     destination0[0] = VALUE;
 }
 )");
@@ -128,7 +128,7 @@ TEST_CASE("programs: a cache that cannot be written, or that others can write, f
 
 TEST_CASE("programs: the disk cache drops its least recently used entries, and only its own") {
     const Sandbox sandbox;
-    const detail::DiskCache cache{sandbox.path("cache"), 2500};
+    const detail::DiskCache cache{{.cache_dir = sandbox.path("cache"), .cache_limit_bytes = 2500}};
     const Bytes binary(1000, 1);
     cache.store("a", binary);
     cache.store("b", binary);

@@ -31,13 +31,18 @@ std::vector<Context> open_contexts() {
 Picture run_once(const Stream& stream, const Operation& operation, const Picture& source,
                  const FrameDesc& destination, const Conditions& conditions) {
     GuardedFrame input{stream, source.desc(), conditions.spacing, conditions.seed};
-    const GuardedFrame output{stream, destination, conditions.spacing, ~conditions.seed};
+    GuardedFrame output{stream, destination, conditions.spacing, ~conditions.seed};
     input.write(source);
+    if (operation.start) {
+        output.write(*operation.start);
+    }
 
     const std::uint64_t launches = stream.context().counters().launches;
     const Event done = operation.run(stream, input.frame(), output.frame());
     done.wait();
-    const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
+    const bool falls_back = conditions.path == Path::general ||
+                            (conditions.path == Path::cpu && stream.shape() == Shape::gpu);
+    const Shape expected = falls_back ? Shape::general : stream.shape();
     if (conditions.path != Path::either) {
         CHECK(std::string{done.kernel()} ==
               operation.name + '_' + std::string{to_string(expected)});
@@ -116,6 +121,32 @@ void check_accuracy(const Picture& result, const Exact& exact) {
         CHECK(worst <= tolerance(spelling));
     }
     CHECK(result.padding_bits_clear());
+}
+
+void check_exact(const Picture& result, const Exact& exact) {
+    for (std::size_t channel = 0; channel < result.channels(); ++channel) {
+        const std::vector<double> values = result.get(channel);
+        const auto [got, wanted] = std::ranges::mismatch(values, exact.at(channel));
+        INFO(to_string(result.desc()) << ", channel " << channel << ", sample " << got - values.begin());
+        REQUIRE(values.size() == exact[channel].size());
+        if (got != values.end()) {
+            CHECK(*got == *wanted);
+        }
+    }
+    CHECK(result.padding_bits_clear());
+}
+
+Conditions row_conditions(Spacing spacing) {
+    if (spacing == Spacing::tight) {
+        return {spacing, Path::either};
+    }
+    return {spacing, spacing == Spacing::aligned ? Path::tuned : Path::cpu};
+}
+
+Frame send(const Stream& stream, const Picture& picture) {
+    Frame frame{stream.context(), picture.desc()};
+    upload(stream, picture.view(), frame);
+    return frame;
 }
 
 Operation resizing(const ResizeOptions& options) {

@@ -23,6 +23,8 @@ struct Operation {
     std::function<clframe::Event(const clframe::Stream&, const clframe::Frame& source,
                                  const clframe::Frame& destination)>
         run;
+    /// What the destination holds beforehand; junk if empty.
+    std::optional<Picture> start{};
 };
 
 /// Which kernel a tuned shape is to end up on.
@@ -30,6 +32,7 @@ enum class Path {
     tuned,   ///< Its own, in one launch.
     general, ///< The general one.
     either,  ///< Whichever the device's limits allow.
+    cpu,     ///< Its own for the CPU shape, and the general one for the GPU shape.
 };
 
 struct Conditions {
@@ -45,6 +48,15 @@ Picture run_everywhere(const Operation& operation, const Picture& source,
 
 /// Checks the accuracy that docs/formula.md promises, and that padding bits are zero.
 void check_accuracy(const Picture& result, const Exact& exact);
+
+/// Checks that each sample is exactly the expected value, and that padding bits are zero.
+void check_exact(const Picture& result, const Exact& exact);
+
+/// For kernels whose GPU shape needs aligned rows, and whose CPU shape takes any address.
+Conditions row_conditions(Spacing spacing);
+
+/// Uploads to a new frame.
+clframe::Frame send(const clframe::Stream& stream, const Picture& picture);
 
 Operation resizing(const clframe::ResizeOptions& options);
 Operation scaling(const clframe::ScaleOptions& options = {});

@@ -222,6 +222,22 @@ void Picture::set(std::size_t channel, const std::vector<double>& values) {
     }
 }
 
+std::vector<std::vector<double>> Picture::values() const {
+    std::vector<std::vector<double>> all;
+    for (std::size_t channel = 0; channel < channels(); ++channel) {
+        all.push_back(get(channel));
+    }
+    return all;
+}
+
+Picture Picture::cleaned() const {
+    Picture clean{desc_};
+    for (std::size_t channel = 0; channel < channels(); ++channel) {
+        clean.set(channel, get(channel));
+    }
+    return clean;
+}
+
 bool Picture::padding_bits_clear() const {
     const std::uint64_t significant = ((std::uint64_t{1} << spelling_.bits) - 1) << spelling_.shift;
     for (std::size_t at = 0; at < bytes_.size();

@@ -67,6 +67,12 @@ public:
     [[nodiscard]] std::vector<double> get(std::size_t channel) const;
     void set(std::size_t channel, const std::vector<double>& values);
 
+    /// get() for every channel.
+    [[nodiscard]] std::vector<std::vector<double>> values() const;
+
+    /// The same values, with no junk in padding bits and samples.
+    [[nodiscard]] Picture cleaned() const;
+
     /// Whether every bit outside the significant ones is zero.
     [[nodiscard]] bool padding_bits_clear() const;
 

@@ -1,8 +1,9 @@
-#include "ops/resize_launch.hpp"
+#include "ops/resize_step.hpp"
 
 #include "format/geometry.hpp"
 #include "frame/placement.hpp"
 #include "ops/frame_arguments.hpp"
+#include "plan/resize_shape.hpp"
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
 
@@ -20,14 +21,11 @@ struct Call {
     FrameDesc source;
     FrameDesc destination;
     ResizeOptions options;
+    DepthRule depth_rule;
     ShapeRequest request;
 
     friend bool operator==(const Call&, const Call&) = default;
 };
-
-bool samples_aligned(const Frame& frame) {
-    return row_alignment(frame) >= to_size(sample_bytes(format_info(frame.desc().format).sample));
-}
 
 Alignment alignment_of(const Frame& source, const Frame& destination) {
     if (!samples_aligned(source) || !samples_aligned(destination)) {
@@ -47,33 +45,30 @@ int scratch_pitch(const ResizePlan& plan, const wire::Job& job) {
     return pitch;
 }
 
-} // namespace
+/// A plan that is on the device, with its kernels built. It serves any number of pictures.
+class ResizeLaunch {
+public:
+    ResizeLaunch(const Context& context, ResizePlan plan, ShapeRequest request);
 
-std::shared_ptr<const ResizeLaunch> ResizeLaunch::obtain(const Stream& stream, const Frame& source,
-                                                         const Frame& destination,
-                                                         const ResizeOptions& options) {
-    const Context& context = stream.context();
-    const Call call{source.desc().with_count(1),
-                    destination.desc().with_count(1),
-                    options,
-                    {stream.shape(), alignment_of(source, destination),
-                     context.device().local_memory_bytes, context.device().max_work_group_size}};
-    auto& cache =
-        Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
-    return cache.obtain(call, [&] {
-        return ResizeLaunch{context, plan_resize(call.source, call.destination, options),
-                            call.request};
-    });
-}
+    void enqueue(Submission& submission, const Frame& source, const Frame& destination) const;
+
+private:
+    wire::Plan head_{};
+    BufferPtr plan_;
+    KernelChoice choice_;
+    Kernel* kernel_ = nullptr;
+    Kernel* down_kernel_ = nullptr; ///< The general shape's first pass.
+    std::array<int, wire::MAX_JOBS> scratch_pitches_{};
+};
 
 ResizeLaunch::ResizeLaunch(const Context& context, ResizePlan plan, ShapeRequest request) {
     ProgramStore& programs = Access::state(context).programs;
     // A kernel's own limit is known only once it is built, and may be below the device's.
     do {
         choice_ = choose_kernel(plan, request);
-        kernel_ = &programs.kernel(choice_.file, choice_.defines, choice_.kernel);
+        kernel_ = &programs.kernel(choice_.file, {choice_.defines}, choice_.kernel);
         down_kernel_ = choice_.shape == Shape::general
-                           ? &programs.kernel(choice_.file, choice_.defines, "resize_general_down")
+                           ? &programs.kernel(choice_.file, {choice_.defines}, "resize_general_down")
                            : kernel_;
         request.max_group_size = std::min(kernel_->max_group_size, down_kernel_->max_group_size);
     } while (request.max_group_size < choice_.group_size);
@@ -116,6 +111,28 @@ void ResizeLaunch::enqueue(Submission& submission, const Frame& source,
                               to, *plan_, scratch, strip);
         }
     }
+}
+
+} // namespace
+
+Step resize_step(const Stream& stream, const Frame& source, const Frame& destination,
+                 const ResizeOptions& options, DepthRule depth_rule) {
+    check_kernel_access(stream, source, destination);
+    check_counts(source.desc(), destination.desc());
+    check_apart(source, destination);
+
+    const Context& context = stream.context();
+    const Call call{source.desc().with_count(1), destination.desc().with_count(1), options, depth_rule,
+                    {stream.shape(), alignment_of(source, destination),
+                     context.device().local_memory_bytes, context.device().max_work_group_size}};
+    auto& cache = Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
+    const auto launch = cache.obtain(call, [&] {
+        return ResizeLaunch{context, plan_resize(call.source, call.destination, options, depth_rule),
+                            call.request};
+    });
+    return [&source, &destination, launch](Submission& submission) {
+        launch->enqueue(submission, source, destination);
+    };
 }
 
 } // namespace clframe::detail

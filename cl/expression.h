@@ -1,0 +1,82 @@
+// Between stored samples and a transform's expression. The host defines LAYOUT, and appends the
+// definition of clframe_evaluate(), which holds the expression.
+
+#ifndef CLFRAME_EXPRESSION_H
+#define CLFRAME_EXPRESSION_H
+
+#include "one_lane.h"
+
+#include "row_plans.h"
+#include "samples.h"
+
+static __constant TransformLayout layout = LAYOUT;
+
+/// What an expression may read for one destination sample. Samples are as they are stored.
+typedef struct {
+    uint a[MAX_CHANNELS];
+    uint b[MAX_CHANNELS];
+    int x;
+    int y;
+    Parameters parameters;
+    __global const uint* table;
+} clframe_inputs;
+
+/// The stored result for channel `c`.
+INLINE uint clframe_evaluate(const clframe_inputs* clframe_in, int c);
+
+INLINE int clframe_int(uint stored, int operand) {
+    return decode_integer(stored, layout.operands[operand].coding);
+}
+
+INLINE float clframe_float(uint stored, int operand) {
+    return decode(stored, layout.operands[operand].coding);
+}
+
+// clframe_result() rounds, saturates and stores a value of whichever type the expression has.
+
+#define RESULT INLINE __attribute__((overloadable)) uint
+#define RESULT_CODING layout.operands[OPERAND_DESTINATION].coding
+
+RESULT clframe_result(float value) {
+    if (RESULT_CODING.kind == KIND_SIGNED && RESULT_CODING.bits == 32) {
+        return value == value ? as_uint(convert_int_sat_rte(value)) : 0;
+    }
+    return encode(value, RESULT_CODING, true);
+}
+
+RESULT clframe_result(int value) {
+    const Coding coding = RESULT_CODING;
+    if (coding.kind == KIND_FLOAT) {
+        return encode((float)value, coding, false);
+    }
+    const int highest = (int)(code_mask(coding) >> (coding.kind == KIND_SIGNED ? 1 : 0));
+    const int lowest = coding.kind == KIND_SIGNED ? ~highest : 0;
+    const int clipped = value < lowest ? lowest : (value > highest ? highest : value);
+    return ((uint)clipped & code_mask(coding)) << coding.shift;
+}
+
+RESULT clframe_result(uint value) {
+    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value)
+                                            : clframe_result((int)(value > INT_MAX ? INT_MAX : value));
+}
+
+RESULT clframe_result(long value) {
+    const int clipped = value < INT_MIN ? INT_MIN : (value > INT_MAX ? INT_MAX : (int)value);
+    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value) : clframe_result(clipped);
+}
+
+RESULT clframe_result(ulong value) {
+    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value)
+                                            : clframe_result(value > INT_MAX ? INT_MAX : (int)value);
+}
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+RESULT clframe_result(double value) {
+    return RESULT_CODING.kind == KIND_FLOAT
+               ? clframe_result((float)value)
+               : clframe_result(value == value ? convert_int_sat_rte(value) : 0);
+}
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+// The quarter turns: each destination row is a source column. The unit is a square block, 16 bytes
+// wide, that is transposed in registers; elements that do not divide 16 move one by one. Neighbouring
+// units lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both sides.
+
+#include "moves.h"
+
+/// Takes elements from `a` and `b` in turn.
+INLINE uint4 interleave(uint2 a, uint2 b, int size) {
+    if (size >= 4) {
+        return size == 8 ? (uint4)(a, b) : (uint4)(a.x, b.x, a.y, b.y);
+    }
+#ifdef HAS_PTX
+    const uint front = size == 1 ? 0x5140 : 0x5410;
+    const uint back = size == 1 ? 0x7362 : 0x7632;
+    return (uint4)(pick_bytes(a.x, b.x, front), pick_bytes(a.x, b.x, back),
+                   pick_bytes(a.y, b.y, front), pick_bytes(a.y, b.y, back));
+#else
+    if (size == 2) {
+        const ushort8 both = (ushort8)(as_ushort4(a), as_ushort4(b));
+        return as_uint4(both.s04152637);
+    }
+    const uchar16 both = (uchar16)(as_uchar8(a), as_uchar8(b));
+    return as_uint4(both.s08192a3b4c5d6e7f);
+#endif
+}
+
+/// `size` is a constant, and the block at (`x`, `y`) lies wholly in the destination.
+INLINE void turn_block(const Mover* my, int x, int y, int size) {
+    const int side = 16 / size;
+    const bool upwards = my->down == ORDER_REVERSED;
+    const int column = upwards ? my->plane.height - side - y : y;
+    uint4 rows[16];
+    UNROLL
+    for (int i = 0; i < 16; ++i) {
+        if (i < side) {
+            const int row = source_index(my->across, x + i, my->plane.width);
+            rows[i] = read_chunk_anywhere(source_row(my->from, row) + column * size);
+        }
+    }
+    // Interleaving the two halves of the rows, once for each bit of an index, transposes them.
+    UNROLL
+    for (int bit = 0; bit < 4; ++bit) {
+        uint4 next[16];
+        UNROLL
+        for (int i = 0; i < 8; ++i) {
+            if (1 << bit < side && i < side / 2) {
+                next[2 * i] = interleave(rows[i].lo, rows[i + side / 2].lo, size);
+                next[2 * i + 1] = interleave(rows[i].hi, rows[i + side / 2].hi, size);
+            }
+        }
+        UNROLL
+        for (int i = 0; i < 16; ++i) {
+            if (1 << bit < side && i < side) {
+                rows[i] = next[i];
+            }
+        }
+    }
+    UNROLL
+    for (int i = 0; i < 16; ++i) {
+        if (i < side) {
+            write_chunk(row_of(my->to, y + (upwards ? side - 1 - i : i)) + x * size, rows[i]);
+        }
+    }
+}
+
+INLINE void turn_elements(const Mover* my, int left, int top, int side, int size) {
+    NO_UNROLL
+    for (int y = top; y < min(top + side, my->plane.height); ++y) {
+        const int column = source_index(my->down, y, my->plane.height);
+        NO_UNROLL
+        for (int x = left; x < min(left + side, my->plane.width); ++x) {
+            __global const uchar* source =
+                source_row(my->from, source_index(my->across, x, my->plane.width)) + column * size;
+            __global uchar* destination = row_of(my->to, y) + x * size;
+            for (int i = 0; i < size; ++i) {
+                destination[i] = source[i];
+            }
+        }
+    }
+}
+
+/// The host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes' elements, for the tuned
+/// shapes. The length of a part is the side of its blocks.
+INLINE void turn_units(const Mover* my, int size) {
+    const int side = my->work.length;
+    for (int band = my->work.top; band < my->work.bottom; ++band) {
+        NO_UNROLL
+        for (int unit = my->work.left; unit < my->work.right; ++unit) {
+            const int x = unit / BLOCKS_DOWN * side;
+            const int y = (band * BLOCKS_DOWN + unit % BLOCKS_DOWN) * side;
+            if (size % 3 != 0 && in_chunks(x, side, my->plane.width) && y + side <= my->plane.height) {
+                turn_block(my, x, y, size);
+            } else {
+                turn_elements(my, x, y, side, size);
+            }
+        }
+    }
+}
+
+STEP void turn(const Mover* mover) {
+    const Mover my = *mover;
+#if SHAPE == SHAPE_GENERAL
+    turn_units(&my, my.plane.element_bytes);
+#else
+    if (FIRST_BYTES == LATER_BYTES || my.work.part == 0) {
+        turn_units(&my, FIRST_BYTES);
+    } else {
+        turn_units(&my, LATER_BYTES);
+    }
+#endif
+}
+
+__kernel void KERNEL(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Move move) {
+    const Mover mover = find_mover(extents, SOURCE, FRAME(destination), move);
+    turn(&mover);
+}

@@ -1,0 +1,98 @@
+// The GPU shape of transform.cl, which includes this. A unit's bytes in each plane are a multiple of
+// 4, and move in the widest aligned accesses that divide them. All indexes here are constants once
+// the loops are unrolled, so the words stay in registers.
+
+typedef uint UnitWords[MAX_PLANES][MOST_UNIT_WORDS];
+
+INLINE void read_unit(int part, RowSet rows, int operand, int unit, UnitWords words) {
+    UNROLL
+    for (int plane = 0; plane < MAX_PLANES; ++plane) {
+        const int count = layout.parts[part].unit_bytes[operand][plane] / 4;
+        __global const uint* at = (__global const uint*)rows[operand][plane] + unit * count;
+        UNROLL
+        for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
+            if (i < count && count % 4 == 0) {
+                const uint4 four = ((__global const uint4*)at)[i / 4];
+                words[plane][i] = i % 4 == 0 ? four.x : PICK(i % 4 - 1, four.y, four.z, four.w);
+            } else if (i < count && count % 2 == 0) {
+                const uint2 two = ((__global const uint2*)at)[i / 2];
+                words[plane][i] = i % 2 == 0 ? two.x : two.y;
+            } else if (i < count) {
+                words[plane][i] = at[i];
+            }
+        }
+    }
+}
+
+INLINE void write_unit(int part, RowSet rows, int unit, UnitWords words) {
+    UNROLL
+    for (int plane = 0; plane < MAX_PLANES; ++plane) {
+        const int count = layout.parts[part].unit_bytes[OPERAND_DESTINATION][plane] / 4;
+        __global uint* at = (__global uint*)rows[OPERAND_DESTINATION][plane] + unit * count;
+        const uint* from = words[plane];
+        UNROLL
+        for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
+            if (i < count && count % 4 == 0 && i % 4 == 0) {
+                *(__global uint4*)(at + i) = (uint4)(from[i], from[i + 1], from[i + 2], from[i + 3]);
+            } else if (i < count && count % 4 == 2 && i % 2 == 0) {
+                *(__global uint2*)(at + i) = (uint2)(from[i], from[i + 1]);
+            } else if (i < count && count % 2 == 1) {
+                at[i] = from[i];
+            }
+        }
+    }
+}
+
+INLINE uint sample_bits(int operand) {
+    return 0xFFFFFFFFU >> (32 - 8 * layout.operands[operand].coding.bytes);
+}
+
+/// Channel `c` at pixel `k`, or 0 where there is none.
+INLINE uint get_sample(int part, UnitWords words, int operand, int c, int k) {
+    if (!has_sample(part, operand, c, k)) {
+        return 0;
+    }
+    const int at = byte_offset(operand, c, sample_index(part, c, k));
+    return words[plane_of(operand, c)][at / 4] >> (8 * (at % 4)) & sample_bits(operand);
+}
+
+INLINE void put_sample(uint* words, int at, uint value, bool wanted) {
+    const uint others = words[at / 4] & ~(sample_bits(OPERAND_DESTINATION) << (8 * (at % 4)));
+    words[at / 4] = wanted ? others | value << (8 * (at % 4)) : words[at / 4];
+}
+
+INLINE void transform_unit(int part, RowSet rows, clframe_inputs* in, int unit) {
+    UnitWords a;
+    UnitWords b;
+    UnitWords mask;
+    UnitWords results = {{0}};
+    read_unit(part, rows, OPERAND_A, unit, a);
+    read_unit(part, rows, OPERAND_B, unit, b);
+    if (masked()) {
+        read_unit(part, rows, OPERAND_MASK, unit, mask);
+        read_unit(part, rows, OPERAND_DESTINATION, unit, results);
+    }
+    const int pixels = layout.parts[part].unit_pixels;
+    UNROLL_ON_GPU
+    for (int k = 0; k < MOST_UNIT_PIXELS; ++k) {
+        UNROLL
+        for (int c = 0; c < MAX_CHANNELS; ++c) {
+            in->a[c] = k < pixels ? get_sample(part, a, OPERAND_A, c, k) : 0;
+            in->b[c] = k < pixels ? get_sample(part, b, OPERAND_B, c, k) : 0;
+        }
+        UNROLL
+        for (int c = 0; c < MAX_CHANNELS; ++c) {
+            if (k < pixels && has_sample(part, OPERAND_DESTINATION, c, k)) {
+                uint* words = results[plane_of(OPERAND_DESTINATION, c)];
+                const int at = byte_offset(OPERAND_DESTINATION, c, sample_index(part, c, k));
+                const bool wanted = !masked() || get_sample(part, mask, OPERAND_MASK, c, k) != 0;
+                in->x = sample_index(part, c, unit * pixels + k);
+                put_sample(words, at, clframe_evaluate(in, c), wanted);
+                if (c == 0 && has_padding()) {
+                    put_sample(words, at + to_padding(), 0, wanted);
+                }
+            }
+        }
+    }
+    write_unit(part, rows, unit, results);
+}

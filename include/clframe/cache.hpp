@@ -1,0 +1,21 @@
+#pragma once
+
+#include <clframe/context.hpp>
+
+namespace clframe {
+
+/// clframe's own files in a cache directory.
+struct CacheContents {
+    std::filesystem::path directory; ///< Empty if the options leave no disk cache.
+    std::size_t entries = 0;
+    std::uint64_t bytes = 0;
+};
+
+/// The disk cache that a context with these options would use. Needs no driver.
+[[nodiscard]] CacheContents inspect_cache(const ContextOptions& options = {});
+
+/// Removes that cache's entries, and no other file. Returns what was removed; throws Error if one
+/// cannot be.
+CacheContents clear_cache(const ContextOptions& options = {});
+
+} // namespace clframe

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <clframe/resize.hpp>
+
+namespace clframe {
+
+/// How codes change with the number of bits.
+enum class DepthRule {
+    scale, ///< Black stays black and white white: full-range 255 becomes 65535.
+    shift, ///< Up is `v << n` and down `v >> n`, whatever the range. The colour cannot change too.
+};
+
+[[nodiscard]] std::string_view to_string(DepthRule rule);
+[[nodiscard]] DepthRule parse_depth_rule(std::string_view name);
+
+struct ConvertOptions {
+    Filter filter = Filter::bilinear; ///< For chroma whose subsampling or siting changes.
+    DepthRule depth_rule = DepthRule::scale;
+};
+
+/// Changes format, depth, matrix, range and siting to the destination's, at the same size.
+///
+/// docs/formula.md defines the result. The frames must not overlap. The forms are those of resize().
+Event convert(const Stream& stream, const Frame& source, const Frame& destination,
+              const ConvertOptions& options = {});
+Event convert(const Stream& stream, std::span<const Frame> sources,
+              std::span<const Frame> destinations, const ConvertOptions& options = {});
+[[nodiscard]] Result convert(const Context& context, const ConstHostView& source,
+                             const FrameDesc& destination, const ConvertOptions& options = {});
+
+} // namespace clframe

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <clframe/frame.hpp>
+#include <clframe/stream.hpp>
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace clframe {
+
+namespace detail {
+struct Kernel;
+} // namespace detail
+
+struct KernelOptions {
+    /// Macros, by name. A value is any one line of text.
+    std::map<std::string, std::string> defines{};
+};
+
+/// A kernel of your own, in OpenCL C 1.2, built through the context's caches. Threads may share it.
+class Kernel {
+public:
+    /// Reads `file` and what it includes from its directory, and builds it unless a cache has it.
+    /// Throws BuildError, or InvalidArgument if there is no kernel called `name`.
+    Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
+           const KernelOptions& options = {});
+
+private:
+    friend struct detail::Access;
+
+    Context context_;
+    detail::Kernel* kernel_;
+};
+
+/// A frame, or a number or plain structure that is passed by value.
+///
+/// For each of its planes, a frame fills two parameters: `__global uchar* data, clframe_plane plane`.
+/// `#include "clframe.h"` declares that type, and `clframe_row(data, plane, y, picture)`.
+class KernelArgument {
+public:
+    KernelArgument(const Frame& frame) : frame_{frame} {}
+
+    template <typename Value>
+        requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
+    KernelArgument(const Value& value)
+        : bytes_{reinterpret_cast<const std::byte*>(&value),
+                 reinterpret_cast<const std::byte*>(&value + 1)} {}
+
+private:
+    friend struct detail::Access;
+
+    std::optional<Frame> frame_;
+    std::vector<std::byte> bytes_;
+};
+
+/// Work-items along each dimension.
+struct LaunchSize {
+    std::array<std::size_t, 3> items{1, 1, 1};
+    /// Each must divide its `items`. Empty leaves it to the driver.
+    std::optional<std::array<std::size_t, 3>> group{};
+};
+
+/// Nothing checks what the kernel does with its frames.
+Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
+             const std::vector<KernelArgument>& arguments);
+
+} // namespace clframe

@@ -1,0 +1,63 @@
+#pragma once
+
+// Operations that only move each plane's samples, and so are exact on every format. The frames must
+// agree in format, count and colour tags, and must not overlap. The forms are those of resize().
+
+#include <clframe/transfer.hpp>
+
+#include <span>
+#include <string_view>
+
+namespace clframe {
+
+/// The direction in which the order is reversed: `vertical` puts the top row at the bottom.
+enum class Axis { vertical, horizontal };
+
+[[nodiscard]] std::string_view to_string(Axis axis);
+[[nodiscard]] Axis parse_axis(std::string_view name);
+
+struct MirrorOptions {
+    Axis axis = Axis::vertical;
+};
+
+struct FlipOptions {
+    Axis axis = Axis::vertical;
+};
+
+struct RotateOptions {
+    int angle = 90; ///< In degrees, clockwise; any multiple of 90.
+};
+
+/// The destinations that mirror() and rotate() need. They throw InvalidArgument if there is none,
+/// as for 4:2:2 turned by 90 degrees.
+[[nodiscard]] FrameDesc mirrored(const FrameDesc& source, const MirrorOptions& options = {});
+[[nodiscard]] FrameDesc rotated(const FrameDesc& source, const RotateOptions& options = {});
+
+/// The picture followed by its reflection, below it or to its right.
+Event mirror(const Stream& stream, const Frame& source, const Frame& destination,
+             const MirrorOptions& options = {});
+Event mirror(const Stream& stream, std::span<const Frame> sources,
+             std::span<const Frame> destinations, const MirrorOptions& options = {});
+[[nodiscard]] Result mirror(const Context& context, const ConstHostView& source,
+                            const MirrorOptions& options = {});
+
+/// The reflection alone.
+Event flip(const Stream& stream, const Frame& source, const Frame& destination,
+           const FlipOptions& options = {});
+Event flip(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations,
+           const FlipOptions& options = {});
+[[nodiscard]] Result flip(const Context& context, const ConstHostView& source,
+                          const FlipOptions& options = {});
+
+Event rotate(const Stream& stream, const Frame& source, const Frame& destination,
+             const RotateOptions& options = {});
+Event rotate(const Stream& stream, std::span<const Frame> sources,
+             std::span<const Frame> destinations, const RotateOptions& options = {});
+[[nodiscard]] Result rotate(const Context& context, const ConstHostView& source,
+                            const RotateOptions& options = {});
+
+/// With views, this pads, letterboxes and tiles.
+Event copy(const Stream& stream, const Frame& source, const Frame& destination);
+Event copy(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations);
+
+} // namespace clframe

@@ -1,0 +1,86 @@
+// The built-in functions are expressions too. plan/expression.cpp declares the wide types.
+
+#include "ops/function.hpp"
+#include "util/text.hpp"
+
+#include <bit>
+
+namespace clframe::builtin {
+namespace {
+
+using detail::FunctionAccess;
+
+template <typename Value>
+Function lookup_of(std::span<const Value> values, const std::string& type) {
+    constexpr std::size_t longest = std::size_t{1} << 24U;
+    if (values.empty() || values.size() > longest) {
+        detail::refuse("a look-up table has from 1 to ", longest, " values, not ", values.size());
+    }
+    auto table = std::make_shared<detail::Table>();
+    for (const Value value : values) {
+        table->words.push_back(std::bit_cast<std::uint32_t>(value));
+    }
+    return FunctionAccess::make("as_" + type + "(clframe_in->table[a < 0 ? 0 : (a > last ? last : a)])",
+                                {{"last", static_cast<int>(values.size() - 1)}}, "lookup", table);
+}
+
+} // namespace
+
+Function add() {
+    return "(clframe_sum)a + b";
+}
+
+Function subtract() {
+    return "(clframe_sum)a - b";
+}
+
+Function multiply() {
+    return "(clframe_product)a * b";
+}
+
+Function absdiff() {
+    return "a > b ? (clframe_sum)a - b : (clframe_sum)b - a";
+}
+
+Function min() {
+    return "b < a ? b : a";
+}
+
+Function max() {
+    return "b > a ? b : a";
+}
+
+Function bitwise_and() {
+    return FunctionAccess::make("a & b", {}, "bitwise_and");
+}
+
+Function bitwise_or() {
+    return FunctionAccess::make("a | b", {}, "bitwise_or");
+}
+
+Function bitwise_xor() {
+    return FunctionAccess::make("a ^ b", {}, "bitwise_xor");
+}
+
+Function threshold(Number level, Number above, Number otherwise) {
+    return FunctionAccess::make("a > level ? above : otherwise",
+                                {{"level", level}, {"above", above}, {"otherwise", otherwise}});
+}
+
+Function blend(float weight) {
+    return FunctionAccess::make("fma(weight, (float)b, (1.0f - weight) * a)", {{"weight", weight}});
+}
+
+Function gain_offset(float gain, float offset) {
+    return FunctionAccess::make("fma((float)a, gain, offset)", {{"gain", gain}, {"offset", offset}});
+}
+
+Function lookup(std::span<const int> table) {
+    return lookup_of(table, "int");
+}
+
+Function lookup(std::span<const float> table) {
+    return lookup_of(table, "float");
+}
+
+} // namespace clframe::builtin

@@ -1,0 +1,43 @@
+#include <clframe/fill.hpp>
+
+#include "ops/calls.hpp"
+#include "ops/row_launch.hpp"
+#include "plan/patterns.hpp"
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+constexpr RowKernel kernel{"fill.cl", "fill_general", "fill_gpu", "fill_cpu"};
+
+Step plan_step(const Stream& stream, const Frame& destination, const Color& color) {
+    check_writable(stream, destination);
+
+    const wire::Pattern pattern = plan_fill(destination.desc(), color);
+    const Shape shape = row_shape(stream, {&destination});
+    const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
+                           plane_parts(destination.desc()), destination.desc().count};
+    return [&, launch, pattern](Submission& submission) {
+        launch.enqueue(submission, FrameArguments{destination}, pattern);
+    };
+}
+
+} // namespace
+
+Event fill(const Stream& stream, const Frame& destination, const Color& color) {
+    return submit(stream, plan_step(stream, destination, color));
+}
+
+Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color) {
+    return submit_pairs(stream, destinations, destinations,
+                        [&](const Frame& /*same*/, const Frame& to) { return plan_step(stream, to, color); });
+}
+
+Result fill(const Context& context, const FrameDesc& destination, const Color& color) {
+    const Stream stream{context};
+    const Frame frame{context, destination};
+    return downloaded(stream, frame, fill(stream, frame, color));
+}
+
+} // namespace clframe

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "plan/transform_plan.hpp"
+
+namespace clframe::detail {
+
+/// A transform's function, without the values that can change from call to call.
+struct Expression {
+    struct Name {
+        std::string name;
+        bool is_float = false;
+
+        friend bool operator==(const Name&, const Name&) = default;
+    };
+
+    std::string text;
+    std::vector<Name> parameters;
+
+    friend bool operator==(const Expression&, const Expression&) = default;
+};
+
+/// The definition of cl/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad name, or
+/// a variable that these formats do not have.
+std::string evaluator_source(const Expression& expression, const TransformFormats& formats);
+
+} // namespace clframe::detail

@@ -1,0 +1,84 @@
+#include "plan/move_plan.hpp"
+
+#include "format/geometry.hpp"
+#include "plan/defines.hpp"
+
+namespace clframe::detail {
+namespace {
+
+constexpr RowKernel mirror_kernel{"mirror.cl", "mirror_general", "mirror_gpu", "mirror_cpu"};
+constexpr RowKernel rotate_kernel{"rotate.cl", "rotate_general", "rotate_gpu", "rotate_cpu"};
+
+wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destination, std::size_t plane,
+                             int across) {
+    const FormatInfo& info = format_info(source.format);
+    const int size = element_bytes(info, plane);
+    const PlaneSize extent = plane_size(destination, plane);
+    const auto length = static_cast<int>(extent.row_bytes);
+    // A last element of yuyv422 that holds one pixel cannot move as a whole.
+    const bool half_element = is_packed_422(info) && source.width % 2 != 0;
+    wire::MovedPlane moved{size, length / size, extent.rows, length, length};
+    if (across == wire::ORDER_REVERSED) {
+        moved.straight_end = 0;
+        moved.reversed_start = half_element ? length : 0;
+    } else if (across == wire::ORDER_MIRRORED) {
+        moved.reversed_start = static_cast<int>(plane_size(source, plane).row_bytes);
+        moved.straight_end = moved.reversed_start - (half_element ? size : 0);
+    }
+    return moved;
+}
+
+RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape shape) {
+    const bool divides_chunk = plane.element_bytes % 3 != 0;
+    if (!movement.transposed) {
+        return cut_row_part(plane.height, to_size(plane.width * plane.element_bytes),
+                            divides_chunk || movement.across == wire::ORDER_SAME ? 16 : 48);
+    }
+    const int loose_side = shape == Shape::cpu ? 8 : 1;
+    const int side = divides_chunk && shape != Shape::general ? 16 / plane.element_bytes : loose_side;
+    return {divide_up(plane.height, side * wire::BLOCKS_DOWN),
+            divide_up(plane.width, side) * wire::BLOCKS_DOWN, side};
+}
+
+} // namespace
+
+FrameDesc moved(const FrameDesc& source, const Movement& movement) {
+    validate(source);
+    const Component& chroma = coarsest_component(format_info(source.format));
+    if (movement.transposed && chroma.cell_width != chroma.cell_height) {
+        refuse(to_string(source.format), " cannot hold a quarter turn, because its chroma is halved "
+                                         "only across; convert it to 4:4:4 or 4:2:0 first");
+    }
+    const int width = source.width * (movement.across == wire::ORDER_MIRRORED ? 2 : 1);
+    const int height = source.height * (movement.down == wire::ORDER_MIRRORED ? 2 : 1);
+    if (std::max(width, height) > max_side) {
+        refuse("the mirror of ", to_string(source), " would have a side of more than ", max_side);
+    }
+    FrameDesc result = source.resized(width, height);
+    if (movement.transposed) {
+        std::swap(result.width, result.height);
+    }
+    return result;
+}
+
+MovePlan plan_move(const FrameDesc& source, const Movement& movement, Shape shape) {
+    const FormatInfo& info = format_info(source.format);
+    const FrameDesc destination = moved(source, movement);
+    const std::size_t later = std::min(plane_count(source) - 1, std::size_t{1});
+    MovePlan plan{movement.transposed ? rotate_kernel : mirror_kernel, "",
+                  {movement.across, movement.down, is_packed_422(info) ? info.components[0].offset : -1,
+                   destination.width,
+                   {moved_plane(source, destination, 0, movement.across),
+                    moved_plane(source, destination, later, movement.across)}},
+                  {}};
+    for (std::size_t plane = 0; plane < plane_count(source); ++plane) {
+        plan.parts.push_back(row_part(plan.move.planes[std::min(plane, later)], movement, shape));
+    }
+    if (movement.transposed && shape != Shape::general) {
+        plan.defines = define("FIRST_BYTES", plan.move.planes[0].element_bytes) +
+                       define("LATER_BYTES", plan.move.planes[1].element_bytes);
+    }
+    return plan;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <clframe/stream.hpp>
+
+#include "cl/row_plans.h"
+
+#include <string>
+#include <vector>
+
+namespace clframe::detail {
+
+/// One part of the work of a kernel that uses cl/row_work.h.
+struct RowPart {
+    int rows = 0;
+    int units = 0;
+    int length = 0;
+};
+
+/// A part whose `length` is cut into units of `unit_length`.
+RowPart cut_row_part(int rows, std::size_t length, int unit_length);
+
+/// The last part's `groups_end` is the number of work-groups for a picture.
+wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size);
+
+/// One such `.cl` file, and what its kernel is called in each shape.
+struct RowKernel {
+    std::string_view file;
+    std::string_view general;
+    std::string_view gpu;
+    std::string_view cpu;
+
+    [[nodiscard]] std::string_view name(Shape shape) const;
+    [[nodiscard]] std::string defines(Shape shape) const;
+};
+
+} // namespace clframe::detail

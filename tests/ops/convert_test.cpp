@@ -1,0 +1,125 @@
+// convert, and straight alpha. The resize tests cover the kernels that most conversions run on.
+
+#include <clframe/clframe.hpp>
+
+#include "support/catch.hpp"
+#include "support/harness.hpp"
+
+#include <cmath>
+
+using namespace clframe;
+using namespace test;
+
+namespace {
+
+Operation converting(const std::string& kernels, const ConvertOptions& options = {}) {
+    return {kernels, [options](const Stream& stream, const Frame& from, const Frame& to) {
+                return convert(stream, from, to, options);
+            }};
+}
+
+void check_convert(const std::string& kernels, const FrameDesc& from, const FrameDesc& to,
+                   Filter filter = Filter::bilinear) {
+    const Picture source{from, Pattern::noise, 1};
+    check_accuracy(run_everywhere(converting(kernels, {filter}), source, to),
+                   reference_resize(source, to, {filter}));
+}
+
+Exact shifted(Exact values, int bits) {
+    for (std::vector<double>& channel : values) {
+        for (double& value : channel) {
+            value = std::floor(std::ldexp(std::round(value), bits));
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+TEST_CASE("convert: repacking, and widening limited range, are exact and need no filter", "[pixels]") {
+    const Picture source{{Format::nv12, 101, 37, 2}, Pattern::noise, 1};
+    for (const Format format : {Format::yuv420p, Format::p010le}) {
+        check_exact(run_everywhere(converting("transform"), source, source.desc().with_format(format)),
+                    shifted(source.values(), spell(format).bits - 8));
+    }
+    const Picture array{{Format::s32x1, 33, 3}, Pattern::extremes, 2};
+    check_accuracy(run_everywhere(converting("transform"), array, array.desc().with_format(Format::s16x1)),
+                   array.values());
+}
+
+TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the formula", "[pixels]") {
+    const FrameDesc nv12{Format::nv12, 101, 37};
+    check_convert("resize", nv12, nv12.with_format(Format::rgb24));
+    check_convert("resize", nv12, nv12.with_format(Format::rgb24), Filter::nearest);
+    check_convert("resize", nv12.with_format(Format::bgr24), nv12);
+    check_convert("resize", nv12, {Format::nv12, 101, 37, 1, Matrix::bt2020, Range::full});
+    check_convert("resize", nv12, {Format::nv12, 101, 37, 1, Matrix::bt709, {}, Siting::center});
+    check_convert("resize", nv12.with_format(Format::gray), nv12.with_format(Format::gray16le));
+}
+
+TEST_CASE("convert: the rule shift is a bare shift, whatever the range", "[pixels]") {
+    const ConvertOptions shift{Filter::nearest, DepthRule::shift};
+    const FrameDesc narrow{.format = Format::nv12, .width = 101, .height = 37, .range = GENERATE(Range::limited, Range::full)};
+    const Picture bytes{narrow, Pattern::noise, 1};
+    const Picture words{narrow.with_format(Format::p016le), Pattern::noise, 2};
+    check_exact(run_everywhere(converting("transform", shift), bytes, words.desc()), shifted(bytes.values(), 8));
+    check_exact(run_everywhere(converting("transform", shift), words, narrow), shifted(words.values(), -8));
+    check_exact(run_everywhere(converting("resize", shift), words, narrow.with_format(Format::nv24)),
+                shifted(reference_resize(words, narrow.with_format(Format::yuv444p16le), {Filter::nearest}), -8));
+}
+
+TEST_CASE("convert: the other forms, and bad calls") {
+    const Stream stream{context()};
+    const Picture white = Picture::flat({Format::gray, 2, 2}, {255});
+    const FrameDesc wide = white.desc().with_format(Format::gray16le);
+    CHECK(convert(context(), white.view(), wide).picture.bytes()[0] == std::byte{255});
+    const std::vector results{Frame{context(), wide}};
+    convert(stream, std::vector{send(stream, white)}, results);
+    CHECK(fetch(stream, results[0]).get(0)[3] == 65535);
+
+    const Frame source{context(), {Format::nv12, 8, 8}};
+    const auto to = [&](const FrameDesc& desc, DepthRule rule) {
+        return convert(stream, source, Frame{context(), desc}, {.depth_rule = rule});
+    };
+    CHECK_REFUSED(to({Format::nv12, 8, 6}, DepthRule::scale), "convert keeps the size");
+    CHECK_REFUSED(to({Format::rgb48le, 8, 8}, DepthRule::shift), "a shift cannot make rgb48le");
+    CHECK_REFUSED(to({Format::p016le, 8, 8, 1, Matrix::bt601}, DepthRule::shift), "a shift cannot change that");
+    CHECK_REFUSED(convert(stream, source, source), "overlap");
+}
+
+TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pixels]") {
+    const Format format = GENERATE(Format::bgra, Format::rgba64le);
+    const Picture source{{format, 151, 23}, GENERATE(Pattern::noise, Pattern::extremes), 1};
+    const double opaque = source.spelling().highest();
+    const std::vector<double> alpha = source.get(3);
+    Picture weighed{source.desc().with_format(Format::f32x4)};
+    weighed.set(3, alpha);
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        std::vector<double> values = source.get(channel);
+        std::ranges::transform(values, alpha, values.begin(), std::multiplies{});
+        weighed.set(channel, values);
+    }
+    const ResizeOptions options{.filter = Filter::lanczos, .alpha = Alpha::straight};
+    const Picture result = run_everywhere(resizing(options), source, source.desc().resized(90, 31));
+    const Exact sums = reference_resize(weighed, weighed.desc().resized(90, 31), options);
+
+    // An error in a colour counts for as much as the colour shows.
+    Exact expected = result.values();
+    for (std::size_t i = 0; i < sums[3].size(); ++i) {
+        const double shown = expected[3][i] / opaque;
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            const double exact = std::clamp(sums[channel][i] / sums[3][i], 0.0, opaque);
+            expected[channel][i] = shown == 0 ? 0 : expected[channel][i] * (1 - shown) + exact * shown;
+        }
+    }
+    expected[3] = sums[3];
+    check_accuracy(result, expected);
+}
+
+TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixels]") {
+    Picture source{{Format::bgra, 4, 1}};
+    source.bytes() = {0, 0, 200, 255, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0};
+    const FrameDesc half = source.desc().resized(2, 1);
+    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, half).bytes() == Bytes{0, 0, 200, 128, 0, 0, 0, 0});
+    CHECK(run_everywhere(scaling(), source, half).bytes() == Bytes{0, 128, 100, 128, 0, 255, 0, 0});
+}
