@@ -32,19 +32,38 @@ INLINE float clframe_float(uint stored, int operand) {
     return decode(stored, layout.operands[operand].coding);
 }
 
+// OpenCL's abs() is unsigned, which would make `abs(a - b) - 10` huge. An expression gets C's.
+
+#define OVERLOAD INLINE __attribute__((overloadable))
+
+OVERLOAD int clframe_abs(int value) {
+    return value >= 0 ? value : (value == INT_MIN ? INT_MAX : -value);
+}
+
+OVERLOAD uint clframe_abs(uint value) {
+    return value;
+}
+
+OVERLOAD long clframe_abs(long value) {
+    return value >= 0 ? value : -value;
+}
+
+OVERLOAD float clframe_abs(float value) {
+    return fabs(value);
+}
+
 // clframe_result() rounds, saturates and stores a value of whichever type the expression has.
 
-#define RESULT INLINE __attribute__((overloadable)) uint
 #define RESULT_CODING layout.operands[OPERAND_DESTINATION].coding
 
-RESULT clframe_result(float value) {
+OVERLOAD uint clframe_result(float value) {
     if (RESULT_CODING.kind == KIND_SIGNED && RESULT_CODING.bits == 32) {
         return value == value ? as_uint(convert_int_sat_rte(value)) : 0;
     }
     return encode(value, RESULT_CODING, true);
 }
 
-RESULT clframe_result(int value) {
+OVERLOAD uint clframe_result(int value) {
     const Coding coding = RESULT_CODING;
     if (coding.kind == KIND_FLOAT) {
         return encode((float)value, coding, false);
@@ -55,24 +74,27 @@ RESULT clframe_result(int value) {
     return ((uint)clipped & code_mask(coding)) << coding.shift;
 }
 
-RESULT clframe_result(uint value) {
-    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value)
-                                            : clframe_result((int)(value > INT_MAX ? INT_MAX : value));
+OVERLOAD uint clframe_result(uint value) {
+    return RESULT_CODING.kind == KIND_FLOAT
+               ? clframe_result((float)value)
+               : clframe_result((int)(value > INT_MAX ? INT_MAX : value));
 }
 
-RESULT clframe_result(long value) {
+OVERLOAD uint clframe_result(long value) {
     const int clipped = value < INT_MIN ? INT_MIN : (value > INT_MAX ? INT_MAX : (int)value);
-    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value) : clframe_result(clipped);
+    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value)
+                                            : clframe_result(clipped);
 }
 
-RESULT clframe_result(ulong value) {
-    return RESULT_CODING.kind == KIND_FLOAT ? clframe_result((float)value)
-                                            : clframe_result(value > INT_MAX ? INT_MAX : (int)value);
+OVERLOAD uint clframe_result(ulong value) {
+    return RESULT_CODING.kind == KIND_FLOAT
+               ? clframe_result((float)value)
+               : clframe_result(value > INT_MAX ? INT_MAX : (int)value);
 }
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-RESULT clframe_result(double value) {
+OVERLOAD uint clframe_result(double value) {
     return RESULT_CODING.kind == KIND_FLOAT
                ? clframe_result((float)value)
                : clframe_result(value == value ? convert_int_sat_rte(value) : 0);

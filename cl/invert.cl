@@ -1,5 +1,6 @@
 // Keeps the bits of `keep` and then flips those of `flip`. The patterns say which bits of a pixel
-// are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The frames may be one.
+// are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The frames may be
+// one.
 
 #include "row_work.h"
 

@@ -51,8 +51,8 @@ INLINE int reverse_units(__global const uchar* source, __global uchar* destinati
     return x;
 }
 
-INLINE int reverse(const Mover* my, __global const uchar* source, __global uchar* destination, int x,
-                   int end) {
+INLINE int reverse(const Mover* my, __global const uchar* source, __global uchar* destination,
+                   int x, int end) {
 #define REVERSE(size, luma) reverse_units(source, destination, x, end, my->work.length, size, luma)
     // clang-format off
     switch (my->plane.element_bytes) {
@@ -82,7 +82,8 @@ STEP void move_rows(const Mover* mover) {
     const int unit = my.across != ORDER_SAME && my.plane.element_bytes % 3 == 0 ? 48 : 16;
     const int end = min(unit * my.work.right, my.work.length);
     for (int y = my.work.top; y < my.work.bottom; ++y) {
-        __global const uchar* source = source_row(my.from, source_index(my.down, y, my.plane.height));
+        __global const uchar* source =
+            source_row(my.from, source_index(my.down, y, my.plane.height));
         __global uchar* destination = row_of(my.to, y);
         int x = unit * my.work.left;
         for (; in_chunks(x, 16, min(end, my.plane.straight_end)); x += 16) {

@@ -23,7 +23,8 @@ typedef struct {
     int packed_pixels;
 } Mover;
 
-INLINE Mover find_mover(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Move move) {
+INLINE Mover find_mover(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination),
+                        Move move) {
     Mover mover;
     mover.work = find_work(extents);
     const int part = mover.work.part;

@@ -18,11 +18,15 @@ typedef struct {
 } Rows;
 
 /// How a kernel takes a frame, and passes it on.
-#define FRAME_PARAMETERS(name) __global uchar *name##0, __global uchar *name##1, __global uchar *name##2, Addresses name##_addresses
+#define FRAME_PARAMETERS(name)                                                                     \
+    __global uchar *name##0, __global uchar *name##1, __global uchar *name##2,                     \
+        Addresses name##_addresses
 #define FRAME(name) name##0, name##1, name##2, name##_addresses
 
 /// The same for a source that no destination overlaps.
-#define SOURCE_PARAMETERS __global const uchar *restrict source0, __global const uchar *restrict source1, __global const uchar *restrict source2, Addresses sources
+#define SOURCE_PARAMETERS                                                                          \
+    __global const uchar *restrict source0, __global const uchar *restrict source1,                \
+        __global const uchar *restrict source2, Addresses sources
 #define SOURCE source0, source1, source2, sources
 
 /// Indexing by a variable would move the kernel's arguments into memory.
@@ -48,9 +52,9 @@ INLINE Rows plane_rows(FRAME_PARAMETERS(frame), int plane, uint picture) {
     const PlaneAddress b = frame_addresses.planes[1];
     const PlaneAddress c = frame_addresses.planes[2];
     const Rows rows = {PICK(plane, frame0 + picture_offset(a, picture),
-                                       frame1 + picture_offset(b, picture),
-                                       frame2 + picture_offset(c, picture)),
-                                  (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
+                            frame1 + picture_offset(b, picture),
+                            frame2 + picture_offset(c, picture)),
+                       (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
     return rows;
 }
 
@@ -79,7 +83,8 @@ INLINE void store_bytes(__global uchar* at, uint value, int bytes) {
 
 /// For these two, `at` is a multiple of `bytes`, which is 1, 2 or 4.
 INLINE uint load_aligned(__global const uchar* at, int bytes) {
-    return bytes == 1 ? *at : (bytes == 2 ? *(__global const ushort*)at : *(__global const uint*)at);
+    return bytes == 1 ? *at
+                      : (bytes == 2 ? *(__global const ushort*)at : *(__global const uint*)at);
 }
 
 INLINE void store_aligned(__global uchar* at, uint value, int bytes) {

@@ -88,8 +88,8 @@ static float filter_across(PlanPointer plan, Axis axis, __global const int* row,
 }
 
 /// Dimension 0 counts destination pixels.
-__kernel void resize_general(FRAME_PARAMETERS(destination), PlanPointer plan, __global const int* scratch,
-                             Strip strip) {
+__kernel void resize_general(FRAME_PARAMETERS(destination), PlanPointer plan,
+                             __global const int* scratch, Strip strip) {
     __global const Job* job = &plan->jobs[strip.job];
     __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
     const int x = (int)get_global_id(0);

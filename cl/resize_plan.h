@@ -51,7 +51,8 @@ typedef struct {
 typedef struct {
     Coding source;
     Coding destination;
-    int straight_alpha; ///< Pixels are four samples, and the last weighs the others while filtering.
+    int straight_alpha; ///< Pixels are four samples, and the last weighs the others while
+                        ///< filtering.
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } Layout;

@@ -1,6 +1,7 @@
 // The quarter turns: each destination row is a source column. The unit is a square block, 16 bytes
-// wide, that is transposed in registers; elements that do not divide 16 move one by one. Neighbouring
-// units lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both sides.
+// wide, that is transposed in registers; elements that do not divide 16 move one by one.
+// Neighbouring units lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both
+// sides.
 
 #include "moves.h"
 
@@ -88,7 +89,8 @@ INLINE void turn_units(const Mover* my, int size) {
         for (int unit = my->work.left; unit < my->work.right; ++unit) {
             const int x = unit / BLOCKS_DOWN * side;
             const int y = (band * BLOCKS_DOWN + unit % BLOCKS_DOWN) * side;
-            if (size % 3 != 0 && in_chunks(x, side, my->plane.width) && y + side <= my->plane.height) {
+            if (size % 3 != 0 && in_chunks(x, side, my->plane.width) &&
+                y + side <= my->plane.height) {
                 turn_block(my, x, y, size);
             } else {
                 turn_elements(my, x, y, side, size);

@@ -1,4 +1,5 @@
-// What the host tells the kernels that work along rows without filtering. It includes this file too.
+// What the host tells the kernels that work along rows without filtering. It includes this file
+// too.
 
 #ifndef CLFRAME_ROW_PLANS_H
 #define CLFRAME_ROW_PLANS_H
@@ -41,8 +42,8 @@ typedef struct {
 typedef struct {
     int across; ///< The order along the destination's rows.
     int down;
-    int packed_luma;   ///< The offset of luma in yuyv422 and uyvy422; else -1.
-    int packed_pixels; ///< The destination's width in those formats.
+    int packed_luma;      ///< The offset of luma in yuyv422 and uyvy422; else -1.
+    int packed_pixels;    ///< The destination's width in those formats.
     MovedPlane planes[2]; ///< A third plane is like the second.
 } Move;
 
@@ -69,9 +70,9 @@ typedef struct {
 /// The channels of a transform that have the same rows: all, or luma and chroma apart in 4:2:0. Its
 /// *pixels* are the samples of the widest of them.
 typedef struct {
-    int cell;        ///< 2 if some of the channels have a sample for every second pixel only; else 1.
-    int unit_pixels; ///< A multiple of `cell`.
-    int mask_rows;   ///< Rows of the mask from one row to the next.
+    int cell; ///< 2 if some of the channels have a sample for every second pixel only; else 1.
+    int unit_pixels;                     ///< A multiple of `cell`.
+    int mask_rows;                       ///< Rows of the mask from one row to the next.
     int pixels_per_sample[MAX_CHANNELS]; ///< 0 for a channel of the other part.
     int unit_bytes[OPERANDS][MAX_PLANES];
 } TransformPart;

@@ -91,8 +91,10 @@ INLINE uchar chunk_byte(uint4 chunk, int index) {
 
 /// One third of a plane's pattern.
 INLINE uint4 pattern_chunk(const Pattern* pattern, int plane, int third) {
-#define THIRD(words) (uint4)(words[4 * third], words[4 * third + 1], words[4 * third + 2], words[4 * third + 3])
-    return PICK(plane, THIRD(pattern->words[0]), THIRD(pattern->words[1]), THIRD(pattern->words[2]));
+#define THIRD(words)                                                                               \
+    (uint4)(words[4 * third], words[4 * third + 1], words[4 * third + 2], words[4 * third + 3])
+    return PICK(plane, THIRD(pattern->words[0]), THIRD(pattern->words[1]),
+                THIRD(pattern->words[2]));
 #undef THIRD
 }
 

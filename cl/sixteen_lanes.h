@@ -1,7 +1,7 @@
 // The types of samples.h, and the vector operations, for kernels that work on 16 lanes at a time.
 //
-// Where clang compiles straight to x86 these use its built-ins, since PoCL's library is slow. Each has
-// a form in plain OpenCL C that gives the same result.
+// Where clang compiles straight to x86 these use its built-ins, since PoCL's library is slow. Each
+// has a form in plain OpenCL C that gives the same result.
 
 #ifndef CLFRAME_SIXTEEN_LANES_H
 #define CLFRAME_SIXTEEN_LANES_H

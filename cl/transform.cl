@@ -1,5 +1,5 @@
-// A function of each sample, or of each pixel. Every shape calls the same scalar expression: the CPU
-// shape in a loop that the compiler vectorises, and the GPU shape on units that it has read in
+// A function of each sample, or of each pixel. Every shape calls the same scalar expression: the
+// CPU shape in a loop that the compiler vectorises, and the GPU shape on units that it has read in
 // chunks. A cell or unit is read whole before any of it is written, so a source may be the
 // destination. Where the mask is 0, the destination gets back the value that it had.
 //
@@ -47,7 +47,8 @@ INLINE uint read_sample(RowSet rows, int operand, int c, int index) {
 }
 
 /// `mask_index` is the sample whose mask decides.
-INLINE void write_sample(RowSet rows, int c, int index, int mask_index, int shift_bytes, uint value) {
+INLINE void write_sample(RowSet rows, int c, int index, int mask_index, int shift_bytes,
+                         uint value) {
     __global uchar* at = rows[OPERAND_DESTINATION][plane_of(OPERAND_DESTINATION, c)] +
                          byte_offset(OPERAND_DESTINATION, c, index) + shift_bytes;
     const int bytes = layout.operands[OPERAND_DESTINATION].coding.bytes;
@@ -177,7 +178,8 @@ __kernel void KERNEL(Extents extents, FRAME_PARAMETERS(first), FRAME_PARAMETERS(
         my.planes[OPERAND_A][plane] = plane_rows(FRAME(first), plane, my.work.picture);
         my.planes[OPERAND_B][plane] = plane_rows(FRAME(second), plane, my.work.picture);
         my.planes[OPERAND_MASK][plane] = plane_rows(FRAME(mask), plane, my.work.picture);
-        my.planes[OPERAND_DESTINATION][plane] = plane_rows(FRAME(destination), plane, my.work.picture);
+        my.planes[OPERAND_DESTINATION][plane] =
+            plane_rows(FRAME(destination), plane, my.work.picture);
     }
     const clframe_inputs in = {{0}, {0}, 0, 0, parameters, table};
     transform(&my, &in);

@@ -1,6 +1,6 @@
-// The GPU shape of transform.cl, which includes this. A unit's bytes in each plane are a multiple of
-// 4, and move in the widest aligned accesses that divide them. All indexes here are constants once
-// the loops are unrolled, so the words stay in registers.
+// The GPU shape of transform.cl, which includes this. A unit's bytes in each plane are a multiple
+// of 4, and move in the widest aligned accesses that divide them. All indexes here are constants
+// once the loops are unrolled, so the words stay in registers.
 
 typedef uint UnitWords[MAX_PLANES][MOST_UNIT_WORDS];
 
@@ -33,7 +33,8 @@ INLINE void write_unit(int part, RowSet rows, int unit, UnitWords words) {
         UNROLL
         for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
             if (i < count && count % 4 == 0 && i % 4 == 0) {
-                *(__global uint4*)(at + i) = (uint4)(from[i], from[i + 1], from[i + 2], from[i + 3]);
+                *(__global uint4*)(at + i) =
+                    (uint4)(from[i], from[i + 1], from[i + 2], from[i + 3]);
             } else if (i < count && count % 4 == 2 && i % 2 == 0) {
                 *(__global uint2*)(at + i) = (uint2)(from[i], from[i + 1]);
             } else if (i < count && count % 2 == 1) {

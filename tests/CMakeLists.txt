@@ -1,4 +1,6 @@
 find_package(Catch2 REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 include(Catch)
 
 # The tests find the tools and the helpers in their own directory.
@@ -16,12 +18,13 @@ target_link_libraries(helper-statics-shared PRIVATE helper-statics-library)
 
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
 file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
-add_executable(clframe-tests ${test_cases} ${test_support})
+add_executable(clframe-tests ${test_cases} ${test_support} ../tools/info/selftest_cases.cpp)
 clframe_strict(clframe-tests)
 target_include_directories(clframe-tests PRIVATE
   . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR})
 target_link_libraries(clframe-tests PRIVATE
-  clframe Catch2::Catch2 OpenCL::OpenCL Threads::Threads $<TARGET_NAME_IF_EXISTS:peer::zimg>)
+  clframe Catch2::Catch2 JPEG::JPEG OpenCL::OpenCL PNG::PNG Threads::Threads
+  $<TARGET_NAME_IF_EXISTS:peer::zimg>)
 # Catch2's macros take minutes to optimise, and gain nothing by it.
 set_source_files_properties(${test_cases} support/main.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -1,23 +1,37 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(PNG REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-function(clframe_tool target name)
-  add_executable(${target} ${ARGN})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+function(clframe_tool_settings target)
   clframe_strict(${target})
-  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${name}
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-    INSTALL_RPATH $ORIGIN/${to_libraries})
   target_include_directories(${target} PRIVATE .)
   target_link_libraries(${target} PRIVATE
     clframe CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
+endfunction()
+
+function(clframe_tool target name)
+  add_executable(${target} ${ARGN})
+  clframe_tool_settings(${target})
+  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_libraries})
   install(TARGETS ${target})
 endfunction()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-clframe_tool(clframe-cli clframe ${cli_sources})
+list(FILTER cli_sources EXCLUDE REGEX "main\\.cpp$")
+add_library(clframe-cli-parts STATIC ${cli_sources})
+clframe_tool_settings(clframe-cli-parts)
+target_link_libraries(clframe-cli-parts PRIVATE JPEG::JPEG PNG::PNG)
+clframe_tool(clframe-cli clframe cli/main.cpp)
+target_link_libraries(clframe-cli PRIVATE clframe-cli-parts)
+
+file(GLOB info_sources CONFIGURE_DEPENDS info/*.cpp)
+clframe_tool(clframe-info clframe-info ${info_sources})
 
 clframe_tool(clframe-bench clframe-bench
   bench/cases.cpp bench/main.cpp bench/measure.cpp bench/peers.cpp bench/runner.cpp)
@@ -29,7 +43,9 @@ foreach(peer opencv swscale zimg)
   endif()
 endforeach()
 
-add_executable(clframe-test-card EXCLUDE_FROM_ALL test_card/main.cpp)
-clframe_strict(clframe-test-card)
-target_compile_features(clframe-test-card PRIVATE cxx_std_20)
-set_target_properties(clframe-test-card PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# For tools/dev demo.
+add_executable(clframe-test-card EXCLUDE_FROM_ALL demo/test_card.cpp)
+add_executable(clframe-contact-sheet EXCLUDE_FROM_ALL demo/contact_sheet.cpp)
+clframe_tool_settings(clframe-test-card)
+clframe_tool_settings(clframe-contact-sheet)
+target_link_libraries(clframe-contact-sheet PRIVATE clframe-cli-parts)

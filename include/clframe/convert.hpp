@@ -20,7 +20,8 @@ struct ConvertOptions {
 
 /// Changes format, depth, matrix, range and siting to the destination's, at the same size.
 ///
-/// docs/formula.md defines the result. The frames must not overlap. The forms are those of resize().
+/// docs/formula.md defines the result. The frames must not overlap. The forms are those of
+/// resize().
 Event convert(const Stream& stream, const Frame& source, const Frame& destination,
               const ConvertOptions& options = {});
 Event convert(const Stream& stream, std::span<const Frame> sources,

@@ -39,15 +39,16 @@ private:
 
 /// A frame, or a number or plain structure that is passed by value.
 ///
-/// For each of its planes, a frame fills two parameters: `__global uchar* data, clframe_plane plane`.
+/// For each of its planes, a frame fills two parameters: `__global uchar* data, clframe_plane
+/// plane`.
 /// `#include "clframe.h"` declares that type, and `clframe_row(data, plane, y, picture)`.
 class KernelArgument {
 public:
     KernelArgument(const Frame& frame) : frame_{frame} {}
 
     template <typename Value>
-        requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
-    KernelArgument(const Value& value)
+    requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
+        KernelArgument(const Value& value)
         : bytes_{reinterpret_cast<const std::byte*>(&value),
                  reinterpret_cast<const std::byte*>(&value + 1)} {}
 

@@ -44,8 +44,8 @@ Event mirror(const Stream& stream, std::span<const Frame> sources,
 /// The reflection alone.
 Event flip(const Stream& stream, const Frame& source, const Frame& destination,
            const FlipOptions& options = {});
-Event flip(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations,
-           const FlipOptions& options = {});
+Event flip(const Stream& stream, std::span<const Frame> sources,
+           std::span<const Frame> destinations, const FlipOptions& options = {});
 [[nodiscard]] Result flip(const Context& context, const ConstHostView& source,
                           const FlipOptions& options = {});
 
@@ -58,6 +58,7 @@ Event rotate(const Stream& stream, std::span<const Frame> sources,
 
 /// With views, this pads, letterboxes and tiles.
 Event copy(const Stream& stream, const Frame& source, const Frame& destination);
-Event copy(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations);
+Event copy(const Stream& stream, std::span<const Frame> sources,
+           std::span<const Frame> destinations);
 
 } // namespace clframe

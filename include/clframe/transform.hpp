@@ -34,11 +34,11 @@ struct FunctionAccess;
 /// What transform() computes: an expression, or one of the built-ins below. A plain value.
 class Function {
 public:
-    /// An OpenCL C expression over `a`, `b`, `x`, `y`, `c`, `a0` to `b3` and the parameters, such as
-    /// `a * gain + 16`; docs/transform.md has the rules.
+    /// An OpenCL C expression over `a`, `b`, `x`, `y`, `c`, `a0` to `b3` and the parameters, such
+    /// as `a * gain + 16`; docs/transform.md has the rules.
     ///
-    /// **An expression is code.** It runs unchecked, on a CPU device inside your process. Never take
-    /// one from somebody you do not trust.
+    /// **An expression is code.** It runs unchecked, on a CPU device inside your process. Never
+    /// take one from somebody you do not trust.
     Function(std::string expression = "a") : expression_{std::move(expression)} {}
     Function(const char* expression) : expression_{expression != nullptr ? expression : ""} {}
 
@@ -85,17 +85,18 @@ namespace builtin {
 struct TransformOptions {
     Function function{};
     std::vector<Parameter> parameters{}; ///< At most 16, with a built-in's own.
-    /// 8-bit gray of the pictures' size. Where it is 0 the destination keeps its value; a subsampled
-    /// sample follows the top-left pixel of its cell.
+    /// 8-bit gray of the pictures' size. Where it is 0 the destination keeps its value; a
+    /// subsampled sample follows the top-left pixel of its cell.
     std::optional<Frame> mask{};
 };
 
-/// Sets each destination sample to a function of the source's, rounded to nearest even and saturated.
+/// Sets each destination sample to a function of the source's, rounded to nearest even and
+/// saturated.
 ///
-/// The frames must agree in size and subsampling, and may differ in sample type and layout. A second
-/// source or a mask with a single picture serves every picture. A source may be the very pixels of
-/// the destination if their samples have one size; other overlap is refused. A wrong expression throws
-/// BuildError.
+/// The frames must agree in size and subsampling, and may differ in sample type and layout. A
+/// second source or a mask with a single picture serves every picture. A source may be the very
+/// pixels of the destination if their samples have one size; other overlap is refused. A wrong
+/// expression throws BuildError.
 Event transform(const Stream& stream, const Frame& a, const Frame& destination,
                 const TransformOptions& options);
 Event transform(const Stream& stream, const Frame& a, const Frame& b, const Frame& destination,
@@ -109,7 +110,8 @@ Event transform(const Stream& stream, std::span<const Frame> a, std::span<const 
 /// The blocking forms. Masked-out samples get the value of `a`.
 [[nodiscard]] Result transform(const Context& context, const ConstHostView& a,
                                const FrameDesc& destination, const TransformOptions& options);
-[[nodiscard]] Result transform(const Context& context, const ConstHostView& a, const ConstHostView& b,
-                               const FrameDesc& destination, const TransformOptions& options);
+[[nodiscard]] Result transform(const Context& context, const ConstHostView& a,
+                               const ConstHostView& b, const FrameDesc& destination,
+                               const TransformOptions& options);
 
 } // namespace clframe

@@ -130,7 +130,8 @@ void check_same_color(const FrameDesc& source, const FrameDesc& destination,
 
 void check_counts(const FrameDesc& source, const FrameDesc& destination) {
     if (source.count != destination.count) {
-        refuse("the source has ", source.count, " picture(s) and the destination ", destination.count);
+        refuse("the source has ", source.count, " picture(s) and the destination ",
+               destination.count);
     }
 }
 
@@ -138,7 +139,8 @@ void check_same_pictures(const FrameDesc& source, const FrameDesc& destination) 
     constexpr std::string_view way_out = "this call changes no format or tag, but convert does";
     if (source.format != destination.format || source.width != destination.width ||
         source.height != destination.height || source.count != destination.count) {
-        refuse("the destination is ", to_string(destination), ", and this call makes ", to_string(source));
+        refuse("the destination is ", to_string(destination), ", and this call makes ",
+               to_string(source));
     }
     check_same_color(source, destination, way_out);
     if (!same_siting(source, destination)) {

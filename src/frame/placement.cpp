@@ -117,8 +117,8 @@ bool same_pixels(const Frame& a, const Frame& b) {
         const Rows first{a, plane};
         const Rows second{b, plane};
         same = first.plane.buffer->handle() == second.plane.buffer->handle() &&
-               first.size.row_bytes == second.size.row_bytes && first.size.rows == second.size.rows &&
-               first.start(0, 0) == second.start(0, 0) &&
+               first.size.row_bytes == second.size.row_bytes &&
+               first.size.rows == second.size.rows && first.start(0, 0) == second.start(0, 0) &&
                first.start(0, first.last_row()) == second.start(0, first.last_row()) &&
                first.start(first.count - 1, 0) == second.start(first.count - 1, 0);
     }

@@ -14,7 +14,8 @@ namespace clframe::detail {
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);
 
-/// Whether each pixel of one frame lies exactly on the same pixel of the other, in samples of one size.
+/// Whether each pixel of one frame lies exactly on the same pixel of the other, in samples of one
+/// size.
 bool same_pixels(const Frame& a, const Frame& b);
 
 /// Whether every sample's address is a multiple of its size.

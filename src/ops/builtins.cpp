@@ -20,7 +20,8 @@ Function lookup_of(std::span<const Value> values, const std::string& type) {
     for (const Value value : values) {
         table->words.push_back(std::bit_cast<std::uint32_t>(value));
     }
-    return FunctionAccess::make("as_" + type + "(clframe_in->table[a < 0 ? 0 : (a > last ? last : a)])",
+    return FunctionAccess::make("as_" + type +
+                                    "(clframe_in->table[a < 0 ? 0 : (a > last ? last : a)])",
                                 {{"last", static_cast<int>(values.size() - 1)}}, "lookup", table);
 }
 
@@ -72,7 +73,8 @@ Function blend(float weight) {
 }
 
 Function gain_offset(float gain, float offset) {
-    return FunctionAccess::make("fma((float)a, gain, offset)", {{"gain", gain}, {"offset", offset}});
+    return FunctionAccess::make("fma((float)a, gain, offset)",
+                                {{"gain", gain}, {"offset", offset}});
 }
 
 Function lookup(std::span<const int> table) {

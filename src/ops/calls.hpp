@@ -56,8 +56,8 @@ inline Result downloaded(const Stream& stream, const Frame& frame, const Event& 
 
 /// The blocking form of `operation(stream, source, destination)`.
 template <typename Operation>
-Result run_blocking(const Context& context, const ConstHostView& source, const FrameDesc& destination,
-                    const Operation& operation) {
+Result run_blocking(const Context& context, const ConstHostView& source,
+                    const FrameDesc& destination, const Operation& operation) {
     const Stream stream{context};
     const Frame output{context, destination};
     return downloaded(stream, output, operation(stream, uploaded(stream, source), output));

@@ -22,8 +22,8 @@ Step plan_step(const Stream& stream, const Frame& source, const Frame& destinati
         check_apart(source, destination);
         return transform_step(stream, source, nullptr, destination, shifting(*bits));
     }
-    return resize_step(stream, source, destination, {.filter = options.filter, .convert_color = true},
-                       options.depth_rule);
+    return resize_step(stream, source, destination,
+                       {.filter = options.filter, .convert_color = true}, options.depth_rule);
 }
 
 } // namespace

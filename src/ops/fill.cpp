@@ -30,8 +30,9 @@ Event fill(const Stream& stream, const Frame& destination, const Color& color) {
 }
 
 Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color) {
-    return submit_pairs(stream, destinations, destinations,
-                        [&](const Frame& /*same*/, const Frame& to) { return plan_step(stream, to, color); });
+    return submit_pairs(
+        stream, destinations, destinations,
+        [&](const Frame& /*same*/, const Frame& to) { return plan_step(stream, to, color); });
 }
 
 Result fill(const Context& context, const FrameDesc& destination, const Color& color) {

@@ -22,9 +22,15 @@ struct FunctionAccess {
         return function;
     }
 
-    static const std::vector<Parameter>& parameters(const Function& function) { return function.parameters_; }
-    static const std::shared_ptr<const Table>& table(const Function& function) { return function.table_; }
-    static std::string_view needs_integers(const Function& function) { return function.needs_integers_; }
+    static const std::vector<Parameter>& parameters(const Function& function) {
+        return function.parameters_;
+    }
+    static const std::shared_ptr<const Table>& table(const Function& function) {
+        return function.table_;
+    }
+    static std::string_view needs_integers(const Function& function) {
+        return function.needs_integers_;
+    }
 };
 
 } // namespace clframe::detail

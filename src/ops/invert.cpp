@@ -34,8 +34,9 @@ Event invert(const Stream& stream, const Frame& source, const Frame& destination
 
 Event invert(const Stream& stream, std::span<const Frame> sources,
              std::span<const Frame> destinations) {
-    return submit_pairs(stream, sources, destinations,
-                        [&](const Frame& from, const Frame& to) { return plan_step(stream, from, to); });
+    return submit_pairs(stream, sources, destinations, [&](const Frame& from, const Frame& to) {
+        return plan_step(stream, from, to);
+    });
 }
 
 Result invert(const Context& context, const ConstHostView& source) {

@@ -36,7 +36,8 @@ struct OwnArguments {
             if (!frame) {
                 list.add_bytes(Access::bytes(argument));
             }
-            for (std::size_t plane = 0; frame && plane < detail::plane_count(frame->desc()); ++plane) {
+            for (std::size_t plane = 0; frame && plane < detail::plane_count(frame->desc());
+                 ++plane) {
                 list.add(*Access::planes(*frame)[plane].buffer);
                 list.add(detail::plane_address(*frame, plane));
             }
@@ -52,7 +53,8 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
     for (std::size_t axis = 0; axis < size.items.size(); ++axis) {
         const std::size_t group = size.group ? (*size.group)[axis] : 1;
         if (size.items[axis] == 0 || group == 0 || size.items[axis] % group != 0) {
-            refuse("dimension ", axis, ": ", size.items[axis], " items are not a positive multiple of ", group);
+            refuse("dimension ", axis, ": ", size.items[axis],
+                   " items are not a positive multiple of ", group);
         }
     }
     std::size_t given = 0;
@@ -65,8 +67,8 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
     }
     const detail::Kernel& built = Access::kernel(kernel);
     if (given != built.parameter_count) {
-        refuse(built.name, " has ", built.parameter_count, " parameters, and the arguments fill ", given,
-               "; a frame fills two for each plane");
+        refuse(built.name, " has ", built.parameter_count, " parameters, and the arguments fill ",
+               given, "; a frame fills two for each plane");
     }
 }
 
@@ -74,13 +76,15 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
 
 Kernel::Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
                const KernelOptions& options)
-    : context_{context},
-      kernel_{&Access::state(context).programs.own_kernel(file, define_lines(options), name)} {}
+    : context_{context}, kernel_{&Access::state(context).programs.own_kernel(
+                             file, define_lines(options), name)} {}
 
 Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
              const std::vector<KernelArgument>& arguments) {
     check_launch(stream, kernel, size, arguments);
-    const auto range = [](const std::array<std::size_t, 3>& n) { return cl::NDRange{n[0], n[1], n[2]}; };
+    const auto range = [](const std::array<std::size_t, 3>& n) {
+        return cl::NDRange{n[0], n[1], n[2]};
+    };
     detail::Submission submission{stream};
     submission.launch(Access::kernel(kernel), range(size.items),
                       size.group ? range(*size.group) : cl::NullRange, OwnArguments{arguments});

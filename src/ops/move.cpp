@@ -56,7 +56,8 @@ Event move_frames(const Stream& stream, std::span<const Frame> sources,
     });
 }
 
-Result move_pictures(const Context& context, const ConstHostView& source, const Movement& movement) {
+Result move_pictures(const Context& context, const ConstHostView& source,
+                     const Movement& movement) {
     return run_blocking(context, source, moved(source.desc, movement),
                         [&](const Stream& stream, const Frame& from, const Frame& to) {
                             return submit(stream, plan_step(stream, from, to, movement));
@@ -81,11 +82,13 @@ FrameDesc rotated(const FrameDesc& source, const RotateOptions& options) {
     return moved(source, movement_of(options));
 }
 
-Event mirror(const Stream& stream, const Frame& source, const Frame& destination, const MirrorOptions& options) {
+Event mirror(const Stream& stream, const Frame& source, const Frame& destination,
+             const MirrorOptions& options) {
     return submit(stream, plan_step(stream, source, destination, movement_of(options)));
 }
 
-Event mirror(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations, const MirrorOptions& options) {
+Event mirror(const Stream& stream, std::span<const Frame> sources,
+             std::span<const Frame> destinations, const MirrorOptions& options) {
     return move_frames(stream, sources, destinations, movement_of(options));
 }
 
@@ -93,11 +96,13 @@ Result mirror(const Context& context, const ConstHostView& source, const MirrorO
     return move_pictures(context, source, movement_of(options));
 }
 
-Event flip(const Stream& stream, const Frame& source, const Frame& destination, const FlipOptions& options) {
+Event flip(const Stream& stream, const Frame& source, const Frame& destination,
+           const FlipOptions& options) {
     return submit(stream, plan_step(stream, source, destination, movement_of(options)));
 }
 
-Event flip(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations, const FlipOptions& options) {
+Event flip(const Stream& stream, std::span<const Frame> sources,
+           std::span<const Frame> destinations, const FlipOptions& options) {
     return move_frames(stream, sources, destinations, movement_of(options));
 }
 
@@ -105,11 +110,13 @@ Result flip(const Context& context, const ConstHostView& source, const FlipOptio
     return move_pictures(context, source, movement_of(options));
 }
 
-Event rotate(const Stream& stream, const Frame& source, const Frame& destination, const RotateOptions& options) {
+Event rotate(const Stream& stream, const Frame& source, const Frame& destination,
+             const RotateOptions& options) {
     return submit(stream, plan_step(stream, source, destination, movement_of(options)));
 }
 
-Event rotate(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations, const RotateOptions& options) {
+Event rotate(const Stream& stream, std::span<const Frame> sources,
+             std::span<const Frame> destinations, const RotateOptions& options) {
     return move_frames(stream, sources, destinations, movement_of(options));
 }
 
@@ -121,7 +128,8 @@ Event copy(const Stream& stream, const Frame& source, const Frame& destination) 
     return submit(stream, plan_step(stream, source, destination, {}));
 }
 
-Event copy(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> destinations) {
+Event copy(const Stream& stream, std::span<const Frame> sources,
+           std::span<const Frame> destinations) {
     return move_frames(stream, sources, destinations, {});
 }
 

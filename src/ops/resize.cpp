@@ -12,7 +12,8 @@ ResizeOptions as_resize(const ScaleOptions& options) {
     return {.filter = Filter::bilinear,
             .antialias = false,
             .crop = options.crop,
-            .convert_color = options.convert_color, .alpha = options.alpha};
+            .convert_color = options.convert_color,
+            .alpha = options.alpha};
 }
 
 } // namespace

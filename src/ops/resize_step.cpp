@@ -67,9 +67,10 @@ ResizeLaunch::ResizeLaunch(const Context& context, ResizePlan plan, ShapeRequest
     do {
         choice_ = choose_kernel(plan, request);
         kernel_ = &programs.kernel(choice_.file, {choice_.defines}, choice_.kernel);
-        down_kernel_ = choice_.shape == Shape::general
-                           ? &programs.kernel(choice_.file, {choice_.defines}, "resize_general_down")
-                           : kernel_;
+        down_kernel_ =
+            choice_.shape == Shape::general
+                ? &programs.kernel(choice_.file, {choice_.defines}, "resize_general_down")
+                : kernel_;
         request.max_group_size = std::min(kernel_->max_group_size, down_kernel_->max_group_size);
     } while (request.max_group_size < choice_.group_size);
 
@@ -122,13 +123,17 @@ Step resize_step(const Stream& stream, const Frame& source, const Frame& destina
     check_apart(source, destination);
 
     const Context& context = stream.context();
-    const Call call{source.desc().with_count(1), destination.desc().with_count(1), options, depth_rule,
+    const Call call{source.desc().with_count(1),
+                    destination.desc().with_count(1),
+                    options,
+                    depth_rule,
                     {stream.shape(), alignment_of(source, destination),
                      context.device().local_memory_bytes, context.device().max_work_group_size}};
-    auto& cache = Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
+    auto& cache =
+        Access::state(context).attachment<RecentCache<Call, ResizeLaunch, cached_plans>>();
     const auto launch = cache.obtain(call, [&] {
-        return ResizeLaunch{context, plan_resize(call.source, call.destination, options, depth_rule),
-                            call.request};
+        return ResizeLaunch{
+            context, plan_resize(call.source, call.destination, options, depth_rule), call.request};
     });
     return [&source, &destination, launch](Submission& submission) {
         launch->enqueue(submission, source, destination);

@@ -15,7 +15,8 @@ Shape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames
                                                                                   : stream.shape();
 }
 
-Kernel& row_kernel(const Context& context, const RowKernel& kernel, Shape shape, ProgramSource source) {
+Kernel& row_kernel(const Context& context, const RowKernel& kernel, Shape shape,
+                   ProgramSource source) {
     source.defines += kernel.defines(shape);
     return Access::state(context).programs.kernel(kernel.file, source, kernel.name(shape));
 }

@@ -8,14 +8,16 @@ using namespace detail;
 
 Result transform_pictures(const Context& context, const ConstHostView& a, const ConstHostView* b,
                           const FrameDesc& destination, const TransformOptions& options) {
-    return run_blocking(context, a, destination, [&](const Stream& stream, const Frame& from, const Frame& to) {
-        const auto second = b != nullptr ? std::optional{uploaded(stream, *b)} : std::nullopt;
-        std::vector steps{transform_step(stream, from, second ? &*second : nullptr, to, options)};
-        if (options.mask) {
-            steps.insert(steps.begin(), transform_step(stream, from, nullptr, to, {}));
-        }
-        return submit(stream, steps);
-    });
+    return run_blocking(
+        context, a, destination, [&](const Stream& stream, const Frame& from, const Frame& to) {
+            const auto second = b != nullptr ? std::optional{uploaded(stream, *b)} : std::nullopt;
+            std::vector steps{
+                transform_step(stream, from, second ? &*second : nullptr, to, options)};
+            if (options.mask) {
+                steps.insert(steps.begin(), transform_step(stream, from, nullptr, to, {}));
+            }
+            return submit(stream, steps);
+        });
 }
 
 } // namespace

@@ -35,7 +35,8 @@ void check_source(const Stream& stream, const Frame& source, const Frame& destin
     if (info.family == Family::yuv) {
         check_same_color(source.desc(), destination.desc(), "convert one of them first");
     }
-    if (const auto name = FunctionAccess::needs_integers(function); !name.empty() && is_float(info.sample)) {
+    if (const auto name = FunctionAccess::needs_integers(function);
+        !name.empty() && is_float(info.sample)) {
         refuse(name, " takes integer samples, and the ", role, " is ", info.name);
     }
 }
@@ -74,7 +75,8 @@ Program build(const Context& context, const ProgramKey& key) {
         if (error.log().empty()) {
             throw;
         }
-        throw BuildError{text("the expression '", key.expression.text, "' does not compile"), error.log()};
+        throw BuildError{text("the expression '", key.expression.text, "' does not compile"),
+                         error.log()};
     }
 }
 
@@ -84,8 +86,8 @@ wire::Parameters gather_parameters(const TransformOptions& options, Expression& 
     for (const auto* list : {&FunctionAccess::parameters(options.function), &options.parameters}) {
         for (const Parameter& parameter : *list) {
             // Too many are refused with the other faults of names.
-            values.words[expression.parameters.size() % wire::MAX_PARAMETERS] =
-                std::visit([](auto value) { return std::bit_cast<unsigned>(value); }, parameter.value.value);
+            values.words[expression.parameters.size() % wire::MAX_PARAMETERS] = std::visit(
+                [](auto value) { return std::bit_cast<unsigned>(value); }, parameter.value.value);
             expression.parameters.push_back(
                 {parameter.name, std::holds_alternative<float>(parameter.value.value)});
         }
@@ -122,18 +124,21 @@ Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const 
                    typed_access ? row_shape(stream, {&a, b, mask, &destination}) : Shape::general,
                    {options.function.expression(), {}}};
     const wire::Parameters values = gather_parameters(options, key.expression);
-    const auto program = Access::state(context).attachment<RecentCache<ProgramKey, Program, 64>>().obtain(
-        key, [&] { return build(context, key); });
+    const auto program =
+        Access::state(context).attachment<RecentCache<ProgramKey, Program, 64>>().obtain(
+            key, [&] { return build(context, key); });
     const RowLaunch launch{*program->kernel, key.shape,
-                           transform_parts(program->layout, destination.desc()), destination.desc().count};
+                           transform_parts(program->layout, destination.desc()),
+                           destination.desc().count};
 
     // The first source stands in for whatever the kernel does not read.
     const auto& table = FunctionAccess::table(options.function);
-    const BufferPtr table_buffer = table ? device_table(context, table) : Access::planes(a)[0].buffer;
+    const BufferPtr table_buffer =
+        table ? device_table(context, table) : Access::planes(a)[0].buffer;
     return [&a, &destination, b, mask, launch, values, table_buffer](Submission& submission) {
         launch.enqueue(submission, FrameArguments{a}, FrameArguments{b != nullptr ? *b : a},
-                       FrameArguments{mask != nullptr ? *mask : a}, FrameArguments{destination}, values,
-                       *table_buffer);
+                       FrameArguments{mask != nullptr ? *mask : a}, FrameArguments{destination},
+                       values, *table_buffer);
     };
 }
 

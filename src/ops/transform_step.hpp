@@ -6,8 +6,8 @@
 
 namespace clframe::detail {
 
-/// Validates and plans a transform. `b` may be null. The step does not refer to `options`, apart from
-/// its mask.
+/// Validates and plans a transform. `b` may be null. The step does not refer to `options`, apart
+/// from its mask.
 Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const Frame& destination,
                     const TransformOptions& options);
 

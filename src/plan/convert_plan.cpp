@@ -24,7 +24,8 @@ DepthRule parse_depth_rule(std::string_view name) {
 
 namespace detail {
 
-void check_convert(const FrameDesc& source, const FrameDesc& destination, const ConvertOptions& options) {
+void check_convert(const FrameDesc& source, const FrameDesc& destination,
+                   const ConvertOptions& options) {
     validate(source);
     validate(destination);
     rules.check(options.depth_rule);
@@ -43,10 +44,12 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination, const 
         (from.family == Family::rgb) != (to.family == Family::rgb)) {
         refuse("a shift cannot make ", to.name, " from ", from.name, "; use the depth rule scale");
     }
-    check_same_color(source, destination, "a shift cannot change that, so use the depth rule scale");
+    check_same_color(source, destination,
+                     "a shift cannot change that, so use the depth rule scale");
 }
 
-std::optional<int> bare_shift(const FrameDesc& source, const FrameDesc& destination, DepthRule rule) {
+std::optional<int> bare_shift(const FrameDesc& source, const FrameDesc& destination,
+                              DepthRule rule) {
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
     const ColorMatrix matrix = color_matrix(source, destination);

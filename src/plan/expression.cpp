@@ -10,16 +10,19 @@ namespace {
 
 /// Keywords, types and the expression's own variables, each between spaces.
 constexpr std::string_view reserved_words =
-    " a b c x y a0 a1 a2 a3 b0 b1 b2 b3 auto break case const continue default defined do else enum "
-    "extern false for goto if inline register restrict return signed sizeof static struct switch true "
+    " a b c x y a0 a1 a2 a3 b0 b1 b2 b3 auto break case const continue default defined do else "
+    "enum "
+    "extern false for goto if inline register restrict return signed sizeof static struct switch "
+    "true "
     "typedef union unsigned void volatile while constant generic global kernel local pipe private "
-    "read_only read_write write_only vec_step bool char uchar short ushort int uint long ulong half "
+    "read_only read_write write_only vec_step bool char uchar short ushort int uint long ulong "
+    "half "
     "float double size_t ptrdiff_t as_int as_float ";
 
 void check_parameters(const std::vector<Expression::Name>& parameters) {
     if (parameters.size() > wire::MAX_PARAMETERS) {
-        refuse("there are ", parameters.size(), " parameters, and at most ", int{wire::MAX_PARAMETERS},
-               " are allowed");
+        refuse("there are ", parameters.size(), " parameters, and at most ",
+               int{wire::MAX_PARAMETERS}, " are allowed");
     }
     std::set<std::string_view> seen;
     for (const auto& [name, is_float] : parameters) {
@@ -27,8 +30,8 @@ void check_parameters(const std::vector<Expression::Name>& parameters) {
             refuse("the parameter name '", name,
                    "' is not a letter followed by letters, digits and underscores");
         }
-        if (reserved_words.find(' ' + name + ' ') != std::string_view::npos || name.starts_with('_') ||
-            name.starts_with("clframe_")) {
+        if (reserved_words.find(' ' + name + ' ') != std::string_view::npos ||
+            name.starts_with('_') || name.starts_with("clframe_")) {
             refuse("the parameter name '", name, "' is reserved");
         }
         if (!seen.insert(name).second) {
@@ -59,9 +62,11 @@ void check_form(const std::string& expression) {
 
 bool mentions(std::string_view expression, std::string_view name) {
     const auto is_word = [&](std::size_t at) {
-        return at < expression.size() && (is_word_character(expression[at]) || expression[at] == '.');
+        return at < expression.size() &&
+               (is_word_character(expression[at]) || expression[at] == '.');
     };
-    for (auto at = expression.find(name); at != std::string_view::npos; at = expression.find(name, at + 1)) {
+    for (auto at = expression.find(name); at != std::string_view::npos;
+         at = expression.find(name, at + 1)) {
         if (!is_word(at - 1) && !is_word(at + name.size())) {
             return true;
         }
@@ -84,17 +89,21 @@ std::string source_variables(const std::string& expression, const std::string& s
         }
         const FormatInfo& info = format_info(*format);
         if (channel >= 0 && coarsest_component(info).cell_width != 1) {
-            refuse(uses, info.name, " is subsampled and has no whole pixels; use ", source, " and c");
+            refuse(uses, info.name, " is subsampled and has no whole pixels; use ", source,
+                   " and c");
         }
-        if (channel >= info.component_count || (channel < 0 && info.component_count != 1 &&
-                                                info.component_count < destination.component_count)) {
+        if (channel >= info.component_count ||
+            (channel < 0 && info.component_count != 1 &&
+             info.component_count < destination.component_count)) {
             refuse(uses, info.name, " has only ", info.component_count, " channel(s)",
-                   channel < 0 ? text(" for the ", destination.component_count, " of ", destination.name) : "");
+                   channel < 0
+                       ? text(" for the ", destination.component_count, " of ", destination.name)
+                       : "");
         }
         const char* type = is_float(info.sample) ? "float" : "int";
         const std::string own = info.component_count == 1 ? "0" : "c";
-        lines += text("    const ", type, ' ', name, " = clframe_", type, "(clframe_in->", source, '[',
-                      channel < 0 ? own : std::to_string(channel), "], ",
+        lines += text("    const ", type, ' ', name, " = clframe_", type, "(clframe_in->", source,
+                      '[', channel < 0 ? own : std::to_string(channel), "], ",
                       source == "a" ? "OPERAND_A" : "OPERAND_B", ");\n");
     }
     return lines;
@@ -117,12 +126,13 @@ std::string evaluator_source(const Expression& expression, const TransformFormat
     check_parameters(expression.parameters);
     check_form(expression.text);
     const FormatInfo& destination = format_info(formats.destination);
-    std::string source = "#line 1 \"variables\"\n" + wide_types(formats) +
-                         "INLINE uint clframe_evaluate(const clframe_inputs* clframe_in, const int c) {\n"
-                         "    const int x = clframe_in->x;\n"
-                         "    const int y = clframe_in->y;\n" +
-                         source_variables(expression.text, "a", formats.a, destination) +
-                         source_variables(expression.text, "b", formats.b, destination);
+    std::string source =
+        "#line 1 \"variables\"\n#undef abs\n#define abs clframe_abs\n" + wide_types(formats) +
+        "INLINE uint clframe_evaluate(const clframe_inputs* clframe_in, const int c) {\n"
+        "    const int x = clframe_in->x;\n"
+        "    const int y = clframe_in->y;\n" +
+        source_variables(expression.text, "a", formats.a, destination) +
+        source_variables(expression.text, "b", formats.b, destination);
     int index = 0;
     for (const auto& [name, is_float] : expression.parameters) {
         // The name may be that of a macro of the kernel's, or of the driver's.

@@ -19,8 +19,8 @@ struct Expression {
     friend bool operator==(const Expression&, const Expression&) = default;
 };
 
-/// The definition of cl/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad name, or
-/// a variable that these formats do not have.
+/// The definition of cl/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad name,
+/// or a variable that these formats do not have.
 std::string evaluator_source(const Expression& expression, const TransformFormats& formats);
 
 } // namespace clframe::detail

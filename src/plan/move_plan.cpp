@@ -9,8 +9,8 @@ namespace {
 constexpr RowKernel mirror_kernel{"mirror.cl", "mirror_general", "mirror_gpu", "mirror_cpu"};
 constexpr RowKernel rotate_kernel{"rotate.cl", "rotate_general", "rotate_gpu", "rotate_cpu"};
 
-wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destination, std::size_t plane,
-                             int across) {
+wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destination,
+                             std::size_t plane, int across) {
     const FormatInfo& info = format_info(source.format);
     const int size = element_bytes(info, plane);
     const PlaneSize extent = plane_size(destination, plane);
@@ -35,7 +35,8 @@ RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape 
                             divides_chunk || movement.across == wire::ORDER_SAME ? 16 : 48);
     }
     const int loose_side = shape == Shape::cpu ? 8 : 1;
-    const int side = divides_chunk && shape != Shape::general ? 16 / plane.element_bytes : loose_side;
+    const int side =
+        divides_chunk && shape != Shape::general ? 16 / plane.element_bytes : loose_side;
     return {divide_up(plane.height, side * wire::BLOCKS_DOWN),
             divide_up(plane.width, side) * wire::BLOCKS_DOWN, side};
 }
@@ -46,8 +47,9 @@ FrameDesc moved(const FrameDesc& source, const Movement& movement) {
     validate(source);
     const Component& chroma = coarsest_component(format_info(source.format));
     if (movement.transposed && chroma.cell_width != chroma.cell_height) {
-        refuse(to_string(source.format), " cannot hold a quarter turn, because its chroma is halved "
-                                         "only across; convert it to 4:4:4 or 4:2:0 first");
+        refuse(to_string(source.format),
+               " cannot hold a quarter turn, because its chroma is halved "
+               "only across; convert it to 4:4:4 or 4:2:0 first");
     }
     const int width = source.width * (movement.across == wire::ORDER_MIRRORED ? 2 : 1);
     const int height = source.height * (movement.down == wire::ORDER_MIRRORED ? 2 : 1);
@@ -65,8 +67,11 @@ MovePlan plan_move(const FrameDesc& source, const Movement& movement, Shape shap
     const FormatInfo& info = format_info(source.format);
     const FrameDesc destination = moved(source, movement);
     const std::size_t later = std::min(plane_count(source) - 1, std::size_t{1});
-    MovePlan plan{movement.transposed ? rotate_kernel : mirror_kernel, "",
-                  {movement.across, movement.down, is_packed_422(info) ? info.components[0].offset : -1,
+    MovePlan plan{movement.transposed ? rotate_kernel : mirror_kernel,
+                  "",
+                  {movement.across,
+                   movement.down,
+                   is_packed_422(info) ? info.components[0].offset : -1,
                    destination.width,
                    {moved_plane(source, destination, 0, movement.across),
                     moved_plane(source, destination, later, movement.across)}},

@@ -56,9 +56,10 @@ std::uint32_t stored(const FormatInfo& info, double value) {
         highest = info.bits == 16 ? largest_half : double{std::numeric_limits<float>::max()};
         lowest = -highest;
     }
-    if (!(value >= lowest && value <= highest) && (std::isfinite(value) || !is_float(info.sample))) {
-        refuse("the colour's value ", value, " is not between ", lowest, " and ", highest, ", as in ",
-               info.name);
+    if (!(value >= lowest && value <= highest) &&
+        (std::isfinite(value) || !is_float(info.sample))) {
+        refuse("the colour's value ", value, " is not between ", lowest, " and ", highest,
+               ", as in ", info.name);
     }
     if (is_float(info.sample)) {
         return info.bits == 16 ? half_bits(value)

@@ -53,10 +53,13 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
 
 class Planner {
 public:
-    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options, const ColorMatrix& matrix)
+    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options,
+            const ColorMatrix& matrix)
         : source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, jobs_{make_jobs(source, destination, matrix)} {
-        const bool both = has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
+          jobs_{make_jobs(source, destination, matrix)} {
+        const bool both =
+            has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
         jobs_.layout.straight_alpha = options.alpha == Alpha::straight && both ? 1 : 0;
     }
 

@@ -91,9 +91,9 @@ int constant_words(const ResizePlan& plan) {
 
 std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
     return define("LAYOUT", initialiser(plan.head.layout)) +
-           define("SOURCE_BYTES", plan.head.layout.source.bytes) + define("FIXED", is_fixed(plan) ? 1 : 0) +
-           define("WORDS", constant_words(plan)) + define("TILE_ROWS", tiling.rows) +
-           define("SPAN", tiling.span) +
+           define("SOURCE_BYTES", plan.head.layout.source.bytes) +
+           define("FIXED", is_fixed(plan) ? 1 : 0) + define("WORDS", constant_words(plan)) +
+           define("TILE_ROWS", tiling.rows) + define("SPAN", tiling.span) +
            define("FEEDS", most_in_a_recipe(plan, &wire::Recipe::feed_count)) +
            define("INPUTS", most_in_a_recipe(plan, &wire::Recipe::input_count)) +
            define("OUTPUTS", most_in_a_recipe(plan, &wire::Recipe::output_count));

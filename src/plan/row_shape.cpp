@@ -11,7 +11,8 @@ RowPart cut_row_part(int rows, std::size_t length, int unit_length) {
 }
 
 wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size) {
-    // Enough to outweigh starting a work-group, and few enough to share a small picture among cores.
+    // Enough to outweigh starting a work-group, and few enough to share a small picture among
+    // cores.
     constexpr int band_units = 4096;
     wire::Extents extents{};
     int groups = 0;

@@ -7,18 +7,20 @@ namespace {
 
 wire::Operand operand(const FormatInfo& info) {
     wire::Operand made{coding(info), info.component_count, {}};
-    std::ranges::transform(components(info), std::begin(made.channels), [](const Component& component) {
-        return wire::Channel{component.plane, component.offset, component.step};
-    });
+    std::ranges::transform(
+        components(info), std::begin(made.channels), [](const Component& component) {
+            return wire::Channel{component.plane, component.offset, component.step};
+        });
     return made;
 }
 
 /// Each channel reads the mask at the first pixel of its cells.
 wire::Operand mask_operand(const FormatInfo& destination) {
     wire::Operand made{coding(format_info(Format::gray)), destination.component_count, {}};
-    std::ranges::transform(
-        components(destination), std::begin(made.channels),
-        [](const Component& component) { return wire::Channel{0, 0, component.cell_width}; });
+    std::ranges::transform(components(destination), std::begin(made.channels),
+                           [](const Component& component) {
+                               return wire::Channel{0, 0, component.cell_width};
+                           });
     return made;
 }
 
@@ -93,14 +95,18 @@ wire::TransformLayout transform_layout(const TransformFormats& formats) {
 std::string transform_defines(const wire::TransformLayout& layout, Format destination) {
     const FormatInfo& info = format_info(destination);
     const std::optional<int> padding = padding_offset(info);
-    return define("LAYOUT", initialiser(layout)) + (padding ? define("PADDING_OFFSET", *padding) : "") +
+    return define("LAYOUT", initialiser(layout)) +
+           (padding ? define("PADDING_OFFSET", *padding) : "") +
            (is_packed_422(info) ? define("SPARE_LUMA", 1) : "");
 }
 
-std::vector<RowPart> transform_parts(const wire::TransformLayout& layout, const FrameDesc& destination) {
+std::vector<RowPart> transform_parts(const wire::TransformLayout& layout,
+                                     const FrameDesc& destination) {
     std::vector<RowPart> parts;
-    for (const wire::TransformPart& part : std::span{layout.parts}.first(to_size(layout.part_count))) {
-        // The one part that skips rows of the mask is the chroma of 4:2:0, which is half as wide too.
+    for (const wire::TransformPart& part :
+         std::span{layout.parts}.first(to_size(layout.part_count))) {
+        // The one part that skips rows of the mask is the chroma of 4:2:0, which is half as wide
+        // too.
         parts.push_back(cut_row_part(divide_up(destination.height, part.mask_rows),
                                      to_size(divide_up(destination.width, part.mask_rows)),
                                      part.unit_pixels));

@@ -26,6 +26,7 @@ wire::TransformLayout transform_layout(const TransformFormats& formats);
 
 std::string transform_defines(const wire::TransformLayout& layout, Format destination);
 
-std::vector<RowPart> transform_parts(const wire::TransformLayout& layout, const FrameDesc& destination);
+std::vector<RowPart> transform_parts(const wire::TransformLayout& layout,
+                                     const FrameDesc& destination);
 
 } // namespace clframe::detail

@@ -19,8 +19,12 @@ struct Access {
 
     static const Context& context(const clframe::Kernel& kernel) { return kernel.context_; }
     static Kernel& kernel(const clframe::Kernel& kernel) { return *kernel.kernel_; }
-    static const std::optional<Frame>& frame(const KernelArgument& argument) { return argument.frame_; }
-    static std::span<const std::byte> bytes(const KernelArgument& argument) { return argument.bytes_; }
+    static const std::optional<Frame>& frame(const KernelArgument& argument) {
+        return argument.frame_;
+    }
+    static std::span<const std::byte> bytes(const KernelArgument& argument) {
+        return argument.bytes_;
+    }
 
     static void* last_command(const Event& event) { return event.last_; }
 

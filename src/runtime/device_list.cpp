@@ -61,7 +61,8 @@ int number(const cl::Device& device, cl_device_info name) {
 
 std::array<int, 7> numbers(const cl::Device& device, const std::array<cl_device_info, 7>& names) {
     std::array<int, 7> values{};
-    std::ranges::transform(names, values.begin(), [&](cl_device_info name) { return number(device, name); });
+    std::ranges::transform(names, values.begin(),
+                           [&](cl_device_info name) { return number(device, name); });
     return values;
 }
 
@@ -72,8 +73,16 @@ void add_details(Device& device, const cl::Device& handle) {
     device.address_bits = number(handle, CL_DEVICE_ADDRESS_BITS);
     device.global_cache_bytes = property<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
     device.constant_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE);
-    device.preferred_vector_widths = numbers(handle, {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG, CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE});
-    device.native_vector_widths = numbers(handle, {CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT, CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG, CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE});
+    device.preferred_vector_widths = numbers(
+        handle, {CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR, CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT,
+                 CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT, CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG,
+                 CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT,
+                 CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE});
+    device.native_vector_widths =
+        numbers(handle, {CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR, CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT,
+                         CL_DEVICE_NATIVE_VECTOR_WIDTH_INT, CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG,
+                         CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT,
+                         CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE});
     device.image_support = flag(handle, CL_DEVICE_IMAGE_SUPPORT);
     device.max_image_size = {property<std::size_t>(handle, CL_DEVICE_IMAGE2D_MAX_WIDTH),
                              property<std::size_t>(handle, CL_DEVICE_IMAGE2D_MAX_HEIGHT)};

@@ -16,7 +16,8 @@ struct EmbeddedFile {
 std::span<const EmbeddedFile> embedded_kernel_files();
 
 /// The text of `file` with each `#include "name"` replaced by that file, and `#line` directives
-/// that keep compiler messages true. An empty `directory` means the embedded files, and clframe.h is always the embedded one.
+/// that keep compiler messages true. An empty `directory` means the embedded files, and clframe.h
+/// is always the embedded one.
 ///
 /// Includes are resolved here because vendors disagree on how `-I` is quoted, and so that the cache
 /// key covers them. Throws BuildError.

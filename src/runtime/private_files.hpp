@@ -19,8 +19,8 @@ bool is_trusted(const std::filesystem::path& path);
 /// Creates a new file that only this user can read. False if it exists or is incomplete.
 bool write_private_file(const std::filesystem::path& path, std::span<const unsigned char> bytes);
 
-/// `option`, or else the variable's value, or else empty. Absolute, so that a later change of working
-/// directory does not move it.
+/// `option`, or else the variable's value, or else empty. Absolute, so that a later change of
+/// working directory does not move it.
 std::filesystem::path chosen_directory(const std::filesystem::path& option, const char* variable);
 
 } // namespace clframe::detail

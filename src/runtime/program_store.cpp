@@ -23,24 +23,26 @@ std::string expression_options(const Device& device) {
 ProgramStore::ProgramStore(cl::Context context, const Device& device, std::string prelude,
                            const ContextOptions& options)
     : context_{std::move(context)}, handle_{static_cast<cl_device_id>(device.native), true},
-      device_{device}, prelude_{std::move(prelude)}, kernel_dir_{chosen_directory(
-                                                         options.kernel_dir, "CLFRAME_KERNEL_DIR")},
-      disk_{options} {}
+      device_{device}, prelude_{std::move(prelude)},
+      kernel_dir_{chosen_directory(options.kernel_dir, "CLFRAME_KERNEL_DIR")}, disk_{options} {}
 
-Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source, std::string_view name) {
+Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source,
+                             std::string_view name) {
     Program& program = slot(std::string{file} + '\n' + source.defines + source.epilogue);
     const std::lock_guard lock{program.building};
     if (program.handle() == nullptr) {
-        program.handle =
-            obtain(file, prelude_ + source.defines + assemble_source(kernel_dir_, file) + source.epilogue,
-                   source.has_expression ? expression_options(device_) : build_options);
+        program.handle = obtain(
+            file, prelude_ + source.defines + assemble_source(kernel_dir_, file) + source.epilogue,
+            source.has_expression ? expression_options(device_) : build_options);
     }
     return kernel_of(program, name, true);
 }
 
-Kernel& ProgramStore::own_kernel(const fs::path& file, const std::string& defines, const std::string& name) {
+Kernel& ProgramStore::own_kernel(const fs::path& file, const std::string& defines,
+                                 const std::string& name) {
     const std::string source =
-        defines + assemble_source(file.has_parent_path() ? file.parent_path() : ".", file.filename().string());
+        defines + assemble_source(file.has_parent_path() ? file.parent_path() : ".",
+                                  file.filename().string());
     Program& program = slot(source);
     const std::lock_guard lock{program.building};
     if (program.handle() == nullptr) {
@@ -81,7 +83,8 @@ void ProgramStore::read_counters(Counters& counters) const noexcept {
     counters.build_time = std::chrono::nanoseconds{build_ns_};
 }
 
-cl::Program ProgramStore::obtain(std::string_view file, const std::string& source, const std::string& options) {
+cl::Program ProgramStore::obtain(std::string_view file, const std::string& source,
+                                 const std::string& options) {
     const auto start = std::chrono::steady_clock::now();
     const std::string key =
         text(device_.platform_name, '\n', device_.platform_version, '\n', device_.name, '\n',
@@ -109,7 +112,8 @@ cl::Program ProgramStore::load(const std::string& key, const std::string& option
     return accepted ? program : cl::Program{};
 }
 
-cl::Program ProgramStore::build(std::string_view file, const std::string& source, const std::string& options) const {
+cl::Program ProgramStore::build(std::string_view file, const std::string& source,
+                                const std::string& options) const {
     cl_int status = CL_SUCCESS;
     cl::Program program{context_, source, false, &status};
     check(status, "clCreateProgramWithSource");

@@ -41,7 +41,8 @@ public:
     Kernel& kernel(std::string_view file, const ProgramSource& source, std::string_view name);
 
     /// From a user's file, as it is now.
-    Kernel& own_kernel(const std::filesystem::path& file, const std::string& defines, const std::string& name);
+    Kernel& own_kernel(const std::filesystem::path& file, const std::string& defines,
+                       const std::string& name);
 
     /// Fills in the members about programs.
     void read_counters(Counters& counters) const noexcept;
@@ -56,9 +57,11 @@ private:
     Program& slot(const std::string& key);
     /// The caller holds the program's mutex. Unless `name` is a literal, the store keeps a copy.
     Kernel& kernel_of(Program& program, std::string_view name, bool is_literal) const;
-    cl::Program obtain(std::string_view file, const std::string& source, const std::string& options);
+    cl::Program obtain(std::string_view file, const std::string& source,
+                       const std::string& options);
     [[nodiscard]] cl::Program load(const std::string& key, const std::string& options) const;
-    [[nodiscard]] cl::Program build(std::string_view file, const std::string& source, const std::string& options) const;
+    [[nodiscard]] cl::Program build(std::string_view file, const std::string& source,
+                                    const std::string& options) const;
     void save(const std::string& key, const cl::Program& program) const;
 
     cl::Context context_;

@@ -23,7 +23,8 @@ void Submission::record(cl_int status, std::string_view call, cl::Event& command
     last_ = std::move(command);
 }
 
-void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local) {
+void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global,
+                         const cl::NDRange& local) {
     cl::Event command;
     record(stream_.queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, global, local, nullptr,
                                               &command),

@@ -66,12 +66,14 @@ public:
 
     template <typename... Arguments>
     void launch(Kernel& kernel, const Grid& grid, const Arguments&... arguments) {
-        launch(kernel, cl::NDRange{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]},
+        launch(kernel,
+               cl::NDRange{grid.groups[0] * grid.group_size, grid.groups[1], grid.groups[2]},
                cl::NDRange{grid.group_size, 1, 1}, arguments...);
     }
 
     template <typename... Arguments>
-    void launch(Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local, const Arguments&... arguments) {
+    void launch(Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local,
+                const Arguments&... arguments) {
         const std::lock_guard lock{kernel.in_use};
         ArgumentList list{kernel.handle};
         (list.add(arguments), ...);

@@ -39,7 +39,8 @@ inline bool is_word_character(char c) {
 }
 
 inline bool is_identifier(std::string_view name) {
-    return name.find_first_not_of("0123456789") == 0 && std::ranges::all_of(name, is_word_character);
+    return name.find_first_not_of("0123456789") == 0 &&
+           std::ranges::all_of(name, is_word_character);
 }
 
 /// Empty when the variable is unset.

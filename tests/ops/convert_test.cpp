@@ -36,15 +36,18 @@ Exact shifted(Exact values, int bits) {
 
 } // namespace
 
-TEST_CASE("convert: repacking, and widening limited range, are exact and need no filter", "[pixels]") {
+TEST_CASE("convert: repacking, and widening limited range, are exact and need no filter",
+          "[pixels]") {
     const Picture source{{Format::nv12, 101, 37, 2}, Pattern::noise, 1};
     for (const Format format : {Format::yuv420p, Format::p010le}) {
-        check_exact(run_everywhere(converting("transform"), source, source.desc().with_format(format)),
-                    shifted(source.values(), spell(format).bits - 8));
+        check_exact(
+            run_everywhere(converting("transform"), source, source.desc().with_format(format)),
+            shifted(source.values(), spell(format).bits - 8));
     }
     const Picture array{{Format::s32x1, 33, 3}, Pattern::extremes, 2};
-    check_accuracy(run_everywhere(converting("transform"), array, array.desc().with_format(Format::s16x1)),
-                   array.values());
+    check_accuracy(
+        run_everywhere(converting("transform"), array, array.desc().with_format(Format::s16x1)),
+        array.values());
 }
 
 TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the formula", "[pixels]") {
@@ -59,13 +62,20 @@ TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the form
 
 TEST_CASE("convert: the rule shift is a bare shift, whatever the range", "[pixels]") {
     const ConvertOptions shift{Filter::nearest, DepthRule::shift};
-    const FrameDesc narrow{.format = Format::nv12, .width = 101, .height = 37, .range = GENERATE(Range::limited, Range::full)};
+    const FrameDesc narrow{.format = Format::nv12,
+                           .width = 101,
+                           .height = 37,
+                           .range = GENERATE(Range::limited, Range::full)};
     const Picture bytes{narrow, Pattern::noise, 1};
     const Picture words{narrow.with_format(Format::p016le), Pattern::noise, 2};
-    check_exact(run_everywhere(converting("transform", shift), bytes, words.desc()), shifted(bytes.values(), 8));
-    check_exact(run_everywhere(converting("transform", shift), words, narrow), shifted(words.values(), -8));
-    check_exact(run_everywhere(converting("resize", shift), words, narrow.with_format(Format::nv24)),
-                shifted(reference_resize(words, narrow.with_format(Format::yuv444p16le), {Filter::nearest}), -8));
+    check_exact(run_everywhere(converting("transform", shift), bytes, words.desc()),
+                shifted(bytes.values(), 8));
+    check_exact(run_everywhere(converting("transform", shift), words, narrow),
+                shifted(words.values(), -8));
+    check_exact(
+        run_everywhere(converting("resize", shift), words, narrow.with_format(Format::nv24)),
+        shifted(reference_resize(words, narrow.with_format(Format::yuv444p16le), {Filter::nearest}),
+                -8));
 }
 
 TEST_CASE("convert: the other forms, and bad calls") {
@@ -83,43 +93,24 @@ TEST_CASE("convert: the other forms, and bad calls") {
     };
     CHECK_REFUSED(to({Format::nv12, 8, 6}, DepthRule::scale), "convert keeps the size");
     CHECK_REFUSED(to({Format::rgb48le, 8, 8}, DepthRule::shift), "a shift cannot make rgb48le");
-    CHECK_REFUSED(to({Format::p016le, 8, 8, 1, Matrix::bt601}, DepthRule::shift), "a shift cannot change that");
+    CHECK_REFUSED(to({Format::p016le, 8, 8, 1, Matrix::bt601}, DepthRule::shift),
+                  "a shift cannot change that");
     CHECK_REFUSED(convert(stream, source, source), "overlap");
 }
 
 TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pixels]") {
     const Format format = GENERATE(Format::bgra, Format::rgba64le);
     const Picture source{{format, 151, 23}, GENERATE(Pattern::noise, Pattern::extremes), 1};
-    const double opaque = source.spelling().highest();
-    const std::vector<double> alpha = source.get(3);
-    Picture weighed{source.desc().with_format(Format::f32x4)};
-    weighed.set(3, alpha);
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-        std::vector<double> values = source.get(channel);
-        std::ranges::transform(values, alpha, values.begin(), std::multiplies{});
-        weighed.set(channel, values);
-    }
     const ResizeOptions options{.filter = Filter::lanczos, .alpha = Alpha::straight};
-    const Picture result = run_everywhere(resizing(options), source, source.desc().resized(90, 31));
-    const Exact sums = reference_resize(weighed, weighed.desc().resized(90, 31), options);
-
-    // An error in a colour counts for as much as the colour shows.
-    Exact expected = result.values();
-    for (std::size_t i = 0; i < sums[3].size(); ++i) {
-        const double shown = expected[3][i] / opaque;
-        for (std::size_t channel = 0; channel < 3; ++channel) {
-            const double exact = std::clamp(sums[channel][i] / sums[3][i], 0.0, opaque);
-            expected[channel][i] = shown == 0 ? 0 : expected[channel][i] * (1 - shown) + exact * shown;
-        }
-    }
-    expected[3] = sums[3];
-    check_accuracy(result, expected);
+    check_straight_alpha(
+        source, run_everywhere(resizing(options), source, source.desc().resized(90, 31)), options);
 }
 
 TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixels]") {
     Picture source{{Format::bgra, 4, 1}};
     source.bytes() = {0, 0, 200, 255, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0};
     const FrameDesc half = source.desc().resized(2, 1);
-    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, half).bytes() == Bytes{0, 0, 200, 128, 0, 0, 0, 0});
+    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, half).bytes() ==
+          Bytes{0, 0, 200, 128, 0, 0, 0, 0});
     CHECK(run_everywhere(scaling(), source, half).bytes() == Bytes{0, 128, 100, 128, 0, 255, 0, 0});
 }

@@ -55,9 +55,11 @@ TEST_CASE("own kernels: mistakes are named") {
     const Kernel kernel = file.load(context());
     const Frame frame{context(), {Format::gray, 4, 4}};
     CHECK_REFUSED(file.load(context(), "slope"), "no kernel called 'slope'; it has 'ramp'");
-    CHECK_REFUSED(launch(stream, kernel, {}, {frame}), "ramp has 3 parameters, and the arguments fill 2");
+    CHECK_REFUSED(launch(stream, kernel, {}, {frame}),
+                  "ramp has 3 parameters, and the arguments fill 2");
     CHECK_REFUSED(launch(stream, kernel, {{4, 1, 1}, {{3, 1, 1}}}, {frame, 0}), "multiple of 3");
     CHECK_REFUSED((Kernel{context(), "a.cl", "k", {{{"A", "1\n#error"}}}}), "more than one line");
     CHECK_ERROR(BuildError, (Kernel{context(), file.path("absent.cl"), "k"}), "cannot read");
-    CHECK_ERROR(BuildError, (Kernel{context(), file.path("my kernels/ramp.cl"), "ramp"}), "ramp.cl:5:");
+    CHECK_ERROR(BuildError, (Kernel{context(), file.path("my kernels/ramp.cl"), "ramp"}),
+                "ramp.cl:5:");
 }

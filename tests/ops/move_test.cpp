@@ -15,7 +15,8 @@ namespace {
 
 Operation moving(Motion motion) {
     const bool quarter = motion == Motion::turn90 || motion == Motion::turn270;
-    return {quarter ? "rotate" : "mirror", [motion](const Stream& stream, const Frame& from, const Frame& to) {
+    return {quarter ? "rotate" : "mirror",
+            [motion](const Stream& stream, const Frame& from, const Frame& to) {
                 const bool down = motion == Motion::flip_down || motion == Motion::mirror_down;
                 const Axis axis = down ? Axis::vertical : Axis::horizontal;
                 if (motion == Motion::flip_down || motion == Motion::flip_across) {
@@ -24,16 +25,19 @@ Operation moving(Motion motion) {
                 if (motion == Motion::mirror_down || motion == Motion::mirror_across) {
                     return mirror(stream, from, to, {axis});
                 }
-                const int quarters = 1 + static_cast<int>(motion) - static_cast<int>(Motion::turn90);
-                return motion == Motion::copy ? copy(stream, from, to) : rotate(stream, from, to, {90 * quarters});
+                const int quarters =
+                    1 + static_cast<int>(motion) - static_cast<int>(Motion::turn90);
+                return motion == Motion::copy ? copy(stream, from, to)
+                                              : rotate(stream, from, to, {90 * quarters});
             }};
 }
 
 void check_move(const FrameDesc& desc, Motion motion, Spacing spacing) {
     CAPTURE(motion);
     const Picture source = Picture{desc, Pattern::noise, 1}.cleaned();
-    check_exact(run_everywhere(moving(motion), source, moved_desc(desc, motion), row_conditions(spacing)),
-                reference_move(source, motion));
+    check_exact(
+        run_everywhere(moving(motion), source, moved_desc(desc, motion), row_conditions(spacing)),
+        reference_move(source, motion));
 }
 
 /// Calls `check(desc, spacing)` for every format, at sizes on both sides of whole units.
@@ -53,9 +57,8 @@ const Operation inverting{"invert", [](const Stream& stream, const Frame& from, 
                           }};
 
 Picture filled(const FrameDesc& desc, const Color& color, Spacing spacing = Spacing::aligned) {
-    const Operation filling{"fill", [&](const Stream& stream, const Frame& /*from*/, const Frame& to) {
-                                return fill(stream, to, color);
-                            }};
+    const Operation filling{"fill", [&](const Stream& stream, const Frame& /*from*/,
+                                        const Frame& to) { return fill(stream, to, color); }};
     return run_everywhere(filling, Picture{{Format::gray, 1, 1}}, desc, row_conditions(spacing));
 }
 
@@ -72,7 +75,8 @@ std::vector<double> filled_pixel(Format format, const Color& color) {
 TEST_CASE("move: copy, flip, mirror and the half turn, on every format", "[pixels]") {
     const Motion motion = GENERATE(Motion::copy, Motion::flip_down, Motion::flip_across,
                                    Motion::mirror_down, Motion::mirror_across, Motion::turn180);
-    for_every_format([&](const FrameDesc& desc, Spacing spacing) { check_move(desc, motion, spacing); });
+    for_every_format(
+        [&](const FrameDesc& desc, Spacing spacing) { check_move(desc, motion, spacing); });
 }
 
 TEST_CASE("move: quarter turns, on every format that holds them", "[pixels]") {
@@ -88,7 +92,8 @@ TEST_CASE("move: quarter turns, on every format that holds them", "[pixels]") {
 }
 
 TEST_CASE("move: pictures of many work-groups", "[large]") {
-    check_move({Format::nv12, 1921, 1081}, GENERATE(Motion::mirror_across, Motion::turn90), Spacing::aligned);
+    check_move({Format::nv12, 1921, 1081}, GENERATE(Motion::mirror_across, Motion::turn90),
+               Spacing::aligned);
 }
 
 TEST_CASE("move: the blocking forms, and the directions") {
@@ -113,7 +118,8 @@ TEST_CASE("move: bad calls are refused by name") {
     const Frame floats{context(), {Format::f32x1, 4, 4}};
     CHECK_REFUSED(flip(stream, frame, frame), "does not work in place");
     CHECK_REFUSED(copy(stream, frame.crop({0, 0, 8, 8}), frame.crop({2, 2, 8, 8})), "overlap");
-    CHECK_REFUSED(invert(stream, frame.crop({0, 0, 8, 8}), frame.crop({2, 0, 8, 8})), "not pixel for pixel");
+    CHECK_REFUSED(invert(stream, frame.crop({0, 0, 8, 8}), frame.crop({2, 0, 8, 8})),
+                  "not pixel for pixel");
     CHECK_REFUSED(mirror(stream, frame, Frame{context(), frame.desc()}), "makes nv12 1921x2162");
     CHECK_REFUSED(mirrored({Format::gray, 1, 16385}), "more than 32768");
     CHECK_REFUSED(rotated(frame.desc(), {45}), "angle 45");
@@ -147,15 +153,19 @@ TEST_CASE("invert: every integer format, in place or not", "[pixels]") {
         const Picture result = run_everywhere(inverting, source, desc, row_conditions(spacing));
         check_exact(result, reference_invert(source));
         const Operation in_place{"invert",
-                                 [](const Stream& stream, const Frame& /*from*/, const Frame& to) { return invert(stream, to); },
+                                 [](const Stream& stream, const Frame& /*from*/, const Frame& to) {
+                                     return invert(stream, to);
+                                 },
                                  source};
-        CHECK((run_everywhere(in_place, source, desc, row_conditions(spacing)).bytes() == result.bytes()));
+        CHECK((run_everywhere(in_place, source, desc, row_conditions(spacing)).bytes() ==
+               result.bytes()));
     });
 }
 
 TEST_CASE("fill: every format", "[pixels]") {
     for_every_format([](const FrameDesc& desc, Spacing spacing) {
-        const std::vector<double> codes{spell(desc.format).highest(), spell(desc.format).lowest(), 3, 101};
+        const std::vector<double> codes{spell(desc.format).highest(), spell(desc.format).lowest(),
+                                        3, 101};
         check_exact(filled(desc, Color::codes(codes[0], codes[1], codes[2], codes[3]), spacing),
                     Picture::flat(desc, codes).values());
     });

@@ -107,7 +107,8 @@ TEST_CASE("resize: after prepare, a call builds and allocates nothing") {
     const Frame source{fresh, big};
     const Frame destination{fresh, small};
     CHECK(programs(fresh) == 0);
-    prepare(stream, big, small, [&](const Frame& from, const Frame& to) { return scale(stream, from, to); });
+    prepare(stream, big, small,
+            [&](const Frame& from, const Frame& to) { return scale(stream, from, to); });
     const std::uint64_t allocations = fresh.counters().allocations;
     CHECK(programs(fresh) == 1);
     scale(stream, source, destination);

@@ -33,10 +33,12 @@ Picture make_mask(const FrameDesc& desc) {
 }
 
 /// The second source and the mask are guarded and spaced like the other frames.
-void check_at(const Call& call, const FrameDesc& size, Pattern pattern, const Conditions& conditions) {
+void check_at(const Call& call, const FrameDesc& size, Pattern pattern,
+              const Conditions& conditions) {
     const Picture a{size.with_format(call.a), pattern, 1};
     const Picture b{size.with_format(call.b.value_or(call.a)), pattern, 2};
-    const Picture mask = make_mask(size.with_format(gray).with_count(pattern == Pattern::noise ? size.count : 1));
+    const Picture mask =
+        make_mask(size.with_format(gray).with_count(pattern == Pattern::noise ? size.count : 1));
     const Picture start = Picture{size.with_format(call.destination), Pattern::noise, 3}.cleaned();
     const auto run = [&](const Stream& stream, const Frame& from, const Frame& to) {
         const auto place = [&](const Picture& picture) {
@@ -46,12 +48,14 @@ void check_at(const Call& call, const FrameDesc& size, Pattern pattern, const Co
         };
         TransformOptions options = call.options;
         options.mask = call.masked ? std::optional{place(mask)} : std::nullopt;
-        return call.b ? transform(stream, from, place(b), to, options) : transform(stream, from, to, options);
+        return call.b ? transform(stream, from, place(b), to, options)
+                      : transform(stream, from, to, options);
     };
     INFO(call.options.function.expression());
     const Operation operation{"transform", run, call.masked ? std::optional{start} : std::nullopt};
     check_exact(run_everywhere(operation, a, start.desc(), conditions),
-                reference_transform({a, call.b ? &b : nullptr, call.masked ? &mask : nullptr}, start, call.reference));
+                reference_transform({a, call.b ? &b : nullptr, call.masked ? &mask : nullptr},
+                                    start, call.reference));
 }
 
 void check(const Call& call) {
@@ -62,7 +66,8 @@ void check(const Call& call) {
 }
 
 /// The arithmetic is the same code in every shape, so one is enough to try a function.
-void check_function(const Function& function, Format format, Format destination, const SampleFunction& reference) {
+void check_function(const Function& function, Format format, Format destination,
+                    const SampleFunction& reference) {
     const Stream stream{context()};
     for (const Pattern pattern : {Pattern::noise, Pattern::extremes}) {
         const Picture a{{format, 99, 5}, pattern, 1};
@@ -70,7 +75,8 @@ void check_function(const Function& function, Format format, Format destination,
         const Frame result{context(), a.desc().with_format(destination)};
         transform(stream, send(stream, a), send(stream, b), result, {function});
         INFO(function.expression());
-        check_exact(fetch(stream, result), reference_transform({a, &b}, Picture{result.desc()}, reference));
+        check_exact(fetch(stream, result),
+                    reference_transform({a, &b}, Picture{result.desc()}, reference));
     }
 }
 
@@ -79,34 +85,55 @@ int whole(double value) {
 }
 
 double fused(double a, double b, double c) {
-    return static_cast<double>(std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c)));
+    return static_cast<double>(
+        std::fma(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c)));
 }
 
 } // namespace
 
 TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels]") {
     const auto placed = [](const Sample& s) { return s.a + s.x - 3 * s.y + 50 * s.c; };
-    check({nv12, nv12, {"a * gain + 16", {{"gain", 1.5}}}, [](const Sample& s) { return s.a * 1.5 + 16; }});
+    check({nv12, nv12, {"a * gain + 16", {{"gain", 1.5}}}, [](const Sample& s) {
+               return s.a * 1.5 + 16;
+           }});
     check({yuv420p, p010le, {"a + x - 3 * y + 50 * c"}, placed, {}, true});
     check({uyvy422, yuv422p10le, {"a + x - 3 * y + 50 * c"}, placed, {}, true});
-    check({p210le, yuyv422, {"a / 4 - b"}, [](const Sample& s) { return whole(s.a) / 4 - s.b; }, nv16}); // NOLINT(bugprone-integer-division)
+    check({p210le,
+           yuyv422,
+           {"a / 4 - b"},
+           [](const Sample& s) { return whole(s.a) / 4 - s.b; },
+           nv16}); // NOLINT(bugprone-integer-division)
 }
 
 TEST_CASE("transform: each frame has its own sample type", "[pixels]") {
-    check({gray, gray, {"abs(a - b) > t ? 255 : 0", {{"t", 40}}},
-           [](const Sample& s) { return std::abs(s.a - s.b) > 40 ? 255 : 0; }, gray, true});
-    check({s16x3, s8x3, {"a * b"}, [](const Sample& s) { return static_cast<float>(s.a * s.b); }, f16x3});
+    check({gray,
+           gray,
+           {"abs(a - b) > t ? 255 : 0", {{"t", 40}}},
+           [](const Sample& s) { return std::abs(s.a - s.b) > 40 ? 255 : 0; },
+           gray,
+           true});
+    check({s16x3,
+           s8x3,
+           {"a * b"},
+           [](const Sample& s) { return static_cast<float>(s.a * s.b); },
+           f16x3});
     check({s32x2, f32x2, {"a"}, [](const Sample& s) { return s.a; }, {}, true});
     check({f32x4, f16x4, {"a * 4"}, [](const Sample& s) { return s.a * 4; }});
 }
 
 TEST_CASE("transform: whole pixels, and channel counts that differ", "[pixels]") {
-    check({bgr24, gray, {"(a0 + 2 * a1 + a2) >> 2"},
-           [](const Sample& s) { return std::floor((s.pixel_a[0] + 2 * s.pixel_a[1] + s.pixel_a[2]) / 4); }});
-    check({gbrp, bgr0, {"c == 0 ? a2 : a - b"},
-           [](const Sample& s) { return s.c == 0 ? s.pixel_a[2] : s.a - s.b; }, gray, true});
-    check({f32x2, f32x1, {"fma(a0, a0, a1)"},
-           [](const Sample& s) { return fused(s.pixel_a[0], s.pixel_a[0], s.pixel_a[1]); }});
+    check({bgr24, gray, {"(a0 + 2 * a1 + a2) >> 2"}, [](const Sample& s) {
+               return std::floor((s.pixel_a[0] + 2 * s.pixel_a[1] + s.pixel_a[2]) / 4);
+           }});
+    check({gbrp,
+           bgr0,
+           {"c == 0 ? a2 : a - b"},
+           [](const Sample& s) { return s.c == 0 ? s.pixel_a[2] : s.a - s.b; },
+           gray,
+           true});
+    check({f32x2, f32x1, {"fma(a0, a0, a1)"}, [](const Sample& s) {
+               return fused(s.pixel_a[0], s.pixel_a[0], s.pixel_a[1]);
+           }});
 }
 
 TEST_CASE("transform: samples at odd addresses take the general kernel", "[pixels]") {
@@ -118,14 +145,19 @@ TEST_CASE("transform: in place", "[pixels]") {
     const Picture source{{rgb24, 101, 9, 2}, Pattern::noise, 1};
     const Operation swap{"transform",
                          [](const Stream& stream, const Frame& /*from*/, const Frame& to) {
-                             return transform(stream, to, to, to, {"c == 0 ? a2 : (c == 1 ? b0 : a1)"});
+                             return transform(stream, to, to, to,
+                                              {"c == 0 ? a2 : (c == 1 ? b0 : a1)"});
                          },
                          source};
-    check_exact(run_everywhere(swap, source, source.desc()), {source.get(2), source.get(0), source.get(1)});
+    check_exact(run_everywhere(swap, source, source.desc()),
+                {source.get(2), source.get(0), source.get(1)});
 }
 
 TEST_CASE("transform: C's arithmetic, rounding to even, and saturation") {
-    check_function("(a > b) + !a", u8x1, s8x1, [](const Sample& s) { return (s.a > s.b ? 1 : 0) + (s.a == 0 ? 1 : 0); });
+    check_function("(a > b) + !a", u8x1, s8x1,
+                   [](const Sample& s) { return (s.a > s.b ? 1 : 0) + (s.a == 0 ? 1 : 0); });
+    check_function("abs(a - b) - 10", u8x1, u8x1,
+                   [](const Sample& s) { return std::abs(s.a - s.b) - 10; });
     check_function("a * 0.5", s8x1, s16x1, [](const Sample& s) { return s.a / 2; });
     check_function("(uint)a", s8x1, s16x1, [](const Sample& s) { return s.a < 0 ? 1e9 : s.a; });
     check_function("x == 3 ? NAN : (a - b) * 0x1p33f", f32x1, s32x1, [](const Sample& s) {
@@ -142,24 +174,35 @@ TEST_CASE("transform: C's arithmetic, rounding to even, and saturation") {
 TEST_CASE("transform: the built-ins follow their formulas, and do not overflow") {
     check_function(builtin::add(), s32x1, s32x1, [](const Sample& s) { return s.a + s.b; });
     check_function(builtin::subtract(), s32x1, s32x1, [](const Sample& s) { return s.a - s.b; });
-    check_function(builtin::absdiff(), s32x1, s32x1, [](const Sample& s) { return std::abs(s.a - s.b); });
+    check_function(builtin::absdiff(), s32x1, s32x1,
+                   [](const Sample& s) { return std::abs(s.a - s.b); });
     check_function(builtin::multiply(), u16x1, s32x1, [](const Sample& s) { return s.a * s.b; });
     check_function(builtin::add(), f16x1, f32x1, [](const Sample& s) { return s.a + s.b; });
     check_function(builtin::min(), s8x1, u8x1, [](const Sample& s) { return std::min(s.a, s.b); });
-    check_function(builtin::max(), f32x1, f32x1, [](const Sample& s) { return std::max(s.a, s.b); });
-    check_function(builtin::bitwise_and(), gray, gray, [](const Sample& s) { return whole(s.a) & whole(s.b); });
-    check_function(builtin::bitwise_or(), s8x1, s8x1, [](const Sample& s) { return whole(s.a) | whole(s.b); });
-    check_function(builtin::bitwise_xor(), p010le, p010le, [](const Sample& s) { return whole(s.a) ^ whole(s.b); });
-    check_function(builtin::threshold(99, 7, 3), gray, gray, [](const Sample& s) { return s.a > 99 ? 7 : 3; });
-    check_function(builtin::blend(0.25F), gray, gray, [](const Sample& s) { return 0.75 * s.a + 0.25 * s.b; });
-    check_function(builtin::gain_offset(1.1F, -9), gray, gray16le, [](const Sample& s) { return fused(s.a, 1.1, -9); });
+    check_function(builtin::max(), f32x1, f32x1,
+                   [](const Sample& s) { return std::max(s.a, s.b); });
+    check_function(builtin::bitwise_and(), gray, gray,
+                   [](const Sample& s) { return whole(s.a) & whole(s.b); });
+    check_function(builtin::bitwise_or(), s8x1, s8x1,
+                   [](const Sample& s) { return whole(s.a) | whole(s.b); });
+    check_function(builtin::bitwise_xor(), p010le, p010le,
+                   [](const Sample& s) { return whole(s.a) ^ whole(s.b); });
+    check_function(builtin::threshold(99, 7, 3), gray, gray,
+                   [](const Sample& s) { return s.a > 99 ? 7 : 3; });
+    check_function(builtin::blend(0.25F), gray, gray,
+                   [](const Sample& s) { return 0.75 * s.a + 0.25 * s.b; });
+    check_function(builtin::gain_offset(1.1F, -9), gray, gray16le,
+                   [](const Sample& s) { return fused(s.a, 1.1, -9); });
 }
 
 TEST_CASE("transform: look-up tables", "[pixels]") {
     std::vector<int> table(100);
     std::iota(table.begin(), table.end(), 200);
-    check({s8x1, u8x1, {builtin::lookup(table)}, [](const Sample& s) { return 200 + std::clamp(s.a, 0.0, 99.0); }});
-    check_function(builtin::lookup(std::vector{0.5F, 2.5F}), gray, f32x1, [](const Sample& s) { return s.a == 0 ? 0.5 : 2.5; });
+    check({s8x1, u8x1, {builtin::lookup(table)}, [](const Sample& s) {
+               return 200 + std::clamp(s.a, 0.0, 99.0);
+           }});
+    check_function(builtin::lookup(std::vector{0.5F, 2.5F}), gray, f32x1,
+                   [](const Sample& s) { return s.a == 0 ? 0.5 : 2.5; });
 }
 
 TEST_CASE("transform: new values compile and allocate nothing, in any form of the call") {
@@ -171,7 +214,9 @@ TEST_CASE("transform: new values compile and allocate nothing, in any form of th
     const std::vector sources{source[0], source[1]};
     const std::vector results{result[0], result[1]};
     // These names are also a function's and a macro's.
-    const auto adding = [](int value) { return TransformOptions{"a + max + KERNEL", {{"max", value}, {"KERNEL", 0}}}; };
+    const auto adding = [](int value) {
+        return TransformOptions{"a + max + KERNEL", {{"max", value}, {"KERNEL", 0}}};
+    };
     transform(stream, source, result, adding(1));
     const Counters before = fresh.counters();
     transform(stream, sources, results, adding(5));
@@ -193,9 +238,13 @@ TEST_CASE("transform: new values compile and allocate nothing, in any form of th
 
 TEST_CASE("transform: bad calls are refused by name") {
     const Stream stream{context()};
-    const auto frame = [](Format format, int width = 8) { return Frame{context(), {format, width, 4}}; };
+    const auto frame = [](Format format, int width = 8) {
+        return Frame{context(), {format, width, 4}};
+    };
     const Frame source = frame(nv12);
-    const auto with = [&](const TransformOptions& options) { return transform(stream, source, frame(nv12), options); };
+    const auto with = [&](const TransformOptions& options) {
+        return transform(stream, source, frame(nv12), options);
+    };
     CHECK_ERROR(BuildError, with({"a * gian"}), "the expression 'a * gian' does not compile");
     CHECK_ERROR(BuildError, with({"a * gian"}), "expression:1:5");
     CHECK_REFUSED(with({" "}), "the expression is empty");
@@ -212,8 +261,12 @@ TEST_CASE("transform: bad calls are refused by name") {
     CHECK_REFUSED(with({.mask = frame(gray16le)}), "the mask is gray16le");
     CHECK_REFUSED(with({.mask = frame(gray, 6)}), "the mask is gray 6x4");
     CHECK_REFUSED(transform(stream, source, frame(rgb24), {}), "not subsampled alike");
-    CHECK_REFUSED(transform(stream, frame(rgb24), frame(rgba), {}), "only 3 channel(s) for the 4 of rgba");
-    CHECK_REFUSED(transform(stream, source.crop({0, 0, 4, 4}), source.crop({2, 0, 4, 4}), {}), "overlap");
-    CHECK_REFUSED(transform(stream, frame(f32x1), frame(gray), frame(gray), {builtin::bitwise_or()}), "takes integer samples");
+    CHECK_REFUSED(transform(stream, frame(rgb24), frame(rgba), {}),
+                  "only 3 channel(s) for the 4 of rgba");
+    CHECK_REFUSED(transform(stream, source.crop({0, 0, 4, 4}), source.crop({2, 0, 4, 4}), {}),
+                  "overlap");
+    CHECK_REFUSED(
+        transform(stream, frame(f32x1), frame(gray), frame(gray), {builtin::bitwise_or()}),
+        "takes integer samples");
     CHECK_REFUSED(builtin::lookup(std::vector<int>{}), "not 0");
 }

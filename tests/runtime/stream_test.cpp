@@ -87,7 +87,9 @@ TEST_CASE("streams: calls return before the work is done, and one stream waits f
     upload(first, Picture::flat(big, {1, 2, 3}).view(), source);
     upload(first, Picture{small}.view(), middle);
     // Some drivers wait for the queue when they first load a kernel.
-    const auto scale_on_first = [&](const Frame& from, const Frame& to) { return scale(first, from, to); };
+    const auto scale_on_first = [&](const Frame& from, const Frame& to) {
+        return scale(first, from, to);
+    };
     prepare(first, big, small, scale_on_first);
     prepare(first, small, big, scale_on_first);
 

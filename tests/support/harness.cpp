@@ -123,11 +123,39 @@ void check_accuracy(const Picture& result, const Exact& exact) {
     CHECK(result.padding_bits_clear());
 }
 
+void check_straight_alpha(const Picture& source, const Picture& result,
+                          const ResizeOptions& options) {
+    const double opaque = source.spelling().highest();
+    const std::vector<double> alpha = source.get(3);
+    Picture weighed{source.desc().with_format(Format::f32x4)};
+    weighed.set(3, alpha);
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        std::vector<double> values = source.get(channel);
+        std::ranges::transform(values, alpha, values.begin(), std::multiplies{});
+        weighed.set(channel, values);
+    }
+    const Exact sums = reference_resize(weighed, result.desc().with_format(Format::f32x4), options);
+
+    // An error in a colour counts for as much as the colour shows.
+    Exact expected = result.values();
+    for (std::size_t i = 0; i < sums[3].size(); ++i) {
+        const double shown = expected[3][i] / opaque;
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            const double exact = std::clamp(sums[channel][i] / sums[3][i], 0.0, opaque);
+            expected[channel][i] =
+                shown == 0 ? 0 : expected[channel][i] * (1 - shown) + exact * shown;
+        }
+    }
+    expected[3] = sums[3];
+    check_accuracy(result, expected);
+}
+
 void check_exact(const Picture& result, const Exact& exact) {
     for (std::size_t channel = 0; channel < result.channels(); ++channel) {
         const std::vector<double> values = result.get(channel);
         const auto [got, wanted] = std::ranges::mismatch(values, exact.at(channel));
-        INFO(to_string(result.desc()) << ", channel " << channel << ", sample " << got - values.begin());
+        INFO(to_string(result.desc())
+             << ", channel " << channel << ", sample " << got - values.begin());
         REQUIRE(values.size() == exact[channel].size());
         if (got != values.end()) {
             CHECK(*got == *wanted);

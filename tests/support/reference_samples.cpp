@@ -50,7 +50,9 @@ Exact tabulate(const Picture& shape, const Value& value) {
 
 double stored_value(double value, const Spelling& spelling) {
     if (spelling.number != 'f') {
-        return std::isnan(value) ? 0 : std::clamp(std::nearbyint(value), spelling.lowest(), spelling.highest());
+        return std::isnan(value)
+                   ? 0
+                   : std::clamp(std::nearbyint(value), spelling.lowest(), spelling.highest());
     }
     const auto single = static_cast<double>(static_cast<float>(value));
     if (spelling.bits == 32 || single == 0) {
@@ -76,9 +78,14 @@ Exact reference_move(const Picture& source, Motion motion) {
     return tabulate(shape, [&](std::size_t channel, int picture, int x, int y) {
         const int far_x = shape.width(channel) - 1 - x;
         const int far_y = shape.height(channel) - 1 - y;
-        const std::array<std::array<int, 2>, 8> places{{{x, y}, {x, far_y}, {far_x, y},
-            {x, y < source.height(channel) ? y : far_y}, {x < source.width(channel) ? x : far_x, y},
-            {y, far_x}, {far_x, far_y}, {far_y, x}}};
+        const std::array<std::array<int, 2>, 8> places{{{x, y},
+                                                        {x, far_y},
+                                                        {far_x, y},
+                                                        {x, y < source.height(channel) ? y : far_y},
+                                                        {x < source.width(channel) ? x : far_x, y},
+                                                        {y, far_x},
+                                                        {far_x, far_y},
+                                                        {far_y, x}}};
         const std::array<int, 2> place = places.at(static_cast<std::size_t>(motion));
         return from[channel].at(picture, place[0], place[1]);
     });
@@ -111,8 +118,8 @@ Exact reference_transform(const TransformInputs& inputs, const Picture& start,
         const auto read = [&](const std::vector<Grid>& source, std::size_t wanted) {
             return wanted < source.size() ? source[wanted].at(picture, x, y) : 0.0;
         };
-        Sample sample{read(a, a.size() == 1 ? 0 : channel), read(b, b.size() == 1 ? 0 : channel), x, y,
-                      static_cast<int>(channel)};
+        Sample sample{read(a, a.size() == 1 ? 0 : channel), read(b, b.size() == 1 ? 0 : channel), x,
+                      y, static_cast<int>(channel)};
         for (std::size_t i = 0; whole_pixels && i < sample.pixel_a.size(); ++i) {
             sample.pixel_a[i] = read(a, i);
             sample.pixel_b[i] = read(b, i);

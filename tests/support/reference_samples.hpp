@@ -9,7 +9,16 @@
 
 namespace test {
 
-enum class Motion { copy, flip_down, flip_across, mirror_down, mirror_across, turn90, turn180, turn270 };
+enum class Motion {
+    copy,
+    flip_down,
+    flip_across,
+    mirror_down,
+    mirror_across,
+    turn90,
+    turn180,
+    turn270
+};
 
 clframe::FrameDesc moved_desc(const clframe::FrameDesc& source, Motion motion);
 Exact reference_move(const Picture& source, Motion motion);

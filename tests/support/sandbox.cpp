@@ -71,6 +71,16 @@ std::string Sandbox::must_run(const std::string& command) const {
     return outcome.out;
 }
 
+void Sandbox::check_fails(const std::string& command, int status,
+                          const std::string& message) const {
+    const std::vector<std::string> before = list();
+    const Outcome outcome = run(command);
+    CAPTURE(command);
+    CHECK(outcome.status == status);
+    check_contains(outcome.err, message);
+    CHECK(list() == before);
+}
+
 ScopedVariable::ScopedVariable(std::string name, const std::string& value)
     : name_{std::move(name)} {
     if (const char* previous = std::getenv(name_.c_str())) {

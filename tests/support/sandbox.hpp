@@ -37,6 +37,9 @@ public:
     /// Fails the test unless the command succeeds. Returns its standard output.
     std::string must_run(const std::string& command) const; // NOLINT(modernize-use-nodiscard)
 
+    /// Checks that the command fails with this status and message, and leaves no file behind.
+    void check_fails(const std::string& command, int status, const std::string& message) const;
+
 private:
     std::filesystem::path root_;
 };

@@ -29,16 +29,6 @@ Picture clip(Format format = Format::yuv420p, Siting siting = Siting::center) {
 class WithClip : public Sandbox {
 public:
     WithClip() { write("in.y4m", y4m("W47 H31 F25:1 Ip A1:1", clip())); }
-
-    /// The command fails with this status and message, and leaves no file behind.
-    void check_fails(const std::string& command, int status, const std::string& message) const {
-        const Names before = list();
-        const Outcome outcome = run(command);
-        CAPTURE(command);
-        CHECK(outcome.status == status);
-        check_contains(outcome.err, message);
-        CHECK(list() == before);
-    }
 };
 
 std::string header_after(const std::string& tags, const std::string& options) {

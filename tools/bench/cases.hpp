@@ -2,6 +2,7 @@
 
 #include <clframe/resize.hpp>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,11 @@ struct Case {
     std::string name;
     clframe::FrameDesc source;
     clframe::FrameDesc destination;
-    clframe::ResizeOptions options;
+    std::function<clframe::Event(const clframe::Stream&, const clframe::Frame&,
+                                 const clframe::Frame&)>
+        run;
+    /// Set for the cases that the peers can do.
+    std::optional<clframe::ResizeOptions> resize{};
 };
 
 std::vector<Case> all_cases();

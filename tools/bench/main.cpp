@@ -36,7 +36,7 @@ struct Rates {
 };
 
 void print_row(const Row& row, const Rates& rates) {
-    fmt::print("{:<33} {:<14} {:>8.1f} {:>4.0f} {:>7.1f} {:>6.0f} {:>6.2f}", row.name, row.kernel,
+    fmt::print("{:<33} {:<13} {:>8.1f} {:>4.0f} {:>7.1f} {:>6.0f} {:>6.2f}", row.name, row.kernel,
                row.time.median_s * 1e6, row.time.spread * 100, rates.gigabytes_per_s,
                rates.share_of_copy * 100, rates.copies);
     for (const PeerTime& peer : row.peers) {
@@ -71,7 +71,7 @@ void run(const clframe::Context& context, const std::vector<Case>& cases, const 
         fmt::print("{} ({}, {} compute units)\ncopy: {:.1f} GB/s; {} picture(s) a call\n\n",
                    device.name, device.platform_name, device.compute_units, copy_rate / 1e9,
                    settings.pictures_per_call);
-        fmt::print("{:<33} {:<14} {:>8} {:>4} {:>7} {:>6} {:>6}  peers\n", "case", "kernel", "us",
+        fmt::print("{:<33} {:<13} {:>8} {:>4} {:>7} {:>6} {:>6}  peers\n", "case", "kernel", "us",
                    "+-%", "GB/s", "copy %", "copies");
     }
     Json report{{"device", device.name},

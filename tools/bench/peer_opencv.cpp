@@ -20,7 +20,7 @@ cv::Mat wrap(const clframe::HostView& view, int plane, int picture) {
 
 Pass prepare_opencv(const PeerWork& job) {
     // OpenCV's bicubic and Lanczos do not antialias, which is less work.
-    if (job.work.options.antialias || job.work.source.format != job.work.destination.format) {
+    if (job.work.resize->antialias || job.work.source.format != job.work.destination.format) {
         return {};
     }
     // A picture for each thread is quicker than OpenCV's own threads.

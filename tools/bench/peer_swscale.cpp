@@ -27,9 +27,9 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
     const auto pixel_format = [](const clframe::FrameDesc& desc) {
         return av_get_pix_fmt(std::string{to_string(desc.format)}.c_str());
     };
-    const bool lanczos = work.options.filter == clframe::Filter::lanczos;
+    const bool lanczos = work.resize->filter == clframe::Filter::lanczos;
     const std::array<double, 2> parameters{
-        lanczos ? work.options.lanczos_lobes : work.options.bicubic_b, work.options.bicubic_c};
+        lanczos ? work.resize->lanczos_lobes : work.resize->bicubic_b, work.resize->bicubic_c};
     SwsContext* scaler = sws_getContext(
         work.source.width, work.source.height, pixel_format(work.source), work.destination.width,
         work.destination.height, pixel_format(work.destination),
@@ -44,7 +44,7 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
 
 Pass prepare_swscale(const PeerWork& job) {
     // swscale has no plain 2x2 sampler: its bilinear antialiases, which is more work.
-    if (!job.work.options.antialias) {
+    if (!job.work.resize->antialias) {
         return {};
     }
     std::vector<std::shared_ptr<SwsContext>> scalers(static_cast<std::size_t>(job.threads));

@@ -73,7 +73,7 @@ void check_result(const Stream& stream, const Frame& source, const Frame& destin
     const Stream general{stream.context(), {.shape = Shape::general}};
     const Frame expected{stream.context(), work.destination};
     const int last = source.desc().count - 1;
-    resize(general, source[last], expected, work.options);
+    work.run(general, source[last], expected);
     const HostFrame wanted = fetch(general, expected);
     const HostFrame got = fetch(stream, destination[last]);
     if (!std::ranges::equal(wanted.bytes(), got.bytes())) {
@@ -157,8 +157,8 @@ Row run_case(const Context& context, const Case& work, const Settings& settings)
         Event last;
         for (int call = 0; call < calls; ++call) {
             const int first = call * batch % pictures;
-            last = resize(stream, source.pictures(first, batch), destination.pictures(first, batch),
-                          work.options);
+            last =
+                work.run(stream, source.pictures(first, batch), destination.pictures(first, batch));
         }
         stream.finish();
         row.kernel = last.kernel();
@@ -166,7 +166,7 @@ Row run_case(const Context& context, const Case& work, const Settings& settings)
     pass();
     check_result(stream, source, destination, work);
     row.time = measure(pass, calls * batch, settings.seconds);
-    if (is_cpu(context)) {
+    if (is_cpu(context) && work.resize) {
         row.peers = time_peers(work, input, fetch(stream, destination[0]),
                                context.device().compute_units, settings);
     }

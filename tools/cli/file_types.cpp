@@ -1,5 +1,6 @@
 #include "cli/file_types.hpp"
 
+#include "cli/picture_files.hpp"
 #include "cli/video_files.hpp"
 #include "cli/y4m_header.hpp"
 #include "common/run_tool.hpp"
@@ -17,6 +18,45 @@ using clframe::Family;
 using clframe::Format;
 using clframe::FormatInfo;
 
+struct TypeInfo {
+    FileType type;
+    std::string_view name;
+    std::vector<std::string_view> extensions;
+    int first_byte;
+    std::vector<Format> formats;
+    std::unique_ptr<Reader> (*read)(InputFile&);
+    std::unique_ptr<Writer> (*write)(OutputFile&, const VideoInfo&);
+};
+
+const std::vector<TypeInfo>& types() {
+    using enum Format;
+    static const std::vector<TypeInfo> all{
+        {FileType::y4m, "y4m", {".y4m"}, 'Y', y4m_formats(), read_y4m, write_y4m},
+        {FileType::png,
+         "PNG",
+         {".png"},
+         0x89,
+         {gray, gray16le, rgb24, rgba, rgb48le, rgba64le},
+         read_png,
+         write_png},
+        {FileType::jpeg, "JPEG", {".jpg", ".jpeg"}, 0xFF, {gray, rgb24}, read_jpeg, write_jpeg},
+        {FileType::pgm, "PGM", {".pgm"}, 'P', {gray, gray16le}, read_pnm, write_pnm},
+        {FileType::ppm, "PPM", {".ppm"}, 'P', {rgb24, rgb48le}, read_pnm, write_pnm},
+        {FileType::pnm,
+         "PNM",
+         {".pnm"},
+         'P',
+         {gray, gray16le, rgb24, rgb48le},
+         read_pnm,
+         write_pnm}};
+    return all;
+}
+
+/// For any type but raw.
+const TypeInfo& type_info(FileType type) {
+    return *std::ranges::find(types(), type, &TypeInfo::type);
+}
+
 std::string lower_extension(const std::string& path) {
     std::string extension = std::filesystem::path{path}.extension();
     std::ranges::transform(extension, extension.begin(),
@@ -29,71 +69,60 @@ auto distance(const FormatInfo& from, const FormatInfo& to) {
     const auto cell = [](const FormatInfo& info) {
         return info.components[1].cell_width * info.components[1].cell_height;
     };
-    return std::tuple{(from.family == Family::gray) != (to.family == Family::gray),
-                      to.bits < from.bits, std::abs(to.bits - from.bits),
-                      std::abs(cell(to) - cell(from))};
+    return std::tuple{std::abs(to.component_count - from.component_count), to.bits < from.bits,
+                      std::abs(to.bits - from.bits), std::abs(cell(to) - cell(from))};
 }
 
 } // namespace
 
-FileType file_type(const std::string& path, const Options& options) {
-    const std::string extension = lower_extension(path);
-    if (extension == ".y4m" || (path == "-" && !options.in_format)) {
-        return FileType::y4m;
+FileType file_type(const std::string& path, bool raw_pipes) {
+    if (path == "-") {
+        return raw_pipes ? FileType::raw : FileType::y4m;
     }
-    for (const char* other : {".png", ".jpg", ".jpeg", ".pgm", ".ppm", ".npy", ".mp4", ".mkv",
-                              ".mov", ".webm", ".avi"}) {
-        if (extension == other) {
+    const std::string extension = lower_extension(path);
+    for (const TypeInfo& info : types()) {
+        if (std::ranges::count(info.extensions, extension) != 0) {
+            return info.type;
+        }
+    }
+    for (const char* video : {".mp4", ".mkv", ".mov", ".webm", ".avi"}) {
+        if (extension == video) {
             throw tools::UsageError{fmt::format(
-                "{}: clframe takes y4m and raw frames, not {}; pipe through ffmpeg -f yuv4mpegpipe",
-                path, extension)};
+                "{}: clframe has no video codecs; pipe y4m through ffmpeg -f yuv4mpegpipe", path)};
         }
     }
     return FileType::raw;
 }
 
-void check_input_options(const Options& options) {
-    const bool raw = file_type(options.input, options) == FileType::raw;
-    if (raw && (!options.in_format || !options.in_size)) {
-        throw tools::UsageError{
-            fmt::format("{} is taken as raw frames, which need --in-format and --in-size",
-                        options.input == "-" ? "standard input" : options.input)};
+std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw) {
+    if (type == FileType::raw) {
+        return read_raw(file, raw);
     }
-    if (!raw && (options.in_format || options.in_size)) {
-        throw tools::UsageError{
-            "--in-format and --in-size go together, and are for raw input only"};
+    if (file.peek() == EOF) {
+        file.fail("it is empty");
     }
-}
-
-std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const Options& options) {
-    if (type == FileType::y4m) {
-        return read_y4m(file);
-    }
-    const Size size = options.in_size.value();
-    return read_raw(file, {.format = options.in_format.value(),
-                           .width = size.width,
-                           .height = size.height,
-                           .matrix = untagged_matrix(size.height)});
+    const auto found = std::ranges::find(types(), file.peek(), &TypeInfo::first_byte);
+    return (found != types().end() ? *found : type_info(type)).read(file);
 }
 
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info) {
-    return type == FileType::y4m ? write_y4m(file, info) : write_raw(file, info);
+    return type == FileType::raw ? write_raw(file) : type_info(type).write(file, info);
 }
 
 Format output_format(FileType type, Format input, std::optional<Format> asked) {
     const Format wanted = asked.value_or(input);
-    const std::vector<Format> held = y4m_formats();
-    if (type == FileType::raw || std::ranges::count(held, wanted) != 0) {
+    if (type == FileType::raw || std::ranges::count(type_info(type).formats, wanted) != 0) {
         return wanted;
     }
+    const std::vector<Format>& held = type_info(type).formats;
     if (asked || format_info(input).family == Family::array) {
         std::string names;
         for (const Format format : held) {
             names += fmt::format("{}{}", names.empty() ? "" : ", ", to_string(format));
         }
-        throw tools::UsageError{fmt::format("y4m cannot hold {}; write raw frames to a file with "
-                                            "another extension, or choose from {}",
-                                            to_string(wanted), names)};
+        throw tools::UsageError{fmt::format("{} cannot hold {}; write raw frames to a file with "
+                                            "another extension, or choose --format from {}",
+                                            type_info(type).name, to_string(wanted), names)};
     }
     return std::ranges::min(
         held, {}, [&](Format format) { return distance(format_info(input), format_info(format)); });

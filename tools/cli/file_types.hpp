@@ -1,19 +1,23 @@
 #pragma once
 
-#include "cli/options.hpp"
 #include "cli/video.hpp"
 
 namespace cli {
 
-enum class FileType { raw, y4m };
+enum class FileType { raw, y4m, png, jpeg, pgm, ppm, pnm };
 
-/// By extension. `-` is y4m, or raw when the options describe raw input.
-FileType file_type(const std::string& path, const Options& options);
+/// By extension. `-` is y4m, or raw when `raw_pipes` is set. Throws UsageError for a compressed
+/// video.
+FileType file_type(const std::string& path, bool raw_pipes);
 
-/// Throws UsageError if the options do not suit the input's type.
-void check_input_options(const Options& options);
+inline bool is_picture(FileType type) {
+    return type != FileType::raw && type != FileType::y4m;
+}
 
-std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const Options& options);
+/// `raw` describes the frames of a raw file. Other types go by their contents, whatever the
+/// extension.
+std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw);
+
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info);
 
 /// The format that the user asked for, which the file must hold, or else the one nearest to the

@@ -100,6 +100,19 @@ int InputFile::get() {
     return byte;
 }
 
+int InputFile::peek() {
+    return std::ungetc(get(), file_.get());
+}
+
+std::string InputFile::read_all() {
+    std::string bytes;
+    std::array<char, 65536> block{};
+    while (const std::size_t got = read(std::as_writable_bytes(std::span{block}))) {
+        bytes.append(block.data(), got);
+    }
+    return bytes;
+}
+
 std::optional<std::uint64_t> InputFile::bytes_left() const {
     struct stat status {};
     if (::fstat(::fileno(file_.get()), &status) != 0 || !S_ISREG(status.st_mode)) {

@@ -26,6 +26,9 @@ public:
 
     /// The next byte, or EOF.
     int get();
+    [[nodiscard]] int peek();
+
+    std::string read_all();
 
     /// Empty for a pipe.
     [[nodiscard]] std::optional<std::uint64_t> bytes_left() const;

@@ -1,22 +1,15 @@
 #include "cli/output_info.hpp"
+#include "cli/processor.hpp"
 #include "cli/report.hpp"
 #include "common/run_tool.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 namespace {
 
 using namespace cli;
 using namespace clframe;
-
-Event operate(const Stream& stream, const Frame& source, const Frame& destination,
-              const Options& options) {
-    if (options.operation == Operation::scale) {
-        return scale(stream, source, destination,
-                     {options.resize.crop, options.resize.convert_color});
-    }
-    return resize(stream, source, destination, options.resize);
-}
 
 bool same_file(const std::string& a, const std::string& b) {
     std::error_code ignored;
@@ -30,21 +23,40 @@ void check_usage(const Options& options) {
     if (options.input.empty() || options.output.empty()) {
         throw tools::UsageError{"a file name is empty"};
     }
-    check_input_options(options);
+    const bool raw = file_type(options.input, options.raw_pipes()) == FileType::raw;
+    if (raw && (!options.in_format || !options.in_size)) {
+        throw tools::UsageError{(options.input == "-" ? "standard input" : options.input) +
+                                " is taken as raw frames, which need --in-format and --in-size"};
+    }
+    if (!raw && (options.in_format || options.in_size)) {
+        throw tools::UsageError{
+            "--in-format and --in-size go together, and are for raw input only"};
+    }
+    const std::array inputs{options.input, options.with, options.mask};
+    if (std::ranges::count(inputs, "-") > 1) {
+        throw tools::UsageError{"only one file can come from standard input"};
+    }
+    const auto is_report = [&](const std::string& path) {
+        return path != "-" && same_file(options.report, path);
+    };
     if (!options.report.empty() && options.report != "/dev/null" &&
-        (same_file(options.report, options.output) ||
-         (options.input != "-" && same_file(options.report, options.input)))) {
+        (same_file(options.report, options.output) || std::ranges::any_of(inputs, is_report))) {
         throw tools::UsageError{"--report " + options.report + " is also the input or the output"};
     }
 }
 
-Totals process(const Context& context, Reader& reader, Writer& writer, const FrameDesc& source,
-               const FrameDesc& destination, const Options& options) {
-    const Stream stream{context, {.timings = options.timings || !options.report.empty()}};
+FrameDesc raw_desc(const Options& options) {
+    const Size size = options.in_size.value_or(Size{});
+    return {options.in_format.value_or(Format::gray), size.width, size.height, 1,
+            untagged_matrix(size.height)};
+}
+
+Totals process(const Stream& stream, Reader& reader, Processor& processor, Writer& writer,
+               const FrameDesc& source, const FrameDesc& destination) {
     ProgressLine progress{reader.frame_count()};
     return run_pipeline(
         {stream, source, destination,
-         [&](const Frame& from, const Frame& to) { return operate(stream, from, to, options); },
+         [&](const Frame& from, const Frame& to) { return processor.run(stream, from, to); },
          [&](std::uint64_t frames) { progress.update(frames); }},
         reader, writer);
 }
@@ -52,12 +64,14 @@ Totals process(const Context& context, Reader& reader, Writer& writer, const Fra
 void run(const Options& options) {
     const Clock::time_point start = Clock::now();
     check_usage(options);
-    const FileType output_type = file_type(options.output, options);
+    const FileType output_type = file_type(options.output, options.raw_pipes());
     InputFile input{options.input};
-    const auto reader = open_reader(input, file_type(options.input, options), options);
+    const auto reader =
+        open_reader(input, file_type(options.input, options.raw_pipes()), raw_desc(options));
     VideoInfo source = reader->info();
     source.desc = with_tags(source.desc, options.in_tags);
     const VideoInfo destination = output_info(source, options);
+    Processor processor{options, source, destination.desc};
 
     OutputFile output{options.output};
     if (output.is_terminal()) {
@@ -67,8 +81,12 @@ void run(const Options& options) {
         options.report.empty() ? nullptr : std::make_unique<OutputFile>(options.report);
     const Context context{options.device, options.context};
     const auto writer = open_writer(output, output_type, destination);
+    const Stream stream{context, {.timings = options.timings || report}};
     const Totals totals =
-        process(context, *reader, *writer, source.desc, destination.desc, options);
+        process(stream, *reader, processor, *writer, source.desc, destination.desc);
+    if (totals.frames == 0 && is_picture(output_type)) {
+        input.fail("it has no frames");
+    }
 
     const Summary summary{context.device(),   source.desc, destination.desc,
                           context.counters(), totals,      Clock::now() - start};

@@ -7,6 +7,15 @@
 
 namespace cli {
 
+/// The whole of `text`, in any locale; else empty.
+template <typename Number>
+std::optional<Number> parse_number(std::string_view text) {
+    Number value{};
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
+}
+
 /// Exactly `count` decimal integers, with one of `separators` between each two; else empty.
 inline std::optional<std::vector<int>> parse_integers(std::string_view text, std::size_t count,
                                                       std::string_view separators = {}) {
@@ -14,11 +23,11 @@ inline std::optional<std::vector<int>> parse_integers(std::string_view text, std
     for (std::size_t i = 0; i < count; ++i) {
         const std::string_view digits =
             i + 1 < count ? text.substr(0, text.find_first_of(separators)) : text;
-        const char* end = digits.data() + digits.size();
-        const auto [stop, error] = std::from_chars(digits.data(), end, values[i]);
-        if (error != std::errc{} || stop != end) {
+        const std::optional<int> value = parse_number<int>(digits);
+        if (!value) {
             return std::nullopt;
         }
+        values[i] = *value;
         text.remove_prefix(std::min(digits.size() + 1, text.size()));
     }
     return values;

@@ -2,7 +2,7 @@
 
 #include <clframe/version.hpp>
 
-#include "cli/numbers.hpp"
+#include "cli/option_values.hpp"
 #include "common/parse_arguments.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +14,7 @@ using namespace clframe;
 using tools::UsageError;
 
 constexpr const char* files_help =
-    R"(Files go by extension: .y4m, or else raw, tightly packed frames.
+    R"(Files go by extension: .y4m, .png, .jpg, .pgm, .ppm, or else raw, tightly packed frames.
 - is standard input or output: y4m, or raw when --in-format is given.
 Exit status: 0 done; 1 bad input or I/O; 2 wrong usage; 3 no such device, or a driver failure.
 
@@ -30,25 +30,13 @@ constexpr const char* scale_examples =
     R"(  clframe scale in.nv12 out.rgb --in-format nv12 --in-size 3840x2160 --size 640x360 --format rgb24
 )";
 
-Size parse_size(std::string_view text, bool may_keep_aspect) {
-    const auto sides = parse_integers(text, 2, "xX");
-    const auto valid = [](int side) { return side >= 1 && side <= max_side; };
-    if (!sides || !valid(std::ranges::max(*sides)) ||
-        !(valid(std::ranges::min(*sides)) || (may_keep_aspect && std::ranges::min(*sides) == -1))) {
-        throw InvalidArgument{fmt::format("'{}' is not WIDTHxHEIGHT with sides from 1 to {}{}",
-                                          text, max_side,
-                                          may_keep_aspect ? ", or -1 for one of them" : "")};
+template <typename Parse>
+auto parsed(const std::string& option, Parse parse, const std::string& text) {
+    try {
+        return parse(text);
+    } catch (const InvalidArgument& error) {
+        throw UsageError{fmt::format("{}: {}", option, error.what())};
     }
-    return {sides->front(), sides->back()};
-}
-
-Rect parse_crop(std::string_view text) {
-    const auto n = parse_integers(text, 4, ",");
-    if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
-        throw InvalidArgument{fmt::format(
-            "'{}' is not X,Y,WIDTH,HEIGHT with an offset from 0 and a size from 1", text)};
-    }
-    return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
 }
 
 /// Adds options under one heading of the help.
@@ -61,11 +49,7 @@ public:
     void value(const std::string& name, const std::string& shape, Target& target, Parse parse,
                const std::string& help) const {
         const auto store = [name, &target, parse](const std::string& text) {
-            try {
-                target = parse(text);
-            } catch (const InvalidArgument& error) {
-                throw UsageError{fmt::format("{}: {}", name, error.what())};
-            }
+            target = parsed(name, parse, text);
         };
         command_.add_option_function<std::string>(name, store, help)
             ->type_name(shape)
@@ -78,6 +62,23 @@ public:
               const std::string& help) const {
         value(name, shape, target, std::identity{}, help);
     }
+
+    /// May be given several times.
+    template <typename Value, typename Parse>
+    void values(const std::string& name, const std::string& shape, std::vector<Value>& target,
+                Parse parse, const std::string& help) const {
+        const auto store = [name, &target, parse](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts) {
+                target.push_back(parsed(name, parse, text));
+            }
+        };
+        command_.add_option_function<std::vector<std::string>>(name, store, help)
+            ->allow_extra_args(false)
+            ->type_name(shape)
+            ->group(heading_);
+    }
+
+    void require(const std::string& name) const { command_.get_option(name)->required(); }
 
     void flag(const std::string& name, bool& target, bool given, const std::string& help) const {
         command_
@@ -124,18 +125,42 @@ void add_resampling_options(const Group& group, Options& options) {
     group.value(
         "--size", "WxH", options.size, [](std::string_view text) { return parse_size(text, true); },
         "-1 for one side keeps the aspect");
-    group.value("--crop", "X,Y,W,H", options.resize.crop, parse_crop,
-                "The part of the input to read");
+    group.value("--crop", "X,Y,W,H", options.crop, parse_crop, "The part of the input to read");
 }
 
 void add_resize_options(const Group& group, Options& options) {
     add_resampling_options(group, options);
-    group.value("--filter", "F", options.resize.filter, parse_filter,
+    group.value("--filter", "F", options.filter, parse_filter,
                 "nearest, bilinear, bicubic (default), lanczos or area");
-    group.flag("--no-antialias", options.resize.antialias, false,
+    group.flag("--no-antialias", options.antialias, false,
                "Do not widen the filter when shrinking");
-    group.value("--edge", "E", options.resize.edge, parse_edge,
-                "renormalize (default), mirror or clamp");
+    group.value("--edge", "E", options.edge, parse_edge, "renormalize (default), mirror or clamp");
+}
+
+void add_axis_option(const Group& group, Options& options) {
+    group.value("--axis", "A", options.axis, parse_axis,
+                "vertical (default: top to bottom) or horizontal");
+}
+
+void add_angle_option(const Group& group, Options& options) {
+    group.value("--angle", "N", options.angle, parse_angle, "90 (default), 180 or 270, clockwise");
+}
+
+void add_convert_options(const Group& group, Options& options) {
+    group.value("--filter", "F", options.filter, parse_filter,
+                "For chroma: nearest, bilinear (default), bicubic, lanczos or area");
+    group.value("--depth-rule", "R", options.depth_rule, parse_depth_rule,
+                "scale (default), or shift for v << n and v >> n");
+}
+
+void add_transform_options(const Group& group, Options& options) {
+    group.text("--expr", "E", options.transform.function,
+               "OpenCL C over a, b, x, y, c and a0..b3. It is code: never take it from strangers");
+    group.require("--expr");
+    group.values("--param", "NAME=VALUE", options.transform.parameters, parse_parameter,
+                 "A float for the expression, or NAME:int=VALUE; may repeat");
+    group.text("--with", "FILE", options.with, "The second source, b; if raw, like the input");
+    group.text("--mask", "FILE", options.mask, "Where it is 0, samples keep the input's value");
 }
 
 struct Command {
@@ -151,6 +176,22 @@ constexpr std::array commands{
             add_resize_options},
     Command{Operation::scale, "scale", "Resize with the quick 2x2 sampler, without antialiasing",
             scale_examples, add_resampling_options},
+    Command{Operation::convert, "convert", "Change the format, depth, matrix, range or siting",
+            "  clframe convert in.y4m out.p010 --format p010le --matrix bt2020\n",
+            add_convert_options},
+    Command{Operation::mirror, "mirror", "The picture followed by its reflection",
+            "  clframe mirror in.png out.png --axis horizontal\n", add_axis_option},
+    Command{Operation::flip, "flip", "The reflection alone", "  clframe flip in.y4m out.y4m\n",
+            add_axis_option},
+    Command{Operation::rotate, "rotate", "Turn clockwise",
+            "  clframe rotate in.jpg out.png --angle 270\n", add_angle_option},
+    Command{Operation::invert, "invert", "Flip every bit of every colour sample",
+            "  clframe invert in.pgm out.pgm\n",
+            [](const Group& /*group*/, Options& /*options*/) {}},
+    Command{Operation::transform, "transform", "Apply an expression to every sample",
+            "  clframe transform a.png out.png --with b.png --expr 'abs(a - b) > t ? 255 : 0' "
+            "--param t=20\n",
+            add_transform_options},
 };
 
 void check_operation_name(std::string_view first_argument) {
@@ -192,7 +233,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
     if (!tools::parse_arguments(app, argc, argv)) {
         return std::nullopt;
     }
-    if (!options.size && !options.resize.crop && !options.format) {
+    if (is_resampling(options.operation) && !options.size && !options.crop && !options.format) {
         throw UsageError{"--size is required, unless --crop or --format is given"};
     }
     return options;

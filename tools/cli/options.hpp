@@ -1,14 +1,19 @@
 #pragma once
 
-#include <clframe/context.hpp>
-#include <clframe/resize.hpp>
+#include <clframe/convert.hpp>
+#include <clframe/move.hpp>
+#include <clframe/transform.hpp>
 
 #include <optional>
 #include <string>
 
 namespace cli {
 
-enum class Operation { scale, resize };
+enum class Operation { mirror, flip, rotate, invert, scale, resize, convert, transform };
+
+inline bool is_resampling(Operation operation) {
+    return operation == Operation::scale || operation == Operation::resize;
+}
 
 struct Size {
     int width = 0;
@@ -32,11 +37,23 @@ struct Options {
     std::optional<clframe::Format> format;
     Tags tags;
     std::optional<Size> size; ///< One side may be -1.
-    clframe::ResizeOptions resize{.convert_color = true};
+    std::optional<clframe::Rect> crop;
+    std::optional<clframe::Filter> filter;
+    bool antialias = true;
+    clframe::Edge edge = clframe::Edge::renormalize;
+    clframe::DepthRule depth_rule = clframe::DepthRule::scale;
+    clframe::Axis axis = clframe::Axis::vertical;
+    int angle = 90;
+    clframe::TransformOptions transform;
+    std::string with;
+    std::string mask;
     std::string device;
     clframe::ContextOptions context;
     bool timings = false;
     std::string report;
+
+    /// Whether `-` is raw frames and not y4m.
+    [[nodiscard]] bool raw_pipes() const { return in_format.has_value(); }
 };
 
 /// Empty if the arguments asked for help or the version. Throws UsageError.

@@ -39,14 +39,33 @@ Ratio stretched_aspect(Ratio aspect, const Rect& read, Size size) {
             std::max<std::int64_t>(aspect.denominator / common / excess, 1)};
 }
 
+bool turns_sideways(const Options& options) {
+    return options.operation == Operation::rotate && options.angle % 180 != 0;
+}
+
+Size operation_size(const FrameDesc& input, const Rect& read, const Options& options) {
+    FrameDesc made = input;
+    if (options.operation == Operation::mirror) {
+        made = mirrored(input, {options.axis});
+    } else if (options.operation == Operation::rotate) {
+        made = rotated(input, {options.angle});
+    }
+    return is_resampling(options.operation) ? output_size(read, options.size)
+                                            : Size{made.width, made.height};
+}
+
 /// Interlaced frames can be processed whole only while every row stays a row of its field.
-void check_fields(const VideoInfo& input, const Rect& read, const FrameDesc& output) {
+void check_fields(const VideoInfo& input, const Rect& read, const FrameDesc& output,
+                  const Options& options) {
     const int cell = format_info(input.desc.format).components[1].cell_height;
     const bool same_chroma_rows =
         cell == format_info(output.format).components[1].cell_height &&
         (cell == 1 || (input.desc.siting == Siting::topleft) == (output.siting == Siting::topleft));
-    const bool rows_kept =
-        same_chroma_rows && read.height == output.height && read.y % (2 * cell) == 0;
+    const bool rows_reordered =
+        options.operation == Operation::rotate ||
+        (options.operation == Operation::flip && options.axis == Axis::vertical);
+    const bool rows_kept = same_chroma_rows && !rows_reordered && read.height == output.height &&
+                           read.y % (2 * cell) == 0;
     if (input.interlacing == 'm' ||
         (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
         throw std::runtime_error{fmt::format(
@@ -66,15 +85,15 @@ FrameDesc with_tags(FrameDesc desc, const Tags& tags) {
 }
 
 VideoInfo output_info(const VideoInfo& input, const Options& options) {
-    const Rect read = options.resize.crop.value_or(Rect{0, 0, input.desc.width, input.desc.height});
+    const Rect read = options.crop.value_or(Rect{0, 0, input.desc.width, input.desc.height});
     if (read.x > input.desc.width - read.width || read.y > input.desc.height - read.height) {
         throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input",
                                              read.x, read.y, read.width, read.height,
                                              input.desc.width, input.desc.height)};
     }
-    const Size size = output_size(read, options.size);
-    const Format format =
-        output_format(file_type(options.output, options), input.desc.format, options.format);
+    const Size size = operation_size(input.desc, read, options);
+    const FileType type = file_type(options.output, options.raw_pipes());
+    const Format format = output_format(type, input.desc.format, options.format);
 
     VideoInfo output = input;
     output.desc = input.desc.with_format(format).resized(size.width, size.height);
@@ -82,10 +101,17 @@ VideoInfo output_info(const VideoInfo& input, const Options& options) {
         output.desc.matrix = untagged_matrix(size.height);
         output.desc.siting = Siting::left;
     }
+    if (is_picture(type)) {
+        output.desc.range.reset();
+    }
     output.desc = with_tags(output.desc, options.tags);
-    output.pixel_aspect = stretched_aspect(input.pixel_aspect, read, size);
+    if (is_resampling(options.operation)) {
+        output.pixel_aspect = stretched_aspect(input.pixel_aspect, read, size);
+    } else if (turns_sideways(options)) {
+        std::swap(output.pixel_aspect.numerator, output.pixel_aspect.denominator);
+    }
     validate(output.desc);
-    check_fields(input, read, output.desc);
+    check_fields(input, read, output.desc, options);
     return output;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/file_types.hpp"
+#include "cli/options.hpp"
 
 namespace cli {
 

@@ -10,7 +10,7 @@ struct Slot {
     HostFrame input;
     HostFrame output;
     Event uploaded{};
-    Event computed{};
+    std::vector<Event> computed{};
     Event downloaded{};
 };
 
@@ -42,9 +42,11 @@ Totals run_pipeline(const Pipeline& pipeline, Reader& reader, Writer& writer) {
     Totals totals;
     const auto finish = [&](const Slot& slot) {
         add(totals.upload, slot.uploaded);
-        add(totals.kernels, slot.computed);
+        for (const Event& call : slot.computed) {
+            add(totals.kernels, call);
+        }
         add(totals.download, slot.downloaded);
-        totals.kernel = slot.computed.kernel();
+        totals.kernel = slot.computed.back().kernel();
         writer.write(slot.output.bytes());
         pipeline.on_progress(++totals.frames);
     };

@@ -23,7 +23,8 @@ struct Pipeline {
     clframe::Stream stream;
     clframe::FrameDesc source;
     clframe::FrameDesc destination;
-    std::function<clframe::Event(const clframe::Frame&, const clframe::Frame&)> operation;
+    std::function<std::vector<clframe::Event>(const clframe::Frame&, const clframe::Frame&)>
+        operation;
     std::function<void(std::uint64_t frames)> on_progress;
 };
 

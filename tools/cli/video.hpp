@@ -22,6 +22,7 @@ struct VideoInfo {
     Ratio pixel_aspect{};   ///< 0:0 if unknown.
     char interlacing = 'p'; ///< As in y4m: p, t, b, m or ?.
     std::vector<std::string> other_tags{};
+    bool straight_alpha = false;
 };
 
 class Reader {

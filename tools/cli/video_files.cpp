@@ -124,12 +124,9 @@ private:
 } // namespace
 
 std::unique_ptr<Reader> read_y4m(InputFile& file) {
-    const std::string signature = read_like(file, y4m_signature);
-    if (signature != y4m_signature) {
-        file.fail(signature.empty()
-                      ? "it is empty"
-                      : "it is not y4m, since it does not start with YUV4MPEG2; for raw "
-                        "frames give --in-format and --in-size");
+    if (read_like(file, y4m_signature) != y4m_signature) {
+        file.fail("it is not y4m, since it does not start with YUV4MPEG2; for raw frames give "
+                  "--in-format and --in-size");
     }
     const std::string tags = rest_of_line(file, "the y4m header");
     VideoInfo info;
@@ -150,7 +147,7 @@ std::unique_ptr<Writer> write_y4m(OutputFile& file, const VideoInfo& info) {
     return std::make_unique<FrameWriter>(file, fmt::format("{}\n", frame_marker));
 }
 
-std::unique_ptr<Writer> write_raw(OutputFile& file, const VideoInfo& /*info*/) {
+std::unique_ptr<Writer> write_raw(OutputFile& file) {
     return std::make_unique<FrameWriter>(file, "");
 }
 

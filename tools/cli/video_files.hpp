@@ -10,6 +10,6 @@ std::unique_ptr<Reader> read_y4m(InputFile& file);
 std::unique_ptr<Reader> read_raw(InputFile& file, const clframe::FrameDesc& desc);
 
 std::unique_ptr<Writer> write_y4m(OutputFile& file, const VideoInfo& info);
-std::unique_ptr<Writer> write_raw(OutputFile& file, const VideoInfo& info);
+std::unique_ptr<Writer> write_raw(OutputFile& file);
 
 } // namespace cli

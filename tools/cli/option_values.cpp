@@ -1,0 +1,58 @@
+#include "cli/option_values.hpp"
+
+#include <clframe/error.hpp>
+
+#include "cli/numbers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace cli {
+
+using namespace clframe;
+
+Size parse_size(std::string_view text, bool may_keep_aspect) {
+    const auto sides = parse_integers(text, 2, "xX");
+    const auto valid = [](int side) { return side >= 1 && side <= max_side; };
+    if (!sides || !valid(std::ranges::max(*sides)) ||
+        !(valid(std::ranges::min(*sides)) || (may_keep_aspect && std::ranges::min(*sides) == -1))) {
+        throw InvalidArgument{fmt::format("'{}' is not WIDTHxHEIGHT with sides from 1 to {}{}",
+                                          text, max_side,
+                                          may_keep_aspect ? ", or -1 for one of them" : "")};
+    }
+    return {sides->front(), sides->back()};
+}
+
+Rect parse_crop(std::string_view text) {
+    const auto n = parse_integers(text, 4, ",");
+    if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
+        throw InvalidArgument{fmt::format(
+            "'{}' is not X,Y,WIDTH,HEIGHT with an offset from 0 and a size from 1", text)};
+    }
+    return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
+}
+
+int parse_angle(std::string_view text) {
+    const std::optional<int> angle = parse_number<int>(text);
+    if (!angle || *angle % 90 != 0) {
+        throw InvalidArgument{fmt::format("'{}' is not a multiple of 90", text)};
+    }
+    return *angle;
+}
+
+Parameter parse_parameter(std::string_view text) {
+    const std::string_view declared = text.substr(0, text.find('='));
+    const std::string_view value = text.substr(std::min(declared.size() + 1, text.size()));
+    const std::string name{declared.substr(0, declared.find(':'))};
+    const std::string_view type = declared.substr(name.size());
+    if (const auto whole = parse_number<int>(value); whole && type == ":int") {
+        return {name, *whole};
+    }
+    if (const auto real = parse_number<float>(value); real && (type.empty() || type == ":float")) {
+        return {name, *real};
+    }
+    throw InvalidArgument{fmt::format("'{}' is not NAME=NUMBER or NAME:int=INTEGER", text)};
+}
+
+} // namespace cli

@@ -1,0 +1,143 @@
+// clframe-contact-sheet INPUT OUTPUT.png: every operation on the input's first frame. The sheet
+// itself is laid out with fill, copy and views.
+
+#include <clframe/clframe.hpp>
+
+#include "cli/file_types.hpp"
+#include "common/run_tool.hpp"
+#include "demo/lettering.hpp"
+
+namespace {
+
+using namespace clframe;
+
+constexpr int columns = 4;
+constexpr int rows = 3;
+constexpr int tile_width = 240;
+constexpr int tile_height = 136;
+constexpr int gap = 10;
+constexpr int dot = 2;
+constexpr int caption_height = 20;
+
+/// The largest size of that shape within a box.
+FrameDesc fitted(const FrameDesc& desc, int width, int height) {
+    const double factor = std::min(1.0 * width / desc.width, 1.0 * height / desc.height);
+    return desc.resized(std::max(static_cast<int>(desc.width * factor), 1),
+                        std::max(static_cast<int>(desc.height * factor), 1));
+}
+
+class Sheet {
+public:
+    explicit Sheet(const Stream& stream)
+        : stream_{stream}, canvas_{stream.context(),
+                                   {Format::rgb24, columns * (tile_width + gap) + gap,
+                                    rows * (tile_height + caption_height + gap) + gap}} {
+        fill(stream_, canvas_, Color::rgb(0.12, 0.13, 0.16));
+    }
+
+    [[nodiscard]] const Frame& canvas() const { return canvas_; }
+
+    /// Calls `draw` with the middle of the next tile, as a view of that size.
+    template <typename Draw>
+    void add(std::string_view caption, const FrameDesc& size, const Draw& draw) {
+        const int x = gap + tiles_ % columns * (tile_width + gap);
+        const int y = gap + tiles_ / columns * (tile_height + caption_height + gap);
+        ++tiles_;
+        draw(canvas_.crop({x + (tile_width - size.width) / 2, y + (tile_height - size.height) / 2,
+                           size.width, size.height}));
+
+        const HostFrame dots = demo::lettering(caption);
+        const Frame small{stream_.context(), dots.desc()};
+        const Frame large{stream_.context(),
+                          dots.desc().resized(dot * dots.desc().width, dot * dots.desc().height)};
+        upload(stream_, dots, small);
+        resize(stream_, small, large, {.filter = Filter::nearest});
+        const Frame place =
+            canvas_.crop({x, y + tile_height + 3 * dot, large.desc().width, large.desc().height});
+        transform(stream_, place, place, {.function = "235", .mask = large});
+    }
+
+private:
+    Stream stream_;
+    Frame canvas_;
+    int tiles_ = 0;
+};
+
+void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
+    const auto thumbnail = [&](Format format, int width, int height) {
+        Frame small{stream.context(), fitted(source.desc().with_format(format), width, height)};
+        resize(stream, source, small, {.filter = Filter::lanczos});
+        return small;
+    };
+    const Frame whole = thumbnail(Format::rgb24, tile_width, tile_height);
+    const Frame narrow = thumbnail(Format::rgb24, tile_width / 2, tile_height);
+    const Frame low = thumbnail(Format::rgb24, tile_width, tile_height / 2);
+    const Frame upright = thumbnail(Format::rgb24, tile_height, tile_width);
+    const Frame gray = thumbnail(Format::gray, tile_width, tile_height);
+    const Frame flipped{stream.context(), whole.desc()};
+    flip(stream, whole, flipped, {Axis::horizontal});
+    const Frame squares{stream.context(), gray.desc()};
+    transform(stream, gray, squares, {"(x / 34 + y / 34) % 2"});
+    const FrameDesc& size = whole.desc();
+    const Rect middle{source.desc().width * 3 / 8, source.desc().height / 8,
+                      std::max(source.desc().width / 4, 1), std::max(source.desc().height / 4, 1)};
+
+    sheet.add("resize lanczos", size, [&](const Frame& to) { copy(stream, whole, to); });
+    sheet.add("scale 2x2", size, [&](const Frame& to) { scale(stream, source, to); });
+    sheet.add("resize with crop", size,
+              [&](const Frame& to) { resize(stream, source, to, {.crop = middle}); });
+    sheet.add("convert to gray", size, [&](const Frame& to) { convert(stream, gray, to); });
+    sheet.add("mirror vertical", mirrored(low.desc()),
+              [&](const Frame& to) { mirror(stream, low, to); });
+    sheet.add("mirror horizontal", mirrored(narrow.desc(), {Axis::horizontal}),
+              [&](const Frame& to) { mirror(stream, narrow, to, {Axis::horizontal}); });
+    sheet.add("flip", size, [&](const Frame& to) { flip(stream, whole, to); });
+    sheet.add("rotate 90", rotated(upright.desc()),
+              [&](const Frame& to) { rotate(stream, upright, to); });
+    sheet.add("invert", size, [&](const Frame& to) { invert(stream, whole, to); });
+    sheet.add("transform threshold", size, [&](const Frame& to) {
+        transform(stream, whole, to, {builtin::threshold(120, 255)});
+    });
+    sheet.add("transform blend", size, [&](const Frame& to) {
+        transform(stream, whole, flipped, to, {builtin::blend(0.5F)});
+    });
+    sheet.add("transform with a mask", size, [&](const Frame& to) {
+        copy(stream, whole, to);
+        transform(stream, to, to, {.function = "a * 0.35", .mask = squares});
+    });
+}
+
+int run(const std::string& input_path, const std::string& output_path) {
+    cli::InputFile input{input_path};
+    const auto reader = cli::open_reader(input, cli::file_type(input_path, false), {});
+    const HostFrame first{reader->info().desc};
+    if (!reader->read(first.bytes())) {
+        input.fail("it has no frames");
+    }
+    const Context context;
+    const Stream stream{context};
+    const Frame read{context, first.desc()};
+    const Frame source{context, {Format::rgb24, first.desc().width, first.desc().height}};
+    upload(stream, first, read);
+    convert(stream, read, source);
+
+    Sheet sheet{stream};
+    draw_all(sheet, stream, source);
+    const HostFrame result{sheet.canvas().desc()};
+    download(stream, sheet.canvas(), result);
+    cli::OutputFile output{output_path};
+    cli::open_writer(output, cli::FileType::png, {result.desc()})->write(result.bytes());
+    output.commit();
+    return tools::done;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return tools::run_tool("clframe-contact-sheet", [&] {
+        if (argc != 3) {
+            throw std::runtime_error{"give an input file and a PNG file to write"};
+        }
+        return run(argv[1], argv[2]);
+    });
+}

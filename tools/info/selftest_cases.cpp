@@ -1,0 +1,87 @@
+#include "info/selftest_cases.hpp"
+
+#include <clframe/clframe.hpp>
+
+#include <random>
+
+namespace info {
+
+using namespace clframe;
+
+std::vector<SelfTestCase> selftest_cases() {
+    using enum Format;
+    // Several tiles wide and high, with a part of one left over.
+    const auto in = [](Format format) { return FrameDesc{format, 613, 71, 2}; };
+    const auto out = [](Format format) { return FrameDesc{format, 405, 50, 2}; };
+    return {
+        {"scale nv12", in(nv12), out(nv12), [](auto&... call) { return scale(call...); },
+         0x710840038B12B2B2},
+        {"resize lanczos nv12", in(nv12), out(nv12),
+         [](auto&... call) { return resize(call..., {.filter = Filter::lanczos}); },
+         0x75D4E626E12FDFE3},
+        {"resize bicubic p016le", in(p016le), out(p016le),
+         [](auto&... call) { return resize(call...); }, 0xAC86AAA0ADD07482},
+        {"resize area p016le to 2x2", in(p016le), in(p016le).resized(2, 2),
+         [](auto&... call) { return resize(call..., {.filter = Filter::area}); },
+         0x2990AFDE553F6A01},
+        {"resize p010le to rgb24, cropped", in(p010le), out(rgb24),
+         [](auto&... call) {
+             return resize(call..., {.crop = Rect{3, 1, 600, 69}});
+         },
+         0xDFCA0FC4D573EEDF},
+        {"resize straight alpha", in(rgba), out(rgba),
+         [](auto&... call) { return resize(call..., {.alpha = Alpha::straight}); },
+         0x52F00596F24F30AE},
+        {"convert bgra to nv12", in(bgra), in(nv12), [](auto&... call) { return convert(call...); },
+         0x0228E61F43757C34},
+        {"convert p016le to yuv420p by shift", in(p016le), in(yuv420p),
+         [](auto&... call) { return convert(call..., {.depth_rule = DepthRule::shift}); },
+         0x839E76C6921888B2},
+        {"mirror rgb24", in(rgb24), mirrored(in(rgb24), {Axis::horizontal}),
+         [](auto&... call) { return mirror(call..., {Axis::horizontal}); }, 0xBF261991D76F757D},
+        {"flip nv12", in(nv12), in(nv12),
+         [](auto&... call) { return flip(call..., {Axis::horizontal}); }, 0x5023C65A42067400},
+        {"rotate nv12", in(nv12), rotated(in(nv12)), [](auto&... call) { return rotate(call...); },
+         0x24847DAD141B3300},
+        {"copy yuv420p", in(yuv420p), in(yuv420p), [](auto&... call) { return copy(call...); },
+         0x62C1DA11CD537B30},
+        {"fill rgb24", in(gray), in(rgb24),
+         [](auto& stream, auto& /*source*/, auto& to) {
+             return fill(stream, to, Color::codes(1, 2, 3));
+         },
+         0x9F56D48EB935EF35},
+        {"invert p010le", in(p010le), in(p010le), [](auto&... call) { return invert(call...); },
+         0xFE14AC61ADC53AA8},
+        {"transform to f16", in(u16x2), in(f16x1),
+         [](auto&... call) {
+             return transform(call..., {"(a0 - a1) * gain", {{"gain", 0.3F}}});
+         },
+         0x48621C86807AE8AD},
+        {"transform binary, masked", in(gray), in(gray),
+         [](auto& stream, auto& from, auto& to) {
+             return transform(stream, from, to, to,
+                              {.function = "abs(a - b) + x - y", .mask = from});
+         },
+         0xCF7C77EF4318936E},
+    };
+}
+
+HostFrame seeded_frame(const FrameDesc& desc, bool is_destination) {
+    HostFrame frame{desc};
+    std::mt19937 random{is_destination ? 2U : 1U};
+    for (std::byte& byte : frame.bytes()) {
+        byte = static_cast<std::byte>(random());
+    }
+    return frame;
+}
+
+/// 64-bit FNV-1a.
+std::uint64_t digest_of(std::span<const std::byte> bytes) {
+    std::uint64_t digest = 0xCBF29CE484222325;
+    for (const std::byte byte : bytes) {
+        digest = (digest ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001B3;
+    }
+    return digest;
+}
+
+} // namespace info

@@ -1,0 +1,30 @@
+#pragma once
+
+// The self-test's work. The test suite checks each digest against the reference.
+
+#include <clframe/transfer.hpp>
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace info {
+
+struct SelfTestCase {
+    std::string_view name;
+    clframe::FrameDesc source;
+    clframe::FrameDesc destination;
+    std::function<clframe::Event(const clframe::Stream&, const clframe::Frame&,
+                                 const clframe::Frame&)>
+        run;
+    std::uint64_t digest;
+};
+
+std::vector<SelfTestCase> selftest_cases();
+
+/// What a case's frames hold before it runs; the same on every host.
+clframe::HostFrame seeded_frame(const clframe::FrameDesc& desc, bool is_destination);
+
+std::uint64_t digest_of(std::span<const std::byte> bytes);
+
+} // namespace info
