@@ -9,7 +9,7 @@
 #include "support/sandbox.hpp"
 
 int main(int argc, char** argv) {
-    test::program_directory() = std::filesystem::absolute(argv[0]).parent_path();
+    test::set_up_sandboxes(argv[0]);
     const int failures = Catch::Session{}.run(argc, argv);
     test::close_contexts();
     return failures;

@@ -13,9 +13,19 @@ namespace test {
 
 namespace fs = std::filesystem;
 
-fs::path& program_directory() {
-    static fs::path directory;
-    return directory;
+namespace {
+
+/// Khronos's ICD loader cuts this list short in our own environment when it reads it.
+constexpr const char* driver_variable = "OCL_ICD_FILENAMES";
+std::optional<std::string> driver_list;
+
+} // namespace
+
+void set_up_sandboxes(const fs::path& test_program) {
+    ::setenv("TEST_PROGRAMS", fs::absolute(test_program).parent_path().c_str(), 1);
+    if (const char* list = std::getenv(driver_variable)) {
+        driver_list = list;
+    }
 }
 
 Sandbox::Sandbox() {
@@ -57,7 +67,10 @@ std::vector<std::string> Sandbox::list(const std::string& name) const {
 Outcome Sandbox::run(const std::string& command) const {
     write("../script", command);
     const ScopedVariable work{"TEST_WORK", path()};
-    const ScopedVariable programs{"TEST_PROGRAMS", program_directory()};
+    std::optional<ScopedVariable> drivers;
+    if (driver_list) {
+        drivers.emplace(driver_variable, *driver_list);
+    }
     const int status = std::system( // NOLINT(cert-env33-c): the tools are tested as a shell runs
                                     // them
         R"(cd "$TEST_WORK" && PATH="$TEST_PROGRAMS:$PATH" bash ../script </dev/null >../out 2>../err)");

@@ -8,8 +8,8 @@
 
 namespace test {
 
-/// Where the test program, the tools and the helper programs lie. Set by main().
-std::filesystem::path& program_directory();
+/// For the start of main(). The tools and the helper programs lie beside `test_program`.
+void set_up_sandboxes(const std::filesystem::path& test_program);
 
 struct Outcome {
     int status = 0; ///< The shell's: 128 plus the number of a signal.

@@ -75,7 +75,7 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
     const Frame upright = thumbnail(Format::rgb24, tile_height, tile_width);
     const Frame gray = thumbnail(Format::gray, tile_width, tile_height);
     const Frame flipped{stream.context(), whole.desc()};
-    flip(stream, whole, flipped, {Axis::horizontal});
+    flip(stream, whole, flipped);
     const Frame squares{stream.context(), gray.desc()};
     transform(stream, gray, squares, {"(x / 34 + y / 34) % 2"});
     const FrameDesc& size = whole.desc();
@@ -91,12 +91,12 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
               [&](const Frame& to) { mirror(stream, low, to); });
     sheet.add("mirror horizontal", mirrored(narrow.desc(), {Axis::horizontal}),
               [&](const Frame& to) { mirror(stream, narrow, to, {Axis::horizontal}); });
-    sheet.add("flip", size, [&](const Frame& to) { flip(stream, whole, to); });
+    sheet.add("flip", size, [&](const Frame& to) { copy(stream, flipped, to); });
     sheet.add("rotate 90", rotated(upright.desc()),
               [&](const Frame& to) { rotate(stream, upright, to); });
     sheet.add("invert", size, [&](const Frame& to) { invert(stream, whole, to); });
     sheet.add("transform threshold", size, [&](const Frame& to) {
-        transform(stream, whole, to, {builtin::threshold(120, 255)});
+        transform(stream, whole, to, {builtin::threshold(128, 255)});
     });
     sheet.add("transform blend", size, [&](const Frame& to) {
         transform(stream, whole, flipped, to, {builtin::blend(0.5F)});

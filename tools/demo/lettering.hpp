@@ -15,7 +15,7 @@ inline clframe::HostFrame lettering(std::string_view text) {
     // Five rows of three dots, as one octal digit each.
     constexpr std::array<unsigned, characters.size()> glyphs{
         025755, 065656, 034443, 065556, 074647, 074644, 034553, 055755, 072227,
-        011152, 055655, 044447, 057755, 065555, 025552, 065644, 025573, 065655,
+        011152, 055655, 044447, 057755, 075555, 025552, 065644, 025573, 065655,
         034216, 072222, 055557, 055552, 055775, 055255, 055222, 071247, 075557,
         026227, 061247, 061216, 055711, 074616, 034757, 071222, 075757, 075716};
     const std::size_t width = 4 * text.size();

@@ -29,7 +29,7 @@ int sample(std::size_t component, int x, int y, int frame) {
         return bars[static_cast<std::size_t>(x) * bars.size() / width][component];
     }
     if (component != 0) {
-        return 128;
+        return component == 1 ? 88 + 80 * x / width : 178 - 80 * y / height;
     }
     const double across = x - width / 2.0;
     const double down = y - height * 5 / 8.0;
