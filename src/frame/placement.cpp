@@ -163,14 +163,7 @@ std::vector<FramePair> join_runs(std::span<const Frame> sources,
                continues_run(sources, length) && continues_run(destinations, length)) {
             ++length;
         }
-        FramePair run{join(sources.first(length)), join(destinations.first(length))};
-        if (!overlap(run.source, run.destination) || same_pixels(run.source, run.destination)) {
-            pairs.push_back(run);
-        } else {
-            for (std::size_t i = 0; i < length; ++i) {
-                pairs.push_back({sources[i], destinations[i]});
-            }
-        }
+        pairs.push_back({join(sources.first(length)), join(destinations.first(length))});
         sources = sources.subspan(length);
         destinations = destinations.subspan(length);
     }
@@ -210,6 +203,16 @@ void check_apart(const Frame& source, const Frame& destination) {
     if (overlap(source, destination)) {
         refuse("the source and the destination overlap, and this operation does not work in place; "
                "use another frame");
+    }
+}
+
+void check_unwritten(const Frame& read, std::span<const FramePair> pairs, std::size_t own) {
+    for (std::size_t other = 0; other < pairs.size(); ++other) {
+        if (other != own && overlap(read, pairs[other].destination)) {
+            refuse(
+                "one destination of the span overlaps what is read for another; use other frames, "
+                "or make the calls one by one");
+        }
     }
 }
 

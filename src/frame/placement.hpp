@@ -34,7 +34,7 @@ struct FramePair {
 };
 
 /// Pairs the frames by index. Neighbours that are single pictures, alike, and evenly spaced in the
-/// same buffers on both sides become one pair, unless one would then read what another writes.
+/// same buffers on both sides become one pair.
 /// Throws InvalidArgument if the spans differ in length.
 std::vector<FramePair> join_runs(std::span<const Frame> sources,
                                  std::span<const Frame> destinations);
@@ -49,6 +49,9 @@ void check_writable(const Stream& stream, const Frame& destination);
 void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination);
 
 void check_apart(const Frame& source, const Frame& destination);
+
+/// No destination overlaps `read`, apart from that of the pair at index `own`.
+void check_unwritten(const Frame& read, std::span<const FramePair> pairs, std::size_t own);
 
 /// For an operation that works in place.
 void check_apart_or_same(const Frame& source, const Frame& destination);

@@ -36,6 +36,7 @@ Event submit_pairs(const Stream& stream, std::span<const Frame> sources,
     std::vector<Step> steps;
     steps.reserve(pairs.size());
     for (const FramePair& pair : pairs) {
+        check_unwritten(pair.source, pairs, steps.size());
         steps.push_back(plan(pair.source, pair.destination));
     }
     return submit(stream, steps);

@@ -30,9 +30,13 @@ Event fill(const Stream& stream, const Frame& destination, const Color& color) {
 }
 
 Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color) {
-    return submit_pairs(
-        stream, destinations, destinations,
-        [&](const Frame& /*same*/, const Frame& to) { return plan_step(stream, to, color); });
+    const std::vector<FramePair> runs = join_runs(destinations, destinations);
+    std::vector<Step> steps;
+    steps.reserve(runs.size());
+    for (const FramePair& run : runs) {
+        steps.push_back(plan_step(stream, run.destination, color));
+    }
+    return submit(stream, steps);
 }
 
 Result fill(const Context& context, const FrameDesc& destination, const Color& color) {

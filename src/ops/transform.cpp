@@ -6,8 +6,23 @@ namespace {
 
 using namespace detail;
 
+/// Each pair reads the mask, so in a span not even its own destination may be it.
+void check_span_mask(std::span<const Frame> destinations, const TransformOptions& options) {
+    for (const Frame& destination : destinations) {
+        if (options.mask && destinations.size() > 1 && overlap(*options.mask, destination)) {
+            refuse("the mask overlaps a destination of the span");
+        }
+    }
+}
+
 Result transform_pictures(const Context& context, const ConstHostView& a, const ConstHostView* b,
                           const FrameDesc& destination, const TransformOptions& options) {
+    const int channels = format_info(a.desc.format).component_count;
+    if (options.mask && channels != 1 &&
+        channels < format_info(destination.format).component_count) {
+        refuse("masked-out samples would get the source's values, but ", to_string(a.desc.format),
+               " has fewer channels than ", to_string(destination.format));
+    }
     return run_blocking(
         context, a, destination, [&](const Stream& stream, const Frame& from, const Frame& to) {
             const auto second = b != nullptr ? std::optional{uploaded(stream, *b)} : std::nullopt;
@@ -34,6 +49,7 @@ Event transform(const Stream& stream, const Frame& a, const Frame& b, const Fram
 
 Event transform(const Stream& stream, std::span<const Frame> a, std::span<const Frame> destinations,
                 const TransformOptions& options) {
+    check_span_mask(destinations, options);
     return submit_pairs(stream, a, destinations, [&](const Frame& from, const Frame& to) {
         return transform_step(stream, from, nullptr, to, options);
     });
@@ -45,8 +61,15 @@ Event transform(const Stream& stream, std::span<const Frame> a, std::span<const 
         refuse("there are ", a.size(), " source(s), ", b.size(), " second source(s) and ",
                destinations.size(), " destination(s)");
     }
+    check_span_mask(destinations, options);
+    std::vector<FramePair> pairs;
+    for (std::size_t i = 0; i < destinations.size(); ++i) {
+        pairs.push_back({a[i], destinations[i]});
+    }
     std::vector<Step> steps;
     for (std::size_t i = 0; i < destinations.size(); ++i) {
+        check_unwritten(a[i], pairs, i);
+        check_unwritten(b[i], pairs, i);
         steps.push_back(transform_step(stream, a[i], &b[i], destinations[i], options));
     }
     return submit(stream, steps);

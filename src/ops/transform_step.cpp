@@ -33,7 +33,9 @@ void check_source(const Stream& stream, const Frame& source, const Frame& destin
     check_apart_or_same(source, destination);
     const FormatInfo& info = format_info(source.desc().format);
     if (info.family == Family::yuv) {
-        check_same_color(source.desc(), destination.desc(), "convert one of them first");
+        check_same_color(source.desc(), destination.desc(),
+                         role == "source" ? "convert one of them first"
+                                          : "this is the second source; convert it first");
     }
     if (const auto name = FunctionAccess::needs_integers(function);
         !name.empty() && is_float(info.sample)) {

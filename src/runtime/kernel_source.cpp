@@ -49,6 +49,10 @@ std::optional<std::string_view> included_name(std::string_view line) {
     return std::nullopt;
 }
 
+bool is_pragma_once(std::string_view line) {
+    return consume(line, "#") && consume(line, "pragma") && consume(line, "once");
+}
+
 std::string line_directive(int line, const std::string& path) {
     std::string quoted;
     for (const char c : path) {
@@ -81,16 +85,16 @@ class Assembler {
 public:
     explicit Assembler(std::filesystem::path directory) : directory_{std::move(directory)} {}
 
-    /// `origin` says who asked for the file, for the message if it is missing.
+    /// Empty if the file cannot be read. `file` is relative to the directory.
     // NOLINTNEXTLINE(misc-no-recursion): bounded, since an open file is not entered again
-    std::string expand(std::string_view file, const std::string& origin) {
+    std::optional<std::string> expand(const std::filesystem::path& file) {
         const std::string path = (directory_ / file).lexically_normal().generic_string();
-        if (std::ranges::count(open_, path) != 0) {
-            return {};
+        if (std::ranges::count(open_, path) != 0 || std::ranges::count(once_, path) != 0) {
+            return std::string{};
         }
-        const std::optional<std::string> source = read_source(directory_, file);
+        const std::optional<std::string> source = read_source(directory_, file.generic_string());
         if (!source) {
-            throw BuildError{text(origin, "cannot read the kernel source '", path, '\''), ""};
+            return std::nullopt;
         }
         open_.push_back(path);
         std::string out = line_directive(1, path);
@@ -98,8 +102,15 @@ public:
         int number = 1;
         for (std::string line; std::getline(lines, line); ++number) {
             if (const auto name = included_name(line)) {
-                out += expand(*name, text(path, ':', number, ": "));
-                out += line_directive(number + 1, path);
+                auto included = expand(file.parent_path() / *name);
+                included = included ? included : expand(*name);
+                // The compiler decides whether a missing file matters: the line may be switched
+                // off.
+                out += included ? *included + line_directive(number + 1, path)
+                                : text("#error \"cannot read the kernel source ", *name, "\"\n");
+            } else if (is_pragma_once(line)) {
+                once_.push_back(path);
+                out += '\n';
             } else {
                 out += line + '\n';
             }
@@ -111,12 +122,18 @@ public:
 private:
     std::filesystem::path directory_;
     std::vector<std::string> open_;
+    std::vector<std::string> once_;
 };
 
 } // namespace
 
 std::string assemble_source(const std::filesystem::path& directory, std::string_view file) {
-    return Assembler{directory}.expand(file, "");
+    std::optional<std::string> source = Assembler{directory}.expand(file);
+    if (!source) {
+        throw BuildError{text("cannot read the kernel source '", (directory / file).string(), '\''),
+                         ""};
+    }
+    return std::move(*source);
 }
 
 std::string locate_messages(std::string log, const std::string& source) {

@@ -12,7 +12,10 @@ namespace {
 class OwnFile : public Sandbox {
 public:
     OwnFile() {
-        write("my kernels/step.h", "#define STEP 1\n");
+        write("my kernels/step.h", "#include \"sub/first.h\"\n#include \"sub/once.h\"\n");
+        write("my kernels/sub/first.h",
+              "#if 0\n#include \"absent.h\"\n#endif\n#include \"once.h\"\n");
+        write("my kernels/sub/once.h", "#pragma once\nenum { STEP = 1 };\n");
         write("my kernels/ramp.cl", R"(#include "clframe.h"
 #include "step.h"
 kernel void ramp(global uchar* data, clframe_plane plane, int start) {

@@ -122,6 +122,12 @@ TEST_CASE("move: bad calls are refused by name") {
                   "not pixel for pixel");
     CHECK_REFUSED(mirror(stream, frame, Frame{context(), frame.desc()}), "makes nv12 1921x2162");
     CHECK_REFUSED(mirrored({Format::gray, 1, 16385}), "more than 32768");
+    const Frame other{context(), frame.desc()};
+    const Frame pool{context(), {Format::gray, 4, 4, 3}};
+    CHECK_REFUSED(copy(stream, std::vector{frame, other}, std::vector{other, frame}),
+                  "read for another");
+    CHECK_REFUSED(invert(stream, std::vector{pool[0], pool[1]}, std::vector{pool[1], pool[2]}),
+                  "overlap");
     CHECK_REFUSED(rotated(frame.desc(), {45}), "angle 45");
     CHECK_REFUSED(invert(stream, floats), "cannot invert the bits of f32x1");
     CHECK_REFUSED(fill(stream, frame, Color::codes(256)), "256 is not between 0 and 255");

@@ -153,7 +153,7 @@ TEST_CASE("programs: a build error gives the file and line, and the context live
     kernels.set_header("\n");
     CHECK_ERROR(BuildError, pixel_from(fresh), "resize_cpu.cl:4:");
     kernels.set_header("#include \"absent.h\"\n");
-    CHECK_ERROR(BuildError, pixel_from(fresh), "value.h:1: cannot read the kernel source");
+    CHECK_ERROR(BuildError, pixel_from(fresh), "cannot read the kernel source absent.h");
     kernels.set_header("#define VALUE 9\n");
     CHECK(pixel_from(fresh) == 9);
 }

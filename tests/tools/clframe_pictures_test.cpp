@@ -134,6 +134,7 @@ TEST_CASE("pictures: PNG, PGM and PPM keep every value") {
 TEST_CASE("pictures: PNM as people have it") {
     CHECK(decoded("a.pgm", "P5 # c\n2#d\n 1\n255\n\n\r") == Bytes{10, 13});
     CHECK(decoded("a.pgm", "P5\r\n# c\r\n2 1\r\n255\r\nab") == Bytes{'a', 'b'});
+    CHECK(decoded("a.pgm", "P5 2 1 255# c\nab") == Bytes{'a', 'b'});
     CHECK(decoded("a.pgm", "P2 3 1 15 0 5 15\n") == Bytes{0, 85, 255});
     CHECK(decoded("a.pgm", "P5 1 1 1023\n\x03\xFF") == Bytes{255, 255});
     CHECK(decoded("is-not.png", "P6 1 1 255\nabc\nP6 1 1 255\ndef") == bytes_of("abcdef"));
@@ -194,6 +195,9 @@ TEST_CASE("pictures: damaged files are named, and nothing is written") {
     const std::string jpeg = jpeg_file({{Format::gray, 64, 64}, Pattern::noise, 1}, 1, false);
     check("a.png", png.substr(0, png.size() - 20),
           "a.png: the PNG cannot be read: it is truncated");
+    check("a.png",
+          png.substr(0, 33) + "\0\0\0\x08"s + "acTL\0\0\0\x02\0\0\0\0"s + "crc!" + png.substr(33),
+          "animated");
     check("a.png", "not a picture", "Not a PNG file");
     check("a.jpg", jpeg.substr(0, jpeg.size() / 2), "Premature end of JPEG file");
     check("a.jpg", "", "it is empty");
@@ -237,6 +241,15 @@ TEST_CASE("clframe: transform, with a second source, a mask and parameters") {
     CHECK(sandbox.must_run(
               "clframe transform mask.ppm o.pgm --expr '(a0 + a1 + a2) / 15 + 65'; cat o.pgm") ==
           "P5\n2 1\n255\nAt");
+    sandbox.write("red.ppm", "P3 2 1 255  255 0 0  255 0 0");
+    sandbox.write("limited.y4m", "YUV4MPEG2 W2 H1 Cmono XCOLORRANGE=LIMITED\nFRAME\n\x10\xEB");
+    const auto on_red = [&](const std::string& options) {
+        return bytes_of(sandbox.must_run("clframe transform red.ppm o " + options + "; cat o"));
+    };
+    CHECK(on_red("--format gray --expr 'a * gamma1' --param gamma1=1") == Bytes{76, 76});
+    CHECK(on_red("--format yuv444p --expr a") == Bytes{81, 81, 90, 90, 240, 240});
+    CHECK(on_red("--format gray --expr a1 --mask limited.y4m") == Bytes{76, 0});
+    sandbox.check_fails(call + "--expr a --param 1x=2", 2, "is not NAME=NUMBER");
     sandbox.check_fails(call + "--with short.raw --expr b", 1,
                         "short.raw: it has 2 frames, and the input has more");
     sandbox.check_fails(call + "--expr 'a +* 2'", 1, "the expression 'a +* 2' does not compile");

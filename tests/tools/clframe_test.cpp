@@ -78,6 +78,10 @@ TEST_CASE("clframe: y4m keeps its tags, and the picture its shape") {
     CHECK(header_after("W8 H8 F1:1 A1:1 C444 XCOLORRANGE=FULL",
                        "--format i420 --range limited --siting left") ==
           "W8 H8 F1:1 Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED\n");
+    CHECK(header_after("W8 H8 F1:1", "--format yuv420p10le") ==
+          "W8 H8 F1:1 Ip A0:0 C420p10 XCLFRAME_SITING=center\n");
+    CHECK(header_after("W8 H8 F1:1 XCLFRAME_SITING=topleft C420p10", "--format i420") ==
+          "W8 H8 F1:1 Ip A0:0 C420paldv\n");
     CHECK(header_after("W8 H8 F1:1 It A2147483647:2147483646 Cmono16", "--size 7x8") ==
           "W7 H8 F1:1 It A2147483647:1879048190 Cmono16\n");
 }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace cli {
 
@@ -46,13 +47,18 @@ Parameter parse_parameter(std::string_view text) {
     const std::string_view value = text.substr(std::min(declared.size() + 1, text.size()));
     const std::string name{declared.substr(0, declared.find(':'))};
     const std::string_view type = declared.substr(name.size());
-    if (const auto whole = parse_number<int>(value); whole && type == ":int") {
+    const bool named =
+        !name.empty() && std::isalpha(static_cast<unsigned char>(name[0])) != 0 &&
+        std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; });
+    if (const auto whole = parse_number<int>(value); named && whole && type == ":int") {
         return {name, *whole};
     }
-    if (const auto real = parse_number<float>(value); real && (type.empty() || type == ":float")) {
+    if (const auto real = parse_number<float>(value);
+        named && real && (type.empty() || type == ":float")) {
         return {name, *real};
     }
-    throw InvalidArgument{fmt::format("'{}' is not NAME=NUMBER or NAME:int=INTEGER", text)};
+    throw InvalidArgument{
+        fmt::format("'{}' is not NAME=NUMBER or NAME:int=INTEGER, with a name as in C", text)};
 }
 
 } // namespace cli

@@ -54,11 +54,28 @@ private:
     png_infop info_;
 };
 
+/// libpng would give the first frame alone.
+bool is_animated(std::string_view file) {
+    constexpr std::size_t signature_bytes = 8;
+    constexpr std::size_t framing_bytes = 12;
+    for (std::size_t at = signature_bytes; at + framing_bytes <= file.size();) {
+        const auto* chunk = reinterpret_cast<png_const_bytep>(&file[at]);
+        if (file.substr(at + 4, 4) == "acTL") {
+            return png_get_uint_32(chunk + 8) > 1;
+        }
+        at += framing_bytes + png_get_uint_32(chunk);
+    }
+    return false;
+}
+
 class PngReader : public PictureReader {
 public:
     explicit PngReader(InputFile& file) : file_{file}, bytes_{file.read_all()}, unread_{bytes_} {
         // Deflate cannot shrink data by more than this.
         constexpr std::size_t best_ratio = 1032;
+        if (is_animated(bytes_)) {
+            file.fail("it is an animated PNG; pipe it through ffmpeg -f yuv4mpegpipe");
+        }
         png_uint_32 width = 0;
         png_uint_32 height = 0;
         std::size_t stored_row_bytes = 0;

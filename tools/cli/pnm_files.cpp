@@ -129,6 +129,9 @@ private:
         if (header.maxval < 1 || header.maxval > 65535) {
             file_.fail(fmt::format("the maxval {} is not between 1 and 65535", header.maxval));
         }
+        for (bool comment = file_.peek() == '#'; comment && file_.get() != EOF;) {
+            comment = file_.peek() != '\n' && file_.peek() != '\r';
+        }
         // One blank ends the header. A line feed after it is a pixel, unless lines end in CRLF.
         if (!header.plain() && file_.get() == '\r' && crlf_ && file_.peek() == '\n') {
             file_.get();

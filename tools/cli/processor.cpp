@@ -3,6 +3,9 @@
 #include <clframe/clframe.hpp>
 
 #include <algorithm>
+#include <cctype>
+#include <iterator>
+#include <sstream>
 #include <utility>
 
 namespace cli {
@@ -11,21 +14,44 @@ namespace {
 using namespace clframe;
 
 bool reads_whole_pixels(const std::string& expression) {
-    return std::ranges::any_of(std::array{"a0", "a1", "a2", "a3"}, [&](const char* name) {
-        return expression.find(name) != std::string::npos;
+    std::string words = expression;
+    std::ranges::replace_if(
+        words, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
+    std::istringstream stream{words};
+    return std::any_of(std::istream_iterator<std::string>{stream}, {}, [](const std::string& word) {
+        return word.size() == 2 && (word[0] == 'a' || word[0] == 'b') && word[1] >= '0' &&
+               word[1] <= '3';
     });
 }
 
-/// An expression's values go straight into a format that the user named, or into gray when they are
-/// made of whole pixels. Otherwise they are in the input's format.
+/// An expression's values go straight into the output's format where that is plainly what they are
+/// for. Otherwise they are in the input's, and are converted.
 Format transform_format(const Options& options, Format input, Format output) {
-    const Component& from = format_info(input).components[1];
-    const Component& to = format_info(output).components[1];
-    const bool meant =
-        options.format || (format_info(output).family == Family::gray &&
-                           reads_whole_pixels(options.transform.function.expression()));
-    return meant && from.cell_width == to.cell_width && from.cell_height == to.cell_height ? output
-                                                                                           : input;
+    const FormatInfo& from = format_info(input);
+    const FormatInfo& to = format_info(output);
+    const bool same_channels = from.family == to.family || from.family == Family::array ||
+                               to.family == Family::array ||
+                               (from.family == Family::gray && to.family == Family::rgb);
+    const bool whole = reads_whole_pixels(options.transform.function.expression());
+    const bool meant = options.format ? same_channels || whole : whole && to.family == Family::gray;
+    const bool same_cells = from.components[1].cell_width == to.components[1].cell_width &&
+                            from.components[1].cell_height == to.components[1].cell_height;
+    return meant && same_cells ? output : input;
+}
+
+/// Gives masked-out samples the input's values, or its colours where the channels differ.
+Event keep_input(const Stream& stream, const Frame& from, const Frame& to) {
+    const FormatInfo& source = format_info(from.desc().format);
+    const FormatInfo& destination = format_info(to.desc().format);
+    const bool arrays = source.family == Family::array || destination.family == Family::array;
+    if (!arrays && source.component_count != destination.component_count) {
+        return convert(stream, from, to);
+    }
+    if (source.component_count != 1 && source.component_count < destination.component_count) {
+        throw InvalidArgument{
+            "--mask keeps the input's values, but the input has fewer channels than the output"};
+    }
+    return transform(stream, from, to, {"a"});
 }
 
 std::optional<FrameDesc> needs_conversion_from(const Options& options, const FrameDesc& source,
@@ -55,7 +81,9 @@ Processor::Processor(const Options& options, const VideoInfo& input, const Frame
         with_.emplace(options.with, options.raw_pipes(), input.desc);
     }
     if (!options.mask.empty()) {
-        mask_.emplace(options.mask, options.raw_pipes(), input.desc.with_format(Format::gray));
+        mask_.emplace(
+            options.mask, options.raw_pipes(),
+            FrameDesc{Format::gray, input.desc.width, input.desc.height, 1, input.desc.matrix});
     }
 }
 
@@ -101,7 +129,7 @@ void Processor::transform(const Stream& stream, const Frame& from, const Frame& 
     TransformOptions options = options_.transform;
     if (mask_) {
         options.mask = next_mask(stream);
-        events_.push_back(clframe::transform(stream, from, to, {"a"}));
+        events_.push_back(keep_input(stream, from, to));
     }
     try {
         events_.push_back(with_ ? clframe::transform(stream, from, with_->next(stream), to, options)
@@ -114,11 +142,12 @@ void Processor::transform(const Stream& stream, const Frame& from, const Frame& 
 
 Frame Processor::next_mask(const Stream& stream) {
     const Frame& mask = mask_->next(stream);
-    if (mask.desc().format == Format::gray) {
+    if (mask.desc().format == Format::gray && mask.desc().effective_range() == Range::full) {
         return mask;
     }
     if (!gray_mask_) {
-        gray_mask_.emplace(stream.context(), mask.desc().with_format(Format::gray));
+        gray_mask_.emplace(stream.context(),
+                           FrameDesc{Format::gray, mask.desc().width, mask.desc().height});
     }
     events_.push_back(convert(stream, mask, *gray_mask_));
     return *gray_mask_;

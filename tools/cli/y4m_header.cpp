@@ -33,6 +33,9 @@ constexpr auto colorspaces = std::to_array<Colorspace>({
 });
 // clang-format on
 
+/// clframe's own tag, for a siting that the C tag cannot say.
+constexpr std::string_view siting_tag = "XCLFRAME_SITING=";
+
 /// Safe to show on a terminal.
 std::string printable(std::string_view tag) {
     constexpr std::size_t longest = 40;
@@ -103,11 +106,14 @@ VideoInfo parse_y4m_header(std::string_view tags) {
     constexpr std::string_view old_colorspace = "XYSCSS=";
     VideoInfo info{.desc{.format = Format::yuv420p, .siting = Siting::center}, .frame_rate{}};
     std::string_view colorspace;
+    std::string_view siting;
     while (!tags.empty()) {
         const std::string_view tag = tags.substr(0, tags.find_first_of(" \r"));
         tags.remove_prefix(std::min(tag.size() + 1, tags.size()));
         if (tag.starts_with('C') || tag.starts_with(old_colorspace)) {
             colorspace = tag[0] == 'C' || colorspace.empty() ? tag : colorspace;
+        } else if (tag.starts_with(siting_tag)) {
+            siting = tag.substr(siting_tag.size());
         } else if (!tag.empty()) {
             apply_tag(info, tag);
         }
@@ -118,6 +124,9 @@ VideoInfo parse_y4m_header(std::string_view tags) {
     }
     if (!colorspace.empty()) {
         set_colorspace(info.desc, colorspace, colorspace[0] == 'C' ? 1 : old_colorspace.size());
+    }
+    if (siting == "center" || siting == "topleft") {
+        info.desc.siting = clframe::parse_siting(siting);
     }
     info.desc.matrix = untagged_matrix(info.desc.height);
     return info;
@@ -137,6 +146,10 @@ std::string y4m_header(const VideoInfo& info) {
                         info.pixel_aspect.denominator, colorspace->tag);
     if (desc.range) {
         line += desc.range == Range::full ? " XCOLORRANGE=FULL" : " XCOLORRANGE=LIMITED";
+    }
+    if (desc.siting != colorspace->siting &&
+        format_info(desc.format).components[1].cell_width == 2) {
+        line += fmt::format(" {}{}", siting_tag, to_string(desc.siting));
     }
     for (const std::string& tag : info.other_tags) {
         line += ' ' + tag;

@@ -1,5 +1,5 @@
 // Writes the demo's input to standard output: a second of 1080p y4m, with colour bars above a
-// moving zone plate, on which aliasing is easy to see.
+// tinted, moving zone plate, on which aliasing is easy to see.
 
 #include <array>
 #include <cmath>
