@@ -53,7 +53,8 @@ std::uint32_t stored(const FormatInfo& info, double value) {
     double lowest = is_signed(info.sample) ? -codes / 2 : 0;
     double highest = lowest + codes - 1;
     if (is_float(info.sample)) {
-        highest = info.bits == 16 ? largest_half : double{std::numeric_limits<float>::max()};
+        highest =
+            info.bits == 16 ? largest_half : static_cast<double>(std::numeric_limits<float>::max());
         lowest = -highest;
     }
     if (!(value >= lowest && value <= highest) &&

@@ -101,8 +101,8 @@ TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels]")
     check({p210le,
            yuyv422,
            {"a / 4 - b"},
-           [](const Sample& s) { return whole(s.a) / 4 - s.b; },
-           nv16}); // NOLINT(bugprone-integer-division)
+           [](const Sample& s) { return std::floor(s.a / 4) - s.b; },
+           nv16});
 }
 
 TEST_CASE("transform: each frame has its own sample type", "[pixels]") {
