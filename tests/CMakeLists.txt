@@ -25,6 +25,9 @@ target_include_directories(clframe-tests PRIVATE
 target_link_libraries(clframe-tests PRIVATE
   clframe Catch2::Catch2 JPEG::JPEG OpenCL::OpenCL PNG::PNG Threads::Threads
   $<TARGET_NAME_IF_EXISTS:peer::zimg>)
+# Catch2 3 may have been built as C++14, without the printers for these types.
+target_compile_definitions(clframe-tests PRIVATE
+  CATCH_CONFIG_NO_CPP17_STRING_VIEW CATCH_CONFIG_NO_CPP17_BYTE)
 # Catch2's macros take minutes to optimise, and gain nothing by it.
 set_source_files_properties(${test_cases} support/main.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -5,6 +5,7 @@
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace clframe {

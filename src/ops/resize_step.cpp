@@ -7,6 +7,7 @@
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clframe::detail {

@@ -6,6 +6,7 @@
 #include "plan/filters.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <list>

@@ -2,6 +2,8 @@
 
 #include "plan/defines.hpp"
 
+#include <algorithm>
+
 namespace clframe::detail {
 namespace {
 

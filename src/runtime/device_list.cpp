@@ -3,6 +3,7 @@
 #include "runtime/opencl.hpp"
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <mutex>
 

@@ -2,6 +2,7 @@
 
 #include "util/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <fstream>
 #include <iomanip>

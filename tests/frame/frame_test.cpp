@@ -4,6 +4,7 @@
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 

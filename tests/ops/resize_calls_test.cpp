@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 using namespace clframe;

@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>

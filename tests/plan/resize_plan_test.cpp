@@ -2,6 +2,7 @@
 #include "plan/taps.hpp"
 #include "support/catch.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 using namespace clframe;
