@@ -28,14 +28,15 @@ void check_beside(const Stream& stream, const Frame& frame, const Frame& destina
 }
 
 void check_source(const Stream& stream, const Frame& source, const Frame& destination,
-                  std::string_view role, const Function& function) {
-    check_beside(stream, source, destination, role, role != "source");
+                  bool is_second, const Function& function) {
+    const std::string_view role = is_second ? "second source" : "source";
+    check_beside(stream, source, destination, role, is_second);
     check_apart_or_same(source, destination);
     const FormatInfo& info = format_info(source.desc().format);
     if (info.family == Family::yuv) {
         check_same_color(source.desc(), destination.desc(),
-                         role == "source" ? "convert one of them first"
-                                          : "this is the second source; convert it first");
+                         is_second ? "this is the second source; convert it first"
+                                   : "convert one of them first");
     }
     if (const auto name = FunctionAccess::needs_integers(function);
         !name.empty() && is_float(info.sample)) {
@@ -110,9 +111,9 @@ Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const 
                     const TransformOptions& options) {
     const Frame* mask = options.mask ? &*options.mask : nullptr;
     check_writable(stream, destination);
-    check_source(stream, a, destination, "source", options.function);
+    check_source(stream, a, destination, false, options.function);
     if (b != nullptr) {
-        check_source(stream, *b, destination, "second source", options.function);
+        check_source(stream, *b, destination, true, options.function);
     }
     if (mask != nullptr) {
         check_mask(stream, *mask, destination);

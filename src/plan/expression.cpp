@@ -11,13 +11,10 @@ namespace {
 /// Keywords, types and the expression's own variables, each between spaces.
 constexpr std::string_view reserved_words =
     " a b c x y a0 a1 a2 a3 b0 b1 b2 b3 auto break case const continue default defined do else "
-    "enum "
-    "extern false for goto if inline register restrict return signed sizeof static struct switch "
-    "true "
-    "typedef union unsigned void volatile while constant generic global kernel local pipe private "
-    "read_only read_write write_only vec_step bool char uchar short ushort int uint long ulong "
-    "half "
-    "float double size_t ptrdiff_t as_int as_float ";
+    "enum extern false for goto if inline register restrict return signed sizeof static struct "
+    "switch true typedef union unsigned void volatile while constant generic global kernel "
+    "local pipe private read_only read_write write_only vec_step bool char uchar short ushort "
+    "int uint long ulong half float double size_t ptrdiff_t as_int as_float ";
 
 void check_parameters(const std::vector<Expression::Name>& parameters) {
     if (parameters.size() > wire::MAX_PARAMETERS) {
