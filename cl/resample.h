@@ -51,13 +51,16 @@ INLINE int column_rounding(Coding source) {
 
 /// One stored sample, from the filtered inputs.
 INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend, Coding source,
-                         Coding destination) {
+                         Coding destination, int tensor_step) {
     Floats value = blend.offset;
     UNROLL
     for (int i = 0; i < INPUTS; ++i) {
         if ((output.uses >> i & 1) != 0) {
             value = fused(inputs[i], (Floats)blend.gains[i], value);
         }
+    }
+    if (tensor_step != 0 && destination.kind == KIND_FLOAT) {
+        value = fused(saturated(value), (Floats)blend.scale, (Floats)blend.bias);
     }
     return encode(value, destination, source.kind == KIND_FLOAT);
 }

@@ -4,6 +4,7 @@
 // resize_general_down filters the columns of a strip of rows into scratch memory, and
 // resize_general filters along those rows and stores. Each work-item makes one value.
 
+#include "border.h"
 #include "one_lane.h"
 #include "resample.h"
 
@@ -36,8 +37,9 @@ static size_t scratch_row(Strip strip, int input) {
 }
 
 /// Dimension 0 counts source pixels from the first one that is read, and dimension 2 inputs.
-__kernel void resize_general_down(SOURCE_PARAMETERS, PlanPointer plan, __global int* scratch,
+__kernel void resize_general_down(SOURCE_PARAMETERS, Table tables, __global int* scratch,
                                   Strip strip) {
+    const PlanPointer plan = (PlanPointer)(tables + strip.plan_at);
     __global const Job* job = &plan->jobs[strip.job];
     __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
     const Input input = recipe->inputs[get_global_id(2)];
@@ -88,8 +90,9 @@ static float filter_across(PlanPointer plan, Axis axis, __global const int* row,
 }
 
 /// Dimension 0 counts destination pixels.
-__kernel void resize_general(FRAME_PARAMETERS(destination), PlanPointer plan,
+__kernel void resize_general(FRAME_PARAMETERS(destination), Table tables,
                              __global const int* scratch, Strip strip) {
+    const PlanPointer plan = (PlanPointer)(tables + strip.plan_at);
     __global const Job* job = &plan->jobs[strip.job];
     __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
     const int x = (int)get_global_id(0);
@@ -113,9 +116,18 @@ __kernel void resize_general(FRAME_PARAMETERS(destination), PlanPointer plan,
         const Output output = recipe->outputs[i];
         const Rows rows =
             plane_rows(FRAME(destination), job->output_planes[i], (uint)(row / job->height));
-        store_bytes(row_of(rows, row % job->height) +
-                        (x * output.step + output.offset) * destination.bytes,
-                    make_sample(inputs, output, job->blends[i], plan->layout.source, destination),
+        store_bytes(row_of(rows, plan->border.top + row % job->height) +
+                        ((plan->border.left + x) * output.step + output.offset) * destination.bytes,
+                    make_sample(inputs, output, job->blends[i], plan->layout.source, destination,
+                                plan->layout.tensor_step),
                     destination.bytes);
     }
+}
+
+/// Each work-group fills one row.
+__kernel void resize_general_border(FRAME_PARAMETERS(destination), Table tables, int plan_at) {
+    const PlanPointer plan = (PlanPointer)(tables + plan_at);
+    fill_border_row(FRAME(destination), (uint)get_group_id(1), plan->border, (int)get_group_id(0),
+                    (int)get_local_size(0), plan->layout.tensor_step,
+                    plan->layout.destination.bytes, false);
 }

@@ -156,15 +156,25 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
                         count);
             continue;
         }
+        if (count == BLOCK && layout.recipes[recipe].pixel_bytes == 3 * layout.destination.bytes) {
+            Uints samples[3];
+            UNROLL
+            for (int i = 0; i < OUTPUTS && i < 3; ++i) {
+                samples[layout.recipes[recipe].outputs[i].offset] =
+                    make_output(recipe, i, inputs, blends);
+            }
+            store_three_channels(rows[0] + x * layout.recipes[recipe].pixel_bytes, samples,
+                                 layout.destination.bytes);
+            continue;
+        }
         UNROLL
         for (int i = 0; i < OUTPUTS; ++i) {
             const Output output = layout.recipes[recipe].outputs[i];
             const int bytes = layout.destination.bytes;
             if (i < layout.recipes[recipe].output_count) {
-                store_lanes(
-                    rows[i] + (x * output.step + output.offset) * bytes,
-                    make_sample(inputs, output, blends[i], layout.source, layout.destination),
-                    bytes, output.step * bytes, count);
+                store_lanes(rows[i] + (x * output.step + output.offset) * bytes,
+                            make_output(recipe, i, inputs, blends), bytes, output.step * bytes,
+                            count);
             }
         }
     }
@@ -214,8 +224,12 @@ INLINE void make_band(int recipe, const Tile* tile, __local Workspace* work) {
 STEP void make_tile(const Tile* tile, __local Workspace* work){WITH_RECIPE(make_band, tile, work)}
 
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resize_cpu(
-    SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const Plan* restrict plan) {
+    SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table restrict tables, int tables_at) {
     __local Workspace work;
-    const Tile tile = find_tile(SOURCE, FRAME(destination), plan);
-    make_tile(&tile, &work);
+    const Tile tile = find_tile(SOURCE, FRAME(destination), tables + tables_at);
+    if (tile.border_strip < 0) {
+        make_tile(&tile, &work);
+    } else {
+        fill_border_strip(FRAME(destination), &tile, 1);
+    }
 }

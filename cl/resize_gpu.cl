@@ -191,8 +191,7 @@ INLINE void store_pixel(int recipe, const Tile* tile, int x, int y, const Sum su
         if (i < layout.recipes[recipe].output_count) {
             store_aligned(row_of(tile->outputs[pixel_bytes != 0 ? 0 : i], y) +
                               (x * output.step + output.offset) * layout.destination.bytes,
-                          make_sample(inputs, output, blends[i], layout.source, layout.destination),
-                          layout.destination.bytes);
+                          make_output(recipe, i, inputs, blends), layout.destination.bytes);
         }
     }
 }
@@ -224,11 +223,17 @@ INLINE void make_columns(int recipe, const Tile* tile, __local const Middle* buf
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-resize_gpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const Plan* restrict plan) {
+resize_gpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table restrict tables, int tables_at) {
     __local uint4 storage[FEEDS * TILE_ROWS * SPAN * sizeof(Middle) / sizeof(uint4)];
     __local Middle* buffers = (__local Middle*)storage;
-    const Tile tile = find_tile(SOURCE, FRAME(destination), plan);
-    filter_down(&tile, buffers);
+    const Tile tile = find_tile(SOURCE, FRAME(destination), tables + tables_at);
+    if (tile.border_strip < 0) {
+        filter_down(&tile, buffers);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
-    WITH_RECIPE(make_columns, &tile, buffers)
+    if (tile.border_strip < 0) {
+        WITH_RECIPE(make_columns, &tile, buffers)
+    } else {
+        fill_border_strip(FRAME(destination), &tile, GROUP_SIZE);
+    }
 }

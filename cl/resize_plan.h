@@ -53,6 +53,7 @@ typedef struct {
     Coding destination;
     int straight_alpha; ///< Pixels are four samples, and the last weighs the others while
                         ///< filtering.
+    int tensor_step;    ///< Samples from a tensor's pixel to the next, or 0 if it is no tensor.
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } Layout;
@@ -73,10 +74,13 @@ typedef struct {
     Axis across;
 } Feed;
 
-/// An output is `offset` plus each input that it uses times its gain.
+/// An output is `offset` plus each input that it uses times its gain. In a tensor of floats, that
+/// is clipped from 0 to 1, multiplied by `scale`, and added to `bias`.
 typedef struct {
     float gains[MAX_INPUTS];
     float offset;
+    float scale;
+    float bias;
 } Blend;
 
 typedef struct {
@@ -91,15 +95,38 @@ typedef struct {
     Blend blends[MAX_OUTPUTS];
 } Job;
 
+/// A letterbox. The jobs make the rectangle from `left` and `top`, and the rest is filled.
+typedef struct {
+    int left;
+    int top;
+    int right;
+    int bottom;
+    int width;
+    int height;
+    int samples[3]; ///< As they are stored, in the order of memory.
+} Border;
+
 typedef struct {
     Layout layout;
     int arithmetic;
     int job_count;
+    int content_tiles; ///< Those of the jobs. Later ones are strips of the border.
     Job jobs[MAX_JOBS];
+    Border border;
 } Plan;
+
+/// One picture of a tensor. The tables of a tuned launch start with these. Offsets and the slot
+/// count from those that the launch is given.
+typedef struct {
+    ulong offsets_bytes[MAX_PLANES];
+    ulong pitches_bytes[MAX_PLANES];
+    int plan_at; ///< In words, from the start of the tables.
+    int slot;
+} Item;
 
 /// The rows of one job that a pair of general launches makes.
 typedef struct {
+    int plan_at; ///< In words.
     int job;
     int first_row;     ///< Counted through all pictures.
     int scratch_pitch; ///< In words.

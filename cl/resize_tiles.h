@@ -12,6 +12,7 @@
 #ifndef CLFRAME_RESIZE_TILES_H
 #define CLFRAME_RESIZE_TILES_H
 
+#include "border.h"
 #include "resample.h"
 
 static __constant Layout layout = LAYOUT;
@@ -35,18 +36,35 @@ typedef struct {
     int bottom;
     SourceRows feeds[FEEDS];
     Rows outputs[OUTPUTS];
+    uint slot;        ///< The destination's picture.
+    int border_strip; ///< From 0, for a work-group that fills rows of the border instead.
 } Tile;
 
 /// Work-groups count tiles along dimension 0, and pictures along dimension 1.
-INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), PlanPointer plan) {
-    const int index = (int)get_group_id(0);
-    const uint picture = (uint)get_group_id(1);
+INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table tables) {
+    Tile tile;
+    tile.slot = (uint)get_group_id(1);
+    tile.border_strip = -1;
+    PlanPointer plan = (PlanPointer)tables;
+    uint picture = tile.slot;
+    if (layout.tensor_step != 0) {
+        const Item item = ((__global const Item*)tables)[picture];
+        UNROLL
+        for (int i = 0; i < MAX_PLANES; ++i) {
+            sources.planes[i].offset_bytes += item.offsets_bytes[i];
+            sources.planes[i].pitch_bytes = item.pitches_bytes[i];
+        }
+        picture = 0;
+        plan = (PlanPointer)(tables + item.plan_at);
+        tile.slot = (uint)item.slot;
+        tile.border_strip = (int)get_group_id(0) - plan->content_tiles;
+    }
+    const int index = tile.border_strip < 0 ? (int)get_group_id(0) : 0;
     const int second = plan->jobs[0].tiles_end;
     const int third = plan->jobs[1].tiles_end;
     const int job = index < second ? 0 : (index < third ? 1 : 2);
     const uint within = (uint)(index - PICK(job, 0, second, third));
 
-    Tile tile;
     tile.plan = plan;
     tile.job = &plan->jobs[job];
     tile.left = (int)(within % (uint)tile.job->tiles_across) * tile.job->tile_width;
@@ -59,9 +77,31 @@ INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), PlanPoin
     }
     UNROLL
     for (int i = 0; i < OUTPUTS; ++i) {
-        tile.outputs[i] = plane_rows(FRAME(destination), tile.job->output_planes[i], picture);
+        tile.outputs[i] = plane_rows(FRAME(destination), tile.job->output_planes[i], tile.slot);
+        if (layout.tensor_step != 0) {
+            tile.outputs[i].top = row_of(tile.outputs[i], plan->border.top) +
+                                  plan->border.left * layout.tensor_step * layout.destination.bytes;
+        }
     }
     return tile;
+}
+
+/// A launch has as many work-groups as its largest item needs, so a strip may lie below the
+/// picture.
+INLINE void fill_border_strip(FRAME_PARAMETERS(destination), const Tile* tile, int group_size) {
+    const Border border = tile->plan->border;
+    const int top = min(tile->border_strip, border.height) * TILE_ROWS;
+    NO_UNROLL
+    for (int y = top; y < min(top + TILE_ROWS, border.height); ++y) {
+        fill_border_row(FRAME(destination), tile->slot, border, y, group_size, layout.tensor_step,
+                        layout.destination.bytes, true);
+    }
+}
+
+INLINE Uints make_output(int recipe, int index, const Floats inputs[INPUTS],
+                         const Blend blends[OUTPUTS]) {
+    return make_sample(inputs, layout.recipes[recipe].outputs[index], blends[index], layout.source,
+                       layout.destination, layout.tensor_step);
 }
 
 /// Calls `step(recipe, tile, memory)` with the tile's recipe as a constant, so that each call
@@ -102,7 +142,7 @@ INLINE Uints make_pixel(int recipe, const Floats inputs[INPUTS], const Blend ble
     for (int i = 0; i < OUTPUTS; ++i) {
         const Output output = layout.recipes[recipe].outputs[i];
         if (i < layout.recipes[recipe].output_count) {
-            pixel |= make_sample(inputs, output, blends[i], layout.source, layout.destination)
+            pixel |= make_output(recipe, i, inputs, blends)
                      << (8 * output.offset * layout.destination.bytes);
         }
     }

@@ -25,6 +25,12 @@ INLINE Floats decode(Uints stored, Coding coding) {
     return to_floats(decode_integer(stored, coding));
 }
 
+/// Clips from 0 to 1.
+INLINE Floats saturated(Floats value) {
+    value = value > 0.0f ? value : (Floats)0.0f;
+    return value < 1.0f ? value : (Floats)1.0f;
+}
+
 /// Clips to the code range and rounds to nearest even. For samples of up to 16 bits, and floats.
 INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
     if (coding.kind == KIND_FLOAT) {

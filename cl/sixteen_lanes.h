@@ -91,6 +91,20 @@ INLINE void store_lanes(__global uchar* at, Uints lanes, int bytes, int stride, 
     }
 }
 
+/// 16 pixels of three samples.
+INLINE void store_three_channels(__global uchar* at, const Uints channels[3], int bytes) {
+#define PIXEL(lane) channels[0].lane, channels[1].lane, channels[2].lane
+    const Uints thirds[3] = {
+        (Uints)(PIXEL(s0), PIXEL(s1), PIXEL(s2), PIXEL(s3), PIXEL(s4), channels[0].s5),
+        (Uints)(channels[1].s5, channels[2].s5, PIXEL(s6), PIXEL(s7), PIXEL(s8), PIXEL(s9),
+                channels[0].sa, channels[1].sa),
+        (Uints)(channels[2].sa, PIXEL(sb), PIXEL(sc), PIXEL(sd), PIXEL(se), PIXEL(sf))};
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        store_lanes(at + 16 * bytes * i, thirds[i], bytes, bytes, 16);
+    }
+}
+
 INLINE void store_floats(__local float* at, Floats values) {
 #if NATIVE_CLANG
     STORE(uint16, __local, at, as_uints(values));

@@ -2,12 +2,12 @@
 # target peer::NAME if it is found.
 
 function(clframe_find_peer name header)
-  cmake_parse_arguments(PARSE_ARGV 2 peer "" "" "LIBRARIES;SUFFIXES")
-  find_path(CLFRAME_${name}_INCLUDE ${header} PATH_SUFFIXES ${peer_SUFFIXES})
+  cmake_parse_arguments(PARSE_ARGV 2 peer "" "" "LIBRARIES;PATHS;SUFFIXES")
+  find_path(CLFRAME_${name}_INCLUDE ${header} PATHS ${peer_PATHS} PATH_SUFFIXES ${peer_SUFFIXES})
   set(found ${CLFRAME_${name}_INCLUDE})
   set(libraries "")
   foreach(library IN LISTS peer_LIBRARIES)
-    find_library(CLFRAME_${library}_LIBRARY ${library})
+    find_library(CLFRAME_${library}_LIBRARY ${library} HINTS ${CLFRAME_${name}_INCLUDE}/../lib64)
     list(APPEND libraries ${CLFRAME_${library}_LIBRARY})
     if(NOT CLFRAME_${library}_LIBRARY)
       set(found FALSE)
@@ -25,6 +25,9 @@ function(clframe_find_peer name header)
   endif()
 endfunction()
 
+clframe_find_peer(npp nppi.h LIBRARIES nppial nppicc nppidei nppig nppc cudart
+                  PATHS /usr/local/cuda/include)
+clframe_find_peer(libyuv libyuv.h LIBRARIES yuv)
 clframe_find_peer(zimg zimg.h LIBRARIES zimg)
 clframe_find_peer(swscale libswscale/swscale.h LIBRARIES swscale avutil)
 clframe_find_peer(opencv opencv2/imgproc.hpp LIBRARIES opencv_imgproc opencv_core SUFFIXES opencv4)

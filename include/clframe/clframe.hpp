@@ -16,9 +16,11 @@
 #include <clframe/invert.hpp>
 #include <clframe/kernel.hpp>
 #include <clframe/move.hpp>
+#include <clframe/pipeline.hpp>
 #include <clframe/prepare.hpp>
 #include <clframe/resize.hpp>
 #include <clframe/stream.hpp>
+#include <clframe/tensor.hpp>
 #include <clframe/transfer.hpp>
 #include <clframe/transform.hpp>
 #include <clframe/version.hpp>

@@ -75,7 +75,7 @@ Frame Frame::borrow(const Context& context, const HostView& memory) {
     Planes planes;
     for (const HostRange& range : joined_ranges(memory)) {
         const BufferPtr buffer =
-            borrow_buffer(context, range.begin, to_size(range.end - range.begin));
+            borrow_buffer(context, range.begin, to_size(range.end - range.begin), memory.pinned);
         for (std::size_t index = 0; index < plane_count(memory.desc); ++index) {
             const HostPlane& plane = memory.planes[index];
             auto* begin = static_cast<std::byte*>(plane.data);

@@ -38,28 +38,62 @@ void copy_rows(const ConstHostView& from, const HostView& to) {
     }
 }
 
+/// One command.
+template <typename Byte>
+struct Piece {
+    const Buffer* buffer;
+    RowTransfer rows;
+    Byte* host;
+
+    /// Takes in `next` if both are one run of bytes, and it follows on both sides.
+    bool absorb(const Piece& next) {
+        const std::size_t bytes = rows.row_bytes * rows.rows;
+        if (!rows.is_contiguous() || !next.rows.is_contiguous() || next.buffer != buffer ||
+            next.rows.buffer_offset_bytes != rows.buffer_offset_bytes + bytes ||
+            next.host != host + bytes) {
+            return false;
+        }
+        rows = {bytes + next.rows.row_bytes * next.rows.rows, 1, rows.buffer_offset_bytes};
+        return true;
+    }
+};
+
+template <typename View>
+auto cut_pieces(const View& host, const Frame& frame) {
+    using Byte = std::remove_pointer_t<decltype(row_at(host.planes[0], 0, 0))>;
+    std::vector<Piece<Byte>> pieces;
+    for (int picture = 0; picture < host.desc.count; ++picture) {
+        for (std::size_t index = 0; index < plane_count(host.desc); ++index) {
+            const auto& [buffer, layout] = Access::planes(frame)[index];
+            const PlaneSize size = plane_size(host.desc, index);
+            const Piece<Byte> piece{
+                buffer.get(),
+                {.row_bytes = size.row_bytes,
+                 .rows = to_size(size.rows),
+                 .buffer_offset_bytes =
+                     layout.offset_bytes + to_size(picture) * layout.picture_stride_bytes,
+                 .buffer_pitch_bytes = layout.pitch_bytes,
+                 .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)},
+                row_at(host.planes[index], picture, 0)};
+            if (pieces.empty() || !pieces.back().absorb(piece)) {
+                pieces.push_back(piece);
+            }
+        }
+    }
+    return pieces;
+}
+
 /// A read-only view is uploaded, and a writable one downloaded.
 template <typename View>
 Event transfer(const Stream& stream, const View& host, const Frame& frame) {
     Event done;
     {
         Submission submission{stream};
-        for (int picture = 0; picture < host.desc.count; ++picture) {
-            for (std::size_t index = 0; index < plane_count(host.desc); ++index) {
-                const auto& [buffer, layout] = Access::planes(frame)[index];
-                const PlaneSize size = plane_size(host.desc, index);
-                const RowTransfer rows{.row_bytes = size.row_bytes,
-                                       .rows = to_size(size.rows),
-                                       .buffer_offset_bytes =
-                                           layout.offset_bytes +
-                                           to_size(picture) * layout.picture_stride_bytes,
-                                       .buffer_pitch_bytes = layout.pitch_bytes,
-                                       .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)};
-                if constexpr (std::is_same_v<View, ConstHostView>) {
-                    submission.write(*buffer, rows, row_at(host.planes[index], picture, 0));
-                } else {
-                    submission.read(*buffer, rows, row_at(host.planes[index], picture, 0));
-                }
+        for (const auto& piece : cut_pieces(host, frame)) {
+            if constexpr (std::is_same_v<View, ConstHostView>) {
+                submission.write(*piece.buffer, piece.rows, piece.host);
+            } else {
+                submission.read(*piece.buffer, piece.rows, piece.host);
             }
         }
         if (host.pinned) {

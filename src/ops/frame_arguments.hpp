@@ -15,19 +15,25 @@ inline wire::PlaneAddress plane_address(const Frame& frame, std::size_t plane) {
 
 /// A frame as the FRAME_PARAMETERS or SOURCE_PARAMETERS of cl/picture.h.
 struct FrameArguments {
-    const Frame& frame;
-
-    void add_to(ArgumentList& list) const {
+    explicit FrameArguments(const Frame& frame) {
         const std::size_t planes = plane_count(frame.desc());
-        wire::Addresses addresses{};
         for (std::size_t index = 0; index < wire::MAX_PLANES; ++index) {
             // The first plane stands in for those that the format lacks.
             const std::size_t plane = index < planes ? index : 0;
-            list.add(*Access::planes(frame)[plane].buffer);
+            buffers[index] = Access::planes(frame)[plane].buffer.get();
             addresses.planes[index] = plane_address(frame, plane);
+        }
+    }
+
+    void add_to(ArgumentList& list) const {
+        for (const Buffer* buffer : buffers) {
+            list.add(*buffer);
         }
         list.add(addresses);
     }
+
+    std::array<const Buffer*, wire::MAX_PLANES> buffers{};
+    wire::Addresses addresses{};
 };
 
 } // namespace clframe::detail

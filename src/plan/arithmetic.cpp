@@ -62,15 +62,15 @@ bool float_is_enough(const wire::Layout& layout, std::span<const FeedBounds> fee
 
 AxisBounds axis_bounds(const Taps& taps) {
     AxisBounds bounds{.taps = taps.taps};
+    Quantizer quantize{wire::WEIGHT_BITS};
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
         const auto weights = taps.weights_of(output);
-        const auto fixed = quantize(weights, wire::WEIGHT_BITS);
+        const auto fixed = quantize(weights);
         double magnitude = 0;
         double error = 0;
         for (std::size_t i = 0; i < weights.size(); ++i) {
             magnitude += std::abs(weights[i]);
-            error += std::abs(weights[i] -
-                              std::ldexp(static_cast<double>(fixed[i]), -wire::WEIGHT_BITS));
+            error += std::abs(weights[i] - fixed[i] / double{1 << wire::WEIGHT_BITS});
         }
         bounds.magnitude = std::max(bounds.magnitude, magnitude);
         bounds.weight_error = std::max(bounds.weight_error, error);
@@ -78,12 +78,22 @@ AxisBounds axis_bounds(const Taps& taps) {
     return bounds;
 }
 
+bool tensor_is_fixed(const wire::Layout& layout, const ResizeOptions& options) {
+    const bool two_taps = options.filter == Filter::nearest ||
+                          (options.filter == Filter::bilinear && !options.antialias);
+    return two_taps && layout.source.bits <= most_fixed_bits;
+}
+
+int choose_float_arithmetic(const wire::Layout& layout, std::span<const FeedBounds> feeds) {
+    return float_is_enough(layout, feeds) ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
+}
+
 int choose_arithmetic(const wire::Layout& layout, const JobOutline& job,
                       std::span<const FeedBounds> feeds) {
     if (fixed_is_enough(layout, job, feeds)) {
         return wire::ARITHMETIC_FIXED;
     }
-    return float_is_enough(layout, feeds) ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
+    return choose_float_arithmetic(layout, feeds);
 }
 
 } // namespace clframe::detail

@@ -24,4 +24,10 @@ struct FeedBounds {
 int choose_arithmetic(const wire::Layout& layout, const JobOutline& job,
                       std::span<const FeedBounds> feeds);
 
+/// The same where fixed point is ruled out. It needs only the numbers of taps.
+int choose_float_arithmetic(const wire::Layout& layout, std::span<const FeedBounds> feeds);
+
+/// A tensor is made in fixed point only if that suits every box, so that one program serves all.
+bool tensor_is_fixed(const wire::Layout& layout, const ResizeOptions& options);
+
 } // namespace clframe::detail

@@ -47,29 +47,6 @@ std::uint32_t half_bits(double value) {
     return sign | static_cast<std::uint32_t>((exponent + 14) * 1024 + significand);
 }
 
-std::uint32_t stored(const FormatInfo& info, double value) {
-    constexpr double largest_half = 65504;
-    const double codes = std::ldexp(1.0, info.bits);
-    double lowest = is_signed(info.sample) ? -codes / 2 : 0;
-    double highest = lowest + codes - 1;
-    if (is_float(info.sample)) {
-        highest =
-            info.bits == 16 ? largest_half : static_cast<double>(std::numeric_limits<float>::max());
-        lowest = -highest;
-    }
-    if (!(value >= lowest && value <= highest) &&
-        (std::isfinite(value) || !is_float(info.sample))) {
-        refuse("the colour's value ", value, " is not between ", lowest, " and ", highest,
-               ", as in ", info.name);
-    }
-    if (is_float(info.sample)) {
-        return info.bits == 16 ? half_bits(value)
-                               : std::bit_cast<std::uint32_t>(static_cast<float>(value));
-    }
-    const auto code = static_cast<std::uint32_t>(static_cast<std::int64_t>(rounded(value)));
-    return code << info.shift & significant_bits(info);
-}
-
 std::array<double, max_components> codes_of(const FrameDesc& desc, const Color& color) {
     const FormatInfo& info = format_info(desc.format);
     if (color.kind == Color::Kind::codes) {
@@ -100,6 +77,29 @@ std::array<double, max_components> codes_of(const FrameDesc& desc, const Color& 
 
 } // namespace
 
+std::uint32_t stored_sample(const FormatInfo& info, double value) {
+    constexpr double largest_half = 65504;
+    const double codes = std::ldexp(1.0, info.bits);
+    double lowest = is_signed(info.sample) ? -codes / 2 : 0;
+    double highest = lowest + codes - 1;
+    if (is_float(info.sample)) {
+        highest =
+            info.bits == 16 ? largest_half : static_cast<double>(std::numeric_limits<float>::max());
+        lowest = -highest;
+    }
+    if (!(value >= lowest && value <= highest) &&
+        (std::isfinite(value) || !is_float(info.sample))) {
+        refuse("the colour's value ", value, " is not between ", lowest, " and ", highest,
+               ", as in ", info.name);
+    }
+    if (is_float(info.sample)) {
+        return info.bits == 16 ? half_bits(value)
+                               : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+    }
+    const auto code = static_cast<std::uint32_t>(static_cast<std::int64_t>(rounded(value)));
+    return code << info.shift & significant_bits(info);
+}
+
 Inversion plan_invert(const FrameDesc& desc) {
     const FormatInfo& info = format_info(desc.format);
     if (is_float(info.sample)) {
@@ -115,7 +115,7 @@ wire::Pattern plan_fill(const FrameDesc& desc, const Color& color) {
     const auto codes = codes_of(desc, color);
     Samples samples{};
     for (std::size_t index = 0; index < components(info).size(); ++index) {
-        samples[index] = stored(info, codes[index]);
+        samples[index] = stored_sample(info, codes[index]);
     }
     return repeated(info, samples);
 }

@@ -20,4 +20,7 @@ wire::Pattern plan_fill(const FrameDesc& desc, const Color& color);
 /// Each plane in units of 16 bytes.
 std::vector<RowPart> plane_parts(const FrameDesc& desc);
 
+/// The bits of a sample with this value. Throws InvalidArgument if the format cannot hold it.
+std::uint32_t stored_sample(const FormatInfo& info, double value);
+
 } // namespace clframe::detail

@@ -11,12 +11,13 @@ namespace {
 struct Slot {
     Component component;
     ColorRow row;
+    std::size_t channel = 0;
 };
 
 std::vector<Slot> make_slots(const FormatInfo& info, const ColorMatrix& matrix) {
     std::vector<Slot> slots;
     for (std::size_t i = 0; i < components(info).size(); ++i) {
-        slots.push_back({info.components[i], matrix[i]});
+        slots.push_back({info.components[i], matrix[i], i});
     }
     if (const std::optional<int> offset = padding_offset(info)) {
         slots.push_back({{0, *offset, info.components[0].step}, {}});
@@ -92,6 +93,7 @@ JobOutline outline(wire::Layout& layout, const std::vector<Slot>& group, const F
     for (const Slot& slot : group) {
         recipe.outputs[recipe.output_count++] = {slot.component.offset, slot.component.step, 0};
         job.outputs.push_back(slot.component);
+        job.channels.push_back(slot.channel);
         job.blends.push_back({.offset = slot.row.offset});
     }
     for (std::size_t i = 0; i < components(source).size(); ++i) {
@@ -113,9 +115,7 @@ JobOutline outline(wire::Layout& layout, const std::vector<Slot>& group, const F
 
 } // namespace
 
-Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination, const ColorMatrix& matrix) {
-    const FormatInfo& from = format_info(source.format);
-    const FormatInfo& to = format_info(destination.format);
+Jobs make_jobs(const FormatInfo& from, const FormatInfo& to, const ColorMatrix& matrix) {
     Jobs jobs;
     jobs.layout.source = coding(from);
     jobs.layout.destination = coding(to);

@@ -12,7 +12,8 @@ struct JobOutline {
     int recipe = 0;
     std::vector<Component> feeds; ///< One component of each feed.
     std::vector<Component> outputs;
-    std::vector<ColorRow> blends; ///< For each output, with gains in the order of the inputs.
+    std::vector<std::size_t> channels; ///< For each output, its row of the colour matrix.
+    std::vector<ColorRow> blends;      ///< For each output, with gains in the order of the inputs.
 };
 
 struct Jobs {
@@ -21,6 +22,6 @@ struct Jobs {
 };
 
 /// Divides the destination's components into jobs; cl/resize_plan.h explains the terms.
-Jobs make_jobs(const FrameDesc& source, const FrameDesc& destination, const ColorMatrix& matrix);
+Jobs make_jobs(const FormatInfo& from, const FormatInfo& to, const ColorMatrix& matrix);
 
 } // namespace clframe::detail

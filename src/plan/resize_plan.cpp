@@ -30,15 +30,16 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
     words.resize(weights_at, taps.firsts.back());
     words.resize(weights_at + padded * per_output);
 
+    Quantizer quantize{wire::WEIGHT_BITS};
     for (std::size_t output = 0; output < outputs; ++output) {
-        const std::size_t lane = output % outputs_together;
+        const std::size_t lane = output & (outputs_together - 1);
         const auto word = [&](std::size_t index) -> std::int32_t& {
             return words[weights_at + (output - lane) * per_output + index * outputs_together +
                          lane];
         };
         const auto weights = taps.weights_of(output);
         if (fixed) {
-            const auto rounded = quantize(weights, wire::WEIGHT_BITS);
+            const auto rounded = quantize(weights);
             for (std::size_t tap = 0; tap < rounded.size(); ++tap) {
                 word(tap / 2) |= static_cast<std::uint16_t>(rounded[tap]) << (tap % 2 * 16);
             }
@@ -54,27 +55,16 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
 
 class Planner {
 public:
-    Planner(const FrameDesc& source, const FrameDesc& destination, const ResizeOptions& options,
-            const ColorMatrix& matrix)
-        : source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
-          jobs_{make_jobs(source, destination, matrix)} {
-        const bool both =
-            has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
-        jobs_.layout.straight_alpha = options.alpha == Alpha::straight && both ? 1 : 0;
-    }
+    Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
+            const ResizeOptions& options)
+        : jobs_{jobs}, source_{source}, destination_{destination}, options_{options},
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})} {}
 
     ResizePlan run() {
         plan_.head.layout = jobs_.layout;
         plan_.words.resize(round_up(sizeof(wire::Plan) / sizeof(std::int32_t), block));
         for (const JobOutline& job : jobs_.outlines) {
-            std::vector<FeedBounds> bounds;
-            for (const Component& feed : job.feeds) {
-                bounds.push_back(
-                    {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
-            }
-            plan_.head.arithmetic =
-                std::max(plan_.head.arithmetic, choose_arithmetic(jobs_.layout, job, bounds));
+            plan_.head.arithmetic = std::max(plan_.head.arithmetic, arithmetic_for(job));
         }
         for (const JobOutline& job : jobs_.outlines) {
             plan_.head.jobs[plan_.head.job_count++] = plan_job(job);
@@ -92,6 +82,22 @@ private:
         std::optional<wire::Axis> stored;
     };
 
+    [[nodiscard]] bool is_tensor() const { return jobs_.layout.tensor_step != 0; }
+
+    int arithmetic_for(const JobOutline& job) {
+        std::vector<FeedBounds> bounds;
+        for (const Component& feed : job.feeds) {
+            bounds.push_back(
+                {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
+        }
+        if (!is_tensor()) {
+            return choose_arithmetic(jobs_.layout, job, bounds);
+        }
+        return tensor_is_fixed(jobs_.layout, options_)
+                   ? wire::ARITHMETIC_FIXED
+                   : choose_float_arithmetic(jobs_.layout, bounds);
+    }
+
     SharedAxis& axis(const AxisSpec& spec, std::size_t outputs_together) {
         for (SharedAxis& known : axes_) {
             if (known.spec == spec && known.outputs_together == outputs_together) {
@@ -99,7 +105,7 @@ private:
             }
         }
         Taps taps = make_taps(spec, options_);
-        const AxisBounds bounds = axis_bounds(taps);
+        const AxisBounds bounds = is_tensor() ? AxisBounds{taps.taps} : axis_bounds(taps);
         return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
     }
 
@@ -124,7 +130,9 @@ private:
 
     /// At an odd width, yuyv422 has a slot for one more luma sample than it has pixels.
     [[nodiscard]] int row_slots(const Component& grid) const {
-        return row_samples(destination_, grid) / grid.step;
+        return is_packed_422(format_info(destination_.format))
+                   ? row_samples(destination_, grid) / grid.step
+                   : divide_up(destination_.width, grid.cell_width);
     }
 
     static int row_samples(const FrameDesc& desc, const Component& component) {
@@ -145,7 +153,7 @@ private:
         // A fixed-point sum has the fractional bits of both weights, less those shifted out.
         const int fraction_bits = is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.layout.source.bits : 0;
         // Only a negative zero leaves every float as it is.
-        wire::Blend blend{{}, row.offset == 0 ? -0.0F : static_cast<float>(row.offset)};
+        wire::Blend blend{{}, row.offset == 0 ? -0.0F : static_cast<float>(row.offset), 1, 0};
         std::ranges::transform(row.gains, std::begin(blend.gains), [&](double gain) {
             return static_cast<float>(std::ldexp(gain, -fraction_bits));
         });
@@ -170,11 +178,11 @@ private:
         return job;
     }
 
+    const Jobs& jobs_;
     const FrameDesc& source_;
     const FrameDesc& destination_;
     const ResizeOptions& options_;
     Rect crop_;
-    Jobs jobs_;
     std::list<SharedAxis> axes_;
     ResizePlan plan_;
 };
@@ -203,7 +211,17 @@ ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
                        const ResizeOptions& options, DepthRule depth_rule) {
     check_resize(source, destination, options);
     const auto matrix = depth_rule == DepthRule::shift ? shift_matrix : color_matrix;
-    return Planner{source, destination, options, matrix(source, destination)}.run();
+    const FormatInfo& from = format_info(source.format);
+    const FormatInfo& to = format_info(destination.format);
+    Jobs jobs = make_jobs(from, to, matrix(source, destination));
+    jobs.layout.straight_alpha =
+        options.alpha == Alpha::straight && has_alpha(from) && has_alpha(to) ? 1 : 0;
+    return plan_jobs(jobs, source, destination, options);
+}
+
+ResizePlan plan_jobs(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
+                     const ResizeOptions& options) {
+    return Planner{jobs, source, destination, options}.run();
 }
 
 std::string to_string(const ResizePlan& plan) {

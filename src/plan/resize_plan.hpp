@@ -2,7 +2,7 @@
 
 #include <clframe/convert.hpp>
 
-#include "plan/wire.hpp"
+#include "plan/resize_jobs.hpp"
 
 #include <cstdint>
 #include <string>
@@ -28,6 +28,10 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
 /// Throws InvalidArgument for a call that breaks a rule. Ignores the frames' counts.
 ResizePlan plan_resize(const FrameDesc& source, const FrameDesc& destination,
                        const ResizeOptions& options, DepthRule depth_rule = DepthRule::scale);
+
+/// Gives jobs their sizes and taps. The arguments have been checked.
+ResizePlan plan_jobs(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
+                     const ResizeOptions& options);
 
 /// The arithmetic, and a line for each job.
 std::string to_string(const ResizePlan& plan);

@@ -7,17 +7,6 @@
 namespace clframe::detail {
 namespace {
 
-/// What a tuned kernel asks of its tiles.
-struct Tiling {
-    int rows;
-    int span;          ///< The samples that a tile may read from a row of a feed.
-    int slack_samples; ///< Of the span, lost to rounding the tile's origin down.
-    int slack_pixels;  ///< The same, for a kernel that rounds pixels.
-    int widest;
-    int width_unit; ///< Widths are multiples of this, or else halves of it down to `narrowest`.
-    int narrowest;
-};
-
 constexpr int smallest_span = 128;
 
 bool is_fixed(const ResizePlan& plan) {
@@ -57,27 +46,11 @@ bool tiles_fit(const ResizePlan& plan, const wire::Job& job, int tile_width, con
     return true;
 }
 
-/// Gives each job the widest tiles that fit. Returns their number, or 0 if a job has none.
-std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
-    int tiles = 0;
-    for (wire::Job& job : std::span{plan.head.jobs}.first(to_size(plan.head.job_count))) {
-        int width = std::min(tiling.widest, round_up(job.width, tiling.width_unit));
-        while (!tiles_fit(plan, job, width, tiling)) {
-            width = width > tiling.width_unit ? width - tiling.width_unit : width / 2;
-            if (width < tiling.narrowest) {
-                return 0;
-            }
-        }
-        job.tile_width = width;
-        job.tiles_across = divide_up(job.width, width);
-        tiles += job.tiles_across * divide_up(job.height, tiling.rows);
-        job.tiles_end = tiles;
-    }
-    return to_size(tiles);
-}
-
 /// The words of weights, if every axis has the same and they hold two taps at most; else 0.
 int constant_words(const ResizePlan& plan) {
+    if (plan.head.layout.tensor_step != 0) {
+        return is_fixed(plan) ? 1 : 0; // The same for every box.
+    }
     const int words = plan.head.jobs[0].feeds[0].down.words;
     for (const wire::Job& job : jobs(plan.head)) {
         for (const wire::Feed& feed : feeds(plan.head, job)) {
@@ -99,7 +72,7 @@ std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
            define("OUTPUTS", most_in_a_recipe(plan, &wire::Recipe::output_count));
 }
 
-KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
+KernelChoice gpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
     // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
     constexpr std::size_t preferred_local_bytes = 16384;
     const int buffers = most_in_a_recipe(plan, &wire::Recipe::feed_count);
@@ -127,10 +100,10 @@ KernelChoice gpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
             tile_defines(plan, tiling) + define("GROUP_SIZE", static_cast<int>(group_size)) +
                 define("ALIGNED", request.alignment == Alignment::chunks ? 1 : 0),
             group_size,
-            tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
+            tiling};
 }
 
-KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
+KernelChoice cpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
     const int buffers = most_in_a_recipe(plan, &wire::Recipe::input_count);
     const int rows_together = buffers > 2 ? 2 : 4;
     const int run_blocks = 16;
@@ -156,16 +129,39 @@ KernelChoice cpu_kernel(ResizePlan& plan, const ShapeRequest& request) {
             tile_defines(plan, tiling) + define("ROWS", rows_together) +
                 define("RUN_BLOCKS", run_blocks),
             1,
-            tiling.span < smallest_span ? 0 : cut_tiles(plan, tiling)};
+            tiling};
 }
 
 } // namespace
 
+std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
+    if (tiling.span < smallest_span || plan.head.arithmetic == wire::ARITHMETIC_COMPENSATED) {
+        return 0;
+    }
+    int tiles = 0;
+    for (wire::Job& job : std::span{plan.head.jobs}.first(to_size(plan.head.job_count))) {
+        int width = std::min(tiling.widest, round_up(job.width, tiling.width_unit));
+        while (!tiles_fit(plan, job, width, tiling)) {
+            width = width > tiling.width_unit ? width - tiling.width_unit : width / 2;
+            if (width < tiling.narrowest) {
+                return 0;
+            }
+        }
+        job.tile_width = width;
+        job.tiles_across = divide_up(job.width, width);
+        tiles += job.tiles_across * divide_up(job.height, tiling.rows);
+        job.tiles_end = tiles;
+    }
+    plan.head.content_tiles = tiles;
+    return to_size(tiles +
+                   (has_border(plan.head) ? divide_up(plan.head.border.height, tiling.rows) : 0));
+}
+
 KernelChoice choose_kernel(ResizePlan& plan, const ShapeRequest& request) {
-    if (request.shape != Shape::general && request.alignment != Alignment::bytes &&
-        plan.head.arithmetic != wire::ARITHMETIC_COMPENSATED) {
+    if (request.shape != Shape::general && request.alignment != Alignment::bytes) {
         KernelChoice tuned =
             request.shape == Shape::gpu ? gpu_kernel(plan, request) : cpu_kernel(plan, request);
+        tuned.tiles = cut_tiles(plan, tuned.tiling);
         if (tuned.tiles != 0) {
             return tuned;
         }

@@ -20,6 +20,17 @@ struct ShapeRequest {
     friend bool operator==(const ShapeRequest&, const ShapeRequest&) = default;
 };
 
+/// What a tuned kernel asks of its tiles.
+struct Tiling {
+    int rows = 0;
+    int span = 0;          ///< The samples that a tile may read from a row of a feed.
+    int slack_samples = 0; ///< Of the span, lost to rounding the tile's origin down.
+    int slack_pixels = 0;  ///< The same, for a kernel that rounds pixels.
+    int widest = 0;
+    int width_unit = 0; ///< Widths are multiples of this, or else halves of it down to `narrowest`.
+    int narrowest = 0;
+};
+
 /// A kernel, and how to launch it.
 struct KernelChoice {
     Shape shape = Shape::general;
@@ -27,11 +38,16 @@ struct KernelChoice {
     std::string_view kernel;
     std::string defines;
     std::size_t group_size = 1;
+    Tiling tiling{};
     std::size_t tiles = 0; ///< For each picture, in a tuned shape.
 };
 
 /// The requested shape if its preconditions hold, else the general one. Writes the tiles into the
 /// plan's jobs.
 KernelChoice choose_kernel(ResizePlan& plan, const ShapeRequest& request);
+
+/// Gives each job the widest tiles that fit. Returns their number with those of the border, or 0 if
+/// the plan needs the general shape.
+std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling);
 
 } // namespace clframe::detail

@@ -13,6 +13,8 @@ using Long = std::int64_t;
 
 /// Weights that sum to less than this cannot be normalised.
 constexpr double negligible_weight = 1e-9;
+/// Keeps rounded weights and their sums in range. Fixed point is never chosen for one above 2.
+constexpr double largest_weight = 2.0;
 
 Long divide_down(Long value, Long divisor) {
     return value / divisor - (value % divisor < 0 ? 1 : 0);
@@ -26,7 +28,8 @@ Long half_pixels(Long index, const Sampling& sampling) {
 /// One output's weights, without the zeros at each end.
 struct Window {
     int first = 0;
-    std::vector<double> weights{1.0};
+    int size = 1;
+    std::size_t at = 0; ///< In the weights of all outputs.
 };
 
 /// Measures in *ticks* of 1 / (2 * destination length) source pixels, in which every position is a
@@ -43,25 +46,27 @@ public:
 
     [[nodiscard]] int end() const { return static_cast<int>(highest_) + 1; }
 
-    [[nodiscard]] Window window(int output) const {
+    /// Appends the window's weights to `all`.
+    Window window(int output, std::vector<double>& all) const {
         const Long position = Long{2} * axis_.source_start * axis_.destination_length +
                               half_pixels(output, axis_.destination) * axis_.source_length;
         const Long centre = position - half_pixels(0, axis_.source) * axis_.destination_length;
-        Window nearest{static_cast<int>(std::clamp(position / source_spacing_, lowest_, highest_))};
         const bool coincides =
             source_spacing_ == destination_spacing_ && centre % source_spacing_ == 0;
-        if (options_.filter == Filter::nearest || coincides) {
-            return nearest;
+        if (options_.filter != Filter::nearest && !coincides) {
+            const Window filtered = gather(centre, all);
+            const std::span weights = std::span{all}.subspan(filtered.at);
+            const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+            if (std::abs(sum) >= negligible_weight) {
+                for (double& weight : weights) {
+                    weight /= sum;
+                }
+                return trimmed(filtered, all);
+            }
         }
-        Window filtered = gather(centre);
-        const double sum = std::accumulate(filtered.weights.begin(), filtered.weights.end(), 0.0);
-        if (std::abs(sum) < negligible_weight) {
-            return nearest;
-        }
-        for (double& weight : filtered.weights) {
-            weight /= sum;
-        }
-        return trimmed(std::move(filtered));
+        all.push_back(1.0);
+        return {static_cast<int>(std::clamp(position / source_spacing_, lowest_, highest_)), 1,
+                all.size() - 1};
     }
 
 private:
@@ -91,30 +96,37 @@ private:
     }
 
     /// `centre` is measured from source sample 0.
-    [[nodiscard]] Window gather(Long centre) const {
+    Window gather(Long centre, std::vector<double>& all) const {
         const Long from = divide_down(centre - reach(), source_spacing_) + 1;
         const Long to = divide_down(centre + reach() - 1, source_spacing_);
+        const std::size_t at = all.size();
+        if (from >= lowest_ && to <= highest_) {
+            for (Long index = from; index <= to; ++index) {
+                all.push_back(weight_at(std::abs(index * source_spacing_ - centre)));
+            }
+            return {static_cast<int>(from), static_cast<int>(all.size() - at), at};
+        }
         // No rule moves a tap farther from the edge than the filter is long.
         const Long first = std::clamp(from - (to - from + 1), lowest_, highest_);
         const Long last = std::clamp(to + (to - from + 1), lowest_, highest_);
-        Window window{static_cast<int>(first), std::vector<double>(to_size(last - first + 1))};
+        all.resize(at + to_size(last - first + 1));
         for (Long index = from; index <= to; ++index) {
             const Long sample = folded(index);
             if (sample >= first && sample <= last) {
-                window.weights[to_size(sample - first)] +=
+                all[at + to_size(sample - first)] +=
                     weight_at(std::abs(index * source_spacing_ - centre));
             }
         }
-        return window;
+        return {static_cast<int>(first), static_cast<int>(all.size() - at), at};
     }
 
-    static Window trimmed(Window window) {
-        std::vector<double>& weights = window.weights;
-        const auto counts = [](double weight) { return weight != 0.0; };
-        weights.erase(std::find_if(weights.rbegin(), weights.rend(), counts).base(), weights.end());
-        const auto begin = std::ranges::find_if(weights, counts);
-        window.first += static_cast<int>(begin - weights.begin());
-        weights.erase(weights.begin(), begin);
+    static Window trimmed(Window window, const std::vector<double>& all) {
+        while (all[window.at + to_size(window.size - 1)] == 0.0) {
+            --window.size;
+        }
+        for (; all[window.at] == 0.0; ++window.at, --window.size) {
+            ++window.first;
+        }
         return window;
     }
 
@@ -134,8 +146,10 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     const int outputs = divide_up(axis.destination_length, axis.destination.cell);
     std::vector<Window> windows;
     windows.reserve(to_size(outputs + axis.spare_outputs));
+    std::vector<double> weights;
+    weights.reserve(4 * windows.capacity());
     for (int output = 0; output < outputs + axis.spare_outputs; ++output) {
-        windows.push_back(maker.window(std::min(output, outputs - 1)));
+        windows.push_back(maker.window(std::min(output, outputs - 1), weights));
     }
 
     Taps taps;
@@ -144,39 +158,41 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     for (std::size_t i = windows.size(); i-- > 0;) {
         first = std::min(first, windows[i].first);
         taps.firsts[i] = first;
-        taps.taps = std::max(taps.taps, windows[i].first - first +
-                                            static_cast<int>(windows[i].weights.size()));
+        taps.taps = std::max(taps.taps, windows[i].first - first + windows[i].size);
     }
     // A window of the full width fits the crop, so it can always be slid back inside.
     taps.weights.resize(windows.size() * to_size(taps.taps));
     for (std::size_t i = 0; i < windows.size(); ++i) {
         taps.firsts[i] = std::min(taps.firsts[i], maker.end() - taps.taps);
-        std::ranges::copy(
-            windows[i].weights,
+        std::copy_n(
+            &weights[windows[i].at], windows[i].size,
             &taps.weights[i * to_size(taps.taps) + to_size(windows[i].first - taps.firsts[i])]);
     }
     return taps;
 }
 
-std::vector<std::int64_t> quantize(std::span<const double> weights, int bits) {
-    std::vector<Long> rounded(weights.size());
-    std::vector<double> remainders(weights.size());
-    Long missing = Long{1} << bits;
+std::span<const std::int32_t> Quantizer::operator()(std::span<const double> weights) {
+    rounded_.resize(weights.size());
+    remainders_.resize(weights.size());
+    std::int32_t missing = one_;
     for (std::size_t i = 0; i < weights.size(); ++i) {
-        const double scaled = std::ldexp(weights[i], bits);
-        rounded[i] = static_cast<Long>(std::floor(scaled));
-        remainders[i] = scaled - std::floor(scaled);
-        missing -= rounded[i];
+        const double scaled = std::clamp(weights[i], -largest_weight, largest_weight) * one_;
+        const auto truncated = static_cast<std::int32_t>(scaled);
+        rounded_[i] = truncated - (truncated > scaled ? 1 : 0);
+        remainders_[i] = {rounded_[i] - scaled, i};
+        missing -= rounded_[i];
     }
-    std::vector<std::size_t> order(weights.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
-        return remainders[a] != remainders[b] ? remainders[a] > remainders[b] : a < b;
-    });
-    for (std::size_t i = 0; i < order.size() && missing > 0; ++i, --missing) {
-        ++rounded[order[i]];
+    const std::span raised =
+        std::span{remainders_}.first(std::min(to_size(std::max(missing, 0)), weights.size()));
+    if (raised.size() == 1) {
+        remainders_[0] = std::ranges::min(remainders_);
+    } else {
+        std::ranges::nth_element(remainders_, remainders_.begin() + std::ssize(raised));
     }
-    return rounded;
+    for (const auto& [remainder, index] : raised) {
+        ++rounded_[index];
+    }
+    return rounded_;
 }
 
 } // namespace clframe::detail

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace clframe::detail {
@@ -45,8 +46,20 @@ struct Taps {
 
 Taps make_taps(const AxisSpec& axis, const ResizeOptions& options);
 
-/// The nearest integers to `weights` times 2^`bits` whose sum is exactly 2^`bits`, so that a flat
-/// picture stays flat.
-std::vector<std::int64_t> quantize(std::span<const double> weights, int bits);
+/// Finds the nearest integers to weights times 2^`bits` whose sum is exactly 2^`bits`, so that a
+/// flat picture stays flat.
+class Quantizer {
+public:
+    explicit Quantizer(int bits) : one_{1 << bits} {}
+
+    /// The result is valid until the next call.
+    std::span<const std::int32_t> operator()(std::span<const double> weights);
+
+private:
+    std::int32_t one_;
+    std::vector<std::int32_t> rounded_;
+    /// Negated, so that the largest sorts first; ties go by index.
+    std::vector<std::pair<double, std::size_t>> remainders_;
+};
 
 } // namespace clframe::detail

@@ -33,4 +33,10 @@ inline std::span<const Feed> feeds(const Plan& plan, const Job& job) {
     return std::span{job.feeds}.first(to_size(recipe_of(plan, job).feed_count));
 }
 
+inline bool has_border(const Plan& plan) {
+    const Border& border = plan.border;
+    return border.right - border.left != border.width ||
+           border.bottom - border.top != border.height;
+}
+
 } // namespace clframe::detail::wire

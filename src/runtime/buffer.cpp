@@ -19,7 +19,7 @@ Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes
                state.device.name, " can allocate at once");
     }
     cl_int status = CL_SUCCESS;
-    Buffer buffer{cl::Buffer{state.handle, flags, size_bytes, data, &status}, size_bytes};
+    Buffer buffer{{}, cl::Buffer{state.handle, flags, size_bytes, data, &status}, size_bytes};
     check(status, "clCreateBuffer");
     ++state.allocations;
     if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
@@ -69,16 +69,18 @@ BufferPtr constant_buffer(const Context& context, const void* data, std::size_t 
                                            size_bytes, const_cast<void*>(data)));
 }
 
-BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes) {
-    return std::make_shared<Buffer>(
-        create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_bytes, data));
+BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes,
+                        std::shared_ptr<const void> memory) {
+    Buffer buffer = create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_bytes, data);
+    buffer.borrowed = std::move(memory);
+    return std::make_shared<Buffer>(std::move(buffer));
 }
 
 BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
     if (memory == nullptr) {
         refuse("the buffer is null");
     }
-    Buffer buffer{cl::Buffer{memory, true}};
+    Buffer buffer{{}, cl::Buffer{memory, true}};
     if (property<cl_context>(buffer.handle, CL_MEM_CONTEXT) != Access::state(context).handle()) {
         refuse("the buffer belongs to another OpenCL context");
     }

@@ -10,6 +10,7 @@
 namespace clframe::detail {
 
 struct Buffer {
+    std::shared_ptr<const void> borrowed; ///< Outlives the handle.
     cl::Buffer handle;
     std::size_t size_bytes = 0;
     /// Buffers with the same owner are windows on the same memory, each starting at its `origin`.
@@ -29,8 +30,9 @@ BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes);
 /// A read-only buffer with a copy of `data`.
 BufferPtr constant_buffer(const Context& context, const void* data, std::size_t size_bytes);
 
-/// A buffer whose storage is the host's memory.
-BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes);
+/// A buffer whose storage is the host's memory. It keeps `memory`, which may be null, alive.
+BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes,
+                        std::shared_ptr<const void> memory);
 
 /// Retains a caller's buffer. Throws InvalidArgument unless it is a buffer of this context.
 BufferPtr adopt_buffer(const Context& context, cl_mem memory);

@@ -2,6 +2,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/table_arena.hpp"
 
 #include <deque>
 #include <mutex>
@@ -32,6 +33,7 @@ struct StreamState {
     /// Safe to reuse from call to call, because the queue runs in order.
     BufferPtr scratch;
     std::deque<Held> held;
+    TableArena tables;
 };
 
 } // namespace clframe::detail

@@ -1,6 +1,7 @@
 #include "runtime/submission.hpp"
 
 #include "runtime/context_state.hpp"
+#include "util/integers.hpp"
 
 namespace clframe::detail {
 
@@ -49,8 +50,7 @@ void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* h
                    "clEnqueueReadBuffer", command);
         }
     };
-    if (rows.rows == 1 ||
-        (rows.buffer_pitch_bytes == rows.row_bytes && rows.host_pitch_bytes == rows.row_bytes)) {
+    if (rows.is_contiguous()) {
         linear(rows.buffer_offset_bytes, rows.row_bytes * rows.rows, host);
         return;
     }
@@ -86,11 +86,29 @@ void Submission::read(const Buffer& buffer, const RowTransfer& rows, std::byte* 
     transfer(buffer, rows, host);
 }
 
+void Submission::mark() {
+    cl::Event command;
+    record(stream_.queue.enqueueMarkerWithWaitList(nullptr, &command),
+           "clEnqueueMarkerWithWaitList", command);
+}
+
 const Buffer& Submission::scratch(std::size_t size_bytes) {
     if (!stream_.scratch || stream_.scratch->size_bytes < size_bytes) {
         stream_.scratch = allocate_buffer(stream_.context, size_bytes);
     }
     return *stream_.scratch;
+}
+
+TablePlace Submission::tables(const SharedWords& words) {
+    if (const std::optional<TablePlace> place = stream_.tables.find(words)) {
+        return *place;
+    }
+    const TablePlace place = stream_.tables.reserve(stream_.context, words->size());
+    const auto bytes = std::as_bytes(std::span{*words});
+    write(*place.buffer, {bytes.size(), 1, to_size(place.at) * sizeof(std::int32_t)}, bytes.data());
+    hold(words);
+    stream_.tables.remember(words, place);
+    return place;
 }
 
 void Submission::hold(std::shared_ptr<const void> memory) {

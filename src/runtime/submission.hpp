@@ -53,6 +53,10 @@ struct RowTransfer {
     std::size_t buffer_offset_bytes = 0;
     std::size_t buffer_pitch_bytes = 0;
     std::size_t host_pitch_bytes = 0;
+
+    [[nodiscard]] bool is_contiguous() const {
+        return rows == 1 || (buffer_pitch_bytes == row_bytes && host_pitch_bytes == row_bytes);
+    }
 };
 
 /// The commands of one public call. Holds the stream while it lives, and ends in one Event.
@@ -84,8 +88,15 @@ public:
     void write(const Buffer& buffer, const RowTransfer& rows, const std::byte* host);
     void read(const Buffer& buffer, const RowTransfer& rows, std::byte* host);
 
+    /// A command that does nothing, for an event that follows all earlier work.
+    void mark();
+
     /// Working memory for this call's kernels.
     const Buffer& scratch(std::size_t size_bytes);
+
+    /// Where `words` lie on the device for the launches that follow, until the next call of this.
+    /// They are sent only if they are not there already.
+    TablePlace tables(const SharedWords& words);
 
     /// Keeps `memory` alive until the commands so far have ended.
     void hold(std::shared_ptr<const void> memory);

@@ -67,12 +67,13 @@ TEST_CASE("taps: windows stay in the crop, never go back, and sum to one") {
     CHECK(taps.firsts.front() >= 1);
     CHECK(taps.firsts.back() + taps.taps <= (3 + length + 1) / 2);
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
-        const auto fixed = quantize(taps.weights_of(output), 14);
+        Quantizer quantize{14};
+        const auto fixed = quantize(taps.weights_of(output));
         CHECK(std::accumulate(fixed.begin(), fixed.end(), std::int64_t{0}) == 16384);
     }
 }
 
 TEST_CASE("taps: equal remainders are rounded up in order") {
     const std::vector<double> thirds(3, 1.0 / 3);
-    CHECK(quantize(thirds, 2) == std::vector<std::int64_t>{2, 1, 1});
+    CHECK(std::ranges::equal(Quantizer{2}(thirds), std::array{2, 1, 1}));
 }

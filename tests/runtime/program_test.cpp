@@ -25,7 +25,8 @@ public:
         }
         write("my \"cl\"/resize_cpu.cl", R"(#include "picture.h"
 #include "value.h"
-__kernel void resize_cpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const int* plan) {
+__kernel void resize_cpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const int* plan,
+                         int at) {
     destination0[0] = VALUE;
 }
 )");

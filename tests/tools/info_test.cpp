@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 #include "support/reference_samples.hpp"
+#include "support/reference_tensor.hpp"
 #include "support/sandbox.hpp"
 
 #include <cmath>
@@ -70,6 +71,11 @@ std::map<std::string_view, Judge> judges() {
              return Picture::flat(start.desc(), {1, 2, 3}).values();
          })},
         {"invert p010le", exactly([](auto& source, auto&) { return reference_invert(source); })},
+        {"to_tensor nv12, letterboxed",
+         [](auto& source, auto&, auto& result) {
+             check_slot(result, 0, source, {}, info::selftest_tensor_options);
+             check_slot(result, 1, source, {}, info::selftest_tensor_options, 1);
+         }},
         {"transform to f16", transformed([](const Sample& s) {
              return static_cast<float>(s.pixel_a[0] - s.pixel_a[1]) * 0.3F;
          })},
@@ -93,7 +99,7 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
 
 TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large]") {
     const Sandbox sandbox;
-    check_contains(sandbox.must_run("clframe-info --selftest"), "48 of 48 passed");
+    check_contains(sandbox.must_run("clframe-info --selftest"), "51 of 51 passed");
     for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
         sandbox.write("cl/" + std::string{file.name}, std::string{file.text});
     }

@@ -8,6 +8,7 @@ namespace bench {
 namespace {
 
 using namespace clframe;
+using enum Format;
 
 struct Size {
     const char* name;
@@ -15,73 +16,194 @@ struct Size {
     int height;
 };
 
+constexpr Size uhd8{"8K", 7680, 4320};
 constexpr Size uhd{"4K", 3840, 2160};
 constexpr Size qhd{"1440p", 2560, 1440};
 constexpr Size fhd{"1080p", 1920, 1080};
 constexpr Size hd{"720p", 1280, 720};
 
+constexpr ResizeOptions nearest{.filter = Filter::nearest};
 constexpr ResizeOptions quick{.filter = Filter::bilinear, .antialias = false};
+constexpr ResizeOptions bilinear{.filter = Filter::bilinear};
 constexpr ResizeOptions bicubic{.filter = Filter::bicubic};
 constexpr ResizeOptions lanczos{.filter = Filter::lanczos};
 
-Case make(const ResizeOptions& options, Format from, Size from_size, Format to, Size to_size) {
+std::string filter_name(const ResizeOptions& filter) {
+    return std::string{filter.antialias ? to_string(filter.filter) : "scale"};
+}
+
+Case resized(const ResizeOptions& filter, Format from, Size from_size, Format to, Size to_size) {
     const FrameDesc source{from, from_size.width, from_size.height};
-    return {fmt::format("{} {} {} to {}{}", options == quick ? "scale" : to_string(options.filter),
-                        to_string(from), from_size.name,
+    return {fmt::format("{} {} {} to {}{}", filter_name(filter), to_string(from), from_size.name,
                         from == to ? "" : fmt::format("{} ", to_string(to)), to_size.name),
-            source, source.with_format(to).resized(to_size.width, to_size.height),
-            [options](auto&... call) { return resize(call..., options); }, options};
+            Kind::resize, source, source.with_format(to).resized(to_size.width, to_size.height),
+            filter};
 }
 
-/// For the operations that keep the number of pixels.
-template <typename Run>
-Case at_4k(std::string_view operation, Format from, Format to, Run run) {
-    const FrameDesc source{from, uhd.width, uhd.height};
-    return {fmt::format("{} {} 4K{}", operation, to_string(from),
-                        from == to ? "" : fmt::format(" to {}", to_string(to))),
-            source, source.with_format(to), run};
+Case converted(Format from, Format to, const ResizeOptions& chroma = bilinear, Size size = uhd) {
+    const FrameDesc source{from, size.width, size.height};
+    return {fmt::format("convert {} {} to {}{}", to_string(from), size.name, to_string(to),
+                        chroma == nearest ? ", nearest" : ""),
+            Kind::convert, source, source.with_format(to), chroma};
 }
 
-Case reshaped(Case work, int width, int height) {
-    work.destination = work.destination.resized(width, height);
+Case plain(std::string_view name, Kind kind, Format format, Size size = uhd) {
+    const FrameDesc source{format, size.width, size.height};
+    const FrameDesc turned = kind == Kind::rotate ? rotated(source) : source;
+    return {fmt::format("{} {} {}", name, to_string(format), size.name), kind, source,
+            kind == Kind::mirror ? mirrored(source) : turned};
+}
+
+Case letterboxed(const ResizeOptions& filter) {
+    return {fmt::format("tensor nv12 1080p to 640x640, {}", filter_name(filter)),
+            Kind::tensor,
+            {nv12, fhd.width, fhd.height},
+            TensorDesc{640, 640}.storage(),
+            filter};
+}
+
+Case called(Calls calls, Case work) {
+    work.name += calls == Calls::single ? ", one a call" : ", span";
+    work.calls = calls;
     return work;
+}
+
+Case measured_as(Kind kind, std::string_view prefix, Case work) {
+    work.name.insert(0, prefix);
+    work.kind = kind;
+    return work;
+}
+
+/// Sizes and addresses that suit no vector, each beside an aligned neighbour.
+void add_awkward_cases(std::vector<Case>& cases) {
+    const auto add = [&](Size size, std::optional<std::size_t> packed_at, const char* suffix) {
+        const Size smaller{"2/3", size.width * 2 / 3, size.height * 2 / 3};
+        for (Case work :
+             {plain("invert", Kind::invert, nv12, size), converted(nv12, rgb24, bilinear, size),
+              resized(quick, nv12, size, nv12, smaller)}) {
+            work.name = "sizes: " + work.name + suffix;
+            work.packed_at = packed_at;
+            cases.push_back(work);
+        }
+    };
+    for (const Size size :
+         {Size{"864x480", 864, 480}, Size{"854x480", 854, 480}, Size{"1376x768", 1376, 768},
+          Size{"1366x768", 1366, 768}, fhd, Size{"1918x1078", 1918, 1078}, uhd, uhd8}) {
+        add(size, std::nullopt, "");
+    }
+    add({"1918x1078", 1918, 1078}, 0, ", packed");
+    add(fhd, 1, ", odd address");
+    Case cropped = resized(quick, nv12, fhd, nv12, hd);
+    cropped.name = "sizes: " + cropped.name + ", odd crop";
+    cropped.filter.crop = Rect{1, 1, fhd.width - 1, fhd.height - 1};
+    cases.push_back(cropped);
 }
 
 } // namespace
 
 std::vector<Case> all_cases() {
-    using enum Format;
-    const auto flipping = [](auto&... call) { return flip(call..., {Axis::horizontal}); };
-    const auto rotating = [](auto&... call) { return rotate(call...); };
-    const auto converting = [](auto&... call) { return convert(call...); };
-    const auto gaining = [](auto&... call) {
-        return transform(call..., {builtin::gain_offset(1.1F, -9)});
+    std::vector<Case> cases{
+        plain("invert", Kind::invert, nv12),
+        plain("mirror", Kind::mirror, nv12),
+        plain("flip across", Kind::flip, nv12),
+        plain("flip across", Kind::flip, rgb24),
+        plain("rotate", Kind::rotate, nv12),
+        plain("rotate", Kind::rotate, rgb24),
+        plain("transform gain", Kind::gain, nv12),
+        plain("transform gain", Kind::gain, rgb24),
+        plain("transform absdiff", Kind::difference, nv12),
+        plain("transform masked", Kind::masked_gain, nv12),
+        converted(nv12, p016le),
+        converted(p016le, nv12),
+        converted(nv12, yuv420p),
+        converted(yuv420p, nv12),
+        converted(nv12, rgb24, nearest),
+        converted(nv12, rgba, nearest),
+        converted(nv12, rgb24),
+        converted(nv12, rgba),
+        converted(p010le, rgb24),
+        converted(rgb24, nv12),
+        converted(bgra, nv12),
     };
-    return {make(quick, nv12, uhd, nv12, qhd),
-            make(quick, nv12, uhd, nv12, fhd),
-            make(quick, nv12, fhd, nv12, uhd),
-            make(quick, yuv420p, uhd, yuv420p, qhd),
-            make(quick, p016le, uhd, p016le, qhd),
-            make(quick, nv12, uhd, rgb24, fhd),
-            make(bicubic, nv12, uhd, nv12, fhd),
-            make(lanczos, nv12, uhd, nv12, qhd),
-            make(lanczos, nv12, uhd, nv12, fhd),
-            make(lanczos, nv12, uhd, nv12, hd),
-            make(lanczos, yuv420p, uhd, yuv420p, qhd),
-            make(lanczos, yuv420p10le, uhd, yuv420p10le, qhd),
-            at_4k("invert", nv12, nv12, [](auto&... call) { return invert(call...); }),
-            reshaped(at_4k("mirror", nv12, nv12, [](auto&... call) { return mirror(call...); }),
-                     uhd.width, 2 * uhd.height),
-            at_4k("flip across", nv12, nv12, flipping),
-            at_4k("flip across", rgb24, rgb24, flipping),
-            reshaped(at_4k("rotate", nv12, nv12, rotating), uhd.height, uhd.width),
-            reshaped(at_4k("rotate", rgb24, rgb24, rotating), uhd.height, uhd.width),
-            at_4k("convert", nv12, p016le, converting),
-            at_4k("convert", nv12, yuv420p, converting),
-            at_4k("convert", nv12, rgb24, converting),
-            at_4k("convert", rgb24, nv12, converting),
-            at_4k("transform", nv12, nv12, gaining),
-            at_4k("transform", rgb24, rgb24, gaining)};
+    for (const Format format : {nv12, p016le, yuv420p}) {
+        cases.push_back(resized(quick, format, uhd, format, fhd));
+        cases.push_back(resized(quick, format, uhd, format, qhd));
+        cases.push_back(resized(quick, format, fhd, format, uhd));
+    }
+    cases.push_back(resized(quick, nv12, uhd, rgb24, fhd));
+    for (const ResizeOptions& filter : {bicubic, lanczos}) {
+        for (const Format format : {nv12, yuv420p, yuv420p10le}) {
+            cases.push_back(resized(filter, format, uhd, format, fhd));
+        }
+    }
+    cases.push_back(resized(lanczos, nv12, uhd, nv12, qhd));
+    cases.push_back(resized(lanczos, nv12, uhd, nv12, hd));
+    cases.push_back(letterboxed(quick));
+    cases.push_back(letterboxed(bilinear));
+    for (const Calls calls : {Calls::single, Calls::span}) {
+        cases.push_back(called(calls, resized(quick, nv12, uhd, nv12, fhd)));
+        cases.push_back(called(calls, converted(nv12, rgb24, nearest)));
+    }
+    cases.push_back(
+        measured_as(Kind::streamed_resize, "stream: ", resized(quick, nv12, uhd, nv12, fhd)));
+    cases.push_back(measured_as(Kind::host_cost, "host cost: ",
+                                resized(quick, nv12, {"48x48", 48, 48}, nv12, {"32x32", 32, 32})));
+    add_awkward_cases(cases);
+    return cases;
+}
+
+std::optional<FrameDesc> extra_operand(const Case& work) {
+    if (work.kind == Kind::masked_gain) {
+        return work.source.with_format(gray);
+    }
+    return work.kind == Kind::difference ? std::optional{work.source} : std::nullopt;
+}
+
+std::size_t least_bytes(const Case& work) {
+    const std::optional<FrameDesc> extra = extra_operand(work);
+    std::size_t read = work.source.packed_bytes() + (extra ? extra->packed_bytes() : 0);
+    if (work.kind == Kind::tensor && !work.filter.antialias) {
+        // At a third of the size, the sampler lands on every third row of luma and needs no other.
+        read -= work.source.with_format(gray).packed_bytes() * 2 / 3;
+    }
+    return read + work.destination.packed_bytes();
+}
+
+Event run(const Case& work, const Stream& stream, const Frame& source, const Frame& extra,
+          const Frame& destination) {
+    switch (work.kind) {
+    case Kind::convert:
+        return convert(stream, source, destination, {work.filter.filter});
+    case Kind::tensor: {
+        TensorOptions options = letterboxing;
+        options.filter = work.filter.filter;
+        options.antialias = work.filter.antialias;
+        return to_tensor(stream, source, Tensor{destination}, options).done;
+    }
+    case Kind::invert:
+        return invert(stream, source, destination);
+    case Kind::mirror:
+        return mirror(stream, source, destination);
+    case Kind::flip:
+        return flip(stream, source, destination, {Axis::horizontal});
+    case Kind::rotate:
+        return rotate(stream, source, destination);
+    case Kind::gain:
+        return transform(stream, source, destination, {builtin::gain_offset(gain, gain_offset)});
+    case Kind::difference:
+        return transform(stream, source, extra, destination, {builtin::absdiff()});
+    case Kind::masked_gain:
+        return transform(stream, source, destination,
+                         {.function = builtin::gain_offset(gain, gain_offset), .mask = extra});
+    default:
+        return resize(stream, source, destination, work.filter);
+    }
+}
+
+Event run(const Case& work, const Stream& stream, std::span<const Frame> sources,
+          std::span<const Frame> destinations) {
+    return work.kind == Kind::convert ? convert(stream, sources, destinations, {work.filter.filter})
+                                      : resize(stream, sources, destinations, work.filter);
 }
 
 } // namespace bench

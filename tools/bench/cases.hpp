@@ -1,25 +1,69 @@
 #pragma once
 
-#include <clframe/resize.hpp>
+#include <clframe/tensor.hpp>
 
-#include <functional>
 #include <string>
 #include <vector>
 
 namespace bench {
 
+enum class Kind {
+    resize,
+    convert,
+    tensor,
+    invert,
+    mirror,
+    flip, ///< Across.
+    rotate,
+    gain,
+    difference,
+    masked_gain,
+    streamed_resize, ///< From the host and back.
+    host_cost,       ///< The time that a small resize takes to return.
+};
+
+/// How the pictures are handed over.
+enum class Calls {
+    batch,  ///< As one frame.
+    single, ///< One in each call.
+    span,   ///< Each in an allocation of its own.
+};
+
 /// One piece of work, for one picture.
 struct Case {
     std::string name;
+    Kind kind;
     clframe::FrameDesc source;
-    clframe::FrameDesc destination;
-    std::function<clframe::Event(const clframe::Stream&, const clframe::Frame&,
-                                 const clframe::Frame&)>
-        run;
-    /// Set for the cases that the peers can do.
-    std::optional<clframe::ResizeOptions> resize{};
+    clframe::FrameDesc destination; ///< A tensor's storage has three pictures.
+    clframe::ResizeOptions filter{};
+    Calls calls = Calls::batch;
+    /// Rows have no padding, and start this many bytes into their buffers; empty as allocated.
+    std::optional<std::size_t> packed_at{};
 };
 
+inline constexpr float gain = 1.1F;
+inline constexpr float gain_offset = -9;
+
+inline constexpr clframe::TensorOptions letterboxing{.fit = clframe::Fit::letterbox,
+                                                     .pad = 114,
+                                                     .mean = {0.485, 0.456, 0.406},
+                                                     .std_dev = {0.229, 0.224, 0.225}};
+
 std::vector<Case> all_cases();
+
+/// The second source or the mask, if the case has one.
+std::optional<clframe::FrameDesc> extra_operand(const Case& work);
+
+/// The least that must be read and written for one picture.
+std::size_t least_bytes(const Case& work);
+
+/// `extra` is read only if the case has one.
+clframe::Event run(const Case& work, const clframe::Stream& stream, const clframe::Frame& source,
+                   const clframe::Frame& extra, const clframe::Frame& destination);
+
+/// For `resize` and `convert`.
+clframe::Event run(const Case& work, const clframe::Stream& stream,
+                   std::span<const clframe::Frame> sources,
+                   std::span<const clframe::Frame> destinations);
 
 } // namespace bench

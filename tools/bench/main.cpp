@@ -6,42 +6,52 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace {
 
 using namespace bench;
 using Json = nlohmann::ordered_json;
 
 constexpr const char* legend = R"(Columns:
-  us       median wall time for one picture; +-% is the range of the middle half of the passes
-  GB/s     the picture's source and destination bytes over that time
-  copy %   that rate as a share of a plain copy's
-  copies   the time, counted in plain copies of the source picture
-  peers    on a CPU device: each one's time on the same cores, and how many times clframe's it is
+  us      median wall time for one picture; +-% is the range of the middle half of the passes
+  GB/s    the least bytes that must be read and written, over that time
+  copy %  that rate as a share of a plain copy's
+  lead    the best peer's time over clframe's
+  peers   each one's time on the same hardware, and where it does less work
 
 Examples:
   clframe-bench --device gpu
-  clframe-bench --device cpu --filter "nv12 4K to 1440p" --json)";
+  clframe-bench --device cpu --filter "nv12 4K to 1440p" --filter tensor --json)";
 
-/// What a row comes to beside the copy rate.
+/// What a row comes to; each is empty where it does not apply.
 struct Rates {
-    Rates(const Row& row, double copy_rate)
-        : gigabytes_per_s{static_cast<double>(row.bytes) / row.time.median_s / 1e9},
-          share_of_copy{gigabytes_per_s * 1e9 / copy_rate}, copies{row.time.median_s * copy_rate /
-                                                                   (2.0 * static_cast<double>(
-                                                                              row.source_bytes))} {}
+    Rates(const Row& row, double copy_rate) {
+        if (row.bytes != 0) {
+            gigabytes_per_s = static_cast<double>(row.bytes) / row.time.median_s / 1e9;
+            share_of_copy = *gigabytes_per_s * 1e9 / copy_rate;
+        }
+        for (const PeerTime& peer : row.peers) {
+            const double ratio = peer.time.median_s / row.time.median_s;
+            lead = std::min(lead.value_or(ratio), ratio);
+        }
+    }
 
-    double gigabytes_per_s;
-    double share_of_copy;
-    double copies;
+    std::optional<double> gigabytes_per_s;
+    std::optional<double> share_of_copy;
+    std::optional<double> lead;
 };
 
 void print_row(const Row& row, const Rates& rates) {
-    fmt::print("{:<33} {:<13} {:>8.1f} {:>4.0f} {:>7.1f} {:>6.0f} {:>6.2f}", row.name, row.kernel,
-               row.time.median_s * 1e6, row.time.spread * 100, rates.gigabytes_per_s,
-               rates.share_of_copy * 100, rates.copies);
+    const auto cell = [](std::optional<double> value, double unit, int digits) {
+        return value ? fmt::format("{:.{}f}", *value * unit, digits) : "";
+    };
+    fmt::print("{:<52} {:<17} {:>8.2f} {:>4.0f} {:>7} {:>6} {:>5}", row.name, row.kernel,
+               row.time.median_s * 1e6, row.time.spread * 100, cell(rates.gigabytes_per_s, 1, 1),
+               cell(rates.share_of_copy, 100, 0), cell(rates.lead, 1, 2));
     for (const PeerTime& peer : row.peers) {
-        fmt::print("  {} {:.0f} ({:.2f}x)", peer.name, peer.time.median_s * 1e6,
-                   peer.time.median_s / row.time.median_s);
+        fmt::print("  {} {:.1f}{}", peer.name, peer.time.median_s * 1e6,
+                   peer.note.empty() ? "" : " (" + peer.note + ')');
     }
     fmt::print("\n");
     (void)std::fflush(stdout);
@@ -51,14 +61,16 @@ Json json_row(const Row& row, const Rates& rates) {
     const auto entry = [](const std::string& name, const Time& time) {
         return Json{{"name", name}, {"median_us", time.median_s * 1e6}, {"spread", time.spread}};
     };
+    const auto number = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
     Json json = entry(row.name, row.time);
     json.update({{"kernel", row.kernel},
-                 {"gb_per_s", rates.gigabytes_per_s},
-                 {"share_of_copy", rates.share_of_copy},
-                 {"copies", rates.copies},
+                 {"gb_per_s", number(rates.gigabytes_per_s)},
+                 {"share_of_copy", number(rates.share_of_copy)},
+                 {"lead", number(rates.lead)},
                  {"peers", Json::array()}});
     for (const PeerTime& peer : row.peers) {
         json["peers"].push_back(entry(peer.name, peer.time));
+        json["peers"].back()["less_work"] = peer.note;
     }
     return json;
 }
@@ -71,8 +83,8 @@ void run(const clframe::Context& context, const std::vector<Case>& cases, const 
         fmt::print("{} ({}, {} compute units)\ncopy: {:.1f} GB/s; {} picture(s) a call\n\n",
                    device.name, device.platform_name, device.compute_units, copy_rate / 1e9,
                    settings.pictures_per_call);
-        fmt::print("{:<33} {:<13} {:>8} {:>4} {:>7} {:>6} {:>6}  peers\n", "case", "kernel", "us",
-                   "+-%", "GB/s", "copy %", "copies");
+        fmt::print("{:<52} {:<17} {:>8} {:>4} {:>7} {:>6} {:>5}  peers\n", "case", "kernel", "us",
+                   "+-%", "GB/s", "copy %", "lead");
     }
     Json report{{"device", device.name},
                 {"platform", device.platform_version},
@@ -90,15 +102,38 @@ void run(const clframe::Context& context, const std::vector<Case>& cases, const 
     }
 }
 
+/// A filter that starts with ^ matches the start of a name.
+std::vector<Case> chosen_cases(const std::vector<std::string>& filters) {
+    std::vector<Case> cases = all_cases();
+    const auto matches = [](const Case& work, const std::string& filter) {
+        return ('^' + work.name).find(filter) != std::string::npos;
+    };
+    for (const std::string& filter : filters) {
+        if (std::ranges::none_of(cases, [&](const Case& work) { return matches(work, filter); })) {
+            throw tools::UsageError{
+                fmt::format("no case's name contains '{}'; see --list", filter)};
+        }
+    }
+    std::erase_if(cases, [&](const Case& work) {
+        return !filters.empty() && std::ranges::none_of(filters, [&](const auto& filter) {
+            return matches(work, filter);
+        });
+    });
+    return cases;
+}
+
 int run_command(int argc, char** argv) {
     std::string selector;
-    std::string filter;
+    std::vector<std::string> filters;
     Settings settings{.pictures_per_call = 0};
     bool as_json = false;
     bool list = false;
     CLI::App app{"Times clframe beside a plain copy and other libraries.", "clframe-bench"};
     app.add_option("--device", selector, "An index, gpu, cpu, or part of a name");
-    app.add_option("--filter", filter, "Only the cases whose names contain this");
+    app.add_option("--filter", filters,
+                   "Only the cases whose names contain this, or start with it after ^; may repeat");
+    app.add_flag("--peers,!--no-peers", settings.peers,
+                 "Time the other libraries too (the default)");
     app.add_option("--batch", settings.pictures_per_call, "Pictures a call (1 on a CPU, else 32)")
         ->check(CLI::Range(1, 256));
     app.add_option("--seconds", settings.seconds, "Time spent on each measurement (0.5)")
@@ -111,12 +146,7 @@ int run_command(int argc, char** argv) {
         return tools::done;
     }
 
-    std::vector<Case> cases = all_cases();
-    std::erase_if(cases,
-                  [&](const Case& work) { return work.name.find(filter) == std::string::npos; });
-    if (cases.empty()) {
-        throw tools::UsageError{fmt::format("no case's name contains '{}'; see --list", filter)};
-    }
+    const std::vector<Case> cases = chosen_cases(filters);
     if (list) {
         for (const Case& work : cases) {
             fmt::print("{}\n", work.name);

@@ -8,17 +8,20 @@
 
 namespace bench {
 
-Time measure(const std::function<void()>& pass, int pictures, double seconds) {
+Time measure(const std::function<void()>& pass, int pictures, double seconds,
+             const std::function<void()>& between) {
     using Clock = std::chrono::steady_clock;
     constexpr std::size_t fewest_passes = 5;
     pass();
+    between();
     std::vector<double> times;
     double spent = 0;
     while (spent < seconds || times.size() < fewest_passes) {
         const auto start = Clock::now();
         pass();
         times.push_back(std::chrono::duration<double>(Clock::now() - start).count());
-        spent += times.back();
+        between();
+        spent += std::chrono::duration<double>(Clock::now() - start).count();
     }
     std::ranges::sort(times);
     const double median = times[times.size() / 2];

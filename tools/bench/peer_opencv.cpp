@@ -1,4 +1,3 @@
-#include "bench/measure.hpp"
 #include "bench/peers.hpp"
 
 #include <opencv2/imgproc.hpp>
@@ -6,34 +5,116 @@
 namespace bench {
 namespace {
 
-cv::Mat wrap(const clframe::HostView& view, int plane, int picture) {
-    const clframe::FormatInfo& info = format_info(view.desc.format);
+using namespace clframe;
+
+cv::Mat wrap(const HostView& view, int plane) {
+    const FormatInfo& info = format_info(view.desc.format);
     const auto index = static_cast<std::size_t>(plane);
-    const clframe::PlaneSize size = view.desc.plane_size(plane);
+    const PlaneSize size = view.desc.plane_size(plane);
     const int channels = info.components[index].step;
     const int bytes = sample_bytes(info.sample);
     return {size.rows, static_cast<int>(size.row_bytes) / (channels * bytes),
-            CV_MAKETYPE(bytes == 1 ? CV_8U : CV_16U, channels), plane_of(view, index, picture)};
+            CV_MAKETYPE(bytes == 1 ? CV_8U : CV_16U, channels), plane_of(view, index)};
+}
+
+/// OpenCV's way to hold 4:2:0: one channel, with the chroma below the luma.
+cv::Mat wrap_whole(const HostView& view) {
+    return {view.desc.height * 3 / 2, view.desc.width, CV_8U, plane_of(view, 0)};
+}
+
+Offer plain(const Case& work, std::string note, const HostCall& call) {
+    return {work, std::move(note), on_threads([call] { return call; })};
+}
+
+template <typename Call>
+Offer by_plane(const Case& work, Call call) {
+    return plain(work, "", [call](const HostView& from, const HostView& to) {
+        for (int plane = 0; plane < format_info(from.desc.format).plane_count; ++plane) {
+            cv::Mat output = wrap(to, plane);
+            call(wrap(from, plane), output);
+        }
+    });
+}
+
+/// Pads and normalises each channel straight into the tensor, and keeps its other buffers.
+class TensorMaker {
+public:
+    void operator()(const HostView& from, const HostView& to) {
+        const int side = to.desc.width;
+        const int height = side * from.desc.height / from.desc.width;
+        cv::cvtColor(wrap_whole(from), rgb_, cv::COLOR_YUV2RGB_NV12);
+        cv::resize(rgb_, small_, {side, height}, 0, 0, cv::INTER_LINEAR);
+        cv::copyMakeBorder(small_, padded_, (side - height) / 2, (side - height + 1) / 2, 0, 0,
+                           cv::BORDER_CONSTANT, cv::Scalar::all(letterboxing.pad));
+        cv::split(padded_, channels_);
+        std::uint8_t* next = plane_of(to, 0);
+        for (std::size_t i = 0; i < 3; ++i, next += to.planes[0].picture_stride_bytes) {
+            cv::Mat plane{side, side, CV_32F, next};
+            channels_[i].convertTo(plane, CV_32F, 1 / (255 * letterboxing.std_dev[i]),
+                                   -letterboxing.mean[i] / letterboxing.std_dev[i]);
+        }
+    }
+
+private:
+    cv::Mat rgb_;
+    cv::Mat small_;
+    cv::Mat padded_;
+    std::vector<cv::Mat> channels_;
+};
+
+std::optional<Offer> offer_conversion(const Case& work) {
+    const Format from = work.source.format;
+    const Format to = work.destination.format;
+    if (from == Format::nv12 && work.filter.filter == Filter::nearest) {
+        const int code = to == Format::rgba ? cv::COLOR_YUV2RGBA_NV12 : cv::COLOR_YUV2RGB_NV12;
+        return plain(in_bt601(work), "", [code](const HostView& source, const HostView& result) {
+            cv::cvtColor(wrap_whole(source), wrap(result, 0), code);
+        });
+    }
+    if (format_info(from).family != Family::rgb) {
+        return std::nullopt;
+    }
+    const int code = from == Format::bgra ? cv::COLOR_BGRA2YUV_I420 : cv::COLOR_RGB2YUV_I420;
+    return plain(planar(in_bt601(work)), "planar, unfiltered chroma",
+                 [code](const HostView& source, const HostView& result) {
+                     cv::cvtColor(wrap(source, 0), wrap_whole(result), code);
+                 });
 }
 
 } // namespace
 
-Pass prepare_opencv(const PeerWork& job) {
-    // OpenCV's bicubic and Lanczos do not antialias, which is less work.
-    if (job.work.resize->antialias || job.work.source.format != job.work.destination.format) {
-        return {};
-    }
+std::optional<Offer> offer_opencv(const Case& work) {
     // A picture for each thread is quicker than OpenCV's own threads.
     cv::setNumThreads(0);
-    return [job] {
-        in_parallel(job.threads, job.source.desc.count, [&](int /*thread*/, int picture) {
-            for (int plane = 0; plane < format_info(job.source.desc.format).plane_count; ++plane) {
-                cv::Mat output = wrap(job.destination, plane, picture);
-                cv::resize(wrap(job.source, plane, picture), output, output.size(), 0, 0,
-                           cv::INTER_LINEAR);
-            }
+    switch (work.kind) {
+    case Kind::resize:
+        // OpenCV's bicubic and Lanczos do not antialias, so they are another operation.
+        if (work.filter.antialias || work.source.format != work.destination.format) {
+            return std::nullopt;
+        }
+        return by_plane(work, [](const cv::Mat& from, cv::Mat& to) {
+            cv::resize(from, to, to.size(), 0, 0, cv::INTER_LINEAR);
         });
-    };
+    case Kind::convert:
+        return offer_conversion(work);
+    case Kind::tensor:
+        return Offer{in_bt601(work), work.filter.antialias ? "no antialiasing" : "",
+                     on_threads([] { return TensorMaker{}; })};
+    case Kind::invert:
+        return by_plane(work, [](const cv::Mat& from, cv::Mat& to) { cv::bitwise_not(from, to); });
+    case Kind::flip:
+        return by_plane(work, [](const cv::Mat& from, cv::Mat& to) { cv::flip(from, to, 1); });
+    case Kind::rotate:
+        return by_plane(work, [](const cv::Mat& from, cv::Mat& to) {
+            cv::rotate(from, to, cv::ROTATE_90_CLOCKWISE);
+        });
+    case Kind::gain:
+        return by_plane(work, [](const cv::Mat& from, cv::Mat& to) {
+            from.convertTo(to, -1, static_cast<double>(gain), static_cast<double>(gain_offset));
+        });
+    default:
+        return std::nullopt;
+    }
 }
 
 } // namespace bench

@@ -1,4 +1,3 @@
-#include "bench/measure.hpp"
 #include "bench/peers.hpp"
 
 extern "C" {
@@ -12,10 +11,10 @@ namespace bench {
 namespace {
 
 struct Planes {
-    Planes(const clframe::HostView& view, int picture) {
+    explicit Planes(const clframe::HostView& view) {
         for (std::size_t plane = 0; view.planes.at(plane).data != nullptr; ++plane) {
-            data[plane] = plane_of(view, plane, picture);
-            pitches[plane] = static_cast<int>(view.planes[plane].pitch_bytes);
+            data[plane] = plane_of(view, plane);
+            pitches[plane] = pitch_of(view, plane);
         }
     }
 
@@ -27,9 +26,9 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
     const auto pixel_format = [](const clframe::FrameDesc& desc) {
         return av_get_pix_fmt(std::string{to_string(desc.format)}.c_str());
     };
-    const bool lanczos = work.resize->filter == clframe::Filter::lanczos;
+    const bool lanczos = work.filter.filter == clframe::Filter::lanczos;
     const std::array<double, 2> parameters{
-        lanczos ? work.resize->lanczos_lobes : work.resize->bicubic_b, work.resize->bicubic_c};
+        lanczos ? work.filter.lanczos_lobes : work.filter.bicubic_b, work.filter.bicubic_c};
     SwsContext* scaler = sws_getContext(
         work.source.width, work.source.height, pixel_format(work.source), work.destination.width,
         work.destination.height, pixel_format(work.destination),
@@ -42,24 +41,20 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
 
 } // namespace
 
-Pass prepare_swscale(const PeerWork& job) {
+std::optional<Offer> offer_swscale(const Case& work) {
     // swscale has no plain 2x2 sampler: its bilinear antialiases, which is more work.
-    if (!job.work.resize->antialias) {
-        return {};
+    if (work.kind != Kind::resize || !work.filter.antialias) {
+        return std::nullopt;
     }
-    std::vector<std::shared_ptr<SwsContext>> scalers(static_cast<std::size_t>(job.threads));
-    for (auto& scaler : scalers) {
-        scaler = make_scaler(job.work);
-    }
-    return [job, scalers] {
-        in_parallel(job.threads, job.source.desc.count, [&](int thread, int picture) {
-            const Planes from{job.source, picture};
-            const Planes to{job.destination, picture};
-            sws_scale(scalers[static_cast<std::size_t>(thread)].get(), from.data.data(),
-                      from.pitches.data(), 0, job.source.desc.height, to.data.data(),
-                      to.pitches.data());
-        });
-    };
+    return Offer{work, "", on_threads([work]() -> HostCall {
+                     return
+                         [scaler = make_scaler(work)](const auto& source, const auto& destination) {
+                             const Planes from{source};
+                             const Planes to{destination};
+                             sws_scale(scaler.get(), from.data.data(), from.pitches.data(), 0,
+                                       source.desc.height, to.data.data(), to.pitches.data());
+                         };
+                 })};
 }
 
 } // namespace bench

@@ -1,18 +1,69 @@
 #include "bench/peers.hpp"
 
+#include "bench/measure.hpp"
+
+#include <algorithm>
+
 namespace bench {
 
-std::vector<Peer> all_peers() {
-    return {
+using namespace clframe;
+
+std::vector<Peer> peers_for(const Device& device) {
+    if (device.type == DeviceType::cpu) {
+        return {
+#ifdef CLFRAME_HAS_LIBYUV
+            {"libyuv", offer_libyuv},
+#endif
 #ifdef CLFRAME_HAS_OPENCV
-        {"OpenCV", prepare_opencv},
+            {"OpenCV", offer_opencv},
 #endif
 #ifdef CLFRAME_HAS_SWSCALE
-        {"swscale", prepare_swscale},
+            {"swscale", offer_swscale},
 #endif
 #ifdef CLFRAME_HAS_ZIMG
-        {"zimg", prepare_zimg},
+            {"zimg", offer_zimg},
 #endif
+        };
+    }
+#ifdef CLFRAME_HAS_NPP
+    if (device.platform_name == "NVIDIA CUDA") {
+        return {{"NPP", offer_npp}};
+    }
+#endif
+    return {};
+}
+
+Case planar(Case work) {
+    for (Format* format : {&work.source.format, &work.destination.format}) {
+        if (*format == Format::nv12 || *format == Format::p016le) {
+            *format = *format == Format::nv12 ? Format::yuv420p : Format::yuv420p16le;
+        }
+    }
+    return work;
+}
+
+Case in_bt601(Case work) {
+    work.source.matrix = work.destination.matrix = Matrix::bt601;
+    return work;
+}
+
+std::function<Pass(const PeerWork&)> on_threads(std::function<HostCall()> make_call) {
+    return [make_call = std::move(make_call)](const PeerWork& job) {
+        std::vector<std::pair<HostFrame, HostFrame>> pictures;
+        for (int picture = 0; picture < job.pictures; ++picture) {
+            const auto& [from, to] = pictures.emplace_back(job.work.source, job.work.destination);
+            std::ranges::copy(job.source(picture).bytes(), from.bytes().begin());
+            std::ranges::fill(to.bytes(), std::byte{});
+        }
+        std::vector<HostCall> calls(static_cast<std::size_t>(job.threads));
+        std::ranges::generate(calls, make_call);
+        const auto run = [pictures, calls, threads = job.threads, count = job.pictures] {
+            in_parallel(threads, count, [&](int thread, int picture) {
+                const auto& [from, to] = pictures[static_cast<std::size_t>(picture)];
+                calls[static_cast<std::size_t>(thread)](from.view(), to.view());
+            });
+        };
+        return Pass{run, [result = pictures.back().second] { return result; }};
     };
 }
 

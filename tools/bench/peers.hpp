@@ -1,6 +1,6 @@
 #pragma once
 
-// The CPU libraries that clframe is compared with. Each is built in only if it was found.
+// The libraries that clframe is compared with. Each is built in only if it was found.
 
 #include "bench/cases.hpp"
 
@@ -8,31 +8,64 @@
 
 namespace bench {
 
-/// Host pictures for a peer to work on, with as many threads as clframe's device has cores.
 struct PeerWork {
-    const Case& work;
-    clframe::HostView source;
-    clframe::HostView destination;
-    int threads;
+    Case work;
+    int pictures;
+    int pictures_per_call;
+    int rounds;               ///< Times that a pass goes through the pictures; 1 on a CPU.
+    int threads;              ///< As many as clframe's device has cores.
+    clframe::HostFrame noise; ///< Every picture but the last,
+    clframe::HostFrame last;  ///< which is the one that is checked.
+
+    [[nodiscard]] const clframe::HostFrame& source(int picture) const {
+        return picture == pictures - 1 ? last : noise;
+    }
 };
 
-/// Does every picture once. Empty if the peer cannot do the same work.
-using Pass = std::function<void()>;
+struct Pass {
+    std::function<void()> run;                 ///< Does every picture, and waits.
+    std::function<clframe::HostFrame()> fetch; ///< The last one's result.
+};
+
+/// What a peer does of a case.
+struct Offer {
+    Case work;        ///< With the nearest formats and tags that the peer has.
+    std::string note; ///< How that is less work than clframe's.
+    std::function<Pass(const PeerWork&)> prepare;
+};
 
 struct Peer {
     std::string name;
-    Pass (*prepare)(const PeerWork&);
+    std::optional<Offer> (*offer)(const Case&);
 };
 
-std::vector<Peer> all_peers();
+/// Those that run on the same hardware.
+std::vector<Peer> peers_for(const clframe::Device& device);
 
-Pass prepare_opencv(const PeerWork& job);
-Pass prepare_swscale(const PeerWork& job);
-Pass prepare_zimg(const PeerWork& job);
+std::optional<Offer> offer_libyuv(const Case& work);
+std::optional<Offer> offer_npp(const Case& work);
+std::optional<Offer> offer_opencv(const Case& work);
+std::optional<Offer> offer_swscale(const Case& work);
+std::optional<Offer> offer_zimg(const Case& work);
 
-inline std::uint8_t* plane_of(const clframe::HostView& view, std::size_t plane, int picture) {
-    return static_cast<std::uint8_t*>(view.planes[plane].data) +
-           picture * view.planes[plane].picture_stride_bytes;
+/// The case with planar chroma in place of interleaved.
+Case planar(Case work);
+
+/// The case with BT.601 on both sides.
+Case in_bt601(Case work);
+
+/// Does one picture on the host.
+using HostCall = std::function<void(const clframe::HostView& from, const clframe::HostView& to)>;
+
+/// Shares the pictures among the threads, each of which has its own result of `make_call`.
+std::function<Pass(const PeerWork&)> on_threads(std::function<HostCall()> make_call);
+
+inline std::uint8_t* plane_of(const clframe::HostView& view, std::size_t plane) {
+    return static_cast<std::uint8_t*>(view.planes[plane].data);
+}
+
+inline int pitch_of(const clframe::HostView& view, std::size_t plane) {
+    return static_cast<int>(view.planes[plane].pitch_bytes);
 }
 
 } // namespace bench

@@ -1,117 +1,185 @@
 #include "bench/runner.hpp"
 
-#include <clframe/error.hpp>
+#include <clframe/clframe.hpp>
 #include <clframe/interop/opencl.hpp>
 
 #include "bench/peers.hpp"
+#include "bench/pictures.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
-#include <random>
 
 namespace bench {
 namespace {
 
 using namespace clframe;
 
-/// Each pass goes through this many pictures, which is more than any cache holds.
-constexpr int fewest_pictures = 32;
+/// Each pass moves at least this much, which is several times what any cache holds.
+constexpr std::size_t least_pass_bytes = std::size_t{400} << 20U;
 /// A GPU gets several rounds before the host waits, so that the wait's latency does not count.
 constexpr int gpu_rounds = 8;
-/// In 8-bit codes, on noise. A peer that is half a pixel off, or has another filter, is far beyond.
-constexpr double largest_mean_difference = 2.0;
+/// In 8-bit codes. A peer that skips a step, or has another matrix, is beyond it.
+constexpr double largest_mean_difference = 1.5;
 
 bool is_cpu(const Context& context) {
     return context.device().type == DeviceType::cpu;
 }
 
-int rounds_for(const Context& context) {
-    return is_cpu(context) ? 1 : gpu_rounds;
+/// How a pass goes through the pictures.
+struct Schedule {
+    Schedule(const Context& context, const Case& work, const Settings& settings)
+        : batch{work.calls == Calls::single ? 1 : settings.pictures_per_call},
+          rounds{is_cpu(context) ? 1 : gpu_rounds} {
+        // Whole batches, and as many pictures for each of a peer's threads.
+        const int unit =
+            is_cpu(context) ? batch * context.device().compute_units : settings.pictures_per_call;
+        pictures = (static_cast<int>(least_pass_bytes / least_bytes(work)) / unit + 1) * unit;
+    }
+
+    int batch;
+    int rounds;
+    int pictures;
+};
+
+Frame allocate(const Context& context, const FrameDesc& desc,
+               std::optional<std::size_t> packed_at) {
+    if (!packed_at) {
+        return {context, desc};
+    }
+    const Frame roomy{context, desc.resized(desc.width + 2, desc.height)};
+    std::vector<opencl::BufferPlane> planes;
+    std::size_t offset = *packed_at;
+    for (int plane = 0; plane < format_info(desc.format).plane_count; ++plane) {
+        const PlaneSize size = desc.plane_size(plane);
+        planes.push_back({opencl::native(roomy, 0),
+                          {offset, size.row_bytes, desc.with_count(1).packed_bytes()}});
+        offset += size.row_bytes * static_cast<std::size_t>(size.rows);
+    }
+    return opencl::wrap(context, desc, planes);
 }
 
-HostFrame noise(const FrameDesc& desc) {
-    const FormatInfo& info = format_info(desc.format);
-    const std::uint64_t code_mask = ((1U << info.bits) - 1U) << info.shift;
-    const std::uint64_t mask = info.bits == 8 ? ~std::uint64_t{0} : code_mask * 0x0001000100010001U;
-    HostFrame frame{desc};
-    const std::span<std::byte> bytes = frame.bytes();
-    std::mt19937_64 random{desc.packed_bytes()};
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof mask) {
-        const std::uint64_t word = random() & mask;
-        std::memcpy(&bytes[at], &word, std::min(sizeof word, bytes.size() - at));
+/// One operand's pictures, cut into the frames that the calls take.
+std::vector<Frame> make_frames(const Stream& stream, const Case& work, const Schedule& schedule,
+                               const HostFrame& contents) {
+    const FrameDesc& desc = contents.desc();
+    const Frame model{stream.context(), desc};
+    upload(stream, contents, model);
+    const bool apart = work.calls == Calls::span;
+    const int together = (apart ? 1 : schedule.batch) * desc.count;
+    std::vector<Frame> frames;
+    std::optional<Frame> storage;
+    for (int first = 0; first < schedule.pictures * desc.count; first += together) {
+        if (apart || !storage) {
+            storage = allocate(stream.context(),
+                               desc.with_count((apart ? 1 : schedule.pictures) * desc.count),
+                               work.packed_at);
+        }
+        frames.push_back(storage->pictures(apart ? 0 : first, together));
+        for (int picture = 0; picture < together; picture += desc.count) {
+            copy(stream, model, frames.back().pictures(picture, desc.count));
+        }
     }
+    return frames;
+}
+
+HostFrame zeros(const FrameDesc& desc) {
+    HostFrame frame{desc};
+    std::ranges::fill(frame.bytes(), std::byte{});
     return frame;
 }
 
-HostFrame fetch(const Stream& stream, const Frame& frame) {
-    HostFrame picture{frame.desc()};
-    download(stream, frame, picture);
-    return picture;
+HostFrame extra_picture(const Case& work) {
+    const FrameDesc desc = extra_operand(work).value_or(FrameDesc{Format::gray, 1, 1});
+    return work.kind == Kind::masked_gain ? random_mask(desc) : noise(desc, 2);
 }
 
-/// Of the first pictures' luma, since peers place chroma in their own ways.
-double mean_difference(const HostFrame& a, const HostFrame& b) {
-    const FormatInfo& info = format_info(a.desc().format);
-    const auto step = static_cast<std::size_t>(sample_bytes(info.sample));
-    const auto samples = static_cast<std::size_t>(a.desc().width * a.desc().height);
-    const std::array bytes{a.bytes(), b.bytes()};
-    double sum = 0;
-    for (std::size_t i = 0; i < samples; ++i) {
-        std::array<std::uint16_t, 2> values{};
-        std::memcpy(&values.front(), &bytes[0][i * step], step);
-        std::memcpy(&values.back(), &bytes[1][i * step], step);
-        sum += std::abs(values[0] - values[1]);
-    }
-    return sum / static_cast<double>(samples << (info.bits + info.shift - 8));
+/// One picture's result.
+HostFrame result_of(const Stream& stream, const Case& work, const HostFrame& source) {
+    const auto send = [&](const HostFrame& picture) {
+        const Frame frame{stream.context(), picture.desc()};
+        upload(stream, picture, frame);
+        return frame;
+    };
+    const Frame destination = send(zeros(work.destination));
+    run(work, stream, send(source), send(extra_picture(work)), destination);
+    return fetch(stream, destination);
 }
 
-/// The tests hold the general kernels to the formula; here they vouch for the tuned ones.
-void check_result(const Stream& stream, const Frame& source, const Frame& destination,
-                  const Case& work) {
-    const Stream general{stream.context(), {.shape = Shape::general}};
-    const Frame expected{stream.context(), work.destination};
-    const int last = source.desc().count - 1;
-    work.run(general, source[last], expected);
-    const HostFrame wanted = fetch(general, expected);
-    const HostFrame got = fetch(stream, destination[last]);
-    if (!std::ranges::equal(wanted.bytes(), got.bytes())) {
+Row time_clframe(const Stream& stream, const Case& work, const Schedule& schedule, double seconds) {
+    const HostFrame input = noise(work.source);
+    const auto sources = make_frames(stream, work, schedule, input);
+    const auto extras =
+        extra_operand(work) ? make_frames(stream, work, schedule, extra_picture(work)) : sources;
+    const auto destinations = make_frames(stream, work, schedule, zeros(work.destination));
+    Row row{work.name, "", least_bytes(work), {}, {}};
+    const auto step = static_cast<std::size_t>(work.calls == Calls::span ? schedule.batch : 1);
+    const auto pass = [&] {
+        Event last;
+        for (int round = 0; round < schedule.rounds; ++round) {
+            for (std::size_t i = 0; i < sources.size(); i += step) {
+                last = work.calls == Calls::span
+                           ? run(work, stream, std::span{sources}.subspan(i, step),
+                                 std::span{destinations}.subspan(i, step))
+                           : run(work, stream, sources[i], extras[i], destinations[i]);
+            }
+        }
+        stream.finish();
+        row.kernel = last.kernel();
+    };
+
+    // The tests hold the general kernels to the formula; here they vouch for the tuned ones.
+    pass();
+    const Frame& last = destinations.back();
+    const int count = work.destination.count;
+    const HostFrame got = fetch(stream, last.pictures(last.desc().count - count, count));
+    const HostFrame wanted =
+        result_of(Stream{stream.context(), {.shape = Shape::general}}, work, input);
+    if (std::memcmp(got.bytes().data(), wanted.bytes().data(), got.bytes().size()) != 0) {
         throw Error{work.name + ": the tuned and the general kernels disagree"};
     }
+    row.time = measure(pass, schedule.rounds * schedule.pictures, seconds);
+    return row;
 }
 
-std::vector<PeerTime> time_peers(const Case& work, const HostFrame& source, const HostFrame& ours,
-                                 int threads, const Settings& settings) {
-    const HostFrame destination{work.destination.with_count(source.desc().count)};
-    std::vector<PeerTime> times;
-    for (const Peer& peer : all_peers()) {
-        if (const Pass pass = peer.prepare({work, source, destination, threads})) {
-            std::ranges::fill(destination.bytes(), std::byte{});
-            pass();
-            if (const double mean = mean_difference(ours, destination);
-                mean > largest_mean_difference) {
-                throw Error{fmt::format("{}: {} differs from clframe by {:.1f} codes on average",
-                                        work.name, peer.name, mean)};
-            }
-            times.push_back({peer.name, measure(pass, source.desc().count, settings.seconds)});
-        }
+PeerTime time_peer(const Stream& stream, const std::string& name, const Offer& offer,
+                   const Schedule& schedule, double seconds) {
+    const PeerWork job{offer.work,
+                       schedule.pictures,
+                       schedule.batch,
+                       schedule.rounds,
+                       stream.context().device().compute_units,
+                       noise(offer.work.source),
+                       waves(offer.work.source)};
+    const Pass pass = offer.prepare(job);
+    pass.run();
+    const double mean = mean_difference(result_of(stream, offer.work, job.last), pass.fetch());
+    if (!(mean <= largest_mean_difference)) {
+        throw Error{fmt::format("{}: {} differs from clframe by {:.1f} codes on average",
+                                offer.work.name, name, mean)};
     }
-    return times;
+    return {name, offer.note, measure(pass.run, schedule.rounds * schedule.pictures, seconds)};
 }
 
 } // namespace
 
+void check_call(int status, std::string_view call) {
+    if (status != CL_SUCCESS) {
+        throw DriverError{fmt::format("{} failed: {}", call, status), status};
+    }
+}
+
 double measure_copy_rate(const Context& context, const Settings& settings) {
-    const FrameDesc desc{Format::nv12, 3840, 2160, fewest_pictures};
+    const FrameDesc desc{Format::nv12, 3840, 2160, 32};
     const std::size_t picture_bytes = desc.with_count(1).packed_bytes();
     const HostFrame source = noise(desc);
     Time time;
     if (is_cpu(context)) {
         const HostFrame destination{desc};
         const auto copy = [&](int /*thread*/, int picture) {
-            std::memcpy(plane_of(destination, 0, picture), plane_of(source, 0, picture),
-                        picture_bytes);
+            const std::size_t at = static_cast<std::size_t>(picture) * picture_bytes;
+            std::memcpy(&destination.bytes()[at], &source.bytes()[at], picture_bytes);
         };
         time = measure([&] { in_parallel(context.device().compute_units, desc.count, copy); },
                        desc.count, settings.seconds);
@@ -122,13 +190,10 @@ double measure_copy_rate(const Context& context, const Settings& settings) {
         upload(stream, source, from);
         const auto pass = [&] {
             for (int round = 0; round < gpu_rounds; ++round) {
-                const cl_int status = clEnqueueCopyBuffer(
-                    opencl::native(stream), opencl::native(from, 0), opencl::native(to, 0), 0, 0,
-                    desc.packed_bytes(), 0, nullptr, nullptr);
-                if (status != CL_SUCCESS) {
-                    throw DriverError{fmt::format("clEnqueueCopyBuffer failed: {}", status),
-                                      status};
-                }
+                check_call(clEnqueueCopyBuffer(opencl::native(stream), opencl::native(from, 0),
+                                               opencl::native(to, 0), 0, 0, desc.packed_bytes(), 0,
+                                               nullptr, nullptr),
+                           "clEnqueueCopyBuffer");
             }
             stream.finish();
         };
@@ -138,37 +203,21 @@ double measure_copy_rate(const Context& context, const Settings& settings) {
 }
 
 Row run_case(const Context& context, const Case& work, const Settings& settings) {
-    const int batch = settings.pictures_per_call;
-    const int pictures = (fewest_pictures + batch - 1) / batch * batch;
+    if (work.kind == Kind::streamed_resize || work.kind == Kind::host_cost) {
+        return (work.kind == Kind::host_cost ? run_host_cost : run_streamed)(context, work,
+                                                                             settings);
+    }
     const Stream stream{context, {.timings = false}};
-    const Frame source{context, work.source.with_count(pictures)};
-    const Frame destination{context, work.destination.with_count(pictures)};
-    const HostFrame input = noise(source.desc());
-    upload(stream, input, source);
-
-    Row row{work.name,
-            "",
-            work.source.packed_bytes() + work.destination.packed_bytes(),
-            work.source.packed_bytes(),
-            {},
-            {}};
-    const int calls = rounds_for(context) * pictures / batch;
-    const auto pass = [&] {
-        Event last;
-        for (int call = 0; call < calls; ++call) {
-            const int first = call * batch % pictures;
-            last =
-                work.run(stream, source.pictures(first, batch), destination.pictures(first, batch));
+    const Schedule schedule{context, work, settings};
+    Row row = time_clframe(stream, work, schedule, settings.seconds);
+    // The awkward sizes are compared with each other.
+    if (settings.peers && !work.name.starts_with("sizes:")) {
+        for (const Peer& peer : peers_for(context.device())) {
+            if (const std::optional<Offer> offer = peer.offer(work)) {
+                row.peers.push_back(
+                    time_peer(stream, peer.name, *offer, schedule, settings.seconds));
+            }
         }
-        stream.finish();
-        row.kernel = last.kernel();
-    };
-    pass();
-    check_result(stream, source, destination, work);
-    row.time = measure(pass, calls * batch, settings.seconds);
-    if (is_cpu(context) && work.resize) {
-        row.peers = time_peers(work, input, fetch(stream, destination[0]),
-                               context.device().compute_units, settings);
     }
     return row;
 }

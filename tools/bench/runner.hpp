@@ -8,18 +8,20 @@ namespace bench {
 struct Settings {
     int pictures_per_call = 1;
     double seconds = 0.5; ///< For each measurement.
+    bool peers = true;
 };
 
 struct PeerTime {
     std::string name;
+    std::string note; ///< How it does less work.
     Time time;
 };
 
 struct Row {
     std::string name;
     std::string kernel;
-    std::size_t bytes = 0;        ///< The least that must move for a picture: read plus written.
-    std::size_t source_bytes = 0; ///< Of one picture.
+    std::size_t bytes =
+        0; ///< The least that must move for a picture; 0 where that is not the point.
     Time time;
     std::vector<PeerTime> peers;
 };
@@ -28,7 +30,14 @@ struct Row {
 /// the driver's buffer copy on any other device.
 double measure_copy_rate(const clframe::Context& context, const Settings& settings);
 
-/// Checks clframe's result, and each peer's on a CPU device, and then times them.
+/// Checks clframe's result, and each peer's, and then times them.
 Row run_case(const clframe::Context& context, const Case& work, const Settings& settings);
+
+/// The cases that time more than a kernel. Their peer is the bare OpenCL call that limits them.
+Row run_streamed(const clframe::Context& context, const Case& work, const Settings& settings);
+Row run_host_cost(const clframe::Context& context, const Case& work, const Settings& settings);
+
+/// Throws DriverError unless it is success.
+void check_call(int status, std::string_view call);
 
 } // namespace bench

@@ -1,5 +1,6 @@
 #include "cli/file_types.hpp"
 
+#include "cli/npy_files.hpp"
 #include "cli/picture_files.hpp"
 #include "cli/video_files.hpp"
 #include "cli/y4m_header.hpp"
@@ -52,7 +53,7 @@ const std::vector<TypeInfo>& types() {
     return all;
 }
 
-/// For any type but raw.
+/// For any type but raw and npy.
 const TypeInfo& type_info(FileType type) {
     return *std::ranges::find(types(), type, &TypeInfo::type);
 }
@@ -80,6 +81,9 @@ FileType file_type(const std::string& path, bool raw_pipes) {
         return raw_pipes ? FileType::raw : FileType::y4m;
     }
     const std::string extension = lower_extension(path);
+    if (extension == ".npy") {
+        return FileType::npy;
+    }
     for (const TypeInfo& info : types()) {
         if (std::ranges::count(info.extensions, extension) != 0) {
             return info.type;
@@ -98,6 +102,9 @@ std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clfram
     if (type == FileType::raw) {
         return read_raw(file, raw);
     }
+    if (type == FileType::npy) {
+        file.fail("clframe writes .npy files, and does not read them");
+    }
     if (file.peek() == EOF) {
         file.fail("it is empty");
     }
@@ -105,7 +112,20 @@ std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clfram
     return (found != types().end() ? *found : type_info(type)).read(file);
 }
 
+FileType output_type(const std::string& path, bool raw_pipes, bool is_tensor) {
+    const FileType type = file_type(path, raw_pipes || is_tensor);
+    if (type != FileType::raw && (type == FileType::npy) != is_tensor) {
+        throw tools::UsageError{path + (is_tensor
+                                            ? ": a tensor goes into a .npy file, or a raw one"
+                                            : ": only the operation tensor writes .npy files")};
+    }
+    return type;
+}
+
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info) {
+    if (type == FileType::npy) {
+        return write_npy(file, info);
+    }
     return type == FileType::raw ? write_raw(file) : type_info(type).write(file, info);
 }
 

@@ -4,19 +4,22 @@
 
 namespace cli {
 
-enum class FileType { raw, y4m, png, jpeg, pgm, ppm, pnm };
+enum class FileType { raw, npy, y4m, png, jpeg, pgm, ppm, pnm };
 
 /// By extension. `-` is y4m, or raw when `raw_pipes` is set. Throws UsageError for a compressed
 /// video.
 FileType file_type(const std::string& path, bool raw_pipes);
 
 inline bool is_picture(FileType type) {
-    return type != FileType::raw && type != FileType::y4m;
+    return type != FileType::raw && type != FileType::npy && type != FileType::y4m;
 }
 
 /// `raw` describes the frames of a raw file. Other types go by their contents, whatever the
 /// extension.
 std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw);
+
+/// Throws UsageError unless the file can hold a tensor if it is to, and pictures otherwise.
+FileType output_type(const std::string& path, bool raw_pipes, bool is_tensor);
 
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info);
 

@@ -188,6 +188,13 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     }
 }
 
+void OutputFile::rewrite_start(std::string_view text) {
+    if (::lseek(descriptor_, 0, SEEK_SET) != 0) {
+        fail();
+    }
+    write(text);
+}
+
 void OutputFile::commit() {
     if (!target_.empty() && !temporary_exists_) {
         const std::string nameless = fmt::format("/proc/self/fd/{}", descriptor_);

@@ -56,6 +56,12 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span{text})); }
     void commit();
 
+    /// Whether it is a regular file, in which rewrite_start() works.
+    [[nodiscard]] bool can_rewrite() const { return !target_.empty(); }
+
+    /// Replaces the first bytes. Only commit() may follow.
+    void rewrite_start(std::string_view text);
+
     [[nodiscard]] bool is_terminal() const;
 
 private:

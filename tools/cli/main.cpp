@@ -51,26 +51,27 @@ FrameDesc raw_desc(const Options& options) {
             untagged_matrix(size.height)};
 }
 
-Totals process(const Stream& stream, Reader& reader, Processor& processor, Writer& writer,
-               const FrameDesc& source, const FrameDesc& destination) {
+Totals process(const Context& context, const Options& options, Reader& reader, Processor& processor,
+               Writer& writer, const FrameDesc& source, const FrameDesc& destination) {
     ProgressLine progress{reader.frame_count()};
-    return run_pipeline(
-        {stream, source, destination,
-         [&](const Frame& from, const Frame& to) { return processor.run(stream, from, to); },
-         [&](std::uint64_t frames) { progress.update(frames); }},
-        reader, writer);
+    return run_frames({context, options.timings || !options.report.empty(), source, destination,
+                       [&](auto&... call) { return processor.run(call...); },
+                       [&](std::uint64_t frames) { progress.update(frames); }},
+                      reader, writer);
 }
 
 void run(const Options& options) {
     const Clock::time_point start = Clock::now();
     check_usage(options);
-    const FileType output_type = file_type(options.output, options.raw_pipes());
+    const FileType type =
+        output_type(options.output, options.raw_pipes(), options.operation == Operation::tensor);
     InputFile input{options.input};
     const auto reader =
         open_reader(input, file_type(options.input, options.raw_pipes()), raw_desc(options));
     VideoInfo source = reader->info();
     source.desc = with_tags(source.desc, options.in_tags);
-    const VideoInfo destination = output_info(source, options);
+    VideoInfo destination = output_info(source, options);
+    destination.expected_frames = reader->frame_count();
     Processor processor{options, source, destination.desc};
 
     OutputFile output{options.output};
@@ -80,16 +81,16 @@ void run(const Options& options) {
     const auto report =
         options.report.empty() ? nullptr : std::make_unique<OutputFile>(options.report);
     const Context context{options.device, options.context};
-    const auto writer = open_writer(output, output_type, destination);
-    const Stream stream{context, {.timings = options.timings || report}};
+    const auto writer = open_writer(output, type, destination);
     const Totals totals =
-        process(stream, *reader, processor, *writer, source.desc, destination.desc);
-    if (totals.frames == 0 && is_picture(output_type)) {
+        process(context, options, *reader, processor, *writer, source.desc, destination.desc);
+    if (totals.frames == 0 && is_picture(type)) {
         input.fail("it has no frames");
     }
 
-    const Summary summary{context.device(),   source.desc, destination.desc,
-                          context.counters(), totals,      Clock::now() - start};
+    const Summary summary{context.device(),      source.desc, destination.desc,
+                          context.counters(),    totals,      Clock::now() - start,
+                          processor.placements()};
     if (report) {
         report->write(json_report(summary));
         report->commit();

@@ -16,14 +16,15 @@ std::optional<Number> parse_number(std::string_view text) {
     return error == std::errc{} && stop == end ? std::optional{value} : std::nullopt;
 }
 
-/// Exactly `count` decimal integers, with one of `separators` between each two; else empty.
-inline std::optional<std::vector<int>> parse_integers(std::string_view text, std::size_t count,
-                                                      std::string_view separators = {}) {
-    std::vector<int> values(count);
+/// Exactly `count` decimal numbers, with one of `separators` between each two; else empty.
+template <typename Number>
+std::optional<std::vector<Number>> parse_numbers(std::string_view text, std::size_t count,
+                                                 std::string_view separators = {}) {
+    std::vector<Number> values(count);
     for (std::size_t i = 0; i < count; ++i) {
         const std::string_view digits =
             i + 1 < count ? text.substr(0, text.find_first_of(separators)) : text;
-        const std::optional<int> value = parse_number<int>(digits);
+        const std::optional<Number> value = parse_number<Number>(digits);
         if (!value) {
             return std::nullopt;
         }

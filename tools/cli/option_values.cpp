@@ -8,13 +8,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace cli {
 
 using namespace clframe;
 
 Size parse_size(std::string_view text, bool may_keep_aspect) {
-    const auto sides = parse_integers(text, 2, "xX");
+    const auto sides = parse_numbers<int>(text, 2, "xX");
     const auto valid = [](int side) { return side >= 1 && side <= max_side; };
     if (!sides || !valid(std::ranges::max(*sides)) ||
         !(valid(std::ranges::min(*sides)) || (may_keep_aspect && std::ranges::min(*sides) == -1))) {
@@ -26,7 +27,7 @@ Size parse_size(std::string_view text, bool may_keep_aspect) {
 }
 
 Rect parse_crop(std::string_view text) {
-    const auto n = parse_integers(text, 4, ",");
+    const auto n = parse_numbers<int>(text, 4, ",");
     if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
         throw InvalidArgument{fmt::format(
             "'{}' is not X,Y,WIDTH,HEIGHT with an offset from 0 and a size from 1", text)};
@@ -40,6 +41,38 @@ int parse_angle(std::string_view text) {
         throw InvalidArgument{fmt::format("'{}' is not a multiple of 90", text)};
     }
     return *angle;
+}
+
+double parse_pad(std::string_view text) {
+    const std::optional<double> pad = parse_number<double>(text);
+    if (!pad || !(*pad >= 0 && *pad <= 255)) {
+        throw InvalidArgument{fmt::format("'{}' is not a number from 0 to 255", text)};
+    }
+    return *pad;
+}
+
+SampleType parse_dtype(std::string_view text) {
+    if (text != "f32" && text != "f16" && text != "u8") {
+        throw InvalidArgument{fmt::format("unknown type '{}'; choose from f32, f16, u8", text)};
+    }
+    return format_info(parse_format(std::string{text} + "x1")).sample;
+}
+
+std::array<double, 3> parse_mean(std::string_view text) {
+    const auto n =
+        parse_numbers<double>(text, text.find(',') == std::string_view::npos ? 1 : 3, ",");
+    if (!n || !std::ranges::all_of(*n, [](double value) { return std::isfinite(value); })) {
+        throw InvalidArgument{fmt::format("'{}' is not three numbers R,G,B, or one for all", text)};
+    }
+    return {n->front(), (*n)[n->size() / 2], n->back()};
+}
+
+std::array<double, 3> parse_deviation(std::string_view text) {
+    const std::array<double, 3> deviations = parse_mean(text);
+    if (std::ranges::min(deviations) <= 0) {
+        throw InvalidArgument{fmt::format("'{}' has a value that is not above 0", text)};
+    }
+    return deviations;
 }
 
 Parameter parse_parameter(std::string_view text) {

@@ -16,7 +16,7 @@ using namespace clframe;
 using tools::UsageError;
 
 constexpr const char* files_help =
-    R"(Files go by extension: .y4m, .png, .jpg, .pgm, .ppm, or else raw, tightly packed frames.
+    R"(Files go by extension: .y4m, .png, .jpg, .pgm, .ppm, .npy, or else raw, tightly packed frames.
 - is standard input or output: y4m, or raw when --in-format is given.
 Exit status: 0 done; 1 bad input or I/O; 2 wrong usage; 3 no such device, or a driver failure.
 
@@ -100,7 +100,7 @@ private:
     std::string heading_;
 };
 
-void add_common_options(CLI::App& command, Options& options) {
+void add_common_options(CLI::App& command, Operation operation, Options& options) {
     const Group input{command, "Input (tags given here override the file's)"};
     input.value("--in-format", "F", options.in_format, parse_format,
                 "Of raw frames, by FFmpeg's name: nv12, yuv420p10le, rgb24, ...");
@@ -109,9 +109,11 @@ void add_common_options(CLI::App& command, Options& options) {
         [](std::string_view text) { return parse_size(text, false); }, "Of raw frames");
     input.tags("--in-", options.in_tags);
 
-    const Group output{command, "Output (like the input, where not given)"};
-    output.value("--format", "F", options.format, parse_format, "As --in-format");
-    output.tags("--", options.tags);
+    if (operation != Operation::tensor) {
+        const Group output{command, "Output (like the input, where not given)"};
+        output.value("--format", "F", options.format, parse_format, "As --in-format");
+        output.tags("--", options.tags);
+    }
 
     const Group running{command, "Running"};
     running.text("--device", "SEL", options.device,
@@ -123,20 +125,47 @@ void add_common_options(CLI::App& command, Options& options) {
     running.text("--report", "FILE", options.report, "Write the times and counts as JSON");
 }
 
-void add_resampling_options(const Group& group, Options& options) {
+void add_size_option(const Group& group, Options& options) {
     group.value(
         "--size", "WxH", options.size, [](std::string_view text) { return parse_size(text, true); },
         "-1 for one side keeps the aspect");
+}
+
+void add_resampling_options(const Group& group, Options& options) {
+    add_size_option(group, options);
     group.value("--crop", "X,Y,W,H", options.crop, parse_crop, "The part of the input to read");
 }
 
-void add_resize_options(const Group& group, Options& options) {
-    add_resampling_options(group, options);
+void add_filter_options(const Group& group, Options& options) {
     group.value("--filter", "F", options.filter, parse_filter,
                 "nearest, bilinear, bicubic (default), lanczos or area");
     group.flag("--no-antialias", options.antialias, false,
                "Do not widen the filter when shrinking");
     group.value("--edge", "E", options.edge, parse_edge, "renormalize (default), mirror or clamp");
+}
+
+void add_resize_options(const Group& group, Options& options) {
+    add_resampling_options(group, options);
+    add_filter_options(group, options);
+}
+
+void add_tensor_options(const Group& group, Options& options) {
+    add_size_option(group, options);
+    group.values("--crop", "X,Y,W,H", options.boxes, parse_crop,
+                 "A box of each frame, for a slot of its own; may repeat");
+    add_filter_options(group, options);
+    TensorOptions& tensor = options.tensor;
+    group.value("--fit", "F", tensor.fit, parse_fit, "stretch (default) or letterbox");
+    group.value("--pad", "V", tensor.pad, parse_pad,
+                "The letterbox's gray, from 0 (default) to 255");
+    group.value("--mean", "R,G,B", tensor.mean, parse_mean,
+                "Taken from the colours, which are 0 to 1");
+    group.value("--std", "R,G,B", tensor.std_dev, parse_deviation, "Divides them after that");
+    group.value("--layout", "L", options.slot.layout, parse_tensor_layout,
+                "nchw (default) or nhwc");
+    group.value("--dtype", "T", options.slot.sample, parse_dtype,
+                "f32 (default), f16, or u8, which is not normalised");
+    group.value("--order", "O", tensor.order, parse_channel_order, "rgb (default) or bgr");
 }
 
 void add_axis_option(const Group& group, Options& options) {
@@ -194,6 +223,10 @@ constexpr std::array commands{
             "  clframe transform a.png out.png --with b.png --expr 'abs(a - b) > t ? 255 : 0' "
             "--param t=20\n",
             add_transform_options},
+    Command{Operation::tensor, "tensor",
+            "Make a model's input: crop, resize, normalise and lay out",
+            "  clframe tensor in.y4m out.npy --size 640x640 --fit letterbox --pad 114\n",
+            add_tensor_options},
 };
 
 void check_operation_name(std::string_view first_argument) {
@@ -208,6 +241,16 @@ void check_operation_name(std::string_view first_argument) {
     throw UsageError{first_argument.empty() ? "give an operation: " + names
                                             : fmt::format("unknown operation '{}'; choose from {}",
                                                           first_argument, names)};
+}
+
+void check_tensor_usage(const Options& options) {
+    const auto differs = [&](const Rect& box) {
+        return box.width != options.boxes[0].width || box.height != options.boxes[0].height;
+    };
+    const bool sized = options.size && options.size->width > 0 && options.size->height > 0;
+    if (!sized && std::ranges::any_of(options.boxes, differs)) {
+        throw UsageError{"crops of different sizes need a --size with both sides"};
+    }
 }
 
 } // namespace
@@ -228,14 +271,17 @@ std::optional<Options> parse_options(int argc, char** argv) {
         parser.add_option("INPUT", options.input, "A file, or -")->required()->type_name("");
         parser.add_option("OUTPUT", options.output, "A file, or -")->required()->type_name("");
         command.add_options({parser, "Options"}, options);
-        add_common_options(parser, options);
+        add_common_options(parser, command.operation, options);
         examples += command.examples;
     }
     app.footer(files_help + examples);
     if (!tools::parse_arguments(app, argc, argv)) {
         return std::nullopt;
     }
-    if (is_resampling(options.operation) && !options.size && !options.crop && !options.format) {
+    if (options.operation == Operation::tensor) {
+        check_tensor_usage(options);
+    } else if (is_resampling(options.operation) && !options.size && !options.crop &&
+               !options.format) {
         throw UsageError{"--size is required, unless --crop or --format is given"};
     }
     return options;

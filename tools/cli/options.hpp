@@ -2,17 +2,20 @@
 
 #include <clframe/convert.hpp>
 #include <clframe/move.hpp>
+#include <clframe/tensor.hpp>
 #include <clframe/transform.hpp>
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace cli {
 
-enum class Operation { mirror, flip, rotate, invert, scale, resize, convert, transform };
+enum class Operation { mirror, flip, rotate, invert, scale, resize, convert, transform, tensor };
 
 inline bool is_resampling(Operation operation) {
-    return operation == Operation::scale || operation == Operation::resize;
+    return operation == Operation::scale || operation == Operation::resize ||
+           operation == Operation::tensor;
 }
 
 struct Size {
@@ -45,6 +48,9 @@ struct Options {
     clframe::Axis axis = clframe::Axis::vertical;
     int angle = 90;
     clframe::TransformOptions transform;
+    clframe::TensorOptions tensor;    ///< Apart from the filter.
+    clframe::TensorDesc slot;         ///< The layout and the sample type.
+    std::vector<clframe::Rect> boxes; ///< The crops of `tensor`.
     std::string with;
     std::string mask;
     std::string device;

@@ -75,6 +75,30 @@ void check_fields(const VideoInfo& input, const Rect& read, const FrameDesc& out
     }
 }
 
+Rect checked_crop(const FrameDesc& input, const std::optional<Rect>& crop) {
+    const Rect read = crop.value_or(Rect{0, 0, input.width, input.height});
+    if (read.x > input.width - read.width || read.y > input.height - read.height) {
+        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input",
+                                             read.x, read.y, read.width, read.height, input.width,
+                                             input.height)};
+    }
+    return read;
+}
+
+VideoInfo tensor_info(const VideoInfo& input, const Options& options) {
+    const std::vector<Rect> boxes =
+        options.boxes.empty() ? std::vector{checked_crop(input.desc, {})} : options.boxes;
+    const Size size = output_size(boxes[0], options.size);
+    for (const Rect& box : boxes) {
+        const bool keeps_rows = options.tensor.fit == Fit::stretch || box.width == size.width;
+        check_fields(input, checked_crop(input.desc, box),
+                     {Format::rgb24, size.width, keeps_rows ? size.height : 0}, options);
+    }
+    return {TensorDesc{size.width, size.height, static_cast<int>(boxes.size()), options.slot.layout,
+                       options.slot.sample}
+                .storage()};
+}
+
 } // namespace
 
 FrameDesc with_tags(FrameDesc desc, const Tags& tags) {
@@ -85,12 +109,10 @@ FrameDesc with_tags(FrameDesc desc, const Tags& tags) {
 }
 
 VideoInfo output_info(const VideoInfo& input, const Options& options) {
-    const Rect read = options.crop.value_or(Rect{0, 0, input.desc.width, input.desc.height});
-    if (read.x > input.desc.width - read.width || read.y > input.desc.height - read.height) {
-        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input",
-                                             read.x, read.y, read.width, read.height,
-                                             input.desc.width, input.desc.height)};
+    if (options.operation == Operation::tensor) {
+        return tensor_info(input, options);
     }
+    const Rect read = checked_crop(input.desc, options.crop);
     const Size size = operation_size(input.desc, read, options);
     const FileType type = file_type(options.output, options.raw_pipes());
     const Format format = output_format(type, input.desc.format, options.format);

@@ -122,7 +122,23 @@ void Processor::operate(const Stream& stream, const Frame& from, const Frame& to
             stream, from, to, {options_.filter.value_or(Filter::bilinear), options_.depth_rule}));
     case Operation::transform:
         return transform(stream, from, to);
+    case Operation::tensor:
+        return tensor(stream, from, to);
     }
+}
+
+void Processor::tensor(const Stream& stream, const Frame& from, const Frame& to) {
+    TensorOptions options = options_.tensor;
+    options.filter = options_.filter.value_or(options.filter);
+    options.antialias = options_.antialias;
+    options.edge = options_.edge;
+    std::vector<TensorItem> items(std::max<std::size_t>(options_.boxes.size(), 1), {from});
+    for (std::size_t i = 0; i < options_.boxes.size(); ++i) {
+        items[i].box = options_.boxes[i];
+    }
+    TensorCall call = to_tensor(stream, items, Tensor{to}, options);
+    events_.push_back(std::move(call.done));
+    placements_ = std::move(call.placements);
 }
 
 void Processor::transform(const Stream& stream, const Frame& from, const Frame& to) {

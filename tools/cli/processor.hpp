@@ -16,11 +16,16 @@ public:
     std::vector<clframe::Event> run(const clframe::Stream& stream, const clframe::Frame& source,
                                     const clframe::Frame& destination);
 
+    /// Of a tensor's slots, in any one frame.
+    [[nodiscard]] const std::vector<clframe::Placement>& placements() const { return placements_; }
+
 private:
     void operate(const clframe::Stream& stream, const clframe::Frame& from,
                  const clframe::Frame& to);
     void transform(const clframe::Stream& stream, const clframe::Frame& from,
                    const clframe::Frame& to);
+    void tensor(const clframe::Stream& stream, const clframe::Frame& from,
+                const clframe::Frame& to);
     clframe::Frame next_mask(const clframe::Stream& stream);
 
     const Options& options_;
@@ -32,6 +37,7 @@ private:
     std::optional<SideInput> mask_;
     std::optional<clframe::Frame> gray_mask_;
     std::vector<clframe::Event> events_;
+    std::vector<clframe::Placement> placements_;
 };
 
 } // namespace cli

@@ -41,17 +41,24 @@ std::string json_report(const Summary& summary) {
     const auto time = [](const Total& total) {
         return total ? Json(milliseconds(*total)) : Json();
     };
-    const Json report{{"device", summary.device.name},
-                      {"kernel", summary.totals.kernel},
-                      {"frames", summary.totals.frames},
-                      {"launches", summary.counters.launches},
-                      {"programs_built", summary.counters.programs_built},
-                      {"programs_loaded", summary.counters.programs_loaded},
-                      {"build_ms", time(summary.counters.build_time)},
-                      {"upload_ms", time(summary.totals.upload)},
-                      {"kernel_ms", time(summary.totals.kernels)},
-                      {"download_ms", time(summary.totals.download)},
-                      {"wall_ms", time(summary.wall)}};
+    Json report{{"device", summary.device.name},
+                {"kernel", summary.totals.kernel},
+                {"frames", summary.totals.frames},
+                {"launches", summary.counters.launches},
+                {"programs_built", summary.counters.programs_built},
+                {"programs_loaded", summary.counters.programs_loaded},
+                {"build_ms", time(summary.counters.build_time)},
+                {"upload_ms", time(summary.totals.upload)},
+                {"kernel_ms", time(summary.totals.kernels)},
+                {"download_ms", time(summary.totals.download)},
+                {"wall_ms", time(summary.wall)}};
+    for (const clframe::Placement& item : summary.placements) {
+        const clframe::Rect& content = item.content;
+        report["items"].push_back(
+            {{"content", {content.x, content.y, content.width, content.height}},
+             {"scale", {item.scale_x, item.scale_y}},
+             {"offset", {item.offset_x, item.offset_y}}});
+    }
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

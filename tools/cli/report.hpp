@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cli/pipeline.hpp"
+#include <clframe/tensor.hpp>
+
+#include "cli/run_frames.hpp"
 
 namespace cli {
 
@@ -13,6 +15,7 @@ struct Summary {
     clframe::Counters counters;
     Totals totals;
     std::chrono::nanoseconds wall;
+    std::vector<clframe::Placement> placements;
 };
 
 std::string timings_table(const Summary& summary);

@@ -23,6 +23,7 @@ struct VideoInfo {
     char interlacing = 'p'; ///< As in y4m: p, t, b, m or ?.
     std::vector<std::string> other_tags{};
     bool straight_alpha = false;
+    std::optional<std::uint64_t> expected_frames{}; ///< For a file that starts with their number.
 };
 
 class Reader {
@@ -43,6 +44,9 @@ public:
     virtual ~Writer() = default;
 
     virtual void write(std::span<const std::byte> frame) = 0;
+
+    /// After the last frame.
+    virtual void finish() {}
 };
 
 /// What players assume of untagged YUV.

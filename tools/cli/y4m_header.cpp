@@ -50,7 +50,7 @@ std::string printable(std::string_view tag) {
 }
 
 int parse_side(std::string_view tag) {
-    const auto value = parse_integers(tag.substr(1), 1);
+    const auto value = parse_numbers<int>(tag.substr(1), 1);
     if (!value || value->front() < 1 || value->front() > clframe::max_side) {
         bad_tag(tag, fmt::format("is not a size from 1 to {}", clframe::max_side));
     }
@@ -58,7 +58,7 @@ int parse_side(std::string_view tag) {
 }
 
 Ratio parse_ratio(std::string_view tag) {
-    const auto values = parse_integers(tag.substr(1), 2, ":");
+    const auto values = parse_numbers<int>(tag.substr(1), 2, ":");
     if (!values || std::ranges::min(*values) < 0) {
         bad_tag(tag, "is not a ratio such as 30000:1001");
     }

@@ -63,6 +63,11 @@ std::vector<SelfTestCase> selftest_cases() {
                               {.function = "abs(a - b) + x - y", .mask = from});
          },
          0xCF7C77EF4318936E},
+        {"to_tensor nv12, letterboxed", in(nv12), TensorDesc{200, 40, 2}.storage(),
+         [](auto& stream, auto& from, auto& to) {
+             return to_tensor(stream, from, Tensor{to}, selftest_tensor_options).done;
+         },
+         0xBAC50720772BB8FB},
     };
 }
 

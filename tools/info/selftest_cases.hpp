@@ -2,7 +2,7 @@
 
 // The self-test's work. The test suite checks each digest against the reference.
 
-#include <clframe/transfer.hpp>
+#include <clframe/tensor.hpp>
 
 #include <functional>
 #include <string_view>
@@ -19,6 +19,11 @@ struct SelfTestCase {
         run;
     std::uint64_t digest;
 };
+
+inline constexpr clframe::TensorOptions selftest_tensor_options{.fit = clframe::Fit::letterbox,
+                                                                .pad = 114,
+                                                                .mean = {0.4, 0.5, 0.6},
+                                                                .std_dev = {0.3, 0.2, 0.4}};
 
 std::vector<SelfTestCase> selftest_cases();
 

@@ -19,16 +19,19 @@ struct Totals {
     Total download{0};
 };
 
-struct Pipeline {
-    clframe::Stream stream;
+struct FrameJob {
+    clframe::Context context;
+    bool timed;
     clframe::FrameDesc source;
     clframe::FrameDesc destination;
-    std::function<std::vector<clframe::Event>(const clframe::Frame&, const clframe::Frame&)>
+    /// Returns the event of each call that it makes.
+    std::function<std::vector<clframe::Event>(const clframe::Stream&, const clframe::Frame&,
+                                              const clframe::Frame&)>
         operation;
     std::function<void(std::uint64_t frames)> on_progress;
 };
 
 /// Takes every frame through the device, reading and writing others meanwhile.
-Totals run_pipeline(const Pipeline& pipeline, Reader& reader, Writer& writer);
+Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer);
 
 } // namespace cli

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <clframe/resize.hpp>
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clframe {
+
+enum class TensorLayout { nchw, nhwc };
+enum class ChannelOrder { rgb, bgr };
+
+enum class Fit {
+    stretch,   ///< The box fills the slot.
+    letterbox, ///< The box keeps its shape and is centred; an odd pixel goes right and below.
+};
+
+[[nodiscard]] std::string_view to_string(TensorLayout layout);
+[[nodiscard]] std::string_view to_string(ChannelOrder order);
+[[nodiscard]] std::string_view to_string(Fit fit);
+[[nodiscard]] TensorLayout parse_tensor_layout(std::string_view name);
+[[nodiscard]] ChannelOrder parse_channel_order(std::string_view name);
+[[nodiscard]] Fit parse_fit(std::string_view name);
+
+/// A model's input: `count` slots of three channels. A plain value.
+struct TensorDesc {
+    int width = 0;
+    int height = 0;
+    int count = 1; ///< Up to `max_count` in NHWC, and a third of that in NCHW.
+    TensorLayout layout = TensorLayout::nchw;
+    SampleType sample = SampleType::f32; ///< `f32`, `f16` or `u8`.
+
+    /// The plain array that holds it: a picture of three channels for each slot in NHWC, and three
+    /// pictures of one channel in NCHW. Throws InvalidArgument if no tensor can be like this.
+    [[nodiscard]] FrameDesc storage() const;
+
+    friend bool operator==(const TensorDesc&, const TensorDesc&) = default;
+};
+
+/// A tensor on a device. Like a Frame, it is a handle that threads may share.
+class Tensor {
+public:
+    /// Allocates it with no padding at all, and unspecified contents.
+    Tensor(const Context& context, const TensorDesc& desc);
+
+    /// A view of a frame that is described by TensorDesc::storage(), at any pitch. With
+    /// Frame::borrow or opencl::wrap, this writes to an inference engine's own memory.
+    explicit Tensor(const Frame& storage);
+
+    [[nodiscard]] const TensorDesc& desc() const noexcept { return desc_; }
+    [[nodiscard]] const Frame& storage() const noexcept { return storage_; }
+
+    /// A view of one slot.
+    [[nodiscard]] Tensor operator[](int index) const { return slots(index, 1); }
+
+    /// A view of `count` slots, starting at `first`.
+    [[nodiscard]] Tensor slots(int first, int count) const;
+
+private:
+    Frame storage_;
+    TensorDesc desc_;
+};
+
+/// What goes into one slot, or into one for each picture if the frame has several.
+struct TensorItem {
+    Frame frame;
+    std::optional<Rect> box{}; ///< At any whole-pixel offset; empty for the whole picture.
+};
+
+struct TensorOptions {
+    /// These mean what they do in ResizeOptions.
+    Filter filter = Filter::bicubic;
+    bool antialias = true;
+    Edge edge = Edge::renormalize;
+    double bicubic_b = 0.0;
+    double bicubic_c = 0.5;
+    int lanczos_lobes = 3;
+
+    Fit fit = Fit::stretch;
+    double pad = 0.0; ///< The letterbox's gray, from 0 to 255. It is normalised like a pixel.
+    ChannelOrder order = ChannelOrder::rgb;
+    /// A value is (colour from 0 to 1 - mean) / std_dev. Both are R, G, B, whatever the order.
+    /// A `u8` tensor holds the colour from 0 to 255, and ignores them.
+    std::array<double, 3> mean{0.0, 0.0, 0.0};
+    std::array<double, 3> std_dev{1.0, 1.0, 1.0};
+
+    friend bool operator==(const TensorOptions&, const TensorOptions&) = default;
+};
+
+/// Where an item went: slot position = frame position * scale + offset. Positions count from the
+/// top left corner, so that the centre of the first pixel is (0.5, 0.5).
+struct Placement {
+    Rect content{}; ///< The part of the slot that is not padding.
+    double scale_x = 1.0;
+    double scale_y = 1.0;
+    double offset_x = 0.0;
+    double offset_y = 0.0;
+
+    /// From a position in the slot, such as a detection's corner, to that in the frame.
+    [[nodiscard]] double frame_x(double x) const noexcept { return (x - offset_x) / scale_x; }
+    [[nodiscard]] double frame_y(double y) const noexcept { return (y - offset_y) / scale_y; }
+};
+
+struct TensorCall {
+    Event done;
+    std::vector<Placement> placements; ///< One for each slot written; valid at once.
+};
+
+/// Crops, resizes, converts to RGB, clips and normalises each item into the next slot. Slots
+/// beyond the last item are left as they are.
+///
+/// Items of one format in one allocation share a launch. New boxes need no new program and no
+/// device allocation. docs/tensor.md defines the result.
+///
+///     const Tensor batch{context, {.width = 224, .height = 224, .count = 16}};
+///     const std::vector<TensorItem> faces{{frame, Rect{31, 7, 90, 120}}, {frame, other_box}};
+///     auto [done, placements] = to_tensor(stream, faces, batch, {.filter = Filter::bilinear});
+TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
+                     const Tensor& destination, const TensorOptions& options = {});
+
+/// Every picture of `source`, whole.
+TensorCall to_tensor(const Stream& stream, const Frame& source, const Tensor& destination,
+                     const TensorOptions& options = {});
+
+struct TensorResult {
+    HostFrame values; ///< `values.bytes()` is the tensor, with no padding.
+    std::vector<Placement> placements;
+    std::optional<Timing> timing; ///< Of the kernels alone.
+};
+
+/// The blocking form: host memory in, newly allocated host memory out. The counts must agree.
+[[nodiscard]] TensorResult to_tensor(const Context& context, const ConstHostView& source,
+                                     const TensorDesc& destination,
+                                     const TensorOptions& options = {});
+
+/// Copies a tensor to the start of `destination`, with no padding, and waits.
+Event download(const Stream& stream, const Tensor& source, std::span<std::byte> destination);
+
+} // namespace clframe

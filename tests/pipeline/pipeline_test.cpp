@@ -1,0 +1,171 @@
+#include <clframe/clframe.hpp>
+
+#include "support/catch.hpp"
+#include "support/harness.hpp"
+#include "support/sandbox.hpp"
+
+#include <algorithm>
+#include <future>
+#include <numeric>
+
+using namespace clframe;
+using namespace test;
+
+namespace {
+
+constexpr FrameDesc desc{Format::nv12, 70, 34};
+
+void inverting(const PipelineFrame& frame) {
+    invert(frame.stream, frame.source, frame.destination);
+}
+
+void submit_number(Pipeline& pipeline, int number) {
+    std::ranges::fill(pipeline.input().bytes(), static_cast<std::byte>(number));
+    pipeline.submit();
+}
+
+/// The numbers that submit_number() gave to the inverted frames, or -1 for a mixed frame.
+struct Log {
+    void operator()(const PipelineOutput& output) {
+        const auto bytes = output.picture.bytes();
+        const bool flat = std::ranges::count(bytes, bytes[0]) == std::ssize(bytes);
+        numbers.push_back(flat && output.number == numbers.size() ? std::to_integer<int>(~bytes[0])
+                                                                  : -1);
+    }
+
+    std::vector<int> numbers;
+};
+
+std::vector<int> first_numbers(std::size_t count) {
+    std::vector<int> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+}
+
+/// The frame of the FrameError that the run ends in.
+std::optional<std::uint64_t> failing_frame(Pipeline& pipeline) {
+    try {
+        for (int number = 0; number < 50; ++number) {
+            submit_number(pipeline, number);
+        }
+        pipeline.finish();
+    } catch (const FrameError& error) {
+        CHECK_ERROR(std::domain_error, error.rethrow_cause(), "broken");
+        return error.frame();
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+TEST_CASE("pipeline: frames come back in order, from memory that does not grow") {
+    const int depth = GENERATE(1, 4);
+    Log log;
+    Pipeline pipeline{contexts(), desc, desc, inverting, std::ref(log), {.depth = depth}};
+    std::uint64_t allocations = 0;
+    for (int number = 0; number < 200; ++number) {
+        submit_number(pipeline, number);
+        allocations = number == 50 ? context().counters().allocations : allocations;
+    }
+    pipeline.finish();
+    CHECK(log.numbers == first_numbers(200));
+    CHECK(context().counters().allocations == allocations);
+
+    // The caller's own memory may be reused at once.
+    const HostFrame own{desc};
+    for (int number = 200; number < 220; ++number) {
+        std::ranges::fill(own.bytes(), static_cast<std::byte>(number));
+        pipeline.submit(own);
+    }
+    pipeline.finish();
+    CHECK(log.numbers == first_numbers(220));
+}
+
+TEST_CASE("pipeline: frames are submitted while a delivery waits, up to the depth") {
+    std::promise<void> release;
+    const std::shared_future<void> released = release.get_future();
+    Log log;
+    Pipeline pipeline{context(),
+                      desc,
+                      desc,
+                      inverting,
+                      [&](const PipelineOutput& output) {
+                          released.wait();
+                          log(output);
+                      },
+                      {.depth = 3}};
+    for (int number = 0; number < 3; ++number) {
+        submit_number(pipeline, number);
+    }
+    auto fourth = std::async(std::launch::async, [&] { submit_number(pipeline, 3); });
+    const auto status = fourth.wait_for(std::chrono::milliseconds{100});
+    release.set_value();
+    fourth.get();
+    pipeline.finish();
+    CHECK(status == std::future_status::timeout);
+    CHECK(log.numbers == first_numbers(4));
+}
+
+TEST_CASE("pipeline: the earliest failure reaches the caller, after the frames before it") {
+    const std::uint64_t in_work = GENERATE(0U, 7U, 49U, 99U);
+    const std::uint64_t in_delivery = GENERATE(0U, 6U, 49U);
+    Log log;
+    const auto fail_at = [](std::uint64_t number, std::uint64_t failing) {
+        if (number == failing) {
+            throw std::domain_error{"broken"};
+        }
+    };
+    Pipeline pipeline{contexts(), desc, desc,
+                      [&](const PipelineFrame& frame) {
+                          inverting(frame);
+                          fail_at(frame.number, in_work);
+                      },
+                      [&](const PipelineOutput& output) {
+                          fail_at(output.number, in_delivery);
+                          log(output);
+                      }};
+    const std::uint64_t earliest = std::min(in_work, in_delivery);
+    CHECK(failing_frame(pipeline) == earliest);
+    CHECK(log.numbers == first_numbers(earliest));
+    CHECK_ERROR(FrameError, pipeline.submit(), "frame " + std::to_string(earliest) + ": broken");
+    CHECK_ERROR(FrameError, pipeline.finish(), "broken");
+}
+
+TEST_CASE("pipeline: it can be destroyed with frames in flight") {
+    Log log;
+    std::optional<Frame> kept;
+    {
+        Pipeline pipeline{context(), desc, desc,
+                          [&](const PipelineFrame& frame) {
+                              inverting(frame);
+                              kept = frame.destination;
+                          },
+                          std::ref(log)};
+        for (int number = 0; number < 10; ++number) {
+            submit_number(pipeline, number);
+        }
+    }
+    CHECK(log.numbers == first_numbers(log.numbers.size()));
+    CHECK(fetch(Stream{context()}, kept.value()).bytes().back() == 255 - 9);
+}
+
+TEST_CASE("pipeline: bad arguments are refused, and a wrong picture does not end it") {
+    Log log;
+    CHECK_REFUSED((Pipeline{context(), desc, desc, inverting, log, {.depth = 0}}), "depth 0");
+    CHECK_REFUSED((Pipeline{context(), desc, desc, {}, log}), "a work function");
+    CHECK_REFUSED((Pipeline{std::span<const Context>{}, desc, desc, inverting, log}), "a context");
+    Pipeline pipeline{context(), desc, desc, inverting, std::ref(log)};
+    CHECK_REFUSED(pipeline.submit(HostFrame{desc.resized(8, 8)}), "8x8");
+    submit_number(pipeline, 0);
+    pipeline.finish();
+    CHECK(log.numbers == first_numbers(1));
+}
+
+TEST_CASE("pipeline: two devices take the frames in turn") {
+    const std::string out = Sandbox{}.must_run("POCL_DEVICES='pthread pthread' helper-two-devices");
+    if (out.empty()) {
+        report_skip("there are fewer than two devices, even with POCL_DEVICES");
+        return;
+    }
+    CHECK(out == "40 frames in order; launches 20 20\n");
+}

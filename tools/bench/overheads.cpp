@@ -1,0 +1,109 @@
+// The cases that time more than a kernel.
+
+#include <clframe/clframe.hpp>
+#include <clframe/interop/opencl.hpp>
+
+#include "bench/pictures.hpp"
+#include "bench/runner.hpp"
+
+#include <algorithm>
+
+namespace bench {
+namespace {
+
+using namespace clframe;
+
+Time time_uploads(const Context& context, const HostFrame& picture, int frames, double seconds) {
+    const Stream stream{context, {.timings = false}};
+    const HostFrame pinned = HostFrame::pinned(context, picture.desc());
+    std::ranges::copy(picture.bytes(), pinned.bytes().begin());
+    const Frame frame{context, picture.desc()};
+    const auto pass = [&] {
+        for (int i = 0; i < frames; ++i) {
+            upload(stream, pinned, frame);
+        }
+        stream.finish();
+    };
+    return measure(pass, frames, seconds);
+}
+
+using KernelHandle = std::unique_ptr<std::remove_pointer_t<cl_kernel>, decltype(&clReleaseKernel)>;
+
+KernelHandle empty_kernel(const Context& context) {
+    const char* source = "__kernel void nothing(void) {}";
+    cl_int status = CL_SUCCESS;
+    const std::unique_ptr<std::remove_pointer_t<cl_program>, decltype(&clReleaseProgram)> program{
+        clCreateProgramWithSource(opencl::native(context), 1, &source, nullptr, &status),
+        clReleaseProgram};
+    check_call(status, "clCreateProgramWithSource");
+    check_call(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr), "clBuildProgram");
+    KernelHandle kernel{clCreateKernel(program.get(), "nothing", &status), clReleaseKernel};
+    check_call(status, "clCreateKernel");
+    return kernel;
+}
+
+} // namespace
+
+Row run_streamed(const Context& context, const Case& work, const Settings& settings) {
+    constexpr int frames = 128;
+    constexpr int depth = PipelineOptions{}.depth;
+    const HostFrame input = noise(work.source);
+    const HostFrame wanted = resize(context, input, work.destination, work.filter).picture;
+    Row row{work.name, "", 0, {}, {}};
+    Pipeline pipeline{
+        context, work.source, work.destination,
+        [&](const PipelineFrame& frame) {
+            row.kernel =
+                resize(frame.stream, frame.source, frame.destination, work.filter).kernel();
+        },
+        [&](const PipelineOutput& output) {
+            if (output.number < depth &&
+                !std::ranges::equal(output.picture.bytes(), wanted.bytes())) {
+                throw Error{work.name + ": a streamed frame is wrong"};
+            }
+        }};
+    // The ring is filled once, as a decoder would fill it at no cost to this thread.
+    for (int i = 0; i < depth; ++i) {
+        std::ranges::copy(input.bytes(), pipeline.input().bytes().begin());
+        pipeline.submit();
+    }
+    const auto pass = [&] {
+        for (int i = 0; i < frames; ++i) {
+            pipeline.submit();
+        }
+        pipeline.finish();
+    };
+    row.time = measure(pass, frames, settings.seconds);
+    row.peers.push_back(
+        {"upload alone", "", time_uploads(context, input, frames, settings.seconds)});
+    return row;
+}
+
+Row run_host_cost(const Context& context, const Case& work, const Settings& settings) {
+    constexpr int calls = 100;
+    const Stream stream{context, {.timings = false}};
+    const Frame source{context, work.source};
+    const Frame destination{context, work.destination};
+    upload(stream, noise(work.source), source);
+    const auto time = [&](const auto& call) {
+        const auto pass = [&] {
+            for (int i = 0; i < calls; ++i) {
+                call();
+            }
+        };
+        return measure(pass, calls, settings.seconds, [&] { stream.finish(); });
+    };
+
+    const KernelHandle kernel = empty_kernel(context);
+    const auto bare = [&] {
+        const std::size_t one = 1;
+        check_call(clEnqueueNDRangeKernel(opencl::native(stream), kernel.get(), 1, nullptr, &one,
+                                          &one, 0, nullptr, nullptr),
+                   "clEnqueueNDRangeKernel");
+    };
+    const auto ours = [&] { return resize(stream, source, destination, work.filter); };
+    return {
+        work.name, std::string{ours().kernel()}, 0, time(ours), {{"bare enqueue", "", time(bare)}}};
+}
+
+} // namespace bench

@@ -1,0 +1,249 @@
+#include "bench/cuda_pictures.hpp"
+#include "bench/peers.hpp"
+
+#include <nppi.h>
+
+namespace bench {
+namespace {
+
+using namespace clframe;
+
+struct Job {
+    Case work;
+    CudaPictures from;
+    CudaPictures to;
+    int pictures_per_call;
+    NppStreamContext context;
+};
+
+/// Enqueues `count` pictures from `first` on.
+using Call = std::function<void(int first, int count)>;
+
+/// `tall` says that a call treats its pictures as one image, which those of a span are not.
+Offer make_offer(const Case& work, std::string note, bool tall, Call (*make_call)(const Job&)) {
+    const auto prepare = [tall, make_call](const PeerWork& peer) {
+        const int count = tall && peer.work.calls == Calls::span ? 1 : peer.pictures_per_call;
+        const auto job = std::make_shared<Job>(Job{peer.work,
+                                                   {peer.work.source, peer.pictures},
+                                                   {peer.work.destination, peer.pictures},
+                                                   count,
+                                                   npp_context()});
+        for (int picture = 0; picture < peer.pictures; ++picture) {
+            job->from.write(picture, peer.source(picture));
+        }
+        const auto run = [job, count, rounds = peer.rounds, call = make_call(*job)] {
+            for (int done = 0; done < rounds * job->from.pictures(); done += count) {
+                call(done % job->from.pictures(), count);
+            }
+            check(cudaDeviceSynchronize());
+        };
+        return Pass{run, [job] { return job->to.read(job->to.pictures() - 1); }};
+    };
+    return {work, std::move(note), prepare};
+}
+
+NppiRect whole(NppiSize size) {
+    return {0, 0, size.width, size.height};
+}
+
+/// For each picture, an entry for each of `planes`, on the device.
+std::shared_ptr<void> batch_list(const CudaPictures& from, const CudaPictures& to,
+                                 std::initializer_list<int> planes, int skipped_rows = 0) {
+    std::vector<NppiResizeBatchCXR> list;
+    for (int picture = 0; picture < from.pictures(); ++picture) {
+        for (const int plane : planes) {
+            list.push_back({from.at(plane, picture), from.pitch(plane),
+                            to.at(plane, picture) + std::ptrdiff_t{skipped_rows} * to.pitch(plane),
+                            to.pitch(plane)});
+        }
+    }
+    const std::size_t bytes = std::span{list}.size_bytes();
+    auto memory = cuda_memory(bytes);
+    check(cudaMemcpy(memory.get(), list.data(), bytes, cudaMemcpyHostToDevice));
+    return memory;
+}
+
+int interpolation(const ResizeOptions& filter) {
+    if (filter.filter == Filter::bilinear) {
+        return NPPI_INTER_LINEAR;
+    }
+    return filter.filter == Filter::bicubic ? NPPI_INTER_CUBIC : NPPI_INTER_LANCZOS;
+}
+
+Call resize_planes(const Job& job) {
+    return [&job](int first, int count) {
+        const int bytes = sample_bytes(format_info(job.work.source.format).sample);
+        for (int index = 0; index < 3 * count; ++index) {
+            const auto resize = [&]<typename Sample>(auto function, Sample /*sample*/) {
+                const int plane = index % 3;
+                const NppiSize from = job.from.size(plane, bytes);
+                const NppiSize to = job.to.size(plane, bytes);
+                check(function(job.from.at<Sample>(plane, first + index / 3), job.from.pitch(plane),
+                               from, whole(from), job.to.at<Sample>(plane, first + index / 3),
+                               job.to.pitch(plane), to, whole(to), interpolation(job.work.filter),
+                               job.context));
+            };
+            if (bytes == 1) {
+                resize(nppiResize_8u_C1R_Ctx, Npp8u{});
+            } else {
+                resize(nppiResize_16u_C1R_Ctx, Npp16u{});
+            }
+        }
+    };
+}
+
+/// The batch call takes bytes only, and has no Lanczos.
+Call resize_batches(const Job& job) {
+    const std::array lists{batch_list(job.from, job.to, {0}), batch_list(job.from, job.to, {1, 2})};
+    return [&job, lists](int first, int count) {
+        for (const int plane : {0, 1}) {
+            const NppiSize from = job.from.size(plane, 1);
+            const NppiSize to = job.to.size(plane, 1);
+            auto* list = static_cast<NppiResizeBatchCXR*>(lists.at(plane == 0 ? 0 : 1).get());
+            check(nppiResizeBatch_8u_C1R_Ctx(
+                from, whole(from), to, whole(to), interpolation(job.work.filter),
+                list + std::ptrdiff_t{first} * (plane + 1),
+                static_cast<unsigned>(count * (plane + 1)), job.context));
+        }
+    };
+}
+
+void nv12_to_rgb(const Job& job, const CudaPictures& to, int first, int count) {
+    const std::array<const Npp8u*, 2> planes{job.from.at(0, first), job.from.at(1, first)};
+    check(nppiNV12ToRGB_709CSC_8u_P2C3R_Ctx(planes.data(), job.from.pitch(0), to.at(0, first),
+                                            to.pitch(0), to.size(0, 3, count), job.context));
+}
+
+Call convert_to_rgb(const Job& job) {
+    return [&job](int first, int count) { nv12_to_rgb(job, job.to, first, count); };
+}
+
+Call convert_from_rgb(const Job& job) {
+    return [&job](int first, int count) {
+        constexpr Npp32f bt709[3][4]{{0.1826F, 0.6142F, 0.0620F, 16},
+                                     {-0.1006F, -0.3386F, 0.4392F, 128},
+                                     {0.4392F, -0.3989F, -0.0403F, 128}};
+        std::array planes{job.to.at(0, first), job.to.at(1, first)};
+        std::array pitches{job.to.pitch(0), job.to.pitch(1)};
+        check(nppiRGBToNV12_8u_ColorTwist32f_C3P2R_Ctx(
+            job.from.at(0, first), job.from.pitch(0), planes.data(), pitches.data(),
+            job.from.size(0, 3, count), bt709, job.context));
+    };
+}
+
+Call split_chroma(const Job& job) {
+    return [&job](int first, int count) {
+        const std::array<const Npp8u*, 2> from{job.from.at(0, first), job.from.at(1, first)};
+        std::array to{job.to.at(0, first), job.to.at(1, first), job.to.at(2, first)};
+        std::array pitches{job.to.pitch(0), job.to.pitch(1), job.to.pitch(2)};
+        check(nppiNV12ToYUV420_8u_P2P3R_Ctx(from.data(), job.from.pitch(0), to.data(),
+                                            pitches.data(), job.from.size(0, 1, count),
+                                            job.context));
+    };
+}
+
+/// Invert and flip across.
+Call by_plane(const Job& job) {
+    return [&job](int first, int count) {
+        const bool rgb = job.work.source.format == Format::rgb24;
+        for (int plane = 0; plane < job.from.planes(); ++plane) {
+            const auto call = [&](auto function, int pixel_bytes, auto... more) {
+                check(function(job.from.at(plane, first), job.from.pitch(plane),
+                               job.to.at(plane, first), job.to.pitch(plane),
+                               job.from.size(plane, pixel_bytes, count), more..., job.context));
+            };
+            if (job.work.kind == Kind::invert) {
+                call(nppiNot_8u_C1R_Ctx, 1);
+            } else {
+                call(rgb ? nppiMirror_8u_C3R_Ctx : nppiMirror_8u_C1R_Ctx, rgb ? 3 : 1,
+                     NPP_VERTICAL_AXIS);
+            }
+        }
+    };
+}
+
+/// Six calls for a whole batch. The border is filled only once, and the last two steps take each
+/// picture as one long row.
+Call make_tensors(const Job& job) {
+    const int side = job.work.destination.width;
+    const int area = side * side;
+    const int pictures = job.from.pictures();
+    const NppiSize content{side, side * job.work.source.height / job.work.source.width};
+    const CudaPictures rgb{job.work.source.with_format(Format::rgb24), pictures};
+    const CudaPictures padded{{Format::rgb24, side, side}, pictures};
+    const CudaPictures split{{Format::gray, side, side, 3}, pictures};
+    check(cudaMemset(padded.at(0, 0), static_cast<int>(letterboxing.pad),
+                     static_cast<std::size_t>(3 * area) * static_cast<std::size_t>(pictures)));
+    const auto list = batch_list(rgb, padded, {0}, (side - content.height) / 2);
+    return [=, &job](int first, int count) {
+        nv12_to_rgb(job, rgb, first, count);
+        check(nppiResizeBatch_8u_C3R_Ctx(rgb.size(0, 3), whole(rgb.size(0, 3)), content,
+                                         whole(content), NPPI_INTER_LINEAR,
+                                         static_cast<NppiResizeBatchCXR*>(list.get()) + first,
+                                         static_cast<unsigned>(count), job.context));
+        Npp8u* red = split.at(0, first);
+        const std::array channels{red, red + area, red + area + area};
+        check(nppiCopy_8u_C3P3R_Ctx(padded.at(0, first), 3 * area, channels.data(), 3 * area,
+                                    {area, count}, job.context));
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto normalised = [i](double value) {
+                return static_cast<float>((value - letterboxing.mean[i]) / letterboxing.std_dev[i]);
+            };
+            check(nppiScale_8u32f_C1R_Ctx(
+                channels[i], 3 * area, job.to.at<Npp32f>(0, first) + (channels[i] - red), 12 * area,
+                {area, count}, normalised(0), normalised(1), job.context));
+        }
+    };
+}
+
+std::optional<Offer> offer_resize(const Case& work) {
+    if (work.source.format != work.destination.format) {
+        return std::nullopt;
+    }
+    // NPP cannot resize two interleaved channels.
+    const Case own = planar(work);
+    std::string note = own.source == work.source ? "" : "planar chroma";
+    if (work.filter.filter == Filter::bicubic) {
+        note += note.empty() ? "no antialiasing" : ", no antialiasing";
+    }
+    const bool batched =
+        own.source.format == Format::yuv420p && work.filter.filter != Filter::lanczos;
+    return make_offer(own, note, false, batched ? resize_batches : resize_planes);
+}
+
+std::optional<Offer> offer_conversion(const Case& work) {
+    const Format from = work.source.format;
+    const Format to = work.destination.format;
+    if (from == Format::nv12 && to == Format::rgb24) {
+        return make_offer(work, work.filter.filter == Filter::nearest ? "" : "nearest chroma", true,
+                          convert_to_rgb);
+    }
+    if (from == Format::nv12 && to == Format::yuv420p) {
+        return make_offer(work, "", true, split_chroma);
+    }
+    return from == Format::rgb24
+               ? std::optional{make_offer(work, "2x2 chroma", true, convert_from_rgb)}
+               : std::nullopt;
+}
+
+} // namespace
+
+std::optional<Offer> offer_npp(const Case& work) {
+    switch (work.kind) {
+    case Kind::resize:
+        return offer_resize(work);
+    case Kind::convert:
+        return offer_conversion(work);
+    case Kind::tensor:
+        return make_offer(work, work.filter.antialias ? "no antialiasing" : "", true, make_tensors);
+    case Kind::invert:
+        return make_offer(work, "", true, by_plane);
+    case Kind::flip:
+        return make_offer(planar(work), work.source.format == Format::nv12 ? "planar chroma" : "",
+                          true, by_plane);
+    default:
+        return std::nullopt;
+    }
+}
+
+} // namespace bench

@@ -1,0 +1,83 @@
+#include "cli/run_frames.hpp"
+
+#include <clframe/pipeline.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+/// One frame being read, one on the device, and one being written.
+constexpr std::size_t depth = 3;
+
+void add(Total& total, const Event& event) {
+    const std::optional<Timing> timing = event.timing();
+    total = total && timing ? Total{*total + timing->duration()} : std::nullopt;
+}
+
+/// Keeps the kind of error, which decides the exit status. Frames count from 1, as in the readers'
+/// messages; what goes wrong at the first one is not about that frame.
+[[noreturn]] void rethrow(const FrameError& error) {
+    const auto numbered = [&](const std::exception& cause) {
+        return fmt::format("frame {}: {}", error.frame() + 1, cause.what());
+    };
+    if (error.frame() == 0) {
+        error.rethrow_cause();
+    }
+    try {
+        error.rethrow_cause();
+    } catch (const DriverError& cause) {
+        throw DriverError{numbered(cause), cause.code()};
+    } catch (const std::exception& cause) {
+        throw std::runtime_error{numbered(cause)};
+    }
+}
+
+void feed(Pipeline& pipeline, Reader& reader) {
+    try {
+        while (reader.read(pipeline.input().bytes())) {
+            pipeline.submit();
+        }
+    } catch (...) {
+        // A pipe still gets every frame before a damaged one.
+        pipeline.finish();
+        throw;
+    }
+    pipeline.finish();
+}
+
+} // namespace
+
+Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
+    Totals totals;
+    // Frames that are in flight together never share an element.
+    std::array<std::vector<Event>, depth> calls;
+    const auto work = [&](const PipelineFrame& frame) {
+        calls[frame.number % depth] = job.operation(frame.stream, frame.source, frame.destination);
+    };
+    const auto deliver = [&](const PipelineOutput& output) {
+        add(totals.upload, output.uploaded);
+        for (const Event& call : calls[output.number % depth]) {
+            add(totals.kernels, call);
+            totals.kernel = call.kernel();
+        }
+        add(totals.download, output.downloaded);
+        writer.write(output.picture.bytes());
+        job.on_progress(++totals.frames);
+    };
+    try {
+        Pipeline pipeline{job.context, job.source, job.destination,
+                          work,        deliver,    {depth, {.timings = job.timed}}};
+        feed(pipeline, reader);
+    } catch (const FrameError& error) {
+        rethrow(error);
+    }
+    writer.finish();
+    return totals;
+}
+
+} // namespace cli
