@@ -16,26 +16,36 @@ INLINE Chunk load_aligned_chunk(__global const uchar* at) {
     return chunk;
 }
 
-/// From any address, in aligned words. Touches up to 3 bytes before the chunk and 4 after it.
-INLINE Chunk load_shifted_chunk(__global const uchar* at) {
-    const uint skew = (uint)(size_t)at & 3;
-    __global const uint* words = (__global const uint*)(at - skew);
-    Chunk chunk;
-    UNROLL
-    for (int i = 0; i < 4; ++i) {
-        chunk.words[i] = (uint)(upsample(words[i + 1], words[i]) >> (8 * skew));
-    }
-    return chunk;
+/// The words of the widest access that divides `count` of them.
+INLINE int piece_words(int count) {
+    return count % 4 == 0 ? 4 : (count % 2 == 0 ? 2 : 1);
 }
 
-/// From any address. Touches `bytes` bytes at most; the rest of the chunk is unspecified.
-INLINE Chunk load_partial_chunk(__global const uchar* at, int bytes) {
-    Chunk chunk = {{0}};
-    UNROLL
-    for (int i = 0; i < 16; ++i) {
-        chunk.words[i / 4] |= (uint)at[min(i, bytes - 1)] << (8 * (i % 4));
+/// For these two, `at` is a multiple of the size of `count` words, which is 1, 2 or 4.
+INLINE void read_words(uint* words, __global const uchar* at, int count) {
+    if (count == 4) {
+        const uint4 four = *(__global const uint4*)at;
+        words[0] = four.x;
+        words[1] = four.y;
+        words[2] = four.z;
+        words[3] = four.w;
+    } else if (count == 2) {
+        const uint2 two = *(__global const uint2*)at;
+        words[0] = two.x;
+        words[1] = two.y;
+    } else {
+        words[0] = *(__global const uint*)at;
     }
-    return chunk;
+}
+
+INLINE void write_words(__global uchar* at, const uint* words, int count) {
+    if (count == 4) {
+        *(__global uint4*)at = (uint4)(words[0], words[1], words[2], words[3]);
+    } else if (count == 2) {
+        *(__global uint2*)at = (uint2)(words[0], words[1]);
+    } else {
+        *(__global uint*)at = words[0];
+    }
 }
 
 /// Sample `index`, in the low bits; the higher ones may hold its neighbours.
@@ -69,6 +79,24 @@ INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
                    (int)(b >> (8 * i) & 255) * (weights >> 16);
     }
 #endif
+}
+
+/// Adds each unsigned sample of `word` times the byte of `weights` with its index.
+INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_bytes) {
+#ifdef HAS_PTX
+    if (sample_bytes == 1) {
+        __asm__("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(weights));
+    } else {
+        __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(weights));
+    }
+#else
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        sum += (word >> (8 * sample_bytes * i % 32) & (sample_bytes == 1 ? 0xFF : 0xFFFF)) *
+               (weights >> 8 * i & 0xFF);
+    }
+#endif
+    return sum;
 }
 
 /// Two sums, shifted right, as the halves of a word.

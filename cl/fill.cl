@@ -7,14 +7,14 @@ STEP void fill_rows(const Work* work, Rows to, uint4 first, uint4 second, uint4 
     for (int y = my.top; y < my.bottom; ++y) {
         __global uchar* destination = row_of(to, y);
         NO_UNROLL
-        for (int unit = my.left; unit < my.right; ++unit) {
-            const uint4 chunk = PICK(unit % 3, first, second, third);
-            if (in_chunks(16 * unit, 16, my.length)) {
-                write_chunk(destination + 16 * unit, chunk);
+        for (int start = my.left; start < my.right; start += 16) {
+            const uint4 chunk = PICK(start / 16 % 3, first, second, third);
+            if (in_chunks(start, 16, my.right)) {
+                write_chunk(destination + start, chunk);
                 continue;
             }
             NO_UNROLL
-            for (int x = 16 * unit; x < min(16 * unit + 16, my.length); ++x) {
+            for (int x = start; x < min(start + 16, my.right); ++x) {
                 destination[x] = chunk_byte(chunk, x % 16);
             }
         }

@@ -9,10 +9,10 @@ STEP void invert_rows(const Work* work, Rows from, Rows to, uint4 keep, uint4 fl
     for (int y = my.top; y < my.bottom; ++y) {
         __global const uchar* source = row_of(from, y);
         __global uchar* destination = row_of(to, y);
-        int x = 16 * my.left;
-        const int end = min(16 * my.right, my.length);
+        int x = my.left;
+        const int end = my.right;
         for (; in_chunks(x, 16, end); x += 16) {
-            write_chunk(destination + x, (read_chunk(source + x) & keep) ^ flip);
+            write_chunk(destination + x, (read_chunk(source + x, true) & keep) ^ flip);
         }
         NO_UNROLL
         for (; x < end; ++x) {

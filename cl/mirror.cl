@@ -1,5 +1,9 @@
 // Copy, flip, mirror and the half turn: each destination row is one source row, as it is, reversed,
 // or the one followed by the other. The unit is 16 bytes, or 48 if elements do not divide 16.
+// A mirror's lower half is written with its upper one, so that the source is read once.
+//
+// The host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes'
+// elements; PACKED_LUMA, which is Move's `packed_luma`; and REVERSES, 0 if no row is reversed.
 
 #include "moves.h"
 
@@ -15,57 +19,35 @@ INLINE int source_byte(const Mover* my, int x) {
 
 /// Reverses the elements of one unit, and also the two luma samples within those of yuyv422.
 INLINE void reverse_unit(__global const uchar* source, __global uchar* destination, int size,
-                         int packed_luma) {
+                         bool on_chunk) {
     const int chunks = size % 3 == 0 ? 3 : 1;
-    Bytes in[3];
+    uint4 in[3];
     UNROLL
-    for (int chunk = 0; chunk < 3; ++chunk) {
-        if (chunk < chunks) {
-            in[chunk].vector = as_uchar16(read_chunk_anywhere(source + 16 * chunk));
-        }
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+        in[chunk] = read_chunk(source + 16 * chunk, on_chunk);
     }
     UNROLL
-    for (int chunk = 0; chunk < 3; ++chunk) {
-        if (chunk < chunks) {
-            Bytes out;
-            UNROLL
-            for (int i = 0; i < 16; ++i) {
-                const int x = 16 * chunk + i;
-                const int within = x % 2 == packed_luma ? x % size ^ 2 : x % size;
-                const int from = 16 * chunks - size - x / size * size + within;
-                out.at[i] = in[from / 16].at[from % 16];
-            }
-            write_chunk(destination + 16 * chunk, as_uint4(out.vector));
-        }
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+        const int16 x = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + 16 * chunk;
+        const int16 within = x % 2 == PACKED_LUMA ? x % size ^ 2 : x % size;
+        write_chunk(destination + 16 * chunk,
+                    pick_chunk(in, chunks, 16 * chunks - size - x / size * size + within));
     }
 }
 
 /// Does the whole units from `x` to `end`, and returns where they stop. `size` is a constant.
 INLINE int reverse_units(__global const uchar* source, __global uchar* destination, int x, int end,
-                         int length, int size, int packed_luma) {
+                         int length, int size) {
     const int unit = size % 3 == 0 ? 48 : 16;
     NO_UNROLL
     for (; x + unit <= end; x += unit) {
-        reverse_unit(source + (length - x - unit), destination + x, size, packed_luma);
+        if (SHAPE == SHAPE_GPU && length % 16 == 0) {
+            reverse_unit(source + (length - x - unit), destination + x, size, true);
+        } else {
+            reverse_unit(source + (length - x - unit), destination + x, size, false);
+        }
     }
     return x;
-}
-
-INLINE int reverse(const Mover* my, __global const uchar* source, __global uchar* destination,
-                   int x, int end) {
-#define REVERSE(size, luma) reverse_units(source, destination, x, end, my->work.length, size, luma)
-    // clang-format off
-    switch (my->plane.element_bytes) {
-    case 1: return REVERSE(1, -1);
-    case 2: return REVERSE(2, -1);
-    case 3: return REVERSE(3, -1);
-    case 4: return PICK(my->packed_luma, REVERSE(4, 0), REVERSE(4, 1), REVERSE(4, -1));
-    case 6: return REVERSE(6, -1);
-    case 8: return REVERSE(8, -1);
-    case 12: return REVERSE(12, -1);
-    default: return REVERSE(16, -1);
-    }
-    // clang-format on
 }
 
 INLINE int move_bytes(const Mover* my, __global const uchar* source, __global uchar* destination,
@@ -77,23 +59,50 @@ INLINE int move_bytes(const Mover* my, __global const uchar* source, __global uc
     return x;
 }
 
+INLINE void move_row(const Mover* my, __global const uchar* source, __global uchar* destination) {
+    const int end = my->work.right;
+    int x = my->work.left;
+    for (; in_chunks(x, 16, min(end, my->plane.straight_end)); x += 16) {
+        write_chunk(destination + x, read_chunk(source + x, true));
+    }
+    if (SHAPE != SHAPE_GENERAL && x < end) {
+        x = move_bytes(my, source, destination, x, min(end, my->plane.reversed_start));
+        x = FIRST_BYTES == LATER_BYTES || my->work.part == 0
+                ? reverse_units(source, destination, x, end, my->work.length, FIRST_BYTES)
+                : reverse_units(source, destination, x, end, my->work.length, LATER_BYTES);
+    }
+    move_bytes(my, source, destination, x, end);
+}
+
+/// `twin` is the row's reflection in a mirror, and otherwise the row itself.
+INLINE void copy_row(const Mover* my, __global const uchar* source, __global uchar* destination,
+                     __global uchar* twin) {
+    const int end = my->work.right;
+    int x = my->work.left;
+    for (; in_chunks(x, 16, end); x += 16) {
+        const uint4 chunk = read_chunk(source + x, true);
+        write_chunk(destination + x, chunk);
+        if (twin != destination) {
+            write_chunk(twin + x, chunk);
+        }
+    }
+    NO_UNROLL
+    for (; x < end; ++x) {
+        twin[x] = destination[x] = source[x];
+    }
+}
+
 STEP void move_rows(const Mover* mover) {
     const Mover my = *mover;
-    const int unit = my.across != ORDER_SAME && my.plane.element_bytes % 3 == 0 ? 48 : 16;
-    const int end = min(unit * my.work.right, my.work.length);
     for (int y = my.work.top; y < my.work.bottom; ++y) {
         __global const uchar* source =
             source_row(my.from, source_index(my.down, y, my.plane.height));
-        __global uchar* destination = row_of(my.to, y);
-        int x = unit * my.work.left;
-        for (; in_chunks(x, 16, min(end, my.plane.straight_end)); x += 16) {
-            write_chunk(destination + x, read_chunk(source + x));
+        if (SHAPE == SHAPE_GENERAL ? my.across == ORDER_SAME : !REVERSES) {
+            copy_row(&my, source, row_of(my.to, y),
+                     row_of(my.to, my.down == ORDER_MIRRORED ? my.plane.height - 1 - y : y));
+        } else {
+            move_row(&my, source, row_of(my.to, y));
         }
-        if (SHAPE != SHAPE_GENERAL && x < end) {
-            x = move_bytes(&my, source, destination, x, min(end, my.plane.reversed_start));
-            x = reverse(&my, source, destination, x, end);
-        }
-        move_bytes(&my, source, destination, x, end);
     }
 }
 

@@ -5,11 +5,40 @@
 
 #include "row_work.h"
 
-/// With constant indexes, moving these bytes compiles to shuffles.
-typedef union {
-    uchar16 vector;
-    uchar at[16];
-} Bytes;
+/// The bytes at constant `indexes` of up to three chunks.
+INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
+    uint4 picked = 0;
+#ifdef HAS_PTX
+    const int4 quarters[4] = {indexes.s0123, indexes.s4567, indexes.s89ab, indexes.scdef};
+    uint words[4] = {0};
+    UNROLL
+    for (int i = 0; i < 4 * 4 * count; ++i) {
+        const int word = i / 4;
+        const int4 at = quarters[i % 4] - 4 * word;
+        const int4 nibbles = at >= 0 && at < 4 ? at + 4 : (int4)(0, 1, 2, 3);
+        const uint selector = nibbles.x | nibbles.y << 4 | nibbles.z << 8 | nibbles.w << 12;
+        const uint4 chunk = chunks[word / 4];
+        if (selector != 0x3210) {
+            words[i % 4] = pick_bytes(
+                words[i % 4],
+                word % 4 == 0 ? chunk.x : PICK(word % 4 - 1, chunk.y, chunk.z, chunk.w), selector);
+        }
+    }
+    picked = (uint4)(words[0], words[1], words[2], words[3]);
+#else
+    UNROLL
+    for (int i = 0; i < count; ++i) {
+        const uchar16 mask = CONVERT(indexes & 15, uchar16);
+#if NATIVE_CLANG
+        const uchar16 bytes = __builtin_shufflevector(as_uchar16(chunks[i]), mask);
+#else
+        const uchar16 bytes = shuffle(as_uchar16(chunks[i]), mask);
+#endif
+        picked = as_uint4(CONVERT(indexes >> 4 == i, char16) ? bytes : as_uchar16(picked));
+    }
+#endif
+    return picked;
+}
 
 /// One work-item's plane.
 typedef struct {

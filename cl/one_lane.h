@@ -5,6 +5,9 @@
 
 #include "prelude.h"
 
+#define LANES 1
+#define first_lane(value) (value)
+
 typedef int Ints;
 typedef uint Uints;
 typedef float Floats;

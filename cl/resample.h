@@ -38,6 +38,11 @@ INLINE int high_weight(int word) {
     return word >> 16;
 }
 
+INLINE int fixed_weight(Table weights, int tap, int stride) {
+    const int word = weights[tap / 2 * stride];
+    return tap % 2 == 0 ? low_weight(word) : high_weight(word);
+}
+
 /// A fixed-point column sum starts here, and is then shifted right by the source's bits. That
 /// rounds it to 14 bits and leaves a 16-bit word room for the sign and the filter's overshoot.
 INLINE int column_rounding(Coding source) {
@@ -49,9 +54,8 @@ INLINE int column_rounding(Coding source) {
 #define INPUTS MAX_INPUTS
 #endif
 
-/// One stored sample, from the filtered inputs.
-INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend, Coding source,
-                         Coding destination, int tensor_step) {
+/// An output's value, from the filtered inputs.
+INLINE Floats blended(const Floats inputs[INPUTS], Output output, Blend blend) {
     Floats value = blend.offset;
     UNROLL
     for (int i = 0; i < INPUTS; ++i) {
@@ -59,10 +63,21 @@ INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend
             value = fused(inputs[i], (Floats)blend.gains[i], value);
         }
     }
+    return value;
+}
+
+INLINE Floats normalised(Floats value, Blend blend, Coding destination, int tensor_step) {
     if (tensor_step != 0 && destination.kind == KIND_FLOAT) {
         value = fused(saturated(value), (Floats)blend.scale, (Floats)blend.bias);
     }
-    return encode(value, destination, source.kind == KIND_FLOAT);
+    return value;
+}
+
+/// One stored sample.
+INLINE Uints make_sample(const Floats inputs[INPUTS], Output output, Blend blend, Coding source,
+                         Coding destination, int tensor_step) {
+    return encode(normalised(blended(inputs, output, blend), blend, destination, tensor_step),
+                  destination, source.kind == KIND_FLOAT);
 }
 
 /// By Newton's method, since devices round their own division differently.

@@ -15,11 +15,6 @@ typedef struct {
     float excess; ///< What rounding has added to `value`.
 } Sum;
 
-static int fixed_weight(Table weights, int tap, int stride) {
-    const int word = weights[tap / 2 * stride];
-    return tap % 2 == 0 ? low_weight(word) : high_weight(word);
-}
-
 static void add_float(Sum* sum, float sample, float weight, int arithmetic) {
     if (arithmetic == ARITHMETIC_FLOAT) {
         sum->value = fma(sample, weight, sum->value);

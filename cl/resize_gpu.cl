@@ -5,12 +5,18 @@
 // Beyond what resize_tiles.h needs, the host defines:
 //   GROUP_SIZE  a power of two, at most 32 * TILE_ROWS
 //   ALIGNED     1 if source rows can be read in aligned chunks, and destination rows start on a
-//               multiple of 4. Otherwise destination samples must still be aligned to their size.
+//               multiple of 4. Otherwise samples are aligned, and the source's words can be read.
 
-#include "chunks.h"
 #include "one_lane.h"
+#include "shifted_chunks.h"
 
 #include "resize_tiles.h"
+
+#if WORDS != 0
+#define UNROLL_WORDS UNROLL
+#else
+#define UNROLL_WORDS NO_UNROLL
+#endif
 
 enum {
     CHUNK_SAMPLES = 16 / SOURCE_BYTES,
@@ -24,12 +30,14 @@ INLINE int buffer_origin(const Tile* tile, Axis across, int step) {
     return (firsts(tile->plan, across)[tile->left] * step) & -CHUNK_SAMPLES;
 }
 
-/// `before` and `after` are the bytes of the row on each side of `at`.
-INLINE Chunk load_chunk(__global const uchar* at, int before, int after) {
+/// `after` is the number of bytes from `at` to the end of the row.
+INLINE Chunk load_chunk(__global const uchar* at, int after) {
     if (ALIGNED) {
         return load_aligned_chunk(at);
     }
-    return before >= 3 && after >= 20 ? load_shifted_chunk(at) : load_partial_chunk(at, after);
+    Chunk chunk;
+    read_shifted_words(chunk.words, at, 4, min(after, 16));
+    return chunk;
 }
 
 #if FIXED
@@ -37,18 +45,18 @@ INLINE Chunk load_chunk(__global const uchar* at, int before, int after) {
 typedef int Sum;
 #define FIRST_SUM 0
 
-INLINE void filter_chunk(__global const uchar* at, int before, int after, uint pitch, Axis down,
-                         Table weights, __local uint4* filtered) {
+INLINE void filter_chunk(__global const uchar* at, int after, uint pitch, Axis down, Table weights,
+                         __local uint4* filtered) {
     int sums[CHUNK_SAMPLES];
     UNROLL
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
         sums[i] = column_rounding(layout.source);
     }
-    NO_UNROLL
+    UNROLL_WORDS
     for (int word = 0; word < down.words; ++word, at += 2 * (size_t)pitch) {
         const int pair = weights[word];
-        const Chunk a = load_chunk(at, before, after);
-        const Chunk b = load_chunk(at + (2 * word + 1 < down.taps ? pitch : 0), before, after);
+        const Chunk a = load_chunk(at, after);
+        const Chunk b = load_chunk(at + (2 * word + 1 < down.taps ? pitch : 0), after);
         UNROLL
         for (int i = 0; i < CHUNK_SAMPLES; i += SOURCE_BYTES == 1 ? 4 : 1) {
             if (SOURCE_BYTES == 1) {
@@ -79,17 +87,17 @@ INLINE Sum add_word(Sum sum, __local const Middle* samples, int step, int word) 
 typedef float Sum;
 #define FIRST_SUM EMPTY_SUM
 
-INLINE void filter_chunk(__global const uchar* at, int before, int after, uint pitch, Axis down,
-                         Table weights, __local uint4* filtered) {
+INLINE void filter_chunk(__global const uchar* at, int after, uint pitch, Axis down, Table weights,
+                         __local uint4* filtered) {
     float sums[CHUNK_SAMPLES];
     UNROLL
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
         sums[i] = EMPTY_SUM;
     }
-    NO_UNROLL
+    UNROLL_WORDS
     for (int word = 0; word < down.words; ++word, at += pitch) {
         const float weight = as_float(weights[word]);
-        const Chunk chunk = load_chunk(at, before, after);
+        const Chunk chunk = load_chunk(at, after);
         UNROLL
         for (int i = 0; i < CHUNK_SAMPLES; ++i) {
             float sample = decode(chunk_sample(&chunk, i, SOURCE_BYTES), layout.source);
@@ -128,8 +136,8 @@ INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* b
             // Repeating the last row, where a branch would skip it, lets the turns' loads overlap.
             const int y = min(tile->top + row, tile->bottom - 1);
             filter_chunk(source_row(rows, firsts(tile->plan, down)[y]) + x * SOURCE_BYTES,
-                         x * SOURCE_BYTES, (feed.row_samples - x) * SOURCE_BYTES, rows.pitch_bytes,
-                         down, weights_down(tile->plan, down, y),
+                         (feed.row_samples - x) * SOURCE_BYTES, rows.pitch_bytes, down,
+                         weights_down(tile->plan, down, y),
                          (__local uint4*)(buffer + row * SPAN + (x - origin)));
         }
     }
@@ -153,7 +161,7 @@ INLINE void filter_across(int recipe, const Tile* tile, int feed, int x,
     const Axis across = known(tile->job->feeds[feed].across);
     const Table weights = weights_across(tile->plan, across, x);
     buffer += firsts(tile->plan, across)[x] * step - buffer_origin(tile, across, step);
-    NO_UNROLL
+    UNROLL_WORDS
     for (int word = 0; word < across.words; ++word, buffer += TAPS_PER_WORD * step) {
         const int weight = weights[word * BLOCK];
         UNROLL

@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     int plane;
     int row_samples;
+    int rows;
     Axis down;
     Axis across;
 } Feed;

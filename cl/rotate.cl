@@ -1,9 +1,38 @@
-// The quarter turns: each destination row is a source column. The unit is a square block, 16 bytes
-// wide, that is transposed in registers; elements that do not divide 16 move one by one.
-// Neighbouring units lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both
-// sides.
+// The quarter turns: each destination row is a source column. The unit is a square block that is
+// transposed in registers: 16 bytes wide, or 12 if elements do not divide 16. Neighbouring units
+// lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both sides.
+//
+// For the tuned shapes the host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes'
+// elements, and ALIGNED_BLOCKS, 1 if a GPU can read the rows of each block in aligned accesses.
 
 #include "moves.h"
+
+INLINE void read_three_words(uint words[3], __global const uchar* at) {
+    if (SHAPE == SHAPE_GPU ? !ALIGNED_BLOCKS : false) {
+        read_shifted_words(words, at, 3, 12);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        words[i] = SHAPE == SHAPE_GPU ? ((__global const uint*)at)[i] : load_word(at + 4 * i);
+    }
+}
+
+INLINE void write_three_words(__global uchar* at, uint4 chunk) {
+    const uint words[3] = {chunk.x, chunk.y, chunk.z};
+    if (SHAPE == SHAPE_GPU ? !ALIGNED : false) {
+        write_shifted_words(at, words, 3);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        if (SHAPE == SHAPE_GPU) {
+            ((__global uint*)at)[i] = words[i];
+        } else {
+            store_word(at + 4 * i, words[i]);
+        }
+    }
+}
 
 /// Takes elements from `a` and `b` in turn.
 INLINE uint4 interleave(uint2 a, uint2 b, int size) {
@@ -35,7 +64,7 @@ INLINE void turn_block(const Mover* my, int x, int y, int size) {
     for (int i = 0; i < 16; ++i) {
         if (i < side) {
             const int row = source_index(my->across, x + i, my->plane.width);
-            rows[i] = read_chunk_anywhere(source_row(my->from, row) + column * size);
+            rows[i] = read_chunk(source_row(my->from, row) + column * size, ALIGNED_BLOCKS);
         }
     }
     // Interleaving the two halves of the rows, once for each bit of an index, transposes them.
@@ -64,6 +93,28 @@ INLINE void turn_block(const Mover* my, int x, int y, int size) {
     }
 }
 
+/// turn_block() for elements of 3, 6 or 12 bytes. A row of the block is three words.
+INLINE void turn_odd_block(const Mover* my, int x, int y, int size) {
+    const int side = 12 / size;
+    const bool upwards = my->down == ORDER_REVERSED;
+    const int column = upwards ? my->plane.height - side - y : y;
+    uint words[12] = {0};
+    UNROLL
+    for (int i = 0; i < side; ++i) {
+        const int row = source_index(my->across, x + i, my->plane.width);
+        read_three_words(&words[3 * i], source_row(my->from, row) + column * size);
+    }
+    const uint4 in[3] = {(uint4)(words[0], words[1], words[2], words[3]),
+                         (uint4)(words[4], words[5], words[6], words[7]),
+                         (uint4)(words[8], words[9], words[10], words[11])};
+    UNROLL
+    for (int i = 0; i < side; ++i) {
+        const int16 at = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0);
+        write_three_words(row_of(my->to, y + (upwards ? side - 1 - i : i)) + x * size,
+                          pick_chunk(in, 3, at / size * 12 + i * size + at % size));
+    }
+}
+
 INLINE void turn_elements(const Mover* my, int left, int top, int side, int size) {
     NO_UNROLL
     for (int y = top; y < min(top + side, my->plane.height); ++y) {
@@ -80,20 +131,19 @@ INLINE void turn_elements(const Mover* my, int left, int top, int side, int size
     }
 }
 
-/// The host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes' elements, for the tuned
-/// shapes. The length of a part is the side of its blocks.
 INLINE void turn_units(const Mover* my, int size) {
-    const int side = my->work.length;
+    const int side = SHAPE == SHAPE_GENERAL ? 1 : (size % 3 == 0 ? 12 : 16) / size;
     for (int band = my->work.top; band < my->work.bottom; ++band) {
         NO_UNROLL
         for (int unit = my->work.left; unit < my->work.right; ++unit) {
             const int x = unit / BLOCKS_DOWN * side;
             const int y = (band * BLOCKS_DOWN + unit % BLOCKS_DOWN) * side;
-            if (size % 3 != 0 && in_chunks(x, side, my->plane.width) &&
-                y + side <= my->plane.height) {
-                turn_block(my, x, y, size);
-            } else {
+            if (!in_chunks(x, side, my->plane.width) || y + side > my->plane.height) {
                 turn_elements(my, x, y, side, size);
+            } else if (size % 3 == 0) {
+                turn_odd_block(my, x, y, size);
+            } else {
+                turn_block(my, x, y, size);
             }
         }
     }

@@ -10,13 +10,19 @@
 namespace clframe::detail::wire {
 #endif
 
-/// A *part* of a picture, usually a plane, as rows of *units*, usually 16 bytes.
+/// A *part* of a picture, usually a plane, as rows of *units*, usually 16 bytes. Lengths are in the
+/// kernel's own measure. What is left after the whole units is cut into short ones, since a GPU's
+/// work-item would take long over it alone.
 typedef struct {
     int rows;
-    int units;      ///< In a row.
-    int length;     ///< Of a row, in the kernel's own measure. The last unit may be cut short.
-    int band_rows;  ///< For one work-group of the CPU shape.
-    int groups_end; ///< Work-groups are numbered through all parts.
+    int length; ///< Of a row.
+    int unit_length;
+    int whole_units;
+    int short_length;
+    int units;           ///< In a row, of both kinds.
+    unsigned reciprocal; ///< (2^32 - 1) / units, rounded down.
+    int band_rows;       ///< For one work-group of the CPU shape.
+    int groups_end;      ///< Work-groups are numbered through all parts.
 } Extent;
 
 typedef struct {

@@ -1,22 +1,23 @@
-// Dividing work along rows. The host defines KERNEL, the kernel's name, and SHAPE.
+// Dividing work along rows. The host defines KERNEL, the kernel's name, SHAPE and ALIGNED.
 //
-// In the GPU shape a work-item does one unit, with aligned accesses: the host has checked that rows
-// start on 16 bytes and can be read to the end of their last 16. In the CPU shape it does a band of
-// rows, with vectors at any address. The general shape is the GPU's, a byte at a time.
+// In the GPU shape a work-item does one unit. With ALIGNED, the host has checked that rows start on
+// 16 bytes and can be read to the end of their last 16; otherwise, that the words which hold their
+// bytes can be. In the CPU shape a work-item does a band of rows, with vectors at any address. The
+// general shape is the GPU's, a byte at a time.
 
 #ifndef CLFRAME_ROW_WORK_H
 #define CLFRAME_ROW_WORK_H
 
-#include "chunks.h"
 #include "picture.h"
 #include "row_plans.h"
+#include "shifted_chunks.h"
 #include "unaligned.h"
 
 #define SHAPE_GENERAL 1
 #define SHAPE_GPU 2
 #define SHAPE_CPU 3
 
-/// One work-item's rows and units of one part. It may be empty.
+/// One work-item's rows of one part, from `left` to `right` in its measure. It may be empty.
 typedef struct {
     int part;
     uint picture;
@@ -47,13 +48,26 @@ INLINE Work find_work(Extents extents) {
         work.top = within * band_rows;
         work.bottom = min(work.top + band_rows, rows);
         work.left = 0;
-        work.right = units;
+        work.right = work.length;
     } else {
         const uint unit = (uint)within * (uint)get_local_size(0) + (uint)get_local_id(0);
-        work.top = (int)(unit / (uint)units);
+        // The product is the quotient, or one less.
+        work.top = (int)mul_hi(unit, PICK(part, a.reciprocal, b.reciprocal, c.reciprocal));
+        int index = (int)unit - work.top * units;
+        if (index >= units) {
+            index -= units;
+            ++work.top;
+        }
         work.bottom = min(work.top + 1, rows);
-        work.left = (int)(unit % (uint)units);
-        work.right = work.left + 1;
+        const int unit_length = PICK(part, a.unit_length, b.unit_length, c.unit_length);
+        work.left = index * unit_length;
+        work.right = work.left + unit_length;
+        if (work.right > work.length) {
+            const int whole = PICK(part, a.whole_units, b.whole_units, c.whole_units);
+            const int short_length = PICK(part, a.short_length, b.short_length, c.short_length);
+            work.left = whole * unit_length + (index - whole) * short_length;
+            work.right = min(work.left + short_length, work.length);
+        }
     }
     return work;
 }
@@ -63,24 +77,27 @@ INLINE bool in_chunks(int start, int bytes, int end) {
     return SHAPE != SHAPE_GENERAL && start + bytes <= end;
 }
 
-/// 16 bytes of a row, from a multiple of 16 within it.
-INLINE uint4 read_chunk(__global const uchar* at) {
-    return SHAPE == SHAPE_GPU ? *(__global const uint4*)at : as_uint4(LOAD(uchar16, __global, at));
-}
-
-INLINE uint4 read_chunk_anywhere(__global const uchar* at) {
-    if (SHAPE == SHAPE_GPU && (size_t)at % 16 != 0) {
-        const Chunk chunk = load_shifted_chunk(at);
-        return (uint4)(chunk.words[0], chunk.words[1], chunk.words[2], chunk.words[3]);
+/// 16 bytes of a row, from a multiple of 16 within it if `on_chunk`.
+INLINE uint4 read_chunk(__global const uchar* at, bool on_chunk) {
+    if (SHAPE != SHAPE_GPU) {
+        return as_uint4(LOAD(uchar16, __global, at));
     }
-    return read_chunk(at);
+    if (ALIGNED && on_chunk) {
+        return *(__global const uint4*)at;
+    }
+    uint words[4];
+    read_shifted_words(words, at, 4, 16);
+    return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
+/// At a multiple of 16 within a row.
 INLINE void write_chunk(__global uchar* at, uint4 chunk) {
-    if (SHAPE == SHAPE_GPU) {
+    if (SHAPE != SHAPE_GPU) {
+        STORE(uchar16, __global, at, as_uchar16(chunk));
+    } else if (ALIGNED) {
         *(__global uint4*)at = chunk;
     } else {
-        STORE(uchar16, __global, at, as_uchar16(chunk));
+        write_shifted_chunk(at, chunk);
     }
 }
 

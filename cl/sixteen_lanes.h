@@ -17,6 +17,9 @@
 #define X86_BITS 0
 #endif
 
+#define LANES 16
+#define first_lane(value) (value).s0
+
 typedef int16 Ints;
 typedef uint16 Uints;
 typedef float16 Floats;
@@ -204,31 +207,8 @@ INLINE void transpose_quarters(Uints v[4]) {
     v[3] = BACKS(even_backs, odd_backs);
 }
 
-// Permutes by indexes that are known only at run time have no portable form that is quick, so
-// their callers have another way for other devices.
-
-#if X86_BITS == 512
-/// Picks values of 2 or 4 bytes from the 128 bytes of `window`, by indexes of the same size.
-INLINE Uints permute(const Uints window[2], Ints indexes, int bytes) {
-    if (bytes == 2) {
-        return as_uints(__builtin_ia32_vpermi2varhi512(__builtin_astype(window[0], short32),
-                                                       __builtin_astype(indexes, short32),
-                                                       __builtin_astype(window[1], short32)));
-    }
-    return as_uints(__builtin_ia32_vpermi2vard512(as_ints(window[0]), indexes, as_ints(window[1])));
-}
-#elif X86_BITS == 256
-/// Picks the bytes of each quarter from that quarter of `from`, by byte indexes.
-INLINE Uints permute_quarters(Uints from, Ints indexes) {
-    return (Uints)(as_uint8(__builtin_ia32_pshufb256(__builtin_astype(from.lo, char32),
-                                                     __builtin_astype(indexes.lo, char32))),
-                   as_uint8(__builtin_ia32_pshufb256(__builtin_astype(from.hi, char32),
-                                                     __builtin_astype(indexes.hi, char32))));
-}
-
-INLINE bool any_negative(Ints lanes) {
-    return __builtin_ia32_movmskps256(as_float8(lanes.lo | lanes.hi)) != 0;
-}
+#if X86_BITS != 0
+#include "x86_lanes.h"
 #endif
 
 #endif

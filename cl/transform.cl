@@ -151,11 +151,10 @@ INLINE void transform_part(int part, const Transformer* my, clframe_inputs in) {
             const int y = operand == OPERAND_MASK ? in.y * layout.parts[part].mask_rows : in.y;
             rows[operand][i % MAX_PLANES] = row_of(my->planes[operand][i % MAX_PLANES], y);
         }
-        if (SHAPE == SHAPE_GPU && work.right * unit_pixels <= work.length) {
-            transform_unit(part, rows, &in, work.left);
+        if (SHAPE == SHAPE_GPU && work.right - work.left == unit_pixels) {
+            transform_unit(part, rows, &in, (int)((uint)work.left / (uint)unit_pixels));
         } else {
-            transform_cells(part, rows, &in, work.left * unit_pixels,
-                            min(work.right * unit_pixels, work.length));
+            transform_cells(part, rows, &in, work.left, work.right);
         }
     }
 }

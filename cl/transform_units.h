@@ -8,19 +8,26 @@ INLINE void read_unit(int part, RowSet rows, int operand, int unit, UnitWords wo
     UNROLL
     for (int plane = 0; plane < MAX_PLANES; ++plane) {
         const int count = layout.parts[part].unit_bytes[operand][plane] / 4;
-        __global const uint* at = (__global const uint*)rows[operand][plane] + unit * count;
+        const int piece = piece_words(count);
+        __global const uchar* at = rows[operand][plane] + 4 * unit * count;
         UNROLL
         for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
-            if (i < count && count % 4 == 0) {
-                const uint4 four = ((__global const uint4*)at)[i / 4];
-                words[plane][i] = i % 4 == 0 ? four.x : PICK(i % 4 - 1, four.y, four.z, four.w);
-            } else if (i < count && count % 2 == 0) {
-                const uint2 two = ((__global const uint2*)at)[i / 2];
-                words[plane][i] = i % 2 == 0 ? two.x : two.y;
-            } else if (i < count) {
-                words[plane][i] = at[i];
+            if (i < count && i % piece == 0 && ALIGNED) {
+                read_words(&words[plane][i], at + 4 * i, piece);
+            } else if (i < count && i % piece == 0) {
+                read_shifted_words(&words[plane][i], at + 4 * i, piece, 4 * piece);
             }
         }
+    }
+}
+
+INLINE void write_piece(__global uchar* at, const uint* words, int count) {
+    if (count == 4) {
+        write_chunk(at, (uint4)(words[0], words[1], words[2], words[3]));
+    } else if (ALIGNED) {
+        write_words(at, words, count);
+    } else {
+        write_shifted_words(at, words, count);
     }
 }
 
@@ -28,17 +35,11 @@ INLINE void write_unit(int part, RowSet rows, int unit, UnitWords words) {
     UNROLL
     for (int plane = 0; plane < MAX_PLANES; ++plane) {
         const int count = layout.parts[part].unit_bytes[OPERAND_DESTINATION][plane] / 4;
-        __global uint* at = (__global uint*)rows[OPERAND_DESTINATION][plane] + unit * count;
-        const uint* from = words[plane];
+        __global uchar* at = rows[OPERAND_DESTINATION][plane] + 4 * unit * count;
         UNROLL
         for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
-            if (i < count && count % 4 == 0 && i % 4 == 0) {
-                *(__global uint4*)(at + i) =
-                    (uint4)(from[i], from[i + 1], from[i + 2], from[i + 3]);
-            } else if (i < count && count % 4 == 2 && i % 2 == 0) {
-                *(__global uint2*)(at + i) = (uint2)(from[i], from[i + 1]);
-            } else if (i < count && count % 2 == 1) {
-                at[i] = from[i];
+            if (i < count && i % piece_words(count) == 0) {
+                write_piece(at + 4 * i, &words[plane][i], piece_words(count));
             }
         }
     }
@@ -71,7 +72,19 @@ INLINE void transform_unit(int part, RowSet rows, clframe_inputs* in, int unit) 
     read_unit(part, rows, OPERAND_B, unit, b);
     if (masked()) {
         read_unit(part, rows, OPERAND_MASK, unit, mask);
-        read_unit(part, rows, OPERAND_DESTINATION, unit, results);
+        uint any_set = 0;
+        uint any_zero = 0;
+        UNROLL
+        for (int i = 0; i < layout.parts[part].unit_bytes[OPERAND_MASK][0] / 4; ++i) {
+            any_set |= mask[0][i];
+            any_zero |= (mask[0][i] - 0x01010101) & ~mask[0][i] & 0x80808080;
+        }
+        if (any_set == 0) {
+            return;
+        }
+        if (any_zero != 0) {
+            read_unit(part, rows, OPERAND_DESTINATION, unit, results);
+        }
     }
     const int pixels = layout.parts[part].unit_pixels;
     UNROLL_ON_GPU

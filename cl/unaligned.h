@@ -23,11 +23,16 @@ typedef char char32 __attribute__((ext_vector_type(32)));
 typedef short short32 __attribute__((ext_vector_type(32)));
 DECLARE_PACKED(uchar32);
 DECLARE_PACKED(uint4);
+DECLARE_PACKED(uint);
+#define load_word(at) LOAD(uint, __global, at)
+#define store_word(at, word) STORE(uint, __global, at, word)
 #else
 #define CONVERT(value, type) convert_##type(value)
 /// These take the address of any lane.
 #define LOAD(type, space, at) vload16(0, (space const Lane_##type*)(at))
 #define STORE(type, space, at, vector) vstore16(vector, 0, (space Lane_##type*)(at))
+#define load_word(at) as_uint(vload4(0, at))
+#define store_word(at, word) vstore4(as_uchar4(word), 0, at)
 typedef uchar Lane_uchar16;
 typedef ushort Lane_ushort16;
 typedef uint Lane_uint16;

@@ -150,6 +150,20 @@ bool readable_in_blocks(const Frame& frame, std::size_t block_bytes) {
     return row_alignment(frame) >= block_bytes;
 }
 
+bool readable_in_words(const Frame& frame) {
+    constexpr std::size_t word = 4;
+    for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
+        const Rows rows{frame, plane};
+        const Buffer& buffer = *rows.plane.buffer;
+        const std::size_t end = rows.start(rows.count - 1, rows.last_row()) + rows.size.row_bytes;
+        if (rows.start(0, 0) / word * word < buffer.origin ||
+            round_up(end, word) > buffer.origin + buffer.size_bytes) {
+            return false;
+        }
+    }
+    return true;
+}
+
 std::vector<FramePair> join_runs(std::span<const Frame> sources,
                                  std::span<const Frame> destinations) {
     if (sources.size() != destinations.size()) {

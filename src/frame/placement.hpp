@@ -28,6 +28,9 @@ std::size_t row_alignment(const Frame& frame);
 /// leaving its buffer.
 bool readable_in_blocks(const Frame& frame, std::size_t block_bytes);
 
+/// Whether the aligned 32-bit words that hold the frame's bytes all lie in its buffers.
+bool readable_in_words(const Frame& frame);
+
 struct FramePair {
     Frame source;
     Frame destination;

@@ -15,7 +15,7 @@ Step plan_step(const Stream& stream, const Frame& destination, const Color& colo
     check_writable(stream, destination);
 
     const wire::Pattern pattern = plan_fill(destination.desc(), color);
-    const Shape shape = row_shape(stream, {&destination});
+    const RowShape shape = row_shape(stream, {&destination});
     const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
                            plane_parts(destination.desc()), destination.desc().count};
     return [&, launch, pattern](Submission& submission) {

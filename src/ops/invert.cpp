@@ -17,7 +17,7 @@ Step plan_step(const Stream& stream, const Frame& source, const Frame& destinati
     check_apart_or_same(source, destination);
 
     const Inversion bits = plan_invert(source.desc());
-    const Shape shape = row_shape(stream, {&source, &destination});
+    const RowShape shape = row_shape(stream, {&source, &destination});
     const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
                            plane_parts(source.desc()), source.desc().count};
     return [&, launch, bits](Submission& submission) {

@@ -40,7 +40,7 @@ Step plan_step(const Stream& stream, const Frame& source, const Frame& destinati
     check_same_pictures(moved(source.desc(), movement), destination.desc());
     check_apart(source, destination);
 
-    const Shape shape = row_shape(stream, {&source, &destination});
+    const RowShape shape = row_shape(stream, {&source, &destination});
     const MovePlan plan = plan_move(source.desc(), movement, shape);
     const RowLaunch launch{row_kernel(stream.context(), plan.kernel, shape, {plan.defines}), shape,
                            plan.parts, source.desc().count};

@@ -1,5 +1,6 @@
 #include "ops/resize_kernels.hpp"
 
+#include "frame/placement.hpp"
 #include "runtime/context_state.hpp"
 
 #include <algorithm>
@@ -12,6 +13,16 @@ constexpr std::size_t strip_scratch_bytes = std::size_t{16} << 20U;
 constexpr std::size_t most_strip_rows = 32768;
 
 } // namespace
+
+Alignment source_alignment(const Frame& source) {
+    if (readable_in_blocks(source, 16)) {
+        return Alignment::chunks;
+    }
+    if (!samples_aligned(source)) {
+        return Alignment::bytes;
+    }
+    return readable_in_words(source) ? Alignment::words : Alignment::samples;
+}
 
 ShapeRequest shape_request(const Stream& stream, Alignment alignment) {
     const Device& device = stream.context().device();
@@ -52,8 +63,15 @@ ResizeKernels::ResizeKernels(const Context& context, ResizePlan& plan, ShapeRequ
 
 void ResizeKernels::enqueue_tiles(Submission& submission, const Pictures& pictures,
                                   const TablePlace& tables, std::size_t tiles) const {
-    submission.launch(*kernel_, {{tiles, pictures.count, 1}, choice_.group_size}, pictures.source,
-                      pictures.destination, *tables.buffer, tables.at);
+    const auto launch = [&](const auto& last_argument) {
+        submission.launch(*kernel_, {{tiles, pictures.count, 1}, choice_.group_size},
+                          pictures.source, pictures.destination, *tables.buffer, last_argument);
+    };
+    if (choice_.stencil) {
+        launch(*choice_.stencil);
+    } else {
+        launch(tables.at);
+    }
 }
 
 void ResizeKernels::enqueue_general(Submission& submission, const Pictures& pictures,

@@ -7,6 +7,9 @@
 
 namespace clframe::detail {
 
+/// The best that a source allows.
+Alignment source_alignment(const Frame& source);
+
 ShapeRequest shape_request(const Stream& stream, Alignment alignment);
 
 struct Pictures {

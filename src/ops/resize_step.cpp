@@ -6,6 +6,7 @@
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clframe::detail {
@@ -24,11 +25,11 @@ struct Call {
 };
 
 Alignment alignment_of(const Frame& source, const Frame& destination) {
-    if (!samples_aligned(source) || !samples_aligned(destination)) {
-        return Alignment::bytes;
-    }
-    return readable_in_blocks(source, 16) && row_alignment(destination) >= 4 ? Alignment::chunks
-                                                                             : Alignment::samples;
+    const std::size_t rows = row_alignment(destination);
+    const Alignment wide = rows >= 16 ? Alignment::chunks : Alignment::source_chunks;
+    return std::min(source_alignment(source), !samples_aligned(destination)
+                                                  ? Alignment::bytes
+                                                  : (rows >= 4 ? wide : Alignment::words));
 }
 
 /// A plan that is on the device, with its kernels built. It serves any number of pictures.

@@ -7,25 +7,31 @@
 
 namespace clframe::detail {
 
-Shape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames) {
-    const auto unaligned = [](const Frame* frame) {
-        return frame != nullptr && !readable_in_blocks(*frame, 16);
-    };
-    return stream.shape() == Shape::gpu && std::ranges::any_of(frames, unaligned) ? Shape::general
-                                                                                  : stream.shape();
+RowShape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames) {
+    if (stream.shape() != Shape::gpu) {
+        return {stream.shape()};
+    }
+    RowShape shape{Shape::gpu, true};
+    for (const Frame* frame : frames) {
+        if (frame != nullptr && !readable_in_blocks(*frame, 16)) {
+            shape = {readable_in_words(*frame) ? shape.shape : Shape::general, false};
+        }
+    }
+    return shape;
 }
 
-Kernel& row_kernel(const Context& context, const RowKernel& kernel, Shape shape,
+Kernel& row_kernel(const Context& context, const RowKernel& kernel, RowShape shape,
                    ProgramSource source) {
     source.defines += kernel.defines(shape);
-    return Access::state(context).programs.kernel(kernel.file, source, kernel.name(shape));
+    return Access::state(context).programs.kernel(kernel.file, source, kernel.name(shape.shape));
 }
 
-RowLaunch::RowLaunch(Kernel& kernel, Shape shape, const std::vector<RowPart>& parts, int pictures)
+RowLaunch::RowLaunch(Kernel& kernel, RowShape shape, const std::vector<RowPart>& parts,
+                     int pictures)
     : kernel_{&kernel} {
     constexpr std::size_t group_size = 256;
-    grid_.group_size = shape == Shape::cpu ? 1 : std::min(group_size, kernel.max_group_size);
-    extents_ = divide_rows(parts, shape, grid_.group_size);
+    grid_.group_size = shape.shape == Shape::cpu ? 1 : std::min(group_size, kernel.max_group_size);
+    extents_ = divide_rows(parts, shape.shape, grid_.group_size);
     grid_.groups = {to_size(extents_.parts[wire::MAX_PLANES - 1].groups_end), to_size(pictures), 1};
 }
 

@@ -5,18 +5,18 @@
 
 namespace clframe::detail {
 
-/// The stream's shape, or the general one where it is the GPU's and a frame is not aligned for it.
-/// Null frames are skipped.
-Shape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames);
+/// The stream's shape, or the general one where it is the GPU's and a frame's buffer ends within a
+/// word. Null frames are skipped.
+RowShape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames);
 
 /// `source.defines` gets those of cl/row_work.h added.
-Kernel& row_kernel(const Context& context, const RowKernel& kernel, Shape shape,
+Kernel& row_kernel(const Context& context, const RowKernel& kernel, RowShape shape,
                    ProgramSource source = {});
 
 /// A kernel that uses cl/row_work.h, with its work divided.
 class RowLaunch {
 public:
-    RowLaunch(Kernel& kernel, Shape shape, const std::vector<RowPart>& parts, int pictures);
+    RowLaunch(Kernel& kernel, RowShape shape, const std::vector<RowPart>& parts, int pictures);
 
     /// `arguments` follow the kernel's Extents.
     template <typename... Arguments>

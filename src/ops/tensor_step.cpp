@@ -163,13 +163,6 @@ FrameArguments slot_arguments(const Tensor& tensor, int slot) {
     return arguments;
 }
 
-Alignment alignment_of(const Frame& source) {
-    if (!samples_aligned(source)) {
-        return Alignment::bytes;
-    }
-    return readable_in_blocks(source, 16) ? Alignment::chunks : Alignment::samples;
-}
-
 } // namespace
 
 bool share_launch(const Frame& a, const Frame& b) {
@@ -189,7 +182,7 @@ Step tensor_step(const Stream& stream, std::span<const SlottedItem> items, const
     call.items.reserve(items.size());
     Alignment alignment = samples_aligned(tensor.storage()) ? Alignment::chunks : Alignment::bytes;
     for (const SlottedItem& item : items) {
-        alignment = std::min(alignment, alignment_of(*item.frame));
+        alignment = std::min(alignment, source_alignment(*item.frame));
         ItemKey& key = call.items.emplace_back(
             ItemKey{item.frame->desc(), item.box, item.slot - items[0].slot});
         const wire::Addresses own = FrameArguments{*item.frame}.addresses;

@@ -57,7 +57,7 @@ void check_mask(const Stream& stream, const Frame& mask, const Frame& destinatio
 
 struct ProgramKey {
     TransformFormats formats;
-    Shape shape;
+    RowShape shape;
     Expression expression;
 
     friend bool operator==(const ProgramKey&, const ProgramKey&) = default;
@@ -124,7 +124,7 @@ Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const 
         samples_aligned(a) && samples_aligned(destination) && (b == nullptr || samples_aligned(*b));
     ProgramKey key{{a.desc().format, b != nullptr ? std::optional{b->desc().format} : std::nullopt,
                     mask != nullptr, destination.desc().format},
-                   typed_access ? row_shape(stream, {&a, b, mask, &destination}) : Shape::general,
+                   typed_access ? row_shape(stream, {&a, b, mask, &destination}) : RowShape{},
                    {options.function.expression(), {}}};
     const wire::Parameters values = gather_parameters(options, key.expression);
     const auto program =

@@ -31,14 +31,14 @@ wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destinati
 RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape shape) {
     const bool divides_chunk = plane.element_bytes % 3 != 0;
     if (!movement.transposed) {
-        return cut_row_part(plane.height, to_size(plane.width * plane.element_bytes),
-                            divides_chunk || movement.across == wire::ORDER_SAME ? 16 : 48);
+        const bool twins = movement.down == wire::ORDER_MIRRORED;
+        return {twins ? divide_up(plane.height, 2) : plane.height,
+                plane.width * plane.element_bytes,
+                divides_chunk || movement.across == wire::ORDER_SAME ? 16 : 48, 2};
     }
-    const int loose_side = shape == Shape::cpu ? 8 : 1;
-    const int side =
-        divides_chunk && shape != Shape::general ? 16 / plane.element_bytes : loose_side;
+    const int side = shape == Shape::general ? 1 : (divides_chunk ? 16 : 12) / plane.element_bytes;
     return {divide_up(plane.height, side * wire::BLOCKS_DOWN),
-            divide_up(plane.width, side) * wire::BLOCKS_DOWN, side};
+            divide_up(plane.width, side) * wire::BLOCKS_DOWN};
 }
 
 } // namespace
@@ -63,7 +63,8 @@ FrameDesc moved(const FrameDesc& source, const Movement& movement) {
     return result;
 }
 
-MovePlan plan_move(const FrameDesc& source, const Movement& movement, Shape shape) {
+MovePlan plan_move(const FrameDesc& source, const Movement& movement, RowShape rows) {
+    const Shape shape = rows.shape;
     const FormatInfo& info = format_info(source.format);
     const FrameDesc destination = moved(source, movement);
     const std::size_t later = std::min(plane_count(source) - 1, std::size_t{1});
@@ -79,9 +80,23 @@ MovePlan plan_move(const FrameDesc& source, const Movement& movement, Shape shap
     for (std::size_t plane = 0; plane < plane_count(source); ++plane) {
         plan.parts.push_back(row_part(plan.move.planes[std::min(plane, later)], movement, shape));
     }
-    if (movement.transposed && shape != Shape::general) {
-        plan.defines = define("FIRST_BYTES", plan.move.planes[0].element_bytes) +
-                       define("LATER_BYTES", plan.move.planes[1].element_bytes);
+    // One program serves every format in the general shape, and wherever rows stay as they are.
+    const bool reverses = movement.across != wire::ORDER_SAME && shape != Shape::general;
+    const bool by_format = reverses || (movement.transposed && shape != Shape::general);
+    plan.defines = define("FIRST_BYTES", by_format ? plan.move.planes[0].element_bytes : 1) +
+                   define("LATER_BYTES", by_format ? plan.move.planes[1].element_bytes : 1);
+    if (movement.transposed) {
+        // Going up the destination, blocks are counted from the end of a source row.
+        const auto fits = [&](const wire::MovedPlane& plane) {
+            return movement.down == wire::ORDER_SAME ||
+                   plane.height * plane.element_bytes % (plane.element_bytes % 3 == 0 ? 4 : 16) ==
+                       0;
+        };
+        plan.defines += define("ALIGNED_BLOCKS",
+                               rows.aligned && std::ranges::all_of(plan.move.planes, fits) ? 1 : 0);
+    } else {
+        plan.defines += define("REVERSES", reverses ? 1 : 0) +
+                        define("PACKED_LUMA", reverses ? plan.move.packed_luma : -1);
     }
     return plan;
 }

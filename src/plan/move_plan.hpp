@@ -23,6 +23,6 @@ struct MovePlan {
     std::vector<RowPart> parts;
 };
 
-MovePlan plan_move(const FrameDesc& source, const Movement& movement, Shape shape);
+MovePlan plan_move(const FrameDesc& source, const Movement& movement, RowShape rows);
 
 } // namespace clframe::detail

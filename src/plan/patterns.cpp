@@ -124,7 +124,7 @@ std::vector<RowPart> plane_parts(const FrameDesc& desc) {
     std::vector<RowPart> parts;
     for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
         const PlaneSize size = plane_size(desc, plane);
-        parts.push_back(cut_row_part(size.rows, size.row_bytes, 16));
+        parts.push_back({size.rows, static_cast<int>(size.row_bytes), 16, 2});
     }
     return parts;
 }

@@ -168,7 +168,8 @@ private:
         job.height = divide_up(destination_.height, grid.cell_height);
         for (std::size_t i = 0; i < outline.feeds.size(); ++i) {
             const Component& feed = outline.feeds[i];
-            job.feeds[i] = {feed.plane, row_samples(source_, feed), stored(down(feed, grid)),
+            job.feeds[i] = {feed.plane, row_samples(source_, feed),
+                            source_.plane_size(feed.plane).rows, stored(down(feed, grid)),
                             stored(across(feed, grid))};
         }
         for (std::size_t i = 0; i < outline.outputs.size(); ++i) {

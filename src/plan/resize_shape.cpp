@@ -1,6 +1,7 @@
 #include "plan/resize_shape.hpp"
 
 #include "plan/defines.hpp"
+#include "plan/stencil_shape.hpp"
 
 #include <bit>
 
@@ -63,13 +64,8 @@ int constant_words(const ResizePlan& plan) {
 }
 
 std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
-    return define("LAYOUT", initialiser(plan.head.layout)) +
-           define("SOURCE_BYTES", plan.head.layout.source.bytes) +
-           define("FIXED", is_fixed(plan) ? 1 : 0) + define("WORDS", constant_words(plan)) +
-           define("TILE_ROWS", tiling.rows) + define("SPAN", tiling.span) +
-           define("FEEDS", most_in_a_recipe(plan, &wire::Recipe::feed_count)) +
-           define("INPUTS", most_in_a_recipe(plan, &wire::Recipe::input_count)) +
-           define("OUTPUTS", most_in_a_recipe(plan, &wire::Recipe::output_count));
+    return layout_defines(plan) + define("WORDS", constant_words(plan)) +
+           define("TILE_ROWS", tiling.rows) + define("SPAN", tiling.span);
 }
 
 KernelChoice gpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
@@ -93,12 +89,12 @@ KernelChoice gpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
         tiling.span /= 2;
     }
     const std::size_t group_size =
-        std::bit_floor(std::min(request.max_group_size, std::size_t{128}));
+        std::bit_floor(std::min(request.max_group_size, std::size_t{64}));
     return {Shape::gpu,
             "resize_gpu.cl",
             "resize_gpu",
             tile_defines(plan, tiling) + define("GROUP_SIZE", static_cast<int>(group_size)) +
-                define("ALIGNED", request.alignment == Alignment::chunks ? 1 : 0),
+                define("ALIGNED", request.alignment >= Alignment::source_chunks ? 1 : 0),
             group_size,
             tiling};
 }
@@ -134,6 +130,15 @@ KernelChoice cpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
 
 } // namespace
 
+std::string layout_defines(const ResizePlan& plan) {
+    return define("LAYOUT", initialiser(plan.head.layout)) +
+           define("SOURCE_BYTES", plan.head.layout.source.bytes) +
+           define("FIXED", is_fixed(plan) ? 1 : 0) +
+           define("FEEDS", most_in_a_recipe(plan, &wire::Recipe::feed_count)) +
+           define("INPUTS", most_in_a_recipe(plan, &wire::Recipe::input_count)) +
+           define("OUTPUTS", most_in_a_recipe(plan, &wire::Recipe::output_count));
+}
+
 std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
     if (tiling.span < smallest_span || plan.head.arithmetic == wire::ARITHMETIC_COMPENSATED) {
         return 0;
@@ -158,7 +163,11 @@ std::size_t cut_tiles(ResizePlan& plan, const Tiling& tiling) {
 }
 
 KernelChoice choose_kernel(ResizePlan& plan, const ShapeRequest& request) {
-    if (request.shape != Shape::general && request.alignment != Alignment::bytes) {
+    const Alignment needed = request.shape == Shape::gpu ? Alignment::words : Alignment::samples;
+    if (request.shape != Shape::general && request.alignment >= needed) {
+        if (std::optional<KernelChoice> stencil = stencil_kernel(plan, request)) {
+            return *stencil;
+        }
         KernelChoice tuned =
             request.shape == Shape::gpu ? gpu_kernel(plan, request) : cpu_kernel(plan, request);
         tuned.tiles = cut_tiles(plan, tuned.tiling);

@@ -1,14 +1,19 @@
 #pragma once
 
+#include "cl/stencil_plan.h"
 #include "plan/resize_plan.hpp"
+
+#include <optional>
 
 namespace clframe::detail {
 
 /// How well a call's frames are aligned.
 enum class Alignment {
-    bytes,   ///< Some samples straddle a multiple of their size.
-    samples, ///< Every sample is aligned.
-    chunks,  ///< Source rows can be read in aligned 16 bytes; destination rows start on 4.
+    bytes,         ///< Some samples straddle a multiple of their size.
+    samples,       ///< Every sample is aligned.
+    words,         ///< The source can be read in aligned 32-bit words, too.
+    source_chunks, ///< Source rows can be read in aligned 16 bytes; destination rows start on 4.
+    chunks,        ///< Destination rows start on 16 bytes too.
 };
 
 struct ShapeRequest {
@@ -40,11 +45,15 @@ struct KernelChoice {
     std::size_t group_size = 1;
     Tiling tiling{};
     std::size_t tiles = 0; ///< For each picture, in a tuned shape.
+    std::optional<wire::StencilLaunch> stencil{};
 };
 
 /// The requested shape if its preconditions hold, else the general one. Writes the tiles into the
 /// plan's jobs.
 KernelChoice choose_kernel(ResizePlan& plan, const ShapeRequest& request);
+
+/// What every tuned kernel is told of the formats.
+std::string layout_defines(const ResizePlan& plan);
 
 /// Gives each job the widest tiles that fit. Returns their number with those of the border, or 0 if
 /// the plan needs the general shape.

@@ -1,14 +1,10 @@
 #include "plan/row_shape.hpp"
 
-#include "util/integers.hpp"
+#include "plan/defines.hpp"
 
 #include <algorithm>
 
 namespace clframe::detail {
-
-RowPart cut_row_part(int rows, std::size_t length, int unit_length) {
-    return {rows, divide_up(static_cast<int>(length), unit_length), static_cast<int>(length)};
-}
 
 wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size) {
     // Enough to outweigh starting a work-group, and few enough to share a small picture among
@@ -20,11 +16,21 @@ wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::s
         wire::Extent& extent = extents.parts[index];
         if (index < parts.size()) {
             const RowPart& part = parts[index];
-            extent = {part.rows, part.units, part.length, std::max(band_units / part.units, 1), 0};
-            groups += shape == Shape::cpu
-                          ? divide_up(part.rows, extent.band_rows)
-                          : static_cast<int>(
-                                divide_up(to_size(part.rows) * to_size(part.units), group_size));
+            const int whole = part.length / part.unit_length;
+            const int units = whole + divide_up(part.length % part.unit_length, part.short_length);
+            extent = {part.rows,
+                      part.length,
+                      part.unit_length,
+                      whole,
+                      part.short_length,
+                      units,
+                      ~0U / static_cast<unsigned>(units),
+                      std::max(band_units / units, 1),
+                      0};
+            groups +=
+                shape == Shape::cpu
+                    ? divide_up(part.rows, extent.band_rows)
+                    : static_cast<int>(divide_up(to_size(part.rows) * to_size(units), group_size));
         }
         extent.groups_end = groups;
     }
@@ -35,9 +41,11 @@ std::string_view RowKernel::name(Shape shape) const {
     return shape == Shape::general ? general : (shape == Shape::gpu ? gpu : cpu);
 }
 
-std::string RowKernel::defines(Shape shape) const {
-    const char* macro = shape == Shape::general ? "GENERAL" : (shape == Shape::gpu ? "GPU" : "CPU");
-    return "#define KERNEL " + std::string{name(shape)} + "\n#define SHAPE SHAPE_" + macro + '\n';
+std::string RowKernel::defines(RowShape shape) const {
+    const char* tuned = shape.shape == Shape::gpu ? "SHAPE_GPU" : "SHAPE_CPU";
+    return define("KERNEL", name(shape.shape)) +
+           define("SHAPE", shape.shape == Shape::general ? "SHAPE_GENERAL" : tuned) +
+           define("ALIGNED", shape.aligned ? 1 : 0);
 }
 
 } // namespace clframe::detail

@@ -9,15 +9,21 @@
 
 namespace clframe::detail {
 
+/// A shape, and for the GPU's whether rows start on 16 bytes.
+struct RowShape {
+    Shape shape = Shape::general;
+    bool aligned = false;
+
+    friend bool operator==(const RowShape&, const RowShape&) = default;
+};
+
 /// One part of the work of a kernel that uses cl/row_work.h.
 struct RowPart {
     int rows = 0;
-    int units = 0;
     int length = 0;
+    int unit_length = 1;
+    int short_length = 1;
 };
-
-/// A part whose `length` is cut into units of `unit_length`.
-RowPart cut_row_part(int rows, std::size_t length, int unit_length);
 
 /// The last part's `groups_end` is the number of work-groups for a picture.
 wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size);
@@ -30,7 +36,7 @@ struct RowKernel {
     std::string_view cpu;
 
     [[nodiscard]] std::string_view name(Shape shape) const;
-    [[nodiscard]] std::string defines(Shape shape) const;
+    [[nodiscard]] std::string defines(RowShape shape) const;
 };
 
 } // namespace clframe::detail

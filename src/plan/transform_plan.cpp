@@ -109,9 +109,9 @@ std::vector<RowPart> transform_parts(const wire::TransformLayout& layout,
          std::span{layout.parts}.first(to_size(layout.part_count))) {
         // The one part that skips rows of the mask is the chroma of 4:2:0, which is half as wide
         // too.
-        parts.push_back(cut_row_part(divide_up(destination.height, part.mask_rows),
-                                     to_size(divide_up(destination.width, part.mask_rows)),
-                                     part.unit_pixels));
+        parts.push_back({divide_up(destination.height, part.mask_rows),
+                         divide_up(destination.width, part.mask_rows), part.unit_pixels,
+                         part.cell});
     }
     return parts;
 }

@@ -35,9 +35,8 @@ Operation moving(Motion motion) {
 void check_move(const FrameDesc& desc, Motion motion, Spacing spacing) {
     CAPTURE(motion);
     const Picture source = Picture{desc, Pattern::noise, 1}.cleaned();
-    check_exact(
-        run_everywhere(moving(motion), source, moved_desc(desc, motion), row_conditions(spacing)),
-        reference_move(source, motion));
+    check_exact(run_everywhere(moving(motion), source, moved_desc(desc, motion), {spacing}),
+                reference_move(source, motion));
 }
 
 /// Calls `check(desc, spacing)` for every format, at sizes on both sides of whole units.
@@ -59,7 +58,7 @@ const Operation inverting{"invert", [](const Stream& stream, const Frame& from, 
 Picture filled(const FrameDesc& desc, const Color& color, Spacing spacing = Spacing::aligned) {
     const Operation filling{"fill", [&](const Stream& stream, const Frame& /*from*/,
                                         const Frame& to) { return fill(stream, to, color); }};
-    return run_everywhere(filling, Picture{{Format::gray, 1, 1}}, desc, row_conditions(spacing));
+    return run_everywhere(filling, Picture{{Format::gray, 1, 1}}, desc, {spacing});
 }
 
 std::vector<double> filled_pixel(Format format, const Color& color) {
@@ -156,15 +155,14 @@ TEST_CASE("invert: every integer format, in place or not", "[pixels]") {
             return;
         }
         const Picture source{desc, Pattern::noise, 2};
-        const Picture result = run_everywhere(inverting, source, desc, row_conditions(spacing));
+        const Picture result = run_everywhere(inverting, source, desc, {spacing});
         check_exact(result, reference_invert(source));
         const Operation in_place{"invert",
                                  [](const Stream& stream, const Frame& /*from*/, const Frame& to) {
                                      return invert(stream, to);
                                  },
                                  source};
-        CHECK((run_everywhere(in_place, source, desc, row_conditions(spacing)).bytes() ==
-               result.bytes()));
+        CHECK((run_everywhere(in_place, source, desc, {spacing}).bytes() == result.bytes()));
     });
 }
 

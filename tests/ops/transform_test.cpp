@@ -62,7 +62,7 @@ void check(const Call& call) {
     check_at(call, {gray, 101, 7, 2}, Pattern::noise, {});
     check_at(call, {gray, 64, 4, 2}, Pattern::extremes, {});
     check_at(call, {gray, 1, 1}, Pattern::noise, {});
-    check_at(call, {gray, 70, 5}, Pattern::noise, row_conditions(Spacing::samples));
+    check_at(call, {gray, 70, 5}, Pattern::noise, {Spacing::samples});
 }
 
 /// The arithmetic is the same code in every shape, so one is enough to try a function.

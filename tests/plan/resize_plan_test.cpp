@@ -50,7 +50,9 @@ TEST_CASE("plan: a tuned shape is taken only where its preconditions hold") {
     const Shape shape = GENERATE(Shape::gpu, Shape::cpu);
     const ResizePlan usual = plan(Format::p010le, Format::rgb24);
     CHECK(chosen(usual, shape, Alignment::chunks) == shape);
-    CHECK(chosen(usual, shape, Alignment::samples) == shape);
+    CHECK(chosen(usual, shape, Alignment::words) == shape);
+    CHECK(chosen(usual, shape, Alignment::samples) ==
+          (shape == Shape::cpu ? shape : Shape::general));
     CHECK(chosen(usual, shape, Alignment::bytes) == Shape::general);
     CHECK(chosen(usual, shape, Alignment::chunks, 1024) == Shape::general);
     CHECK(chosen(plan(Format::nv12, Format::nv12, 2, 2), shape, Alignment::chunks) ==

@@ -28,8 +28,9 @@ GuardedFrame::GuardedFrame(const clframe::Stream& stream, const clframe::FrameDe
         const std::size_t pitch = (size.row_bytes + unit - 1) / unit * unit + gap();
         const std::size_t stride = pitch * static_cast<std::size_t>(size.rows) + gap();
         const std::size_t offset = gap();
+        const std::size_t bytes = offset + stride * static_cast<std::size_t>(desc.count);
         Bytes& content =
-            contents_.emplace_back(offset + stride * static_cast<std::size_t>(desc.count));
+            contents_.emplace_back(spacing == Spacing::tight ? bytes : (bytes + 3) / 4 * 4);
         std::ranges::generate(content, [&] { return static_cast<std::uint8_t>(random()); });
         planes.push_back({clCreateBuffer(native(stream.context()), CL_MEM_READ_WRITE,
                                          content.size(), nullptr, nullptr),

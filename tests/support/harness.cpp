@@ -40,12 +40,16 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const std::uint64_t launches = stream.context().counters().launches;
     const Event done = operation.run(stream, input.frame(), output.frame());
     done.wait();
-    const bool falls_back = conditions.path == Path::general ||
-                            (conditions.path == Path::cpu && stream.shape() == Shape::gpu);
-    const Shape expected = falls_back ? Shape::general : stream.shape();
-    if (conditions.path != Path::either) {
+    const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
+    // A GPU reads whole words, and a tight buffer may end within one.
+    const bool may_fall_back = conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu;
+    if (conditions.path != Path::either && !may_fall_back) {
+        const bool is_stencil =
+            conditions.path == Path::stencil ||
+            (operation.name == "resize" && done.kernel().starts_with("stencil"));
         CHECK(std::string{done.kernel()} ==
-              operation.name + '_' + std::string{to_string(expected)});
+              (is_stencil && expected != Shape::general ? "stencil" : operation.name) + '_' +
+                  std::string{to_string(expected)});
     }
     if (!done.kernel().ends_with("general")) {
         CHECK(stream.context().counters().launches == launches + 1);
@@ -162,13 +166,6 @@ void check_exact(const Picture& result, const Exact& exact) {
         }
     }
     CHECK(result.padding_bits_clear());
-}
-
-Conditions row_conditions(Spacing spacing) {
-    if (spacing == Spacing::tight) {
-        return {spacing, Path::either};
-    }
-    return {spacing, spacing == Spacing::aligned ? Path::tuned : Path::cpu};
 }
 
 Frame send(const Stream& stream, const Picture& picture) {

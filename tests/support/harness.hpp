@@ -32,7 +32,7 @@ enum class Path {
     tuned,   ///< Its own, in one launch.
     general, ///< The general one.
     either,  ///< Whichever the device's limits allow.
-    cpu,     ///< Its own for the CPU shape, and the general one for the GPU shape.
+    stencil, ///< For a resize, the stencil kernel and not the one with tiles.
 };
 
 struct Conditions {
@@ -55,9 +55,6 @@ void check_straight_alpha(const Picture& source, const Picture& result,
 
 /// Checks that each sample is exactly the expected value, and that padding bits are zero.
 void check_exact(const Picture& result, const Exact& exact);
-
-/// For kernels whose GPU shape needs aligned rows, and whose CPU shape takes any address.
-Conditions row_conditions(Spacing spacing);
 
 /// Uploads to a new frame.
 clframe::Frame send(const clframe::Stream& stream, const Picture& picture);

@@ -79,8 +79,10 @@ void add_awkward_cases(std::vector<Case>& cases) {
     const auto add = [&](Size size, std::optional<std::size_t> packed_at, const char* suffix) {
         const Size smaller{"2/3", size.width * 2 / 3, size.height * 2 / 3};
         for (Case work :
-             {plain("invert", Kind::invert, nv12, size), converted(nv12, rgb24, bilinear, size),
-              resized(quick, nv12, size, nv12, smaller)}) {
+             {plain("invert", Kind::invert, nv12, size),
+              plain("flip across", Kind::flip, nv12, size),
+              plain("transform gain", Kind::gain, nv12, size),
+              converted(nv12, rgb24, bilinear, size), resized(quick, nv12, size, nv12, smaller)}) {
             work.name = "sizes: " + work.name + suffix;
             work.packed_at = packed_at;
             cases.push_back(work);

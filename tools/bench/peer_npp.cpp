@@ -92,8 +92,11 @@ Call resize_planes(const Job& job) {
     };
 }
 
-/// The batch call takes bytes only, and has no Lanczos.
+/// The batch call takes two or more images of bytes, and has no Lanczos.
 Call resize_batches(const Job& job) {
+    if (job.pictures_per_call == 1) {
+        return resize_planes(job);
+    }
     const std::array lists{batch_list(job.from, job.to, {0}), batch_list(job.from, job.to, {1, 2})};
     return [&job, lists](int first, int count) {
         for (const int plane : {0, 1}) {

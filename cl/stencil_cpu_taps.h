@@ -1,0 +1,116 @@
+// Weighing the taps of 16 outputs for stencil_cpu.cl, which includes this. The vectors of offsets
+// and weights here are constants, and compile to nothing.
+
+/// Where a tap of each of the outputs from `lane` on lies, in bytes from the run's own source.
+INLINE Ints tap_offsets(int job, int feed, int lane, int tap) {
+    __constant const StencilAxis* across = &FEED(job, feed).across;
+    const Ints outputs = (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + lane;
+    const Ints pixels = outputs / across->phases * across->advance +
+                        (outputs % across->phases == 0 ? across->firsts[0] : across->firsts[1]);
+    return (pixels + tap) * feed_stride(job, feed);
+}
+
+INLINE Ints tap_weights(int job, int feed, int tap) {
+    __constant const StencilAxis* across = &FEED(job, feed).across;
+    const int2 two = (int2)(across->weights[0][tap], across->weights[across->phases - 1][tap]);
+    return two.s0101010101010101;
+}
+
+#if X86_BITS != 0
+
+enum { TAPS_PER_LANE = 4 / SOURCE_BYTES, MOST_PIECES = 6 };
+
+/// Brings each lane TAPS_PER_LANE samples of an input, from tap `first_of_lane` on. Each quarter of
+/// the vector picks them from 16-byte pieces of the row, none of which leaves the run's window.
+INLINE Uints gather_taps(int job, int input, __global const uchar* row, int lane,
+                         int first_of_lane) {
+    const int feed = RECIPE(job).inputs[input].feed;
+    const int taps = FEED(job, feed).across.taps;
+    const Ints begins = tap_offsets(job, feed, lane, 0);
+    const Ints ends = tap_offsets(job, feed, lane, taps);
+    const int pieces = (ends.s3 - begins.s0 + 15) / 16;
+    const int latest = tap_offsets(job, feed, STENCIL_RUN - 16, taps).sf - 16 * pieces;
+    Ints starts = ends.s7 - begins.s0 <= 16 ? begins.s0000000088888888 : begins.s000044448888cccc;
+    starts = starts < latest ? starts : latest;
+
+    Uints samples = 0;
+    UNROLL
+    for (int piece = 0; piece < MOST_PIECES; ++piece) {
+        Ints indexes = 0;
+        UNROLL
+        for (int i = 0; i < 4; ++i) {
+            const int tap = first_of_lane + i / SOURCE_BYTES;
+            const Ints at = tap_offsets(job, feed, lane, tap) - starts - 16 * piece +
+                            RECIPE(job).inputs[input].offset * SOURCE_BYTES + i % SOURCE_BYTES;
+            // An index of 128 picks zero.
+            indexes |= ((at >= 0) & (at < 16) & (tap < taps ? -1 : 0) ? at : 128) << 8 * i;
+        }
+        if (piece < pieces) {
+            __global const uchar* from = row + 16 * piece;
+            samples |= permute_quarters((Uints)(LOAD(uint4, __global, from + starts.s0),
+                                                LOAD(uint4, __global, from + starts.s4),
+                                                LOAD(uint4, __global, from + starts.s8),
+                                                LOAD(uint4, __global, from + starts.sc)),
+                                        indexes);
+        }
+    }
+    return samples;
+}
+
+/// The whole-number sums of one input, for the outputs from `lane` on of the run at `offset`.
+INLINE Ints weigh_input(int job, int input, __global const uchar* const rows[TAPS_DOWN],
+                        const int weights_down[TAPS_DOWN], size_t offset, int lane) {
+    const int feed = RECIPE(job).inputs[input].feed;
+    const int taps = FEED(job, feed).across.taps;
+    const int taps_down = FEED(job, feed).down.taps;
+    const bool is_copy = taps == 1 && taps_down == 1;
+    // The products are signed, so samples that fill 16 bits are offset by half their range.
+    const uint bias = layout.source.bits == 16 && !is_copy ? 0x8000 : 0;
+    Ints sums = (int)bias << (FEED(job, feed).down.bits + FEED(job, feed).across.bits);
+    UNROLL
+    for (int first = 0; first < TAPS_ACROSS; first += TAPS_PER_LANE) {
+        Ints weights = 0;
+        UNROLL
+        for (int i = 0; i < TAPS_PER_LANE; ++i) {
+            weights |= tap_weights(job, feed, first + i) << 8 * SOURCE_BYTES * i;
+        }
+        UNROLL
+        for (int j = 0; j < TAPS_DOWN; ++j) {
+            if (first < taps && j < taps_down) {
+                Uints samples = gather_taps(job, input, rows[j] + offset, lane, first);
+                const Uints both = as_uints(weights * weights_down[j]);
+                if (SOURCE_BYTES == 2) {
+                    samples = samples >> layout.source.shift & code_mask(layout.source) * 0x10001;
+                    sums += is_copy ? as_ints(samples) : dot_pairs(samples ^ bias * 0x10001, both);
+                } else {
+                    sums += as_ints(is_copy ? samples : dot_byte_pairs(samples, both));
+                }
+            }
+        }
+    }
+    return SOURCE_BYTES == 1 && taps > 2 ? dot_pairs(as_uints(sums), 0x10001) : sums;
+}
+
+#else
+
+INLINE Ints weigh_input(int job, int input, __global const uchar* const rows[TAPS_DOWN],
+                        const int weights_down[TAPS_DOWN], size_t offset, int lane) {
+    const int feed = RECIPE(job).inputs[input].feed;
+    Ints sums = 0;
+    for (int j = 0; j < FEED(job, feed).down.taps; ++j) {
+        __global const uchar* row =
+            rows[j] + offset + RECIPE(job).inputs[input].offset * SOURCE_BYTES;
+        for (int i = 0; i < FEED(job, feed).across.taps; ++i) {
+            const Ints at = tap_offsets(job, feed, lane, i);
+#define TAP(lane) load_aligned(row + at.lane, SOURCE_BYTES)
+            const Uints samples =
+                (Uints)(TAP(s0), TAP(s1), TAP(s2), TAP(s3), TAP(s4), TAP(s5), TAP(s6), TAP(s7),
+                        TAP(s8), TAP(s9), TAP(sa), TAP(sb), TAP(sc), TAP(sd), TAP(se), TAP(sf));
+            sums += decode_integer(samples, layout.source) * tap_weights(job, feed, i) *
+                    weights_down[j];
+        }
+    }
+    return sums;
+}
+
+#endif

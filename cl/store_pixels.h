@@ -1,0 +1,86 @@
+// Rounding, clipping and storing 16 whole pixels, for the CPU shapes.
+
+#ifndef CLFRAME_STORE_PIXELS_H
+#define CLFRAME_STORE_PIXELS_H
+
+#include "sixteen_lanes.h"
+
+#include "samples.h"
+
+/// encode(), for values that fit an int.
+INLINE Uints encode_bounded(Floats value, Coding coding) {
+#if X86_BITS != 0
+    if (coding.kind == KIND_UNSIGNED) {
+        Ints code = round_to_ints(value);
+        code = code > 0 ? code : 0;
+        code = code < (int)code_mask(coding) ? code : (int)code_mask(coding);
+        return as_uints(code) << coding.shift;
+    }
+#endif
+    return encode(value, coding, false);
+}
+
+/// The first `count` channels of each pixel, as the low bytes of its lane.
+INLINE Uints encode_channels(const Floats* channels, int count, Coding coding) {
+#if X86_BITS != 0
+    if (coding.kind == KIND_UNSIGNED && coding.bytes == 1 && count > 1) {
+        const Ints second = round_to_ints(channels[1]);
+        const Ints third = count > 2 ? round_to_ints(channels[2]) : round_to_ints(channels[0]);
+        return pack_bytes(round_to_ints(channels[0]), second, third,
+                          count > 3 ? round_to_ints(channels[3]) : (count > 2 ? third : second));
+    }
+#endif
+    Uints pixels = 0;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        pixels |= i < count ? encode_bounded(channels[i], coding) << 8 * coding.bytes * i : 0;
+    }
+    return pixels;
+}
+
+/// The values must fit an int, unless they are to be stored as floats.
+INLINE void store_pixels(__global uchar* at, const Floats channels[4], int count, Coding coding) {
+    const int bytes = count * coding.bytes;
+    if (bytes <= 4) {
+        store_lanes(at, encode_channels(channels, count, coding), bytes, bytes, 16);
+        return;
+    }
+    Uints words[4];
+    const int per_word = count == 3 ? 1 : 4 / coding.bytes;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        words[i] =
+            i * per_word < count ? encode_channels(channels + i * per_word, per_word, coding) : 0;
+    }
+    if (count == 3) {
+        store_three_channels(at, words, coding.bytes);
+        return;
+    }
+    // Each round of interleaving doubles the words that lie together.
+    const int vectors = bytes / 4;
+    UNROLL
+    for (int round = 1; round < 4; round *= 2) {
+        if (round < vectors) {
+            Uints next[4];
+            UNROLL
+            for (int i = 0; i < 2; ++i) {
+                const Uints fronts = (Uints)(words[i].lo, words[i + vectors / 2].lo);
+                const Uints backs = (Uints)(words[i].hi, words[i + vectors / 2].hi);
+                next[2 * i] = fronts.s08192a3b4c5d6e7f;
+                next[2 * i + 1] = backs.s08192a3b4c5d6e7f;
+            }
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                words[i] = next[i];
+            }
+        }
+    }
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        if (i < vectors) {
+            store_lanes(at + 64 * i, words[i], 4, 4, 16);
+        }
+    }
+}
+
+#endif

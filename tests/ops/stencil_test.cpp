@@ -1,0 +1,70 @@
+// The resizes and conversions whose taps repeat. The harness requires the general kernels' bytes.
+
+#include "support/catch.hpp"
+#include "support/harness.hpp"
+
+using namespace clframe;
+using namespace test;
+
+namespace {
+
+constexpr ResizeOptions nearest{.filter = Filter::nearest};
+constexpr ResizeOptions bilinear{.filter = Filter::bilinear};
+constexpr ResizeOptions quick{.filter = Filter::bilinear, .antialias = false};
+
+struct Case {
+    Format from;
+    Format to;
+    ResizeOptions options = bilinear;
+    Siting siting = Siting::left;
+    int halves = 2; ///< The destination's size, in halves of the source's.
+    Spacing spacing = Spacing::aligned;
+};
+
+/// Sizes on and off the cells and runs, and wider than a segment.
+void check_case(const Case& test) {
+    for (const auto& [width, height] : {std::pair{1152, 32}, {203, 27}}) {
+        const int even = test.halves == 1 ? 2 : 1;
+        const FrameDesc source{test.from,     width * even, height * even, 2,
+                               Matrix::bt709, {},           test.siting};
+        const Picture picture{source, width == 203 ? Pattern::noise : Pattern::extremes, 1};
+        check_resize(picture,
+                     source.with_format(test.to).resized(source.width * test.halves / 2,
+                                                         source.height * test.halves / 2),
+                     test.options, {test.spacing, Path::stencil});
+    }
+}
+
+} // namespace
+
+TEST_CASE("stencils: YUV to RGB", "[pixels]") {
+    using enum Format;
+    check_case(GENERATE(Case{nv12, rgb24, nearest}, Case{nv12, rgb24},
+                        Case{nv21, bgr24, bilinear, Siting::center, 2, Spacing::samples},
+                        Case{yuv420p, rgba, bilinear, Siting::topleft}, Case{p010le, rgb48le},
+                        Case{yuv422p12le, rgba64le}, Case{uyvy422, gbrp}));
+}
+
+TEST_CASE("stencils: RGB to YUV, and changes of depth and subsampling", "[pixels]") {
+    using enum Format;
+    check_case(GENERATE(Case{rgb24, nv12},
+                        Case{bgra, yuv420p, bilinear, Siting::center, 2, Spacing::samples},
+                        Case{rgba64le, p010le, bilinear, Siting::center}, Case{p016le, nv12},
+                        Case{yuv444p, nv16}, Case{gray, nv12}));
+}
+
+TEST_CASE("stencils: halving and doubling", "[pixels]") {
+    using enum Format;
+    check_case(GENERATE(Case{nv12, nv12, quick, Siting::left, 1},
+                        Case{nv12, nv12, quick, Siting::left, 4},
+                        Case{p016le, p016le, quick, Siting::left, 4, Spacing::samples},
+                        Case{yuv420p10le, yuv420p10le, bilinear, Siting::center, 1},
+                        Case{nv12, rgb24, quick, Siting::left, 1}));
+}
+
+TEST_CASE("stencils: a crop that leaves the taps as they are", "[pixels]") {
+    const Picture source{{Format::nv12, 200, 40}, Pattern::noise, 2};
+    ResizeOptions options = bilinear;
+    options.crop = GENERATE(Rect{0, 0, 150, 30}, Rect{1, 1, 150, 30}, Rect{2, 0, 150, 30});
+    check_resize(source, {Format::rgb24, 150, 30}, options);
+}
