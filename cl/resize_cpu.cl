@@ -8,90 +8,19 @@
 
 #include "resize_cpu_across.h"
 
+#include "resize_cpu_down.h"
+
 typedef struct {
     Sums filtered[INPUTS][RUN_BLOCKS * ROWS];   ///< After both filters.
     Middle buffers[INPUTS][ROWS][BUFFER_PITCH]; ///< After the first.
     Middle line[BUFFER_PITCH]; ///< An interleaved feed, before it is dealt to the buffers.
 } Workspace;
 
-/// The pixel of a feed's rows at which the tile's buffers start: early enough for a vector that
+/// The pixel of a feed's rows at which the tile's buffers start: early enough for a step that
 /// ends with the row.
 INLINE int buffer_origin(const Tile* tile, Feed feed, int step) {
-    const int latest = max(feed.row_samples - VECTOR_SAMPLES, 0) / step;
-    return min(firsts(tile->plan, feed.across)[tile->left], latest) & -VECTOR_SAMPLES;
-}
-
-/// For rows that are shorter than a vector.
-INLINE Uints load_few(__global const uchar* at, int samples, int first) {
-    uint values[16];
-    NO_UNROLL
-    for (int lane = 0; lane < 16; ++lane) {
-        const int sample = min(first + lane, samples - 1);
-        values[lane] = load_bytes(at + sample * SOURCE_BYTES, SOURCE_BYTES);
-    }
-    return LOAD(uint16, __private, values);
-}
-
-#if FIXED
-
-INLINE Uints load_vector(__global const uchar* at, int samples) {
-    const Uints pairs = samples >= VECTOR_SAMPLES
-                            ? load_pairs(at, SOURCE_BYTES)
-                            : (Uints)(as_uint8(CONVERT(load_few(at, samples, 0), ushort16)),
-                                      as_uint8(CONVERT(load_few(at, samples, 16), ushort16)));
-    return SOURCE_BYTES == 1 ? pairs
-                             : pairs >> layout.source.shift & code_mask(layout.source) * 0x10001;
-}
-
-INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, Axis down,
-                          Table weights, __local Middle* filtered) {
-    Ints sums[2] = {(Ints)column_rounding(layout.source), (Ints)column_rounding(layout.source)};
-    NO_UNROLL
-    for (int word = 0; word < down.words; ++word, at += 2 * pitch) {
-        Uints zipped[2];
-        zip(load_vector(at, samples),
-            load_vector(at + (2 * word + 1 < down.taps ? pitch : 0), samples), zipped);
-        sums[0] += dot_pairs(zipped[0], (uint)weights[word]);
-        sums[1] += dot_pairs(zipped[1], (uint)weights[word]);
-    }
-    store_pairs(filtered, unzip(sums[0] >> layout.source.bits, sums[1] >> layout.source.bits));
-}
-
-#else
-
-INLINE void filter_vector(__global const uchar* at, int samples, size_t pitch, Axis down,
-                          Table weights, __local Middle* filtered) {
-    Floats sums = EMPTY_SUM;
-    NO_UNROLL
-    for (int word = 0; word < down.words; ++word, at += pitch) {
-        const Uints stored =
-            samples >= VECTOR_SAMPLES ? load_lanes(at, SOURCE_BYTES) : load_few(at, samples, 0);
-        Floats values = decode(stored, layout.source);
-        if (layout.straight_alpha != 0) {
-            Floats alphas = values.s33337777bbbbffff;
-            alphas.s37bf = (float4)1.0f;
-            values *= alphas;
-        }
-        sums = fused(values, as_float(weights[word]), sums);
-    }
-    store_floats(filtered, sums);
-}
-
-#endif
-
-/// Filters the columns of `length` samples, in a row that has `samples` from `at` to its end.
-STEP void filter_columns(__global const uchar* at, int length, int samples, size_t pitch, Axis down,
-                         Table weights, __local Middle* filtered) {
-    if (samples < VECTOR_SAMPLES) {
-        filter_vector(at, samples, pitch, known(down), weights, filtered);
-        return;
-    }
-    NO_UNROLL
-    for (int next = 0; next < length; next += VECTOR_SAMPLES) {
-        const int x = min(next, samples - VECTOR_SAMPLES);
-        filter_vector(at + x * SOURCE_BYTES, VECTOR_SAMPLES, pitch, known(down), weights,
-                      filtered + x);
-    }
+    const int latest = max(feed.row_samples - STEP_SAMPLES, 0) / step;
+    return min(firsts(tile->plan, feed.across)[tile->left], latest) & -STEP_SAMPLES;
 }
 
 /// Copies every `step`th sample, a vector at a time so that the compiler makes shuffles of it.
@@ -118,16 +47,70 @@ INLINE void filter_down(int recipe, const Tile* tile, int index, int y, __local 
             filtered = work->buffers[i][y % ROWS];
         }
     }
-    filter_columns(source_row(rows, firsts(tile->plan, feed.down)[y]) +
-                       origin * step * SOURCE_BYTES,
-                   pixels * step, feed.row_samples - origin * step, rows.pitch_bytes, feed.down,
-                   weights_down(tile->plan, feed.down, y), filtered);
+    const int first = firsts(tile->plan, feed.down)[y];
+    const int next_first = firsts(tile->plan, feed.down)[min(y + 1, tile->job->height - 1)];
+    const int next_rows = min(next_first - first, feed.down.taps);
+    const int skipped_bytes = origin * step * SOURCE_BYTES;
+    const Columns columns = {source_row(rows, first) + skipped_bytes,
+                             rows.pitch_bytes,
+                             pixels * step,
+                             feed.row_samples - origin * step,
+                             feed.down,
+                             weights_down(tile->plan, feed.down, y),
+                             source_row(rows, next_first + feed.down.taps - next_rows) +
+                                 skipped_bytes,
+                             next_rows};
+    filter_columns(&columns, filtered);
     UNROLL
     for (int i = 0; i < INPUTS; ++i) {
         if (step > 1 && reads_feed(recipe, i, index)) {
             deal(work->line + layout.recipes[recipe].inputs[i].offset, step, pixels,
                  work->buffers[i][y % ROWS]);
         }
+    }
+}
+
+/// Whether the outputs fill a pixel between them, or each has a plane.
+INLINE bool stores_blocks(int recipe) {
+    bool planar = true;
+    UNROLL
+    for (int i = 0; i < OUTPUTS; ++i) {
+        planar = planar && layout.recipes[recipe].outputs[i].step <= 1;
+    }
+    return planar || layout.recipes[recipe].pixel_bytes != 0;
+}
+
+INLINE void store_block(int recipe, __global uchar* rows[OUTPUTS], int x,
+                        const Floats inputs[INPUTS], const Blend blends[OUTPUTS]) {
+    const int pixel_bytes = layout.recipes[recipe].pixel_bytes;
+    Floats channels[MAX_OUTPUTS];
+    UNROLL
+    for (int i = 0; i < OUTPUTS; ++i) {
+        const Output output = layout.recipes[recipe].outputs[i];
+        if (i < layout.recipes[recipe].output_count) {
+            Floats value = normalised(blended(inputs, output, blends[i]), blends[i],
+                                      layout.destination, layout.tensor_step);
+            channels[output.offset] = FIXED ? value : bounded(value, layout.destination);
+            if (pixel_bytes == 0) {
+                store_pixels(rows[i] + x * layout.destination.bytes, channels, 1,
+                             layout.destination);
+            }
+        }
+    }
+    if (pixel_bytes != 0) {
+        store_pixels(rows[0] + x * pixel_bytes, channels, layout.recipes[recipe].output_count,
+                     layout.destination);
+    }
+}
+
+INLINE void read_inputs(__local const Workspace* work, int at, const Blend blends[OUTPUTS],
+                        Floats inputs[INPUTS]) {
+    UNROLL
+    for (int i = 0; i < INPUTS; ++i) {
+        inputs[i] = CONVERT(work->filtered[i][at], float16);
+    }
+    if (layout.straight_alpha != 0) {
+        divide_by_alpha(inputs, blends[OUTPUTS - 1]);
     }
 }
 
@@ -139,42 +122,25 @@ INLINE void store_row(int recipe, const Tile* tile, int left, int right, int y,
     for (int i = 0; i < OUTPUTS; ++i) {
         rows[i] = row_of(tile->outputs[i], y);
     }
+    Floats inputs[INPUTS];
+    int x = left;
+    int at = y % ROWS;
     NO_UNROLL
-    for (int x = left, at = y % ROWS; x < right; x += BLOCK, at += ROWS) {
-        Floats inputs[INPUTS];
-        UNROLL
-        for (int i = 0; i < INPUTS; ++i) {
-            inputs[i] = CONVERT(work->filtered[i][at], float16);
-        }
-        if (layout.straight_alpha != 0) {
-            divide_by_alpha(inputs, blends[OUTPUTS - 1]);
-        }
-        const int count = min(right - x, BLOCK);
-        if (packs_pixels(recipe)) {
-            const int bytes = layout.recipes[recipe].pixel_bytes;
-            store_lanes(rows[0] + x * bytes, make_pixel(recipe, inputs, blends), bytes, bytes,
-                        count);
-            continue;
-        }
-        if (count == BLOCK && layout.recipes[recipe].pixel_bytes == 3 * layout.destination.bytes) {
-            Uints samples[3];
-            UNROLL
-            for (int i = 0; i < OUTPUTS && i < 3; ++i) {
-                samples[layout.recipes[recipe].outputs[i].offset] =
-                    make_output(recipe, i, inputs, blends);
-            }
-            store_three_channels(rows[0] + x * layout.recipes[recipe].pixel_bytes, samples,
-                                 layout.destination.bytes);
-            continue;
-        }
+    for (; stores_blocks(recipe) && x <= right - BLOCK; x += BLOCK, at += ROWS) {
+        read_inputs(work, at, blends, inputs);
+        store_block(recipe, rows, x, inputs, blends);
+    }
+    NO_UNROLL
+    for (; x < right; x += BLOCK, at += ROWS) {
+        read_inputs(work, at, blends, inputs);
         UNROLL
         for (int i = 0; i < OUTPUTS; ++i) {
             const Output output = layout.recipes[recipe].outputs[i];
             const int bytes = layout.destination.bytes;
             if (i < layout.recipes[recipe].output_count) {
-                store_lanes(rows[i] + (x * output.step + output.offset) * bytes,
+                store_apart(rows[i] + (x * output.step + output.offset) * bytes,
                             make_output(recipe, i, inputs, blends), bytes, output.step * bytes,
-                            count);
+                            min(right - x, BLOCK));
             }
         }
     }
@@ -226,7 +192,9 @@ STEP void make_tile(const Tile* tile, __local Workspace* work){WITH_RECIPE(make_
 __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void resize_cpu(
     SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table restrict tables, int tables_at) {
     __local Workspace work;
-    const Tile tile = find_tile(SOURCE, FRAME(destination), tables + tables_at);
+    // PoCL hands out work-groups in runs that start long and shorten, so the cheap tiles go first.
+    const int number = (int)(get_num_groups(0) - 1 - get_group_id(0));
+    const Tile tile = find_tile(SOURCE, FRAME(destination), tables + tables_at, number);
     if (tile.border_strip < 0) {
         make_tile(&tile, &work);
     } else {

@@ -5,7 +5,7 @@
 #ifndef CLFRAME_RESIZE_CPU_ACROSS_H
 #define CLFRAME_RESIZE_CPU_ACROSS_H
 
-#include "sixteen_lanes.h"
+#include "store_pixels.h"
 
 #include "resize_tiles.h"
 
@@ -13,7 +13,7 @@ enum {
     /// The samples in one vector of the row buffers.
     VECTOR_SAMPLES = 16 * TAPS_PER_WORD,
     /// Whole vectors are written and read, so a row has room for them to overshoot.
-    BUFFER_PITCH = SPAN + 3 * VECTOR_SAMPLES,
+    BUFFER_PITCH = SPAN + 96,
 };
 
 #if FIXED
@@ -67,6 +67,31 @@ INLINE void add_by_transposing(Block block, __local const Middle* buffer, Sums s
         }
     }
 }
+
+#if FIXED && X86_BITS != 0
+
+/// Where a row is halved, the pairs of samples that the lanes want lie side by side as they are.
+INLINE bool add_in_place(Block block, __local const Middle* buffer, Sums sums[ROWS]) {
+    const Ints halving = (Ints)(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    if (block.firsts[15] - block.firsts[0] != 30 ||
+        any_negative(*(__global const Ints*)block.firsts != halving + block.firsts[0])) {
+        return false;
+    }
+    buffer += block.firsts[0];
+    NO_UNROLL
+    for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < ROWS; ++row) {
+            sums[row] = add_words(sums[row], LOAD(uint16, __local, buffer + row * BUFFER_PITCH),
+                                  block.weights[word]);
+        }
+    }
+    return true;
+}
+
+#else
+#define add_in_place(block, buffer, sums) false
+#endif
 
 #if X86_BITS == 512
 
@@ -142,7 +167,9 @@ STEP void filter_across(PlanPointer plan, Axis axis, int left, int right,
         for (int row = 0; row < ROWS; ++row) {
             sums[row] = FIRST_SUMS;
         }
-        if (!add_by_permuting(block, buffer, sums)) {
+        const bool done =
+            add_in_place(block, buffer, sums) ? true : add_by_permuting(block, buffer, sums);
+        if (!done) {
             add_by_transposing(block, buffer, sums);
         }
         UNROLL

@@ -177,6 +177,24 @@ INLINE void filter_across(int recipe, const Tile* tile, int feed, int x,
     }
 }
 
+/// Whether a recipe's outputs are stored together, as one pixel of at most 32 bits.
+INLINE bool packs_pixels(int recipe) {
+    return layout.recipes[recipe].pixel_bytes != 0 && layout.recipes[recipe].pixel_bytes <= 4;
+}
+
+INLINE Uints make_pixel(int recipe, const Floats inputs[INPUTS], const Blend blends[OUTPUTS]) {
+    Uints pixel = 0;
+    UNROLL
+    for (int i = 0; i < OUTPUTS; ++i) {
+        const Output output = layout.recipes[recipe].outputs[i];
+        if (i < layout.recipes[recipe].output_count) {
+            pixel |= make_output(recipe, i, inputs, blends)
+                     << (8 * output.offset * layout.destination.bytes);
+        }
+    }
+    return pixel;
+}
+
 INLINE void store_pixel(int recipe, const Tile* tile, int x, int y, const Sum sums[INPUTS],
                         const Blend blends[OUTPUTS]) {
     float inputs[INPUTS];
@@ -234,7 +252,8 @@ __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
 resize_gpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table restrict tables, int tables_at) {
     __local uint4 storage[FEEDS * TILE_ROWS * SPAN * sizeof(Middle) / sizeof(uint4)];
     __local Middle* buffers = (__local Middle*)storage;
-    const Tile tile = find_tile(SOURCE, FRAME(destination), tables + tables_at);
+    const Tile tile =
+        find_tile(SOURCE, FRAME(destination), tables + tables_at, (int)get_group_id(0));
     if (tile.border_strip < 0) {
         filter_down(&tile, buffers);
     }

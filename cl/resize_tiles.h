@@ -40,8 +40,8 @@ typedef struct {
     int border_strip; ///< From 0, for a work-group that fills rows of the border instead.
 } Tile;
 
-/// Work-groups count tiles along dimension 0, and pictures along dimension 1.
-INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table tables) {
+/// `number` counts the tiles of a picture, and work-groups count pictures along dimension 1.
+INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table tables, int number) {
     Tile tile;
     tile.slot = (uint)get_group_id(1);
     tile.border_strip = -1;
@@ -57,9 +57,9 @@ INLINE Tile find_tile(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Table ta
         picture = 0;
         plan = (PlanPointer)(tables + item.plan_at);
         tile.slot = (uint)item.slot;
-        tile.border_strip = (int)get_group_id(0) - plan->content_tiles;
+        tile.border_strip = number - plan->content_tiles;
     }
-    const int index = tile.border_strip < 0 ? (int)get_group_id(0) : 0;
+    const int index = tile.border_strip < 0 ? number : 0;
     const int second = plan->jobs[0].tiles_end;
     const int third = plan->jobs[1].tiles_end;
     const int job = index < second ? 0 : (index < third ? 1 : 2);
@@ -129,24 +129,6 @@ INLINE Axis known(Axis axis) {
 /// The end of the pixels that a tile reads from each row of a feed.
 INLINE int footprint_end(const Tile* tile, Axis across) {
     return firsts(tile->plan, across)[tile->right - 1] + across.taps;
-}
-
-/// Whether a recipe's outputs are stored together, as one pixel of at most 32 bits.
-INLINE bool packs_pixels(int recipe) {
-    return layout.recipes[recipe].pixel_bytes != 0 && layout.recipes[recipe].pixel_bytes <= 4;
-}
-
-INLINE Uints make_pixel(int recipe, const Floats inputs[INPUTS], const Blend blends[OUTPUTS]) {
-    Uints pixel = 0;
-    UNROLL
-    for (int i = 0; i < OUTPUTS; ++i) {
-        const Output output = layout.recipes[recipe].outputs[i];
-        if (i < layout.recipes[recipe].output_count) {
-            pixel |= make_output(recipe, i, inputs, blends)
-                     << (8 * output.offset * layout.destination.bytes);
-        }
-    }
-    return pixel;
 }
 
 /// A private copy, which stores to the picture cannot be suspected of changing.

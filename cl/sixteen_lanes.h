@@ -54,6 +54,15 @@ INLINE Uints to_half_bits(Floats value) {
     return CONVERT(stored, uint16);
 }
 
+/// A hint that the cache line at any address will be read soon.
+INLINE void fetch_line(__global const uchar* at) {
+#if NATIVE_CLANG
+    __builtin_prefetch((const void*)(size_t)at, 0, 2);
+#else
+    (void)at;
+#endif
+}
+
 /// 16 samples of 1, 2 or 4 bytes, each aligned to its size.
 INLINE Uints load_lanes(__global const uchar* at, int bytes) {
     if (bytes == 1) {
@@ -74,15 +83,19 @@ INLINE void store_triples(__global uchar* at, Uints lanes) {
 }
 
 /// The low `bytes` of the first `count` lanes, `stride` bytes apart.
-INLINE void store_lanes(__global uchar* at, Uints lanes, int bytes, int stride, int count) {
-    const bool misaligned = !NATIVE_CLANG && bytes != 3 && (size_t)at % bytes != 0;
-    if (count < 16 || stride != bytes || misaligned) {
-        uint values[16];
-        STORE(uint16, __private, values, lanes);
-        NO_UNROLL
-        for (int lane = 0; lane < count; ++lane) {
-            store_bytes(at + lane * stride, values[lane], bytes);
-        }
+INLINE void store_apart(__global uchar* at, Uints lanes, int bytes, int stride, int count) {
+    uint values[16];
+    STORE(uint16, __private, values, lanes);
+    NO_UNROLL
+    for (int lane = 0; lane < count; ++lane) {
+        store_bytes(at + lane * stride, values[lane], bytes);
+    }
+}
+
+/// The low `bytes` of every lane, side by side.
+INLINE void store_lanes(__global uchar* at, Uints lanes, int bytes) {
+    if (!NATIVE_CLANG && bytes != 3 && (size_t)at % bytes != 0) {
+        store_apart(at, lanes, bytes, bytes, 16);
     } else if (bytes == 1) {
         STORE(uchar16, __global, at, CONVERT(lanes, uchar16));
     } else if (bytes == 2) {
@@ -104,7 +117,7 @@ INLINE void store_three_channels(__global uchar* at, const Uints channels[3], in
         (Uints)(channels[2].sa, PIXEL(sb), PIXEL(sc), PIXEL(sd), PIXEL(se), PIXEL(sf))};
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        store_lanes(at + 16 * bytes * i, thirds[i], bytes, bytes, 16);
+        store_lanes(at + 16 * bytes * i, thirds[i], bytes);
     }
 }
 

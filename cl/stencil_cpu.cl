@@ -48,6 +48,12 @@ INLINE Row find_row(int job, const Line* line, int y) {
     return row;
 }
 
+/// Where the source of the run that starts at `x` lies in a feed's rows.
+INLINE size_t run_offset(int job, int feed, int x) {
+    const size_t periods = (uint)x / (uint)FEED(job, feed).across.phases;
+    return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
+}
+
 /// Makes 16 outputs, from `lane` on, of the run that starts at `x`.
 INLINE void make_lanes(int job, const Row* row, int x, int lane) {
     Floats inputs[INPUTS];
@@ -55,10 +61,8 @@ INLINE void make_lanes(int job, const Row* row, int x, int lane) {
     for (int i = 0; i < INPUTS; ++i) {
         const int feed = RECIPE(job).inputs[i].feed;
         if (i < RECIPE(job).input_count) {
-            const size_t periods = (uint)x / (uint)FEED(job, feed).across.phases;
-            inputs[i] = to_floats(weigh_input(
-                job, i, row->sources[feed], row->weights[feed],
-                periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed)), lane));
+            inputs[i] = to_floats(weigh_input(job, i, row->sources[feed], row->weights[feed],
+                                              run_offset(job, feed, x), lane));
         }
     }
     UNROLL
@@ -80,6 +84,42 @@ INLINE void make_lanes(int job, const Row* row, int x, int lane) {
     }
 }
 
+/// The rows that the previous output row did not read come from memory, which is asked early.
+INLINE void fetch_ahead(int job, const Row* row, int x) {
+    enum { DISTANCE_BYTES = 1024 };
+    UNROLL
+    for (int i = 0; i < FEEDS * TAPS_DOWN; ++i) {
+        const int feed = i / TAPS_DOWN;
+        const int from_last = FEED(job, feed).down.taps - 1 - i % TAPS_DOWN;
+        if (feed < RECIPE(job).feed_count && from_last >= 0 &&
+            from_last < FEED(job, feed).down.advance) {
+            for (size_t at = 0; at < run_offset(job, feed, STENCIL_RUN); at += 64) {
+                fetch_line(row->sources[feed][i % TAPS_DOWN] + run_offset(job, feed, x) + at +
+                           DISTANCE_BYTES);
+            }
+        }
+    }
+}
+
+INLINE void make_run(int job, const Row* row, int x) {
+    fetch_ahead(job, row, x);
+#if X86_BITS != 0
+    if (fits_short_lanes(job)) {
+        __global uchar* at = row->destinations[stencils.jobs[job].output_planes[0]] +
+                             (size_t)x * feed_stride(job, 0);
+        UNROLL
+        for (int sample = 0; sample < STENCIL_RUN * feed_stride(job, 0); sample += 32) {
+            STORE(uchar32, __global, at + sample,
+                  weigh_in_short_lanes(job, row->sources[0], row->weights[0], run_offset(job, 0, x),
+                                       sample));
+        }
+        return;
+    }
+#endif
+    make_lanes(job, row, x, 0);
+    make_lanes(job, row, x, 16);
+}
+
 INLINE void make_row(int job, const Line* line) {
     const int y = line->y / stencils.jobs[job].pixels_down;
     const int width = line->pictures->plan->jobs[job].width;
@@ -95,8 +135,7 @@ INLINE void make_row(int job, const Line* line) {
         for (int next = inside.left; next < inside.right;
              next = (next + STENCIL_RUN) & -STENCIL_RUN) {
             const int x = next < inside.right - STENCIL_RUN ? next : inside.right - STENCIL_RUN;
-            make_lanes(job, &row, x, 0);
-            make_lanes(job, &row, x, 16);
+            make_run(job, &row, x);
         }
     }
     NO_UNROLL

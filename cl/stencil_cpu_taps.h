@@ -1,13 +1,18 @@
 // Weighing the taps of 16 outputs for stencil_cpu.cl, which includes this. The vectors of offsets
 // and weights here are constants, and compile to nothing.
 
+#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+
+/// first_tap() for each lane.
+INLINE Ints source_pixels(__constant const StencilAxis* across, Ints outputs) {
+    return outputs / across->phases * across->advance +
+           (outputs % across->phases == 0 ? across->firsts[0] : across->firsts[1]);
+}
+
 /// Where a tap of each of the outputs from `lane` on lies, in bytes from the run's own source.
 INLINE Ints tap_offsets(int job, int feed, int lane, int tap) {
-    __constant const StencilAxis* across = &FEED(job, feed).across;
-    const Ints outputs = (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + lane;
-    const Ints pixels = outputs / across->phases * across->advance +
-                        (outputs % across->phases == 0 ? across->firsts[0] : across->firsts[1]);
-    return (pixels + tap) * feed_stride(job, feed);
+    return (source_pixels(&FEED(job, feed).across, LANE_NUMBERS + lane) + tap) *
+           feed_stride(job, feed);
 }
 
 INLINE Ints tap_weights(int job, int feed, int tap) {
@@ -19,6 +24,12 @@ INLINE Ints tap_weights(int job, int feed, int tap) {
 #if X86_BITS != 0
 
 enum { TAPS_PER_LANE = 4 / SOURCE_BYTES, MOST_PIECES = 6 };
+
+/// Each quarter is the 16 bytes at the offset in its first lane.
+INLINE Uints load_quarters_at(__global const uchar* row, Ints starts) {
+    return (Uints)(LOAD(uint4, __global, row + starts.s0), LOAD(uint4, __global, row + starts.s4),
+                   LOAD(uint4, __global, row + starts.s8), LOAD(uint4, __global, row + starts.sc));
+}
 
 /// Brings each lane TAPS_PER_LANE samples of an input, from tap `first_of_lane` on. Each quarter of
 /// the vector picks them from 16-byte pieces of the row, none of which leaves the run's window.
@@ -46,12 +57,7 @@ INLINE Uints gather_taps(int job, int input, __global const uchar* row, int lane
             indexes |= ((at >= 0) & (at < 16) & (tap < taps ? -1 : 0) ? at : 128) << 8 * i;
         }
         if (piece < pieces) {
-            __global const uchar* from = row + 16 * piece;
-            samples |= permute_quarters((Uints)(LOAD(uint4, __global, from + starts.s0),
-                                                LOAD(uint4, __global, from + starts.s4),
-                                                LOAD(uint4, __global, from + starts.s8),
-                                                LOAD(uint4, __global, from + starts.sc)),
-                                        indexes);
+            samples |= permute_quarters(load_quarters_at(row + 16 * piece, starts), indexes);
         }
     }
     return samples;
@@ -89,6 +95,48 @@ INLINE Ints weigh_input(int job, int input, __global const uchar* const rows[TAP
         }
     }
     return SOURCE_BYTES == 1 && taps > 2 ? dot_pairs(as_uints(sums), 0x10001) : sums;
+}
+
+/// Whether a job of bytes can be made in 16-bit lanes, each quarter from 16 bytes of a row.
+INLINE bool fits_short_lanes(int job) {
+    return SOURCE_BYTES == 1 && stencils.jobs[job].keeps_codes != 0 &&
+           FEED(job, 0).across.taps <= 2 && feed_stride(job, 0) != 3 &&
+           first_tap(&FEED(job, 0).across, 8 / feed_stride(job, 0) - 1) + FEED(job, 0).across.taps -
+                   FEED(job, 0).across.firsts[0] <=
+               16 / feed_stride(job, 0);
+}
+
+/// Makes the 32 samples from `sample` on of the run at `offset`, whatever channels they are.
+INLINE uchar32 weigh_in_short_lanes(int job, __global const uchar* const rows[TAPS_DOWN],
+                                    const int weights_down[TAPS_DOWN], size_t offset, int sample) {
+    __constant const StencilAxis* across = &FEED(job, 0).across;
+    const int step = feed_stride(job, 0);
+    Ints at[2];
+    Ints weights = 0;
+    UNROLL
+    for (int i = 0; i < 2; ++i) {
+        const Ints samples = 2 * LANE_NUMBERS + (sample + i);
+        const Ints phases = samples / step % across->phases;
+        at[i] = source_pixels(across, samples / step) * step + samples % step;
+        weights |= (phases == 0 ? across->weights[0][0] | across->weights[0][1] << 8
+                                : across->weights[1][0] | across->weights[1][1] << 8)
+                   << 16 * i;
+    }
+    const int latest = tap_offsets(job, 0, STENCIL_RUN - 16, across->taps).sf - 16;
+    const Ints starts = at[0].s000044448888cccc < latest ? at[0].s000044448888cccc : latest;
+    const Ints indexes = (at[0] - starts) * 0x101 + (at[1] - starts) * 0x1010000 + step * 0x1000100;
+
+    Uints pairs = 0;
+    UNROLL
+    for (int j = 0; j < TAPS_DOWN; ++j) {
+        if (j < FEED(job, 0).down.taps) {
+            pairs = add_pairs(
+                pairs, dot_byte_pairs(
+                           permute_quarters(load_quarters_at(rows[j] + offset, starts), indexes),
+                           as_uints(weights * weights_down[j])));
+        }
+    }
+    return narrow_rounding(pairs, FEED(job, 0).down.bits + across->bits);
 }
 
 #else

@@ -42,6 +42,7 @@ typedef struct {
     int recipe;
     int pixels_across; ///< That share one output.
     int pixels_down;
+    int keeps_codes; ///< It makes one plane from one like it, and the weighted mean is the result.
     int output_planes[MAX_OUTPUTS];
     StencilFeed feeds[MAX_FEEDS];
 } StencilJob;

@@ -7,7 +7,14 @@
 
 #include "samples.h"
 
-/// encode(), for values that fit an int.
+/// Makes any value fit for the functions below, and leaves its code as it is. For them, what is too
+/// low for an int, or NaN, comes out as the lowest code.
+INLINE Floats bounded(Floats value, Coding coding) {
+    const Floats high = (float)code_mask(coding);
+    return coding.kind == KIND_UNSIGNED ? (high < value ? high : value) : value;
+}
+
+/// encode(), for values that are not too high for an int.
 INLINE Uints encode_bounded(Floats value, Coding coding) {
 #if X86_BITS != 0
     if (coding.kind == KIND_UNSIGNED) {
@@ -17,7 +24,7 @@ INLINE Uints encode_bounded(Floats value, Coding coding) {
         return as_uints(code) << coding.shift;
     }
 #endif
-    return encode(value, coding, false);
+    return encode(value, coding, true);
 }
 
 /// The first `count` channels of each pixel, as the low bytes of its lane.
@@ -38,11 +45,17 @@ INLINE Uints encode_channels(const Floats* channels, int count, Coding coding) {
     return pixels;
 }
 
-/// The values must fit an int, unless they are to be stored as floats.
+/// For values that are bounded().
 INLINE void store_pixels(__global uchar* at, const Floats channels[4], int count, Coding coding) {
     const int bytes = count * coding.bytes;
+#if X86_BITS == 256
+    if (bytes == 1 && coding.kind == KIND_UNSIGNED) {
+        STORE(uchar16, __global, at, narrow_to_bytes(round_to_ints(channels[0])));
+        return;
+    }
+#endif
     if (bytes <= 4) {
-        store_lanes(at, encode_channels(channels, count, coding), bytes, bytes, 16);
+        store_lanes(at, encode_channels(channels, count, coding), bytes);
         return;
     }
     Uints words[4];
@@ -78,7 +91,7 @@ INLINE void store_pixels(__global uchar* at, const Floats channels[4], int count
     UNROLL
     for (int i = 0; i < 4; ++i) {
         if (i < vectors) {
-            store_lanes(at + 64 * i, words[i], 4, 4, 16);
+            store_lanes(at + 64 * i, words[i], 4);
         }
     }
 }

@@ -1,8 +1,10 @@
 // The vector operations that have no portable form that is quick, so that their callers have
 // another way for other devices. sixteen_lanes.h includes this.
 
-#if X86_BITS == 512
 typedef char char64 __attribute__((ext_vector_type(64)));
+typedef ushort ushort32 __attribute__((ext_vector_type(32)));
+
+#if X86_BITS == 512
 #define BINARY(name, type, a, b)                                                                   \
     as_uints(__builtin_ia32_##name##512(__builtin_astype(a, type), __builtin_astype(b, type)))
 #define X86_BYTES char64
@@ -37,6 +39,42 @@ INLINE Uints dot_byte_pairs(Uints bytes, Uints weights) {
     return BINARY(pmaddubsw, X86_BYTES, bytes, weights);
 }
 
+INLINE bool any_negative(Ints lanes) {
+    return __builtin_ia32_movmskps256(as_float8(lanes.lo | lanes.hi)) != 0;
+}
+
+/// Interleaves the first eight bytes of each quarter of `a` and `b`, and then the last eight.
+INLINE void zip_bytes(Uints a, Uints b, Uints zipped[2]) {
+#define FOUR_BYTES(i) i, i + 64, i + 1, i + 65, i + 2, i + 66, i + 3, i + 67
+#define EIGHT_BYTES(i) FOUR_BYTES(i), FOUR_BYTES(i + 4)
+    const char64 x = __builtin_astype(a, char64);
+    const char64 y = __builtin_astype(b, char64);
+    zipped[0] = as_uints(__builtin_shufflevector(x, y, EIGHT_BYTES(0), EIGHT_BYTES(16),
+                                                 EIGHT_BYTES(32), EIGHT_BYTES(48)));
+    zipped[1] = as_uints(__builtin_shufflevector(x, y, EIGHT_BYTES(8), EIGHT_BYTES(24),
+                                                 EIGHT_BYTES(40), EIGHT_BYTES(56)));
+}
+
+/// These treat each half of a lane by itself. The sum wraps round.
+INLINE Uints add_pairs(Uints a, Uints b) {
+    return as_uints(__builtin_astype(a, ushort32) + __builtin_astype(b, ushort32));
+}
+
+/// Times `scale` / 2^15, rounded half up.
+INLINE Uints scale_pairs(Uints pairs, Uints scale) {
+    return BINARY(pmulhrsw, X86_SHORTS, pairs, scale);
+}
+
+/// Divides by 2^`bits`, to nearest even, for results that fit a byte.
+INLINE uchar32 narrow_rounding(Uints pairs, int bits) {
+    ushort32 values = __builtin_astype(pairs, ushort32);
+    if (bits > 0) {
+        values += (values >> (ushort)bits & (ushort)1) + (ushort)((1 << bits >> 1) - 1);
+        values >>= (ushort)bits;
+    }
+    return CONVERT(values, uchar32);
+}
+
 /// Clips four values from 0 to 255, and makes them the bytes of their lane.
 INLINE Uints pack_bytes(Ints a, Ints b, Ints c, Ints d) {
     const Uints fronts = BINARY(packssdw, X86_INTS, a, b);
@@ -56,7 +94,9 @@ INLINE Uints permute(const Uints window[2], Ints indexes, int bytes) {
     return as_uints(__builtin_ia32_vpermi2vard512(as_ints(window[0]), indexes, as_ints(window[1])));
 }
 #else
-INLINE bool any_negative(Ints lanes) {
-    return __builtin_ia32_movmskps256(as_float8(lanes.lo | lanes.hi)) != 0;
+/// Clips from 0 to 255. AVX-512 has an instruction for this, which the compiler finds by itself.
+INLINE uchar16 narrow_to_bytes(Ints lanes) {
+    const short16 shorts = __builtin_ia32_packssdw256(lanes.lo, lanes.hi);
+    return as_uchar16(as_uint4(__builtin_ia32_packuswb128(shorts.lo, shorts.hi)).s0213);
 }
 #endif

@@ -62,20 +62,35 @@ bool float_is_enough(const wire::Layout& layout, std::span<const FeedBounds> fee
 
 AxisBounds axis_bounds(const Taps& taps) {
     AxisBounds bounds{.taps = taps.taps};
-    Quantizer quantize{wire::WEIGHT_BITS};
+    Quantizer fine{wire::WEIGHT_BITS};
+    Quantizer coarse{coarse_bits};
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
         const auto weights = taps.weights_of(output);
-        const auto fixed = quantize(weights);
+        const auto distance = [&](std::span<const std::int32_t> rounded, int bits) {
+            double sum = 0;
+            for (std::size_t i = 0; i < weights.size(); ++i) {
+                sum += std::abs(weights[i] - rounded[i] / static_cast<double>(1 << bits));
+            }
+            return sum;
+        };
         double magnitude = 0;
-        double error = 0;
-        for (std::size_t i = 0; i < weights.size(); ++i) {
-            magnitude += std::abs(weights[i]);
-            error += std::abs(weights[i] - fixed[i] / double{1 << wire::WEIGHT_BITS});
+        for (const double weight : weights) {
+            magnitude += std::abs(weight);
         }
         bounds.magnitude = std::max(bounds.magnitude, magnitude);
-        bounds.weight_error = std::max(bounds.weight_error, error);
+        bounds.weight_error =
+            std::max(bounds.weight_error, distance(fine(weights), wire::WEIGHT_BITS));
+        bounds.coarse_error = std::max(bounds.coarse_error, distance(coarse(weights), coarse_bits));
     }
     return bounds;
+}
+
+bool coarse_is_enough(const wire::Layout& layout, const JobOutline& job,
+                      std::vector<FeedBounds> feeds) {
+    for (FeedBounds& feed : feeds) {
+        feed.down.weight_error = feed.down.coarse_error;
+    }
+    return layout.source.bytes == 1 && fixed_is_enough(layout, job, feeds);
 }
 
 bool tensor_is_fixed(const wire::Layout& layout, const ResizeOptions& options) {

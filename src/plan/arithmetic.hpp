@@ -10,7 +10,12 @@ struct AxisBounds {
     int taps = 1;
     double magnitude = 1;    ///< The sum of the weights' absolute values.
     double weight_error = 0; ///< The sum of the absolute errors of the fixed-point weights.
+    double coarse_error = 0; ///< The same with `coarse_bits`.
 };
+
+/// Weights down the columns keep only this many of their bits where that is accurate enough, which
+/// lets a CPU multiply them as bytes.
+inline constexpr int coarse_bits = 12;
 
 AxisBounds axis_bounds(const Taps& taps);
 
@@ -24,7 +29,11 @@ struct FeedBounds {
 int choose_arithmetic(const wire::Layout& layout, const JobOutline& job,
                       std::span<const FeedBounds> feeds);
 
-/// The same where fixed point is ruled out. It needs only the numbers of taps.
+/// Whether fixed point is accurate enough with coarse weights, and the source is bytes.
+bool coarse_is_enough(const wire::Layout& layout, const JobOutline& job,
+                      std::vector<FeedBounds> feeds);
+
+/// choose_arithmetic() where fixed point is ruled out. It needs only the numbers of taps.
 int choose_float_arithmetic(const wire::Layout& layout, std::span<const FeedBounds> feeds);
 
 /// A tensor is made in fixed point only if that suits every box, so that one program serves all.

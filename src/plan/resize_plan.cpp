@@ -18,9 +18,10 @@ namespace {
 constexpr std::size_t block = wire::BLOCK;
 
 /// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
-/// block, so that kernels can read it in aligned vectors.
-wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, bool fixed,
+/// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats.
+wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int bits,
                          std::size_t outputs_together) {
+    const bool fixed = bits != 0;
     const std::size_t outputs = taps.firsts.size();
     const std::size_t padded = round_up(outputs, block);
     const std::size_t per_output = to_size(fixed ? divide_up(taps.taps, 2) : taps.taps);
@@ -30,7 +31,7 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
     words.resize(weights_at, taps.firsts.back());
     words.resize(weights_at + padded * per_output);
 
-    Quantizer quantize{wire::WEIGHT_BITS};
+    Quantizer quantize{bits};
     for (std::size_t output = 0; output < outputs; ++output) {
         const std::size_t lane = output & (outputs_together - 1);
         const auto word = [&](std::size_t index) -> std::int32_t& {
@@ -41,7 +42,9 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, boo
         if (fixed) {
             const auto rounded = quantize(weights);
             for (std::size_t tap = 0; tap < rounded.size(); ++tap) {
-                word(tap / 2) |= static_cast<std::uint16_t>(rounded[tap]) << (tap % 2 * 16);
+                word(tap / 2) |=
+                    static_cast<std::uint16_t>(rounded[tap] << (wire::WEIGHT_BITS - bits))
+                    << (tap % 2 * 16);
             }
         } else {
             for (std::size_t tap = 0; tap < weights.size(); ++tap) {
@@ -91,6 +94,7 @@ private:
                 {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
         }
         if (!is_tensor()) {
+            coarse_ = coarse_ && coarse_is_enough(jobs_.layout, job, bounds);
             return choose_arithmetic(jobs_.layout, job, bounds);
         }
         return tensor_is_fixed(jobs_.layout, options_)
@@ -142,7 +146,11 @@ private:
 
     wire::Axis stored(SharedAxis& axis) {
         if (!axis.stored) {
-            axis.stored = append_tables(plan_.words, axis.taps, is_fixed(), axis.outputs_together);
+            // Two taps can be multiplied as bytes with all their bits.
+            const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps.taps > 2;
+            const int bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
+            axis.stored =
+                append_tables(plan_.words, axis.taps, is_fixed() ? bits : 0, axis.outputs_together);
         }
         return *axis.stored;
     }
@@ -185,6 +193,7 @@ private:
     const ResizeOptions& options_;
     Rect crop_;
     std::list<SharedAxis> axes_;
+    bool coarse_ = !is_tensor();
     ResizePlan plan_;
 };
 

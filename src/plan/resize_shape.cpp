@@ -103,17 +103,17 @@ KernelChoice cpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {
     const int buffers = most_in_a_recipe(plan, &wire::Recipe::input_count);
     const int rows_together = buffers > 2 ? 2 : 4;
     const int run_blocks = 16;
-    const int vector_samples = wire::BLOCK * taps_per_word(plan);
+    const int step_samples = 32;
     Tiling tiling{.rows = 32,
                   .span = 4096,
                   .slack_samples = 0,
-                  .slack_pixels = 2 * vector_samples,
+                  .slack_pixels = 2 * step_samples,
                   .widest = max_side,
                   .width_unit = wire::BLOCK,
                   .narrowest = wire::BLOCK};
     const auto local_bytes = [&] {
         return buffer_bytes(plan,
-                            (buffers * rows_together + 1) * (tiling.span + 3 * vector_samples)) +
+                            (buffers * rows_together + 1) * (tiling.span + 3 * step_samples)) +
                to_size(buffers * rows_together * run_blocks * wire::BLOCK) * sizeof(float);
     };
     while (local_bytes() >= request.local_memory_bytes && tiling.span >= smallest_span) {

@@ -147,15 +147,31 @@ bool suits_stencils(const ResizePlan& plan) {
            layout.tensor_step == 0 && plan.head.arithmetic != wire::ARITHMETIC_COMPENSATED;
 }
 
+bool keeps_codes(const ResizePlan& plan, const wire::Job& job) {
+    const wire::Layout& layout = plan.head.layout;
+    const wire::Recipe& recipe = recipe_of(plan.head, job);
+    const float unit = std::ldexp(1.0F, layout.source.bits - 2 * wire::WEIGHT_BITS);
+    bool keeps = plan.head.arithmetic == wire::ARITHMETIC_FIXED && recipe.feed_count == 1 &&
+                 layout.source.bits == layout.destination.bits && recipe.pixel_bytes != 0 &&
+                 recipe.feed_steps[0] == recipe.output_count;
+    for (int i = 0; keeps && i < recipe.output_count; ++i) {
+        keeps = recipe.outputs[i].uses == 1 << i &&
+                recipe.inputs[i].offset == recipe.outputs[i].offset &&
+                job.blends[i].gains[i] == unit && job.blends[i].offset == 0;
+    }
+    return keeps;
+}
+
 bool find_job(const ResizePlan& plan, int index, StencilPlan& found) {
     const wire::Job& job = plan.head.jobs[index];
     const wire::Recipe& recipe = recipe_of(plan.head, job);
     const wire::Job& luma = plan.head.jobs[0];
     wire::StencilJob& stencil = found.stencils.jobs[index];
     wire::Region& inside = found.launch.interiors[index];
-    stencil = {
-        job.recipe, job.width < luma.width ? 2 : 1, job.height < luma.height ? 2 : 1, {}, {}};
+    stencil = {job.recipe, job.width < luma.width ? 2 : 1, job.height < luma.height ? 2 : 1, 0, {},
+               {}};
     std::ranges::copy(job.output_planes, std::begin(stencil.output_planes));
+    stencil.keeps_codes = keeps_codes(plan, job) ? 1 : 0;
     inside = {0, 0, job.width, job.height};
 
     // The bits between the passes, for the column sums, and the fraction bits of the row sums.

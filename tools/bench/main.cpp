@@ -16,7 +16,7 @@ using Json = nlohmann::ordered_json;
 constexpr const char* legend = R"(Columns:
   us      median wall time for one picture; +-% is the range of the middle half of the passes
   GB/s    the least bytes that must be read and written, over that time
-  copy %  that rate as a share of a plain copy's
+  copy %  that rate as a share of a plain copy's, which is timed in turn with each case
   lead    the best peer's time over clframe's
   peers   each one's time on the same hardware, and where it does less work
 
@@ -26,10 +26,10 @@ Examples:
 
 /// What a row comes to; each is empty where it does not apply.
 struct Rates {
-    Rates(const Row& row, double copy_rate) {
+    explicit Rates(const Row& row) {
         if (row.bytes != 0) {
             gigabytes_per_s = static_cast<double>(row.bytes) / row.time.median_s / 1e9;
-            share_of_copy = *gigabytes_per_s * 1e9 / copy_rate;
+            share_of_copy = *gigabytes_per_s * 1e9 / row.copy_bytes_per_s;
         }
         for (const PeerTime& peer : row.peers) {
             const double ratio = peer.time.median_s / row.time.median_s;
@@ -65,6 +65,7 @@ Json json_row(const Row& row, const Rates& rates) {
     Json json = entry(row.name, row.time);
     json.update({{"kernel", row.kernel},
                  {"gb_per_s", number(rates.gigabytes_per_s)},
+                 {"copy_gb_per_s", row.bytes != 0 ? Json(row.copy_bytes_per_s / 1e9) : Json()},
                  {"share_of_copy", number(rates.share_of_copy)},
                  {"lead", number(rates.lead)},
                  {"peers", Json::array()}});
@@ -78,23 +79,22 @@ Json json_row(const Row& row, const Rates& rates) {
 void run(const clframe::Context& context, const std::vector<Case>& cases, const Settings& settings,
          bool as_json) {
     const clframe::Device& device = context.device();
-    const double copy_rate = measure_copy_rate(context, settings);
+    const Contender copier = make_copier(context);
     if (!as_json) {
-        fmt::print("{} ({}, {} compute units)\ncopy: {:.1f} GB/s; {} picture(s) a call\n\n",
-                   device.name, device.platform_name, device.compute_units, copy_rate / 1e9,
-                   settings.pictures_per_call);
+        fmt::print("{} ({}, {} compute units); {} picture(s) a call\n\n", device.name,
+                   device.platform_name, device.compute_units, settings.pictures_per_call);
         fmt::print("{:<52} {:<17} {:>8} {:>4} {:>7} {:>6} {:>5}  peers\n", "case", "kernel", "us",
                    "+-%", "GB/s", "copy %", "lead");
     }
     Json report{{"device", device.name},
                 {"platform", device.platform_version},
-                {"copy_gb_per_s", copy_rate / 1e9},
+
                 {"pictures_per_call", settings.pictures_per_call}};
     for (const Case& work : cases) {
-        const Row row = run_case(context, work, settings);
-        report["cases"].push_back(json_row(row, {row, copy_rate}));
+        const Row row = run_case(context, work, copier, settings);
+        report["cases"].push_back(json_row(row, Rates{row}));
         if (!as_json) {
-            print_row(row, {row, copy_rate});
+            print_row(row, Rates{row});
         }
     }
     if (as_json) {

@@ -8,24 +8,32 @@
 
 namespace bench {
 
-Time measure(const std::function<void()>& pass, int pictures, double seconds,
-             const std::function<void()>& between) {
+std::vector<Time> measure(const std::vector<Contender>& contenders, double seconds) {
     using Clock = std::chrono::steady_clock;
-    constexpr std::size_t fewest_passes = 5;
-    pass();
-    between();
-    std::vector<double> times;
-    double spent = 0;
-    while (spent < seconds || times.size() < fewest_passes) {
-        const auto start = Clock::now();
-        pass();
-        times.push_back(std::chrono::duration<double>(Clock::now() - start).count());
-        between();
-        spent += std::chrono::duration<double>(Clock::now() - start).count();
+    const auto since = [](Clock::time_point start) {
+        return std::chrono::duration<double>(Clock::now() - start).count();
+    };
+    constexpr int fewest_turns = 5;
+    std::vector<std::vector<double>> samples(contenders.size());
+    const Clock::time_point first = Clock::now();
+    const double all_seconds = seconds * static_cast<double>(contenders.size());
+    for (int turn = 0; turn <= fewest_turns || since(first) < all_seconds; ++turn) {
+        for (std::size_t i = 0; i < contenders.size(); ++i) {
+            const Clock::time_point start = Clock::now();
+            contenders[i].pass();
+            if (turn > 0) {
+                samples[i].push_back(since(start) / contenders[i].pictures);
+            }
+            contenders[i].after();
+        }
     }
-    std::ranges::sort(times);
-    const double median = times[times.size() / 2];
-    return {median / pictures, (times[times.size() * 3 / 4] - times[times.size() / 4]) / median};
+    std::vector<Time> times;
+    for (std::vector<double>& each : samples) {
+        std::ranges::sort(each);
+        const double median = each[getenv("MIN") ? 0 : each.size() / 2];
+        times.push_back({median, (each[each.size() * 3 / 4] - each[each.size() / 4]) / median});
+    }
+    return times;
 }
 
 void in_parallel(int threads, int pictures, const std::function<void(int, int)>& work) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <vector>
 
 namespace bench {
 
@@ -10,11 +11,16 @@ struct Time {
     double spread = 0; ///< The range of the middle half of the passes, over the median.
 };
 
-/// Warms up, then repeats `pass`, which does `pictures` pictures, for about `seconds`. `between`
-/// follows each pass, and is not timed.
-Time measure(
-    const std::function<void()>& pass, int pictures, double seconds,
-    const std::function<void()>& between = [] {});
+/// Something to time, which does `pictures` pictures.
+struct Contender {
+    std::function<void()> pass;
+    int pictures = 1;
+    std::function<void()> after = [] {}; ///< Follows each pass, and is not timed.
+};
+
+/// Warms up, then gives each contender about `seconds`. They take turns, so that a machine whose
+/// speed drifts treats them alike.
+std::vector<Time> measure(const std::vector<Contender>& contenders, double seconds);
 
 /// Calls `work(thread, picture)` for every picture, on `threads` threads at once.
 void in_parallel(int threads, int pictures, const std::function<void(int, int)>& work);

@@ -13,18 +13,18 @@ namespace {
 
 using namespace clframe;
 
-Time time_uploads(const Context& context, const HostFrame& picture, int frames, double seconds) {
+Contender uploader(const Context& context, const HostFrame& picture, int frames) {
     const Stream stream{context, {.timings = false}};
     const HostFrame pinned = HostFrame::pinned(context, picture.desc());
     std::ranges::copy(picture.bytes(), pinned.bytes().begin());
     const Frame frame{context, picture.desc()};
-    const auto pass = [&] {
+    const auto pass = [=] {
         for (int i = 0; i < frames; ++i) {
             upload(stream, pinned, frame);
         }
         stream.finish();
     };
-    return measure(pass, frames, seconds);
+    return {pass, frames};
 }
 
 using KernelHandle = std::unique_ptr<std::remove_pointer_t<cl_kernel>, decltype(&clReleaseKernel)>;
@@ -73,9 +73,10 @@ Row run_streamed(const Context& context, const Case& work, const Settings& setti
         }
         pipeline.finish();
     };
-    row.time = measure(pass, frames, settings.seconds);
-    row.peers.push_back(
-        {"upload alone", "", time_uploads(context, input, frames, settings.seconds)});
+    const auto times =
+        measure({{pass, frames}, uploader(context, input, frames)}, settings.seconds);
+    row.time = times[0];
+    row.peers.push_back({"upload alone", "", times[1]});
     return row;
 }
 
@@ -85,13 +86,13 @@ Row run_host_cost(const Context& context, const Case& work, const Settings& sett
     const Frame source{context, work.source};
     const Frame destination{context, work.destination};
     upload(stream, noise(work.source), source);
-    const auto time = [&](const auto& call) {
-        const auto pass = [&] {
+    const auto repeated = [&](const auto& call) {
+        const auto pass = [&call] {
             for (int i = 0; i < calls; ++i) {
                 call();
             }
         };
-        return measure(pass, calls, settings.seconds, [&] { stream.finish(); });
+        return Contender{pass, calls, [&stream] { stream.finish(); }};
     };
 
     const KernelHandle kernel = empty_kernel(context);
@@ -102,8 +103,8 @@ Row run_host_cost(const Context& context, const Case& work, const Settings& sett
                    "clEnqueueNDRangeKernel");
     };
     const auto ours = [&] { return resize(stream, source, destination, work.filter); };
-    return {
-        work.name, std::string{ours().kernel()}, 0, time(ours), {{"bare enqueue", "", time(bare)}}};
+    const auto times = measure({repeated(ours), repeated(bare)}, settings.seconds);
+    return {work.name, std::string{ours().kernel()}, 0, times[0], {{"bare enqueue", "", times[1]}}};
 }
 
 } // namespace bench

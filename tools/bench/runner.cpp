@@ -23,6 +23,8 @@ constexpr int gpu_rounds = 8;
 /// In 8-bit codes. A peer that skips a step, or has another matrix, is beyond it.
 constexpr double largest_mean_difference = 1.5;
 
+constexpr FrameDesc copied{Format::nv12, 3840, 2160, 32};
+
 bool is_cpu(const Context& context) {
     return context.device().type == DeviceType::cpu;
 }
@@ -107,15 +109,16 @@ HostFrame result_of(const Stream& stream, const Case& work, const HostFrame& sou
     return fetch(stream, destination);
 }
 
-Row time_clframe(const Stream& stream, const Case& work, const Schedule& schedule, double seconds) {
+/// Writes the name of the kernel into `row`.
+Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule& schedule,
+                          Row& row) {
     const HostFrame input = noise(work.source);
     const auto sources = make_frames(stream, work, schedule, input);
     const auto extras =
         extra_operand(work) ? make_frames(stream, work, schedule, extra_picture(work)) : sources;
     const auto destinations = make_frames(stream, work, schedule, zeros(work.destination));
-    Row row{work.name, "", least_bytes(work), {}, {}};
     const auto step = static_cast<std::size_t>(work.calls == Calls::span ? schedule.batch : 1);
-    const auto pass = [&] {
+    const auto pass = [=, &row] {
         Event last;
         for (int round = 0; round < schedule.rounds; ++round) {
             for (std::size_t i = 0; i < sources.size(); i += step) {
@@ -139,12 +142,11 @@ Row time_clframe(const Stream& stream, const Case& work, const Schedule& schedul
     if (std::memcmp(got.bytes().data(), wanted.bytes().data(), got.bytes().size()) != 0) {
         throw Error{work.name + ": the tuned and the general kernels disagree"};
     }
-    row.time = measure(pass, schedule.rounds * schedule.pictures, seconds);
-    return row;
+    return {pass, schedule.rounds * schedule.pictures};
 }
 
-PeerTime time_peer(const Stream& stream, const std::string& name, const Offer& offer,
-                   const Schedule& schedule, double seconds) {
+Contender prepare_peer(const Stream& stream, const std::string& name, const Offer& offer,
+                       const Schedule& schedule) {
     const PeerWork job{offer.work,
                        schedule.pictures,
                        schedule.batch,
@@ -159,7 +161,7 @@ PeerTime time_peer(const Stream& stream, const std::string& name, const Offer& o
         throw Error{fmt::format("{}: {} differs from clframe by {:.1f} codes on average",
                                 offer.work.name, name, mean)};
     }
-    return {name, offer.note, measure(pass.run, schedule.rounds * schedule.pictures, seconds)};
+    return {pass.run, schedule.rounds * schedule.pictures};
 }
 
 } // namespace
@@ -170,54 +172,59 @@ void check_call(int status, std::string_view call) {
     }
 }
 
-double measure_copy_rate(const Context& context, const Settings& settings) {
-    const FrameDesc desc{Format::nv12, 3840, 2160, 32};
-    const std::size_t picture_bytes = desc.with_count(1).packed_bytes();
-    const HostFrame source = noise(desc);
-    Time time;
+Contender make_copier(const Context& context) {
+    const HostFrame source = noise(copied);
     if (is_cpu(context)) {
-        const HostFrame destination{desc};
-        const auto copy = [&](int /*thread*/, int picture) {
-            const std::size_t at = static_cast<std::size_t>(picture) * picture_bytes;
-            std::memcpy(&destination.bytes()[at], &source.bytes()[at], picture_bytes);
+        const auto copy = [source, destination = HostFrame{copied}](int /*thread*/, int picture) {
+            const std::size_t bytes = copied.with_count(1).packed_bytes();
+            const std::size_t at = static_cast<std::size_t>(picture) * bytes;
+            std::memcpy(&destination.bytes()[at], &source.bytes()[at], bytes);
         };
-        time = measure([&] { in_parallel(context.device().compute_units, desc.count, copy); },
-                       desc.count, settings.seconds);
-    } else {
-        const Stream stream{context, {.timings = false}};
-        const Frame from{context, desc};
-        const Frame to{context, desc};
-        upload(stream, source, from);
-        const auto pass = [&] {
-            for (int round = 0; round < gpu_rounds; ++round) {
-                check_call(clEnqueueCopyBuffer(opencl::native(stream), opencl::native(from, 0),
-                                               opencl::native(to, 0), 0, 0, desc.packed_bytes(), 0,
-                                               nullptr, nullptr),
-                           "clEnqueueCopyBuffer");
-            }
-            stream.finish();
-        };
-        time = measure(pass, desc.count * gpu_rounds, settings.seconds);
+        return {[copy, threads = context.device().compute_units] {
+                    in_parallel(threads, copied.count, copy);
+                },
+                copied.count};
     }
-    return 2.0 * static_cast<double>(picture_bytes) / time.median_s;
+    const Stream stream{context, {.timings = false}};
+    const Frame from{context, copied};
+    upload(stream, source, from);
+    const auto pass = [stream, from, to = Frame{context, copied}] {
+        for (int round = 0; round < gpu_rounds; ++round) {
+            check_call(clEnqueueCopyBuffer(opencl::native(stream), opencl::native(from, 0),
+                                           opencl::native(to, 0), 0, 0, copied.packed_bytes(), 0,
+                                           nullptr, nullptr),
+                       "clEnqueueCopyBuffer");
+        }
+        stream.finish();
+    };
+    return {pass, copied.count * gpu_rounds};
 }
 
-Row run_case(const Context& context, const Case& work, const Settings& settings) {
+Row run_case(const Context& context, const Case& work, const Contender& copier,
+             const Settings& settings) {
     if (work.kind == Kind::streamed_resize || work.kind == Kind::host_cost) {
         return (work.kind == Kind::host_cost ? run_host_cost : run_streamed)(context, work,
                                                                              settings);
     }
     const Stream stream{context, {.timings = false}};
     const Schedule schedule{context, work, settings};
-    Row row = time_clframe(stream, work, schedule, settings.seconds);
+    Row row{work.name, "", least_bytes(work), {}, {}};
+    std::vector contenders{prepare_clframe(stream, work, schedule, row), copier};
     // The awkward sizes are compared with each other.
     if (settings.peers && !work.name.starts_with("sizes:")) {
         for (const Peer& peer : peers_for(context.device())) {
             if (const std::optional<Offer> offer = peer.offer(work)) {
-                row.peers.push_back(
-                    time_peer(stream, peer.name, *offer, schedule, settings.seconds));
+                contenders.push_back(prepare_peer(stream, peer.name, *offer, schedule));
+                row.peers.push_back({peer.name, offer->note, {}});
             }
         }
+    }
+    const std::vector<Time> times = measure(contenders, settings.seconds);
+    row.time = times[0];
+    row.copy_bytes_per_s =
+        2.0 * static_cast<double>(copied.with_count(1).packed_bytes()) / times[1].median_s;
+    for (std::size_t i = 0; i < row.peers.size(); ++i) {
+        row.peers[i].time = times[2 + i];
     }
     return row;
 }

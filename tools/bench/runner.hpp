@@ -24,14 +24,16 @@ struct Row {
         0; ///< The least that must move for a picture; 0 where that is not the point.
     Time time;
     std::vector<PeerTime> peers;
+    double copy_bytes_per_s = 0; ///< Read plus written by the plain copy, timed with this row.
 };
 
-/// Bytes read plus written a second by a plain copy: `memcpy` on all of a CPU device's cores, and
-/// the driver's buffer copy on any other device.
-double measure_copy_rate(const clframe::Context& context, const Settings& settings);
+/// The plain copy: `memcpy` on all of a CPU device's cores, and the driver's buffer copy on any
+/// other device.
+Contender make_copier(const clframe::Context& context);
 
-/// Checks clframe's result, and each peer's, and then times them.
-Row run_case(const clframe::Context& context, const Case& work, const Settings& settings);
+/// Checks clframe's result, and each peer's, and then times them beside the copy.
+Row run_case(const clframe::Context& context, const Case& work, const Contender& copier,
+             const Settings& settings);
 
 /// The cases that time more than a kernel. Their peer is the bare OpenCL call that limits them.
 Row run_streamed(const clframe::Context& context, const Case& work, const Settings& settings);
