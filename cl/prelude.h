@@ -12,7 +12,7 @@
 #define NO_UNROLL _Pragma("unroll 1")
 
 /// Whether clang is compiling straight to a CPU's instructions, as it does in PoCL.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(AVX2_BY_NAME))
 #define NATIVE_CLANG 1
 #else
 #define NATIVE_CLANG 0

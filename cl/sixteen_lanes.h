@@ -9,7 +9,10 @@
 #include "picture.h"
 #include "unaligned.h"
 
-#if NATIVE_CLANG && defined(__AVX512BW__)
+#if defined(AVX2_BY_NAME)
+#include "x86_by_name.h"
+#define X86_BITS 256
+#elif NATIVE_CLANG && defined(__AVX512BW__)
 #define X86_BITS 512
 #elif NATIVE_CLANG && defined(__AVX2__) && defined(__FMA__)
 #define X86_BITS 256

@@ -1,6 +1,7 @@
 #include "runtime/quirks.hpp"
 
 #include "runtime/opencl.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 
@@ -21,6 +22,18 @@ cl_uint compute_capability(const Device& device) {
     return major * 10 + minor;
 }
 
+/// See cl/x86_by_name.h. Runtimes before 2026 have not been tried, and keep the portable code.
+bool reaches_avx2_by_name([[maybe_unused]] const Device& device) {
+#if defined(__x86_64__) && defined(__GNUC__)
+    return device.type == DeviceType::cpu && device.platform_name == "Intel(R) OpenCL" &&
+           device.driver_version.find('.') == 4 && device.driver_version >= "2026" &&
+           environment("CL_CONFIG_CPU_TARGET_ARCH").empty() && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
 } // namespace
 
 Quirks find_quirks(const Device& device) {
@@ -30,6 +43,9 @@ Quirks find_quirks(const Device& device) {
     // NVIDIA's compiler takes inline PTX, which has integer dot products from capability 6.1.
     if (const cl_uint capability = compute_capability(device); capability >= 61) {
         quirks.prelude += "#define HAS_PTX " + std::to_string(capability) + '\n';
+    }
+    if (reaches_avx2_by_name(device)) {
+        quirks.prelude += "#define AVX2_BY_NAME 1\n";
     }
     // Oclgrind 21.10 cannot run the intrinsic that inlining leaves for a restrict parameter.
     if (device.platform_name == "Oclgrind") {
