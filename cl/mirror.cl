@@ -37,10 +37,14 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
 
 /// Does the whole units from `x` to `end`, and returns where they stop. `size` is a constant.
 INLINE int reverse_units(__global const uchar* source, __global uchar* destination, int x, int end,
-                         int length, int size) {
+                         int length, long to_next_row, int size) {
     const int unit = size % 3 == 0 ? 48 : 16;
     NO_UNROLL
     for (; x + unit <= end; x += unit) {
+        if (SHAPE == SHAPE_CPU) {
+            // A CPU fetches ahead poorly when it reads backwards.
+            fetch_line(source + to_next_row + x);
+        }
         if (SHAPE == SHAPE_GPU && length % 16 == 0) {
             reverse_unit(source + (length - x - unit), destination + x, size, true);
         } else {
@@ -67,9 +71,12 @@ INLINE void move_row(const Mover* my, __global const uchar* source, __global uch
     }
     if (SHAPE != SHAPE_GENERAL && x < end) {
         x = move_bytes(my, source, destination, x, min(end, my->plane.reversed_start));
+        const long to_next_row = (long)my->from.pitch_bytes * (my->down == ORDER_SAME ? 1 : -1);
         x = FIRST_BYTES == LATER_BYTES || my->work.part == 0
-                ? reverse_units(source, destination, x, end, my->work.length, FIRST_BYTES)
-                : reverse_units(source, destination, x, end, my->work.length, LATER_BYTES);
+                ? reverse_units(source, destination, x, end, my->work.length, to_next_row,
+                                FIRST_BYTES)
+                : reverse_units(source, destination, x, end, my->work.length, to_next_row,
+                                LATER_BYTES);
     }
     move_bytes(my, source, destination, x, end);
 }

@@ -36,25 +36,32 @@ INLINE ulong picture_offset(PlaneAddress address, uint picture) {
     return address.offset_bytes + picture * address.picture_stride_bytes;
 }
 
+INLINE ulong plane_offset(Addresses addresses, int plane, uint picture) {
+    return PICK(plane, picture_offset(addresses.planes[0], picture),
+                picture_offset(addresses.planes[1], picture),
+                picture_offset(addresses.planes[2], picture));
+}
+
+INLINE uint plane_pitch(Addresses addresses, int plane) {
+    return (uint)PICK(plane, addresses.planes[0].pitch_bytes, addresses.planes[1].pitch_bytes,
+                      addresses.planes[2].pitch_bytes);
+}
+
+/// A null buffer stands for the first plane's, which saves the driver time at each launch.
+#define PLANE_BUFFER(plane, first, second, third)                                                  \
+    ((plane) == 1 && second != 0 ? second : ((plane) == 2 && third != 0 ? third : first))
+
 INLINE SourceRows source_rows(SOURCE_PARAMETERS, int plane, uint picture) {
-    const PlaneAddress a = sources.planes[0];
-    const PlaneAddress b = sources.planes[1];
-    const PlaneAddress c = sources.planes[2];
-    const SourceRows rows = {PICK(plane, source0 + picture_offset(a, picture),
-                                  source1 + picture_offset(b, picture),
-                                  source2 + picture_offset(c, picture)),
-                             (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
+    const SourceRows rows = {PLANE_BUFFER(plane, source0, source1, source2) +
+                                 plane_offset(sources, plane, picture),
+                             plane_pitch(sources, plane)};
     return rows;
 }
 
 INLINE Rows plane_rows(FRAME_PARAMETERS(frame), int plane, uint picture) {
-    const PlaneAddress a = frame_addresses.planes[0];
-    const PlaneAddress b = frame_addresses.planes[1];
-    const PlaneAddress c = frame_addresses.planes[2];
-    const Rows rows = {PICK(plane, frame0 + picture_offset(a, picture),
-                            frame1 + picture_offset(b, picture),
-                            frame2 + picture_offset(c, picture)),
-                       (uint)PICK(plane, a.pitch_bytes, b.pitch_bytes, c.pitch_bytes)};
+    const Rows rows = {PLANE_BUFFER(plane, frame0, frame1, frame2) +
+                           plane_offset(frame_addresses, plane, picture),
+                       plane_pitch(frame_addresses, plane)};
     return rows;
 }
 
@@ -64,6 +71,15 @@ INLINE __global const uchar* source_row(SourceRows rows, int y) {
 
 INLINE __global uchar* row_of(Rows rows, int y) {
     return rows.top + (size_t)(uint)y * rows.pitch_bytes;
+}
+
+/// A hint that the cache line at any address will be read soon.
+INLINE void fetch_line(__global const uchar* at) {
+#if NATIVE_CLANG
+    __builtin_prefetch((const void*)(size_t)at, 0, 2);
+#else
+    (void)at;
+#endif
 }
 
 /// These two take any address.

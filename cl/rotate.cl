@@ -1,6 +1,6 @@
 // The quarter turns: each destination row is a source column. The unit is a square block that is
 // transposed in registers: 16 bytes wide, or 12 if elements do not divide 16. Neighbouring units
-// lie BLOCKS_DOWN deep, so that between them they use whole cache lines on both sides.
+// form a square, so that between them they use whole cache lines on both sides.
 //
 // For the tuned shapes the host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes'
 // elements, and ALIGNED_BLOCKS, 1 if a GPU can read the rows of each block in aligned accesses.
@@ -136,8 +136,13 @@ INLINE void turn_units(const Mover* my, int size) {
     for (int band = my->work.top; band < my->work.bottom; ++band) {
         NO_UNROLL
         for (int unit = my->work.left; unit < my->work.right; ++unit) {
-            const int x = unit / BLOCKS_DOWN * side;
-            const int y = (band * BLOCKS_DOWN + unit % BLOCKS_DOWN) * side;
+            const uint patch = (uint)unit / (PATCH_ACROSS * PATCH_DOWN);
+            const int x = (int)(patch / PATCHES_DOWN * PATCH_ACROSS +
+                                (uint)unit / PATCH_DOWN % PATCH_ACROSS) *
+                          side;
+            const int y = (int)((band * PATCHES_DOWN + patch % PATCHES_DOWN) * PATCH_DOWN +
+                                (uint)unit % PATCH_DOWN) *
+                          side;
             if (!in_chunks(x, side, my->plane.width) || y + side > my->plane.height) {
                 turn_elements(my, x, y, side, size);
             } else if (size % 3 == 0) {

@@ -21,7 +21,7 @@ typedef struct {
     int short_length;
     int units;           ///< In a row, of both kinds.
     unsigned reciprocal; ///< (2^32 - 1) / units, rounded down.
-    int band_rows;       ///< For one work-group of the CPU shape.
+    int band_rows;       ///< For one work-item.
     int groups_end;      ///< Work-groups are numbered through all parts.
 } Extent;
 
@@ -53,8 +53,9 @@ typedef struct {
     MovedPlane planes[2]; ///< A third plane is like the second.
 } Move;
 
-/// A rotation's units are square blocks, numbered down columns of this many.
-enum { BLOCKS_DOWN = 4 };
+/// A rotation's units are square blocks. A GPU's 32 neighbouring work-items do a *patch* of them,
+/// and patches are numbered down columns of PATCHES_DOWN.
+enum { PATCH_ACROSS = 8, PATCH_DOWN = 4, PATCHES_DOWN = 4 };
 
 enum { OPERAND_A, OPERAND_B, OPERAND_MASK, OPERAND_DESTINATION, OPERANDS };
 
@@ -77,8 +78,9 @@ typedef struct {
 /// *pixels* are the samples of the widest of them.
 typedef struct {
     int cell; ///< 2 if some of the channels have a sample for every second pixel only; else 1.
-    int unit_pixels;                     ///< A multiple of `cell`.
-    int mask_rows;                       ///< Rows of the mask from one row to the next.
+    int unit_pixels; ///< A multiple of `cell`.
+    int fold;        ///< Interleaved channels that are treated as one, of a longer row; else 1.
+    int mask_rows;   ///< Rows of the mask from one row to the next.
     int pixels_per_sample[MAX_CHANNELS]; ///< 0 for a channel of the other part.
     int unit_bytes[OPERANDS][MAX_PLANES];
 } TransformPart;

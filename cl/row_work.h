@@ -1,9 +1,9 @@
 // Dividing work along rows. The host defines KERNEL, the kernel's name, SHAPE and ALIGNED.
 //
-// In the GPU shape a work-item does one unit. With ALIGNED, the host has checked that rows start on
-// 16 bytes and can be read to the end of their last 16; otherwise, that the words which hold their
-// bytes can be. In the CPU shape a work-item does a band of rows, with vectors at any address. The
-// general shape is the GPU's, a byte at a time.
+// In the GPU shape a work-item does one unit of a few rows. With ALIGNED, the host has checked that
+// rows start on 16 bytes and can be read to the end of their last 16; otherwise, that the words
+// which hold their bytes can be. In the CPU shape a work-item does a band of rows, with vectors at
+// any address. The general shape is the GPU's, a byte at a time.
 
 #ifndef CLFRAME_ROW_WORK_H
 #define CLFRAME_ROW_WORK_H
@@ -43,8 +43,8 @@ INLINE Work find_work(Extents extents) {
     work.part = part;
     work.picture = (uint)get_group_id(1);
     work.length = PICK(part, a.length, b.length, c.length);
+    const int band_rows = PICK(part, a.band_rows, b.band_rows, c.band_rows);
     if (SHAPE == SHAPE_CPU) {
-        const int band_rows = PICK(part, a.band_rows, b.band_rows, c.band_rows);
         work.top = within * band_rows;
         work.bottom = min(work.top + band_rows, rows);
         work.left = 0;
@@ -58,7 +58,8 @@ INLINE Work find_work(Extents extents) {
             index -= units;
             ++work.top;
         }
-        work.bottom = min(work.top + 1, rows);
+        work.top *= band_rows;
+        work.bottom = min(work.top + band_rows, rows);
         const int unit_length = PICK(part, a.unit_length, b.unit_length, c.unit_length);
         work.left = index * unit_length;
         work.right = work.left + unit_length;

@@ -57,15 +57,6 @@ INLINE Uints to_half_bits(Floats value) {
     return CONVERT(stored, uint16);
 }
 
-/// A hint that the cache line at any address will be read soon.
-INLINE void fetch_line(__global const uchar* at) {
-#if NATIVE_CLANG
-    __builtin_prefetch((const void*)(size_t)at, 0, 2);
-#else
-    (void)at;
-#endif
-}
-
 /// 16 samples of 1, 2 or 4 bytes, each aligned to its size.
 INLINE Uints load_lanes(__global const uchar* at, int bytes) {
     if (bytes == 1) {

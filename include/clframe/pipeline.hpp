@@ -38,10 +38,11 @@ struct PipelineFrame {
     Frame destination;
 };
 
-/// A finished frame.
+/// A finished frame. Its memory is overwritten after the delivery returns.
 struct PipelineOutput {
     std::uint64_t number;
-    HostFrame picture; ///< It is overwritten after the delivery returns.
+    ConstHostView picture;
+    std::span<const std::byte> bytes; ///< The same memory, which is tightly packed.
     Event uploaded;
     Event downloaded;
 };

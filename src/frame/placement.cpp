@@ -58,40 +58,6 @@ bool overlap(const Rows& a, const Rows& b) {
     return false;
 }
 
-/// Whether `frames[index]` lies where the spacing of the first two frames puts it.
-bool continues_run(std::span<const Frame> frames, std::size_t index) {
-    if (frames[0].desc().count != 1 || frames[index].desc() != frames[0].desc()) {
-        return false;
-    }
-    for (std::size_t plane = 0; plane < plane_count(frames[0].desc()); ++plane) {
-        const Rows first{frames[0], plane};
-        const Rows second{frames[1], plane};
-        const Rows next{frames[index], plane};
-        if (next.plane.buffer->handle() != first.plane.buffer->handle() ||
-            next.plane.layout.pitch_bytes != first.plane.layout.pitch_bytes ||
-            second.start(0, 0) < first.start(0, first.last_row()) + first.size.row_bytes ||
-            next.start(0, 0) !=
-                first.start(0, 0) + index * (second.start(0, 0) - first.start(0, 0))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/// Evenly spaced frames as one.
-Frame join(std::span<const Frame> run) {
-    if (run.size() == 1) {
-        return run[0];
-    }
-    auto planes = Access::planes(run[0]);
-    for (std::size_t plane = 0; plane < plane_count(run[0].desc()); ++plane) {
-        planes[plane].layout.picture_stride_bytes =
-            Access::planes(run[1])[plane].layout.offset_bytes - planes[plane].layout.offset_bytes;
-    }
-    return Access::frame(run[0].context(), run[0].desc().with_count(static_cast<int>(run.size())),
-                         planes);
-}
-
 } // namespace
 
 bool overlap(const Frame& a, const Frame& b) {
@@ -164,26 +130,6 @@ bool readable_in_words(const Frame& frame) {
     return true;
 }
 
-std::vector<FramePair> join_runs(std::span<const Frame> sources,
-                                 std::span<const Frame> destinations) {
-    if (sources.size() != destinations.size()) {
-        refuse("there are ", sources.size(), " source(s) and ", destinations.size(),
-               " destination(s)");
-    }
-    std::vector<FramePair> pairs;
-    while (!sources.empty()) {
-        std::size_t length = 1;
-        while (length < std::min(sources.size(), to_size(max_count)) &&
-               continues_run(sources, length) && continues_run(destinations, length)) {
-            ++length;
-        }
-        pairs.push_back({join(sources.first(length)), join(destinations.first(length))});
-        sources = sources.subspan(length);
-        destinations = destinations.subspan(length);
-    }
-    return pairs;
-}
-
 void check_context(const Stream& stream, const Frame& frame, std::string_view role) {
     if (frame.context() != stream.context()) {
         refuse("the ", role, " belongs to another context than the stream");
@@ -217,16 +163,6 @@ void check_apart(const Frame& source, const Frame& destination) {
     if (overlap(source, destination)) {
         refuse("the source and the destination overlap, and this operation does not work in place; "
                "use another frame");
-    }
-}
-
-void check_unwritten(const Frame& read, std::span<const FramePair> pairs, std::size_t own) {
-    for (std::size_t other = 0; other < pairs.size(); ++other) {
-        if (other != own && overlap(read, pairs[other].destination)) {
-            refuse(
-                "one destination of the span overlaps what is read for another; use other frames, "
-                "or make the calls one by one");
-        }
     }
 }
 

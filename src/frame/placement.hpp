@@ -5,9 +5,7 @@
 #include <clframe/frame.hpp>
 #include <clframe/stream.hpp>
 
-#include <span>
 #include <string_view>
-#include <vector>
 
 namespace clframe::detail {
 
@@ -31,17 +29,6 @@ bool readable_in_blocks(const Frame& frame, std::size_t block_bytes);
 /// Whether the aligned 32-bit words that hold the frame's bytes all lie in its buffers.
 bool readable_in_words(const Frame& frame);
 
-struct FramePair {
-    Frame source;
-    Frame destination;
-};
-
-/// Pairs the frames by index. Neighbours that are single pictures, alike, and evenly spaced in the
-/// same buffers on both sides become one pair.
-/// Throws InvalidArgument if the spans differ in length.
-std::vector<FramePair> join_runs(std::span<const Frame> sources,
-                                 std::span<const Frame> destinations);
-
 // The checks throw InvalidArgument; `role` names the frame.
 
 void check_context(const Stream& stream, const Frame& frame, std::string_view role);
@@ -52,9 +39,6 @@ void check_writable(const Stream& stream, const Frame& destination);
 void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination);
 
 void check_apart(const Frame& source, const Frame& destination);
-
-/// No destination overlaps `read`, apart from that of the pair at index `own`.
-void check_unwritten(const Frame& read, std::span<const FramePair> pairs, std::size_t own);
 
 /// For an operation that works in place.
 void check_apart_or_same(const Frame& source, const Frame& destination);

@@ -7,18 +7,20 @@
 
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
+#include "frame/spans.hpp"
 #include "runtime/submission.hpp"
 
 #include <functional>
 
 namespace clframe::detail {
 
-/// It may refer to the frames and the options of its call.
+/// It enqueues at least one command, and may refer to the frames and the options of its call.
 using Step = std::function<void(Submission&)>;
 
 inline Event submit(const Stream& stream, std::span<const Step> steps) {
     Submission submission{stream};
     for (const Step& step : steps) {
+        submission.set_may_be_last(&step == &steps.back());
         step(submission);
     }
     return submission.finish();
@@ -32,11 +34,11 @@ inline Event submit(const Stream& stream, const Step& step) {
 template <typename Plan>
 Event submit_pairs(const Stream& stream, std::span<const Frame> sources,
                    std::span<const Frame> destinations, const Plan& plan) {
-    const std::vector<FramePair> pairs = join_runs(sources, destinations);
+    const std::vector<Operands> pairs = join_spans(sources, destinations);
+    check_independent(pairs);
     std::vector<Step> steps;
     steps.reserve(pairs.size());
-    for (const FramePair& pair : pairs) {
-        check_unwritten(pair.source, pairs, steps.size());
+    for (const Operands& pair : pairs) {
         steps.push_back(plan(pair.source, pair.destination));
     }
     return submit(stream, steps);

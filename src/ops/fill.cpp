@@ -30,10 +30,10 @@ Event fill(const Stream& stream, const Frame& destination, const Color& color) {
 }
 
 Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color) {
-    const std::vector<FramePair> runs = join_runs(destinations, destinations);
+    const std::vector<Operands> runs = join_spans(destinations, destinations);
     std::vector<Step> steps;
     steps.reserve(runs.size());
-    for (const FramePair& run : runs) {
+    for (const Operands& run : runs) {
         steps.push_back(plan_step(stream, run.destination, color));
     }
     return submit(stream, steps);

@@ -15,24 +15,26 @@ inline wire::PlaneAddress plane_address(const Frame& frame, std::size_t plane) {
 
 /// A frame as the FRAME_PARAMETERS or SOURCE_PARAMETERS of cl/picture.h.
 struct FrameArguments {
+    /// For one that the kernel does not read.
+    FrameArguments() = default;
+
     explicit FrameArguments(const Frame& frame) {
-        const std::size_t planes = plane_count(frame.desc());
-        for (std::size_t index = 0; index < wire::MAX_PLANES; ++index) {
-            // The first plane stands in for those that the format lacks.
-            const std::size_t plane = index < planes ? index : 0;
-            buffers[index] = Access::planes(frame)[plane].buffer.get();
-            addresses.planes[index] = plane_address(frame, plane);
+        for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
+            const Buffer* buffer = Access::planes(frame)[plane].buffer.get();
+            buffers[plane] =
+                plane > 0 && buffer->handle() == buffers[0]->handle() ? nullptr : buffer;
+            addresses.planes[plane] = plane_address(frame, plane);
         }
     }
 
     void add_to(ArgumentList& list) const {
         for (const Buffer* buffer : buffers) {
-            list.add(*buffer);
+            list.add(buffer);
         }
         list.add(addresses);
     }
 
-    std::array<const Buffer*, wire::MAX_PLANES> buffers{};
+    std::array<const Buffer*, wire::MAX_PLANES> buffers{}; ///< Null for the first one again.
     wire::Addresses addresses{};
 };
 

@@ -8,7 +8,6 @@
 namespace clframe::detail {
 namespace {
 
-constexpr std::size_t strip_scratch_bytes = std::size_t{16} << 20U;
 /// NVIDIA allows 65,535 work-groups along the second dimension.
 constexpr std::size_t most_strip_rows = 32768;
 
@@ -86,7 +85,7 @@ void ResizeKernels::enqueue_general(Submission& submission, const Pictures& pict
         const std::size_t row_bytes = std::max(inputs, std::size_t{1}) * pitch * sizeof(cl_int);
         const std::size_t all_rows = pictures.count * height;
         const std::size_t strip_rows =
-            std::min({all_rows, most_strip_rows, strip_scratch_bytes / row_bytes});
+            std::min({all_rows, most_strip_rows, usual_scratch_bytes / row_bytes});
         const Buffer& scratch = submission.scratch(strip_rows * row_bytes);
         for (std::size_t first = 0; first < all_rows; first += strip_rows) {
             const std::size_t rows = std::min(strip_rows, all_rows - first);

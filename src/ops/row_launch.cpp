@@ -31,7 +31,7 @@ RowLaunch::RowLaunch(Kernel& kernel, RowShape shape, const std::vector<RowPart>&
     : kernel_{&kernel} {
     constexpr std::size_t group_size = 256;
     grid_.group_size = shape.shape == Shape::cpu ? 1 : std::min(group_size, kernel.max_group_size);
-    extents_ = divide_rows(parts, shape.shape, grid_.group_size);
+    extents_ = divide_rows(parts, shape, grid_.group_size);
     grid_.groups = {to_size(extents_.parts[wire::MAX_PLANES - 1].groups_end), to_size(pictures), 1};
 }
 

@@ -43,6 +43,8 @@ public:
     /// `first` has the addresses of the first item and of its slot.
     void enqueue(Submission& submission, const Pictures& first) const;
 
+    [[nodiscard]] std::size_t bytes() const { return words_->capacity() * sizeof(std::int32_t); }
+
 private:
     /// One that the tuned kernel cannot take.
     struct GeneralItem {
@@ -88,6 +90,14 @@ TensorLaunch::TensorLaunch(const Context& context, const Call& call)
         } else {
             general_items_.push_back({item, plan_at, GeneralSizes{plan}});
         }
+    }
+    // A later box is not to wait for a program.
+    if (!general_ && std::ranges::any_of(call.items, [&](const ItemKey& item) {
+            return may_outgrow_tiles(item.desc, call.slot, call.options);
+        })) {
+        ShapeRequest general = call.request;
+        general.shape = Shape::general;
+        general_.emplace(context, plan, general);
     }
 }
 
@@ -135,6 +145,9 @@ void TensorLaunch::enqueue(Submission& submission, const Pictures& first) const 
         tuned_->enqueue_tiles(submission, {first.source, first.destination, tuned_slots_}, tables,
                               most_tiles_);
     }
+    if (general_) {
+        (void)submission.scratch(1);
+    }
     for (const GeneralItem& item : general_items_) {
         Pictures own{first.source, first.destination, to_size(item.key.desc.count)};
         for (std::size_t plane = 0; plane < wire::MAX_PLANES; ++plane) {
@@ -153,9 +166,11 @@ void TensorLaunch::enqueue(Submission& submission, const Pictures& first) const 
 /// channel.
 FrameArguments slot_arguments(const Tensor& tensor, int slot) {
     FrameArguments arguments{tensor.storage()};
+    const wire::PlaneAddress first = arguments.addresses.planes[0];
     const bool planar = tensor.desc().layout == TensorLayout::nchw;
     for (std::size_t plane = 0; plane < wire::MAX_PLANES; ++plane) {
         wire::PlaneAddress& address = arguments.addresses.planes[plane];
+        address = first;
         address.offset_bytes += planar ? plane * address.picture_stride_bytes : 0;
         address.picture_stride_bytes *= planar ? 3 : 1;
         address.offset_bytes += to_size(slot) * address.picture_stride_bytes;

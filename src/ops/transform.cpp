@@ -62,15 +62,13 @@ Event transform(const Stream& stream, std::span<const Frame> a, std::span<const 
                destinations.size(), " destination(s)");
     }
     check_span_mask(destinations, options);
-    std::vector<FramePair> pairs;
-    for (std::size_t i = 0; i < destinations.size(); ++i) {
-        pairs.push_back({a[i], destinations[i]});
-    }
+    const std::vector<Operands> launches = join_spans(a, destinations, b);
+    check_independent(launches);
     std::vector<Step> steps;
-    for (std::size_t i = 0; i < destinations.size(); ++i) {
-        check_unwritten(a[i], pairs, i);
-        check_unwritten(b[i], pairs, i);
-        steps.push_back(transform_step(stream, a[i], &b[i], destinations[i], options));
+    steps.reserve(launches.size());
+    for (const auto& [source, destination, second] : launches) {
+        steps.push_back(
+            transform_step(stream, source, second ? &*second : nullptr, destination, options));
     }
     return submit(stream, steps);
 }

@@ -69,7 +69,9 @@ struct Program {
 };
 
 Program build(const Context& context, const ProgramKey& key) {
-    const wire::TransformLayout layout = transform_layout(key.formats);
+    TransformFormats formats = key.formats;
+    formats.by_sample = is_by_sample(key.expression.text);
+    const wire::TransformLayout layout = transform_layout(formats);
     const ProgramSource source{transform_defines(layout, key.formats.destination),
                                evaluator_source(key.expression, key.formats), true};
     try {
@@ -134,14 +136,13 @@ Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const 
                            transform_parts(program->layout, destination.desc()),
                            destination.desc().count};
 
-    // The first source stands in for whatever the kernel does not read.
     const auto& table = FunctionAccess::table(options.function);
-    const BufferPtr table_buffer =
-        table ? device_table(context, table) : Access::planes(a)[0].buffer;
+    const BufferPtr table_buffer = table ? device_table(context, table) : nullptr;
     return [&a, &destination, b, mask, launch, values, table_buffer](Submission& submission) {
-        launch.enqueue(submission, FrameArguments{a}, FrameArguments{b != nullptr ? *b : a},
-                       FrameArguments{mask != nullptr ? *mask : a}, FrameArguments{destination},
-                       values, *table_buffer);
+        launch.enqueue(submission, FrameArguments{a},
+                       b != nullptr ? FrameArguments{*b} : FrameArguments{},
+                       mask != nullptr ? FrameArguments{*mask} : FrameArguments{},
+                       FrameArguments{destination}, values, table_buffer.get());
     };
 }
 

@@ -49,7 +49,10 @@ PipelineOutput DeviceRing::start(std::uint64_t number, const Slot& slot,
     operations_.wait(uploaded);
     work({number, index_, operations_, slot.source.frame, slot.destination.frame});
     downloads_.wait(end_of_work(operations_));
-    return {number, slot.destination.host, uploaded,
+    // An upload from the result has to wait, or it could outlast the delivery.
+    ConstHostView result = slot.destination.view;
+    result.pinned = nullptr;
+    return {number, result, slot.destination.host.bytes(), uploaded,
             download(downloads_, slot.destination.frame, slot.destination.view)};
 }
 

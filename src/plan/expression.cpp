@@ -119,6 +119,12 @@ std::string wide_types(const TransformFormats& formats) {
 
 } // namespace
 
+bool is_by_sample(std::string_view expression) {
+    constexpr std::array names{"x", "c", "a0", "a1", "a2", "a3", "b0", "b1", "b2", "b3"};
+    return std::ranges::none_of(names,
+                                [&](const char* name) { return mentions(expression, name); });
+}
+
 std::string evaluator_source(const Expression& expression, const TransformFormats& formats) {
     check_parameters(expression.parameters);
     check_form(expression.text);

@@ -19,6 +19,9 @@ struct Expression {
     friend bool operator==(const Expression&, const Expression&) = default;
 };
 
+/// Whether it reads neither `x`, `c` nor whole pixels.
+bool is_by_sample(std::string_view expression);
+
 /// The definition of cl/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad name,
 /// or a variable that these formats do not have.
 std::string evaluator_source(const Expression& expression, const TransformFormats& formats);

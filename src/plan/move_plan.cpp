@@ -31,14 +31,16 @@ wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destinati
 RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape shape) {
     const bool divides_chunk = plane.element_bytes % 3 != 0;
     if (!movement.transposed) {
+        const bool one_chunk = divides_chunk || movement.across == wire::ORDER_SAME;
         const bool twins = movement.down == wire::ORDER_MIRRORED;
         return {twins ? divide_up(plane.height, 2) : plane.height,
-                plane.width * plane.element_bytes,
-                divides_chunk || movement.across == wire::ORDER_SAME ? 16 : 48, 2};
+                plane.width * plane.element_bytes, one_chunk ? 16 : 48, 2, one_chunk};
     }
     const int side = shape == Shape::general ? 1 : (divides_chunk ? 16 : 12) / plane.element_bytes;
-    return {divide_up(plane.height, side * wire::BLOCKS_DOWN),
-            divide_up(plane.width, side) * wire::BLOCKS_DOWN};
+    const int blocks_down = wire::PATCH_DOWN * int{wire::PATCHES_DOWN};
+    return {divide_up(plane.height, side * blocks_down),
+            round_up(divide_up(plane.width, side), int{wire::PATCH_ACROSS}) * blocks_down, 1, 1,
+            false};
 }
 
 } // namespace

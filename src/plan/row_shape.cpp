@@ -6,7 +6,8 @@
 
 namespace clframe::detail {
 
-wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size) {
+wire::Extents divide_rows(const std::vector<RowPart>& parts, RowShape shape,
+                          std::size_t group_size) {
     // Enough to outweigh starting a work-group, and few enough to share a small picture among
     // cores.
     constexpr int band_units = 4096;
@@ -18,6 +19,9 @@ wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::s
             const RowPart& part = parts[index];
             const int whole = part.length / part.unit_length;
             const int units = whole + divide_up(part.length % part.unit_length, part.short_length);
+            const int gpu_rows = part.is_one_chunk ? (shape.aligned ? 2 : 4) : 1;
+            const int band_rows =
+                shape.shape == Shape::cpu ? std::max(band_units / units, 1) : gpu_rows;
             extent = {part.rows,
                       part.length,
                       part.unit_length,
@@ -25,12 +29,13 @@ wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::s
                       part.short_length,
                       units,
                       ~0U / static_cast<unsigned>(units),
-                      std::max(band_units / units, 1),
+                      band_rows,
                       0};
-            groups +=
-                shape == Shape::cpu
-                    ? divide_up(part.rows, extent.band_rows)
-                    : static_cast<int>(divide_up(to_size(part.rows) * to_size(units), group_size));
+            groups += shape.shape == Shape::cpu
+                          ? divide_up(part.rows, extent.band_rows)
+                          : static_cast<int>(divide_up(
+                                to_size(divide_up(part.rows, extent.band_rows)) * to_size(units),
+                                group_size));
         }
         extent.groups_end = groups;
     }

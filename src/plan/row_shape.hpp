@@ -23,10 +23,14 @@ struct RowPart {
     int length = 0;
     int unit_length = 1;
     int short_length = 1;
+    /// On a GPU, a work-item's set-up costs as much as one chunk, so it does such a unit in several
+    /// rows.
+    bool is_one_chunk = true;
 };
 
 /// The last part's `groups_end` is the number of work-groups for a picture.
-wire::Extents divide_rows(const std::vector<RowPart>& parts, Shape shape, std::size_t group_size);
+wire::Extents divide_rows(const std::vector<RowPart>& parts, RowShape shape,
+                          std::size_t group_size);
 
 /// One such `.cl` file, and what its kernel is called in each shape.
 struct RowKernel {

@@ -128,6 +128,13 @@ Placement place(const Rect& box, const TensorDesc& tensor, Fit fit) {
     return {content, scale_x, scale_y, content.x - box.x * scale_x, content.y - box.y * scale_y};
 }
 
+bool may_outgrow_tiles(const FrameDesc& source, const TensorDesc& tensor,
+                       const TensorOptions& options) {
+    const int ratio =
+        std::max(divide_up(source.width, tensor.width), divide_up(source.height, tensor.height));
+    return ratio * filter_radius(as_resize(options, {})) > 32;
+}
+
 ResizePlan plan_tensor(const FrameDesc& source, const Rect& box, const TensorDesc& tensor,
                        const TensorOptions& options) {
     const FormatInfo format = slot_format(tensor, options.order);

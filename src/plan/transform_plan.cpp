@@ -55,6 +55,30 @@ wire::TransformPart make_part(const wire::TransformLayout& layout, wire::Transfo
     }
 }
 
+/// Where every operand interleaves the part's channels alike, and nothing else, they are one run of
+/// samples, and nothing needs taking apart.
+void fold_channels(wire::TransformLayout& layout, wire::TransformPart& part) {
+    const wire::Operand& destination = layout.operands[wire::OPERAND_DESTINATION];
+    const int first = part.pixels_per_sample[0] != 0 ? 0 : 1;
+    const int count = destination.channels[first].step;
+    bool alike = part.cell == 1 && first + count == destination.channel_count;
+    for (const wire::Operand& each : layout.operands) {
+        for (int c = first; alike && each.channel_count != 0 && c < first + count; ++c) {
+            alike = each.channel_count == destination.channel_count &&
+                    part.pixels_per_sample[c] != 0 &&
+                    as_ints(each.channels[c]) == as_ints(destination.channels[c]);
+        }
+    }
+    if (!alike) {
+        return;
+    }
+    part.fold = count;
+    std::fill(part.pixels_per_sample + first + 1, std::end(part.pixels_per_sample), 0);
+    for (wire::Operand& each : layout.operands) {
+        each.channels[first] = {each.channels[first].plane, 0, 1};
+    }
+}
+
 } // namespace
 
 bool same_subsampling(Format a, Format b) {
@@ -82,14 +106,17 @@ wire::TransformLayout transform_layout(const TransformFormats& formats) {
     }
 
     const Component& chroma = coarsest_component(destination);
-    const auto add = [&layout](const wire::TransformPart& part) {
+    const auto add = [&](wire::TransformPart part) {
+        if (formats.by_sample && !formats.masked) {
+            fold_channels(layout, part);
+        }
         layout.parts[layout.part_count++] = make_part(layout, part);
     };
     if (chroma.cell_height == 2) {
-        add({1, 0, 1, {1, 0, 0, 0}, {}});
-        add({1, 0, 2, {0, 1, 1, 0}, {}});
+        add({1, 0, 1, 1, {1, 0, 0, 0}, {}});
+        add({1, 0, 1, 2, {0, 1, 1, 0}, {}});
     } else {
-        add({chroma.cell_width, 0, 1, {1, chroma.cell_width, chroma.cell_width, 1}, {}});
+        add({chroma.cell_width, 0, 1, 1, {1, chroma.cell_width, chroma.cell_width, 1}, {}});
     }
     return layout;
 }
@@ -110,8 +137,8 @@ std::vector<RowPart> transform_parts(const wire::TransformLayout& layout,
         // The one part that skips rows of the mask is the chroma of 4:2:0, which is half as wide
         // too.
         parts.push_back({divide_up(destination.height, part.mask_rows),
-                         divide_up(destination.width, part.mask_rows), part.unit_pixels,
-                         part.cell});
+                         divide_up(destination.width, part.mask_rows) * part.fold, part.unit_pixels,
+                         part.cell, part.unit_bytes[wire::OPERAND_DESTINATION][0] <= 16});
     }
     return parts;
 }

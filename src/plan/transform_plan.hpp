@@ -14,6 +14,8 @@ struct TransformFormats {
     std::optional<Format> b;
     bool masked;
     Format destination;
+    /// The expression reads neither `x`, `c` nor whole pixels.
+    bool by_sample = false;
 
     friend bool operator==(const TransformFormats&, const TransformFormats&) = default;
 };

@@ -44,6 +44,10 @@ Quirks find_quirks(const Device& device) {
     if (const cl_uint capability = compute_capability(device); capability >= 61) {
         quirks.prelude += "#define HAS_PTX " + std::to_string(capability) + '\n';
     }
+#ifdef __linux__
+    // NVIDIA 580 starts a kernel as it is enqueued, and takes 1 to 2 us over each flush.
+    quirks.needs_flush = device.platform_name != "NVIDIA CUDA";
+#endif
     if (reaches_avx2_by_name(device)) {
         quirks.prelude += "#define AVX2_BY_NAME 1\n";
     }

@@ -9,6 +9,8 @@ namespace clframe::detail {
 /// Everything that depends on who made the driver.
 struct Quirks {
     bool can_time = true;
+    /// Kernels start only once their queue is flushed.
+    bool needs_flush = true;
     /// Goes before every kernel source.
     std::string prelude;
 };

@@ -3,6 +3,8 @@
 #include "runtime/context_state.hpp"
 #include "util/integers.hpp"
 
+#include <algorithm>
+
 namespace clframe::detail {
 
 Submission::Submission(const Stream& stream)
@@ -18,6 +20,11 @@ Submission::~Submission() {
 
 void Submission::record(cl_int status, std::string_view call, cl::Event& command) {
     check(status, call);
+    only_kernels_ = false;
+    keep(command);
+}
+
+void Submission::keep(cl::Event& command) {
     if (first_() == nullptr) {
         first_ = std::move(last_);
     }
@@ -26,10 +33,14 @@ void Submission::record(cl_int status, std::string_view call, cl::Event& command
 
 void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global,
                          const cl::NDRange& local) {
+    const bool needs_event = may_be_last_ || last_() == nullptr;
     cl::Event command;
-    record(stream_.queue.enqueueNDRangeKernel(kernel.handle, cl::NullRange, global, local, nullptr,
-                                              &command),
-           "clEnqueueNDRangeKernel", command);
+    const cl_int status = stream_.queue.enqueueNDRangeKernel(
+        kernel.handle, cl::NullRange, global, local, nullptr, needs_event ? &command : nullptr);
+    check(status, "clEnqueueNDRangeKernel");
+    if (needs_event) {
+        keep(command);
+    }
     kernel_ = kernel.name;
     ++Access::state(stream_.context).launches;
 }
@@ -94,7 +105,8 @@ void Submission::mark() {
 
 const Buffer& Submission::scratch(std::size_t size_bytes) {
     if (!stream_.scratch || stream_.scratch->size_bytes < size_bytes) {
-        stream_.scratch = allocate_buffer(stream_.context, size_bytes);
+        stream_.scratch =
+            allocate_buffer(stream_.context, std::max(size_bytes, usual_scratch_bytes));
     }
     return *stream_.scratch;
 }
@@ -116,7 +128,9 @@ void Submission::hold(std::shared_ptr<const void> memory) {
 }
 
 Event Submission::finish() {
-    check(stream_.queue.flush(), "clFlush");
+    if (!only_kernels_ || Access::state(stream_.context).quirks.needs_flush) {
+        check(stream_.queue.flush(), "clFlush");
+    }
     const bool timed = stream_.timed && last_() != nullptr;
     return Access::event(std::exchange(first_(), nullptr), std::exchange(last_(), nullptr), kernel_,
                          timed);

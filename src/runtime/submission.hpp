@@ -13,7 +13,13 @@ class ArgumentList {
 public:
     explicit ArgumentList(cl::Kernel& kernel) : kernel_{kernel} {}
 
-    void add(const Buffer& buffer) { set(sizeof(cl_mem), &buffer.handle()); }
+    void add(const Buffer& buffer) { add(&buffer); }
+
+    /// May be null.
+    void add(const Buffer* buffer) {
+        cl_mem memory = buffer != nullptr ? buffer->handle() : nullptr;
+        set(sizeof(cl_mem), &memory);
+    }
 
     void add_bytes(std::span<const std::byte> value) { set(value.size(), value.data()); }
 
@@ -39,6 +45,9 @@ private:
     cl::Kernel& kernel_;
     cl_uint next_ = 0;
 };
+
+/// A call that needs no more working memory than this never makes its stream allocate again.
+inline constexpr std::size_t usual_scratch_bytes = std::size_t{16} << 20U;
 
 /// Work-groups along three axes, each a row of `group_size` work-items.
 struct Grid {
@@ -101,6 +110,9 @@ public:
     /// Keeps `memory` alive until the commands so far have ended.
     void hold(std::shared_ptr<const void> memory);
 
+    /// While this is off, more launches are sure to follow, so these need no event.
+    void set_may_be_last(bool may_be_last) { may_be_last_ = may_be_last; }
+
     /// Sends the commands to the device.
     Event finish();
 
@@ -109,12 +121,15 @@ private:
     template <typename Byte>
     void transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host);
     void record(cl_int status, std::string_view call, cl::Event& command);
+    void keep(cl::Event& command);
 
     StreamState& stream_;
     std::lock_guard<std::mutex> lock_;
     cl::Event first_;
     cl::Event last_;
     std::string_view kernel_;
+    bool may_be_last_ = true;
+    bool only_kernels_ = true;
 };
 
 } // namespace clframe::detail

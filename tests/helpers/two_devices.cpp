@@ -23,7 +23,7 @@ int main() try {
         contexts, desc, desc,
         [](const PipelineFrame& frame) { invert(frame.stream, frame.source, frame.destination); },
         [&](const PipelineOutput& output) {
-            in_order += ~output.picture.bytes().back() == static_cast<std::byte>(in_order) ? 1 : 0;
+            in_order += ~output.bytes.back() == static_cast<std::byte>(in_order) ? 1 : 0;
         }};
     for (int number = 0; number < 40; ++number) {
         std::ranges::fill(pipeline.input().bytes(), static_cast<std::byte>(number));

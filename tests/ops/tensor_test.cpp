@@ -220,6 +220,22 @@ TEST_CASE("to_tensor: new boxes cost no program and no allocation", "[large]") {
     }
 }
 
+TEST_CASE("to_tensor: nor does a box that is beyond the tuned kernels") {
+    for (const Stream& stream : all_streams()) {
+        const Frame frame = send(stream, Picture{{Format::nv12, 6000, 8}});
+        const Tensor tensor{stream.context(), {4, 4}};
+        to_tensor(stream, items_of(frame, {Rect{0, 0, 8, 8}}), tensor, imagenet);
+        const Counters before = stream.context().counters();
+        for (const int width : {5000, 6000}) {
+            CHECK(to_tensor(stream, items_of(frame, {Rect{0, 0, width, 8}}), tensor, imagenet)
+                      .done.kernel() == "resize_general");
+        }
+        const Counters after = stream.context().counters();
+        CHECK(after.build_time == before.build_time);
+        CHECK(after.allocations == before.allocations);
+    }
+}
+
 TEST_CASE("to_tensor: writes into the caller's memory, and a tensor is dense") {
     const Stream stream{context()};
     const Picture source{{Format::nv12, 30, 20}, Pattern::noise, 10};

@@ -270,3 +270,22 @@ TEST_CASE("transform: bad calls are refused by name") {
         "takes integer samples");
     CHECK_REFUSED(builtin::lookup(std::vector<int>{}), "not 0");
 }
+
+TEST_CASE("transform: evenly spaced spans of two sources share a launch") {
+    const Stream stream{context()};
+    const Picture first{{Format::nv12, 34, 6, 3}, Pattern::noise, 1};
+    const Picture second{first.desc(), Pattern::noise, 2};
+    const Frame a = send(stream, first);
+    const Frame b = send(stream, second);
+    const Frame whole{context(), a.desc()};
+    const Frame spanned{context(), a.desc()};
+    const auto apart = [](const Frame& frame) { return std::vector{frame[0], frame[1], frame[2]}; };
+    transform(stream, a, b, whole, {builtin::absdiff()});
+    const std::uint64_t launches = context().counters().launches;
+    transform(stream, apart(a), apart(b), apart(spanned), {builtin::absdiff()});
+    CHECK(context().counters().launches == launches + 1);
+    CHECK(fetch(stream, spanned).bytes() == fetch(stream, whole).bytes());
+    CHECK_REFUSED(
+        transform(stream, apart(a), std::vector{b[1], b[0], b[2]}, apart(b), {builtin::add()}),
+        "overlaps what is read for another");
+}

@@ -27,7 +27,7 @@ void submit_number(Pipeline& pipeline, int number) {
 /// The numbers that submit_number() gave to the inverted frames, or -1 for a mixed frame.
 struct Log {
     void operator()(const PipelineOutput& output) {
-        const auto bytes = output.picture.bytes();
+        const auto bytes = output.bytes;
         const bool flat = std::ranges::count(bytes, bytes[0]) == std::ssize(bytes);
         numbers.push_back(flat && output.number == numbers.size() ? std::to_integer<int>(~bytes[0])
                                                                   : -1);

@@ -70,6 +70,15 @@ TEST_CASE("clframe tensor: the header follows the options, and raw output has no
                            "; wait") == file);
 }
 
+TEST_CASE("clframe tensor: standard output is .npy, and interlaced rows may stay as they are") {
+    const Sandbox sandbox;
+    sandbox.write("in.y4m", "YUV4MPEG2 W2 H2 It Cmono\nFRAME\nabcd");
+    check_contains(sandbox.must_run("clframe tensor in.y4m - --fit letterbox --size 6x2"),
+                   "(1, 3, 2, 6)");
+    sandbox.check_fails("clframe tensor in.y4m out.npy --fit letterbox --size 4x4", 1,
+                        "interlaced");
+}
+
 TEST_CASE("clframe tensor: mistakes are named") {
     const Sandbox sandbox;
     sandbox.write("in.pgm", "P2 2 2 255 1 2 3 4");

@@ -217,3 +217,12 @@ TEST_CASE("clframe: memory does not grow with the number of frames", "[large]") 
     CHECK(std::stoi(growth_kib) < 4000);
     CHECK(sandbox.list() == Names{"in"});
 }
+
+TEST_CASE("clframe: a full disk is reported while the input is idle") {
+    // The shell keeps the pipe open, so only the failure can end the run.
+    const Outcome outcome =
+        Sandbox{}.run("mkfifo in; exec 3<>in; printf abcd >&3\n"
+                      "timeout 100 clframe invert in /dev/full --in-format gray --in-size 2x2");
+    CHECK(outcome.status == 1);
+    check_contains(outcome.err, "cannot write /dev/full");
+}

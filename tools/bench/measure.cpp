@@ -30,7 +30,7 @@ std::vector<Time> measure(const std::vector<Contender>& contenders, double secon
     std::vector<Time> times;
     for (std::vector<double>& each : samples) {
         std::ranges::sort(each);
-        const double median = each[getenv("MIN") ? 0 : each.size() / 2];
+        const double median = each[each.size() / 2];
         times.push_back({median, (each[each.size() * 3 / 4] - each[each.size() / 4]) / median});
     }
     return times;

@@ -29,8 +29,10 @@ Contender uploader(const Context& context, const HostFrame& picture, int frames)
 
 using KernelHandle = std::unique_ptr<std::remove_pointer_t<cl_kernel>, decltype(&clReleaseKernel)>;
 
-KernelHandle empty_kernel(const Context& context) {
-    const char* source = "__kernel void nothing(void) {}";
+/// With its arguments set.
+KernelHandle empty_kernel(const Frame& from, const Frame& to) {
+    const Context& context = from.context();
+    const char* source = "__kernel void nothing(__global const int* from, __global int* to) {}";
     cl_int status = CL_SUCCESS;
     const std::unique_ptr<std::remove_pointer_t<cl_program>, decltype(&clReleaseProgram)> program{
         clCreateProgramWithSource(opencl::native(context), 1, &source, nullptr, &status),
@@ -39,6 +41,11 @@ KernelHandle empty_kernel(const Context& context) {
     check_call(clBuildProgram(program.get(), 0, nullptr, "", nullptr, nullptr), "clBuildProgram");
     KernelHandle kernel{clCreateKernel(program.get(), "nothing", &status), clReleaseKernel};
     check_call(status, "clCreateKernel");
+    const std::array buffers{opencl::native(from, 0), opencl::native(to, 0)};
+    for (cl_uint i = 0; i < buffers.size(); ++i) {
+        check_call(clSetKernelArg(kernel.get(), i, sizeof(cl_mem), &buffers.at(i)),
+                   "clSetKernelArg");
+    }
     return kernel;
 }
 
@@ -57,8 +64,7 @@ Row run_streamed(const Context& context, const Case& work, const Settings& setti
                 resize(frame.stream, frame.source, frame.destination, work.filter).kernel();
         },
         [&](const PipelineOutput& output) {
-            if (output.number < depth &&
-                !std::ranges::equal(output.picture.bytes(), wanted.bytes())) {
+            if (output.number < depth && !std::ranges::equal(output.bytes, wanted.bytes())) {
                 throw Error{work.name + ": a streamed frame is wrong"};
             }
         }};
@@ -95,7 +101,7 @@ Row run_host_cost(const Context& context, const Case& work, const Settings& sett
         return Contender{pass, calls, [&stream] { stream.finish(); }};
     };
 
-    const KernelHandle kernel = empty_kernel(context);
+    const KernelHandle kernel = empty_kernel(source, destination);
     const auto bare = [&] {
         const std::size_t one = 1;
         check_call(clEnqueueNDRangeKernel(opencl::native(stream), kernel.get(), 1, nullptr, &one,

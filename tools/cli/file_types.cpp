@@ -113,7 +113,8 @@ std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clfram
 }
 
 FileType output_type(const std::string& path, bool raw_pipes, bool is_tensor) {
-    const FileType type = file_type(path, raw_pipes || is_tensor);
+    const FileType type =
+        path == "-" && is_tensor && !raw_pipes ? FileType::npy : file_type(path, raw_pipes);
     if (type != FileType::raw && (type == FileType::npy) != is_tensor) {
         throw tools::UsageError{path + (is_tensor
                                             ? ": a tensor goes into a .npy file, or a raw one"

@@ -33,8 +33,9 @@ public:
     NpyWriter(OutputFile& file, const VideoInfo& info)
         : file_{file}, storage_{info.desc}, announced_{info.expected_frames.value_or(0)} {
         if (!info.expected_frames && !file.can_rewrite()) {
-            throw std::runtime_error{"a .npy file starts with the number of frames, so the input "
-                                     "and the output cannot both be pipes; write raw values"};
+            throw std::runtime_error{
+                "a .npy file starts with the number of frames, so the input "
+                "and the output cannot both be pipes; write raw values to /dev/stdout"};
         }
         file.write(header(storage_, announced_));
     }

@@ -52,10 +52,13 @@ double parse_pad(std::string_view text) {
 }
 
 SampleType parse_dtype(std::string_view text) {
-    if (text != "f32" && text != "f16" && text != "u8") {
+    std::string name{text};
+    std::ranges::transform(name, name.begin(),
+                           [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+    if (name != "f32" && name != "f16" && name != "u8") {
         throw InvalidArgument{fmt::format("unknown type '{}'; choose from f32, f16, u8", text)};
     }
-    return format_info(parse_format(std::string{text} + "x1")).sample;
+    return format_info(parse_format(name + "x1")).sample;
 }
 
 std::array<double, 3> parse_mean(std::string_view text) {

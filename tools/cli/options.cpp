@@ -17,7 +17,7 @@ using tools::UsageError;
 
 constexpr const char* files_help =
     R"(Files go by extension: .y4m, .png, .jpg, .pgm, .ppm, .npy, or else raw, tightly packed frames.
-- is standard input or output: y4m, or raw when --in-format is given.
+- is standard input or output: y4m (.npy from tensor), or raw when --in-format is given.
 Exit status: 0 done; 1 bad input or I/O; 2 wrong usage; 3 no such device, or a driver failure.
 
 Examples:
@@ -248,6 +248,11 @@ void check_tensor_usage(const Options& options) {
         return box.width != options.boxes[0].width || box.height != options.boxes[0].height;
     };
     const bool sized = options.size && options.size->width > 0 && options.size->height > 0;
+    if (options.slot.sample == SampleType::u8 &&
+        (options.tensor.mean != TensorOptions{}.mean ||
+         options.tensor.std_dev != TensorOptions{}.std_dev)) {
+        fmt::print(stderr, "clframe: u8 is not normalised, so --mean and --std have no effect\n");
+    }
     if (!sized && std::ranges::any_of(options.boxes, differs)) {
         throw UsageError{"crops of different sizes need a --size with both sides"};
     }

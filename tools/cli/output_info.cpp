@@ -90,9 +90,12 @@ VideoInfo tensor_info(const VideoInfo& input, const Options& options) {
         options.boxes.empty() ? std::vector{checked_crop(input.desc, {})} : options.boxes;
     const Size size = output_size(boxes[0], options.size);
     for (const Rect& box : boxes) {
-        const bool keeps_rows = options.tensor.fit == Fit::stretch || box.width == size.width;
+        const bool keeps_rows =
+            options.tensor.fit == Fit::stretch
+                ? box.height == size.height
+                : std::min(size.width - box.width, size.height - box.height) == 0;
         check_fields(input, checked_crop(input.desc, box),
-                     {Format::rgb24, size.width, keeps_rows ? size.height : 0}, options);
+                     {Format::rgb24, size.width, keeps_rows ? box.height : 0}, options);
     }
     return {TensorDesc{size.width, size.height, static_cast<int>(boxes.size()), options.slot.layout,
                        options.slot.sample}

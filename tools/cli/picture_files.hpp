@@ -26,6 +26,7 @@ class PictureReader : public Reader {
 public:
     [[nodiscard]] VideoInfo info() const final { return info_; }
     [[nodiscard]] std::optional<std::uint64_t> frame_count() const final { return 1; }
+    [[nodiscard]] bool is_exhausted() const final { return decoded_; }
     bool read(std::span<std::byte> frame) final;
 
 protected:

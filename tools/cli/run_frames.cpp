@@ -2,6 +2,8 @@
 
 #include <clframe/pipeline.hpp>
 
+#include "cli/read_interrupter.hpp"
+
 #include <fmt/format.h>
 
 #include <array>
@@ -37,9 +39,13 @@ void add(Total& total, const Event& event) {
     }
 }
 
-void feed(Pipeline& pipeline, Reader& reader) {
+void feed(Pipeline& pipeline, Reader& reader, ReadInterrupter& interrupter) {
     try {
-        while (reader.read(pipeline.input().bytes())) {
+        while (!reader.is_exhausted()) {
+            const std::span<std::byte> frame = pipeline.input().bytes();
+            if (!interrupter.read_with([&] { return reader.read(frame); })) {
+                break;
+            }
             pipeline.submit();
         }
     } catch (...) {
@@ -54,6 +60,7 @@ void feed(Pipeline& pipeline, Reader& reader) {
 
 Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
     Totals totals;
+    ReadInterrupter interrupter;
     // Frames that are in flight together never share an element.
     std::array<std::vector<Event>, depth> calls;
     const auto work = [&](const PipelineFrame& frame) {
@@ -66,13 +73,18 @@ Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
             totals.kernel = call.kernel();
         }
         add(totals.download, output.downloaded);
-        writer.write(output.picture.bytes());
+        try {
+            writer.write(output.bytes);
+        } catch (...) {
+            interrupter.interrupt();
+            throw;
+        }
         job.on_progress(++totals.frames);
     };
     try {
         Pipeline pipeline{job.context, job.source, job.destination,
                           work,        deliver,    {depth, {.timings = job.timed}}};
-        feed(pipeline, reader);
+        feed(pipeline, reader, interrupter);
     } catch (const FrameError& error) {
         rethrow(error);
     }

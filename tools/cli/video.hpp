@@ -35,6 +35,9 @@ public:
     /// Empty where it is not known ahead.
     [[nodiscard]] virtual std::optional<std::uint64_t> frame_count() const = 0;
 
+    /// Whether read() is known to return false, so that it needs no memory.
+    [[nodiscard]] virtual bool is_exhausted() const { return false; }
+
     /// Reads the next frame, tightly packed. Returns false after the last.
     virtual bool read(std::span<std::byte> frame) = 0;
 };
