@@ -2,6 +2,7 @@
 //
 // The host defines:
 //   LAYOUT        the initialiser of the Layout
+//   RECIPES       the number of its recipes
 //   FEEDS, INPUTS, OUTPUTS  the most that any of its recipes has
 //   SOURCE_BYTES  the size of a source sample
 //   FIXED         1 for fixed-point arithmetic, 0 for float
@@ -107,9 +108,9 @@ INLINE Uints make_output(int recipe, int index, const Floats inputs[INPUTS],
 /// Calls `step(recipe, tile, memory)` with the tile's recipe as a constant, so that each call
 /// compiles to code for that recipe alone.
 #define WITH_RECIPE(step, tile, memory)                                                            \
-    if (layout.recipe_count == 1 || (tile)->job->recipe == 0) {                                    \
+    if (RECIPES == 1 || (tile)->job->recipe == 0) {                                                \
         step(0, tile, memory);                                                                     \
-    } else if (layout.recipe_count == 2 || (tile)->job->recipe == 1) {                             \
+    } else if (RECIPES == 2 || (tile)->job->recipe == 1) {                                         \
         step(1, tile, memory);                                                                     \
     } else {                                                                                       \
         step(2, tile, memory);                                                                     \

@@ -2,6 +2,7 @@
 //
 // The host defines:
 //   LAYOUT, STENCILS        their initialisers
+//   JOBS                    their number
 //   FEEDS, INPUTS, OUTPUTS  the most that any recipe has
 //   TAPS_DOWN, TAPS_ACROSS  the most that any axis has
 //   SOURCE_BYTES            the size of a source sample, which is unsigned
@@ -22,10 +23,10 @@ static __constant Stencils stencils = STENCILS;
 /// Calls `step(job, argument)` with each job as a constant.
 #define FOR_EACH_JOB(step, argument)                                                               \
     step(0, argument);                                                                             \
-    if (stencils.job_count > 1) {                                                                  \
+    if (JOBS > 1) {                                                                                \
         step(1, argument);                                                                         \
     }                                                                                              \
-    if (stencils.job_count > 2) {                                                                  \
+    if (JOBS > 2) {                                                                                \
         step(2, argument);                                                                         \
     }
 

@@ -23,7 +23,7 @@ INLINE Ints tap_weights(int job, int feed, int tap) {
 
 #if X86_BITS != 0
 
-enum { TAPS_PER_LANE = 4 / SOURCE_BYTES, MOST_PIECES = 6 };
+enum { TAPS_PER_LANE = 4 / SOURCE_BYTES };
 
 /// Each quarter is the 16 bytes at the offset in its first lane.
 INLINE Uints load_quarters_at(__global const uchar* row, Ints starts) {
@@ -31,34 +31,46 @@ INLINE Uints load_quarters_at(__global const uchar* row, Ints starts) {
                    LOAD(uint4, __global, row + starts.s8), LOAD(uint4, __global, row + starts.sc));
 }
 
-/// Brings each lane TAPS_PER_LANE samples of an input, from tap `first_of_lane` on. Each quarter of
-/// the vector picks them from 16-byte pieces of the row, none of which leaves the run's window.
-INLINE Uints gather_taps(int job, int input, __global const uchar* row, int lane,
-                         int first_of_lane) {
+/// How to bring each lane TAPS_PER_LANE samples of an input. Each quarter of the vector picks them
+/// from 16-byte pieces of the row, none of which leaves the run's window.
+typedef struct {
+    int pieces;
+    Ints starts;
+    Ints indexes; ///< Of bytes, from the start; 255 for none.
+} Gather;
+
+INLINE Gather plan_gather(int job, int input, int lane, int first_tap_of_lane) {
     const int feed = RECIPE(job).inputs[input].feed;
     const int taps = FEED(job, feed).across.taps;
+    const int stride = feed_stride(job, feed);
     const Ints begins = tap_offsets(job, feed, lane, 0);
-    const Ints ends = tap_offsets(job, feed, lane, taps);
-    const int pieces = (ends.s3 - begins.s0 + 15) / 16;
-    const int latest = tap_offsets(job, feed, STENCIL_RUN - 16, taps).sf - 16 * pieces;
-    Ints starts = ends.s7 - begins.s0 <= 16 ? begins.s0000000088888888 : begins.s000044448888cccc;
+    const int pieces = (begins.s3 + taps * stride - begins.s0 + 15) / 16;
+    const int latest =
+        (first_tap(&FEED(job, feed).across, STENCIL_RUN - 1) + taps) * stride - 16 * pieces;
+    Ints starts = begins.s7 + taps * stride - begins.s0 <= 16 ? begins.s0000000088888888
+                                                              : begins.s000044448888cccc;
     starts = starts < latest ? starts : latest;
 
+    uint steps = 0;
+    uint unused = 0;
+    for (int i = 0; i < 4; ++i) {
+        const int tap = first_tap_of_lane + i / SOURCE_BYTES;
+        steps |= tap < taps ? (uint)(tap * stride + i % SOURCE_BYTES) << 8 * i : 0;
+        unused |= tap < taps ? 0 : 0xFFU << 8 * i;
+    }
+    const Uints own = as_uints(begins - starts + RECIPE(job).inputs[input].offset * SOURCE_BYTES);
+    const Gather gather = {pieces, starts, as_ints((own * 0x01010101 + steps) | unused)};
+    return gather;
+}
+
+INLINE Uints gather_taps(const Gather* gather, __global const uchar* row) {
     Uints samples = 0;
     UNROLL
-    for (int piece = 0; piece < MOST_PIECES; ++piece) {
-        Ints indexes = 0;
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            const int tap = first_of_lane + i / SOURCE_BYTES;
-            const Ints at = tap_offsets(job, feed, lane, tap) - starts - 16 * piece +
-                            RECIPE(job).inputs[input].offset * SOURCE_BYTES + i % SOURCE_BYTES;
-            // An index of 128 picks zero.
-            indexes |= ((at >= 0) & (at < 16) & (tap < taps ? -1 : 0) ? at : 128) << 8 * i;
-        }
-        if (piece < pieces) {
-            samples |= permute_quarters(load_quarters_at(row + 16 * piece, starts), indexes);
-        }
+    for (int piece = 0; piece < gather->pieces; ++piece) {
+        // A negative index picks zero.
+        const char64 at = __builtin_astype(gather->indexes, char64) - (char)(16 * piece);
+        samples |= permute_quarters(load_quarters_at(row + 16 * piece, gather->starts),
+                                    as_ints(at | (at >= (char)16)));
     }
     return samples;
 }
@@ -75,6 +87,7 @@ INLINE Ints weigh_input(int job, int input, __global const uchar* const rows[TAP
     Ints sums = (int)bias << (FEED(job, feed).down.bits + FEED(job, feed).across.bits);
     UNROLL
     for (int first = 0; first < TAPS_ACROSS; first += TAPS_PER_LANE) {
+        const Gather gather = plan_gather(job, input, lane, first);
         Ints weights = 0;
         UNROLL
         for (int i = 0; i < TAPS_PER_LANE; ++i) {
@@ -83,7 +96,7 @@ INLINE Ints weigh_input(int job, int input, __global const uchar* const rows[TAP
         UNROLL
         for (int j = 0; j < TAPS_DOWN; ++j) {
             if (first < taps && j < taps_down) {
-                Uints samples = gather_taps(job, input, rows[j] + offset, lane, first);
+                Uints samples = gather_taps(&gather, rows[j] + offset);
                 const Uints both = as_uints(weights * weights_down[j]);
                 if (SOURCE_BYTES == 2) {
                     samples = samples >> layout.source.shift & code_mask(layout.source) * 0x10001;

@@ -64,8 +64,9 @@ int constant_words(const ResizePlan& plan) {
 }
 
 std::string tile_defines(const ResizePlan& plan, const Tiling& tiling) {
-    return layout_defines(plan) + define("WORDS", constant_words(plan)) +
-           define("TILE_ROWS", tiling.rows) + define("SPAN", tiling.span);
+    return layout_defines(plan) + define("RECIPES", plan.head.layout.recipe_count) +
+           define("WORDS", constant_words(plan)) + define("TILE_ROWS", tiling.rows) +
+           define("SPAN", tiling.span);
 }
 
 KernelChoice gpu_kernel(const ResizePlan& plan, const ShapeRequest& request) {

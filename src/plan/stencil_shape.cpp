@@ -28,7 +28,8 @@ std::string stencil_defines(const ResizePlan& plan, const wire::Stencils& stenci
         taps_across = std::max(taps_across, feed.across.taps);
     });
     return layout_defines(plan) + define("STENCILS", initialiser(stencils)) +
-           define("TAPS_DOWN", taps_down) + define("TAPS_ACROSS", taps_across);
+           define("JOBS", stencils.job_count) + define("TAPS_DOWN", taps_down) +
+           define("TAPS_ACROSS", taps_across);
 }
 
 /// The bytes of each source and destination row that fall to a cell of this width.

@@ -3,10 +3,13 @@
 #include "support/sandbox.hpp"
 
 TEST_CASE("clframe-bench: reports a case beside the copy rate", "[large]") {
-    const std::string report = test::Sandbox{}.must_run(
-        "clframe-bench --filter 'scale nv12 4K to 1080p' --seconds 0 --json");
-    for (const char* part :
-         {"copy_gb_per_s", "scale nv12 4K to 1080p", "median_us", "share_of_copy"}) {
+    const test::Sandbox sandbox;
+    const std::string report = sandbox.must_run(
+        "clframe-bench --filter '^scale yuv420p 4K to 1080p' --filter host --seconds 0 --json "
+        "--chart chart.svg");
+    test::check_contains(sandbox.read("chart.svg"), ">scale yuv420p 4K to 1080p</text>");
+    for (const char* part : {"copy_gb_per_s", "scale yuv420p 4K to 1080p", "median_us",
+                             "share_of_copy", "bare enqueue"}) {
         test::check_contains(report, part);
     }
     test::check_contains(report, test::context().device().name);

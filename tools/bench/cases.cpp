@@ -142,6 +142,11 @@ std::vector<Case> all_cases() {
     cases.push_back(resized(lanczos, nv12, uhd, nv12, hd));
     cases.push_back(letterboxed(quick));
     cases.push_back(letterboxed(bilinear));
+    cases.push_back({"new boxes: nv12 1080p to 224x224, bilinear",
+                     Kind::boxes,
+                     {nv12, fhd.width, fhd.height},
+                     TensorDesc{224, 224}.storage(),
+                     bilinear});
     for (const Calls calls : {Calls::single, Calls::span}) {
         cases.push_back(called(calls, resized(quick, nv12, uhd, nv12, fhd)));
         cases.push_back(called(calls, converted(nv12, rgb24, nearest)));

@@ -18,6 +18,7 @@ enum class Kind {
     gain,
     difference,
     masked_gain,
+    boxes,           ///< A tensor from boxes that are new in each call; the time is for one box.
     streamed_resize, ///< From the host and back.
     host_cost,       ///< The time that a small resize takes to return.
 };

@@ -1,12 +1,13 @@
 #include <clframe/clframe.hpp>
 
-#include "bench/runner.hpp"
+#include "bench/chart.hpp"
 #include "common/parse_arguments.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <fstream>
 
 namespace {
 
@@ -76,8 +77,8 @@ Json json_row(const Row& row, const Rates& rates) {
     return json;
 }
 
-void run(const clframe::Context& context, const std::vector<Case>& cases, const Settings& settings,
-         bool as_json) {
+std::vector<Row> run(const clframe::Context& context, const std::vector<Case>& cases,
+                     const Settings& settings, bool as_json) {
     const clframe::Device& device = context.device();
     const Contender copier = make_copier(context);
     if (!as_json) {
@@ -90,8 +91,9 @@ void run(const clframe::Context& context, const std::vector<Case>& cases, const 
                 {"platform", device.platform_version},
 
                 {"pictures_per_call", settings.pictures_per_call}};
+    std::vector<Row> rows;
     for (const Case& work : cases) {
-        const Row row = run_case(context, work, copier, settings);
+        const Row& row = rows.emplace_back(run_case(context, work, copier, settings));
         report["cases"].push_back(json_row(row, Rates{row}));
         if (!as_json) {
             print_row(row, Rates{row});
@@ -100,6 +102,7 @@ void run(const clframe::Context& context, const std::vector<Case>& cases, const 
     if (as_json) {
         fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
     }
+    return rows;
 }
 
 /// A filter that starts with ^ matches the start of a name.
@@ -126,6 +129,7 @@ int run_command(int argc, char** argv) {
     std::string selector;
     std::vector<std::string> filters;
     Settings settings{.pictures_per_call = 0};
+    std::string chart_path;
     bool as_json = false;
     bool list = false;
     CLI::App app{"Times clframe beside a plain copy and other libraries.", "clframe-bench"};
@@ -139,6 +143,7 @@ int run_command(int argc, char** argv) {
     app.add_option("--seconds", settings.seconds, "Time spent on each measurement (0.5)")
         ->check(CLI::Range(0.0, 600.0));
     app.add_flag("--json", as_json, "Print JSON in place of the table");
+    app.add_option("--chart", chart_path, "Also draw the results in this SVG file");
     app.add_flag("--list", list, "Print the cases' names and stop");
     app.set_version_flag("--version", std::string{clframe::version()});
     app.footer(legend);
@@ -157,7 +162,11 @@ int run_command(int argc, char** argv) {
     if (settings.pictures_per_call == 0) {
         settings.pictures_per_call = context.device().type == clframe::DeviceType::cpu ? 1 : 32;
     }
-    run(context, cases, settings, as_json);
+    const std::vector<Row> rows = run(context, cases, settings, as_json);
+    if (!chart_path.empty() &&
+        !(std::ofstream{chart_path} << chart(context.device().name, rows) << std::flush)) {
+        throw std::runtime_error{"cannot write " + chart_path};
+    }
     return tools::done;
 }
 

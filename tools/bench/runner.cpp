@@ -202,6 +202,9 @@ Contender make_copier(const Context& context) {
 
 Row run_case(const Context& context, const Case& work, const Contender& copier,
              const Settings& settings) {
+    if (work.kind == Kind::boxes) {
+        return run_boxes(context, work, settings);
+    }
     if (work.kind == Kind::streamed_resize || work.kind == Kind::host_cost) {
         return (work.kind == Kind::host_cost ? run_host_cost : run_streamed)(context, work,
                                                                              settings);

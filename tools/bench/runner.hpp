@@ -35,7 +35,9 @@ Contender make_copier(const clframe::Context& context);
 Row run_case(const clframe::Context& context, const Case& work, const Contender& copier,
              const Settings& settings);
 
-/// The cases that time more than a kernel. Their peer is the bare OpenCL call that limits them.
+/// The cases that time more than a kernel. Their peer, if any, is the bare OpenCL call that
+/// limits them.
+Row run_boxes(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_streamed(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_host_cost(const clframe::Context& context, const Case& work, const Settings& settings);
 
