@@ -64,6 +64,9 @@ INLINE void turn_block(const Mover* my, int x, int y, int size) {
     for (int i = 0; i < 16; ++i) {
         if (i < side) {
             const int row = source_index(my->across, x + i, my->plane.width);
+            if (SHAPE == SHAPE_CPU && column * size % 64 < 16) {
+                fetch_line(source_row(my->from, row) + column * size + (upwards ? -64 : 64));
+            }
             rows[i] = read_chunk(source_row(my->from, row) + column * size, ALIGNED_BLOCKS);
         }
     }

@@ -49,13 +49,13 @@ INLINE Row find_row(int job, const Line* line, int y) {
 }
 
 /// Where the source of the run that starts at `x` lies in a feed's rows.
-INLINE size_t run_offset(int job, int feed, int x) {
-    const size_t periods = (uint)x / (uint)FEED(job, feed).across.phases;
+INLINE size_t run_offset(int job, int feed, size_t x) {
+    const size_t periods = x / (size_t)FEED(job, feed).across.phases;
     return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
 }
 
 /// Makes 16 outputs, from `lane` on, of the run that starts at `x`.
-INLINE void make_lanes(int job, const Row* row, int x, int lane) {
+INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
     Floats inputs[INPUTS];
     UNROLL
     for (int i = 0; i < INPUTS; ++i) {
@@ -77,15 +77,14 @@ INLINE void make_lanes(int job, const Row* row, int x, int lane) {
         }
         if (first_output_in(job, plane) >= 0) {
             const int step = RECIPE(job).outputs[first_output_in(job, plane)].step;
-            store_pixels(row->destinations[plane] +
-                             (size_t)(x + lane) * step * layout.destination.bytes,
+            store_pixels(row->destinations[plane] + (x + lane) * step * layout.destination.bytes,
                          channels, step, layout.destination);
         }
     }
 }
 
 /// The rows that the previous output row did not read come from memory, which is asked early.
-INLINE void fetch_ahead(int job, const Row* row, int x) {
+INLINE void fetch_ahead(int job, const Row* row, size_t x) {
     enum { DISTANCE_BYTES = 1024 };
     UNROLL
     for (int i = 0; i < FEEDS * TAPS_DOWN; ++i) {
@@ -101,12 +100,12 @@ INLINE void fetch_ahead(int job, const Row* row, int x) {
     }
 }
 
-INLINE void make_run(int job, const Row* row, int x) {
+INLINE void make_run(int job, const Row* row, size_t x) {
     fetch_ahead(job, row, x);
 #if X86_BITS != 0
     if (fits_short_lanes(job)) {
-        __global uchar* at = row->destinations[stencils.jobs[job].output_planes[0]] +
-                             (size_t)x * feed_stride(job, 0);
+        __global uchar* at =
+            row->destinations[stencils.jobs[job].output_planes[0]] + x * feed_stride(job, 0);
         UNROLL
         for (int sample = 0; sample < STENCIL_RUN * feed_stride(job, 0); sample += 32) {
             STORE(uchar32, __global, at + sample,
@@ -130,12 +129,17 @@ INLINE void make_row(int job, const Line* line) {
     const bool crosses_interior = y >= inside.top && y < inside.bottom;
     if (crosses_interior) {
         const Row row = find_row(job, line, y);
-        // Runs overlap at both ends, so that those between start on a multiple of their length.
+        // A first and a last run overlap the others, which start on a multiple of their length.
+        const int body = (inside.left + STENCIL_RUN - 1) & -STENCIL_RUN;
+        const int tail = inside.right & -STENCIL_RUN;
+        const int starts[3] = {inside.left, body, inside.right - STENCIL_RUN};
+        const int ends[3] = {body, tail, tail < inside.right ? inside.right : 0};
         NO_UNROLL
-        for (int next = inside.left; next < inside.right;
-             next = (next + STENCIL_RUN) & -STENCIL_RUN) {
-            const int x = next < inside.right - STENCIL_RUN ? next : inside.right - STENCIL_RUN;
-            make_run(job, &row, x);
+        for (int part = 0; part < 3; ++part) {
+            NO_UNROLL
+            for (long x = starts[part]; x < ends[part]; x += STENCIL_RUN) {
+                make_run(job, &row, (size_t)x);
+            }
         }
     }
     NO_UNROLL

@@ -19,6 +19,9 @@ std::vector<Time> measure(const std::vector<Contender>& contenders, double secon
     const double all_seconds = seconds * static_cast<double>(contenders.size());
     for (int turn = 0; turn <= fewest_turns || since(first) < all_seconds; ++turn) {
         for (std::size_t i = 0; i < contenders.size(); ++i) {
+            if (contenders[i].settles) {
+                contenders[i].pass();
+            }
             const Clock::time_point start = Clock::now();
             contenders[i].pass();
             if (turn > 0) {

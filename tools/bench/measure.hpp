@@ -16,6 +16,8 @@ struct Contender {
     std::function<void()> pass;
     int pictures = 1;
     std::function<void()> after = [] {}; ///< Follows each pass, and is not timed.
+    /// Each turn starts with a pass that is not timed: a GPU is slow to switch between two drivers.
+    bool settles = false;
 };
 
 /// Warms up, then gives each contender about `seconds`. They take turns, so that a machine whose

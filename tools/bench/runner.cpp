@@ -222,6 +222,9 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
             }
         }
     }
+    for (Contender& contender : contenders) {
+        contender.settles = !is_cpu(context);
+    }
     const std::vector<Time> times = measure(contenders, settings.seconds);
     row.time = times[0];
     row.copy_bytes_per_s =
