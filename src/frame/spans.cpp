@@ -70,8 +70,10 @@ void check_unwritten(const Frame& read, std::size_t own, std::span<const Extent>
                      std::span<const Operands> launches) {
     for (std::size_t plane = 0; plane < plane_count(read.desc()); ++plane) {
         const Extent extent{read, plane, own};
-        for (const Extent& other :
-             std::ranges::equal_range(written, extent.owner, {}, &Extent::owner)) {
+        const std::span same_owner{
+            std::ranges::lower_bound(written, extent.owner, {}, &Extent::owner),
+            std::ranges::upper_bound(written, extent.owner, {}, &Extent::owner)};
+        for (const Extent& other : same_owner) {
             if (other.launch != own && other.begin < extent.end && extent.begin < other.end &&
                 overlap(read, launches[other.launch].destination)) {
                 refuse("one destination of the span overlaps what is read for another; use other "

@@ -29,8 +29,9 @@ public:
     Slot& slot(std::uint64_t turn);
 
     /// Enqueues a frame's upload, work and download.
-    PipelineOutput start(std::uint64_t number, const Slot& slot, const ConstHostView& picture,
-                         const Pipeline::Work& work) const;
+    [[nodiscard]] PipelineOutput start(std::uint64_t number, const Slot& slot,
+                                       const ConstHostView& picture,
+                                       const Pipeline::Work& work) const;
 
     /// Waits for the device, whatever its errors.
     void drain() const noexcept;
