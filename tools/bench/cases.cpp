@@ -155,6 +155,8 @@ std::vector<Case> all_cases() {
         measured_as(Kind::streamed_resize, "stream: ", resized(quick, nv12, uhd, nv12, fhd)));
     cases.push_back(measured_as(Kind::host_cost, "host cost: ",
                                 resized(quick, nv12, {"48x48", 48, 48}, nv12, {"32x32", 32, 32})));
+    cases.push_back(
+        measured_as(Kind::start_up, "start-up: ", resized(lanczos, nv12, fhd, nv12, hd)));
     add_awkward_cases(cases);
     return cases;
 }

@@ -20,6 +20,7 @@ enum class Kind {
     masked_gain,
     boxes,           ///< A tensor from boxes that are new in each call; the time is for one box.
     streamed_resize, ///< From the host and back.
+    start_up,        ///< From a new context to its first resize on the host, with a warm cache.
     host_cost,       ///< The time that a small resize takes to return.
 };
 

@@ -112,6 +112,14 @@ Row run_streamed(const Context& context, const Case& work, const Settings& setti
     return row;
 }
 
+Row run_start_up(const Context& context, const Case& work, const Settings& settings) {
+    const HostFrame input = noise(work.source);
+    Context fresh{context.device()};
+    const Contender first_call{[&] { (void)resize(fresh, input, work.destination, work.filter); },
+                               1, [&] { fresh = Context{context.device()}; }};
+    return {work.name, "", 0, measure({first_call}, settings.seconds)[0], {}};
+}
+
 Row run_host_cost(const Context& context, const Case& work, const Settings& settings) {
     constexpr int calls = 100;
     const Stream stream{context, {.timings = false}};

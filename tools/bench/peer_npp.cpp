@@ -123,6 +123,7 @@ Call convert_to_rgb(const Job& job) {
 
 Call convert_from_rgb(const Job& job) {
     return [&job](int first, int count) {
+        // NOLINTNEXTLINE(modernize-avoid-c-arrays): NPP takes one.
         constexpr Npp32f bt709[3][4]{{0.1826F, 0.6142F, 0.0620F, 16},
                                      {-0.1006F, -0.3386F, 0.4392F, 128},
                                      {0.4392F, -0.3989F, -0.0403F, 128}};

@@ -202,12 +202,17 @@ Contender make_copier(const Context& context) {
 
 Row run_case(const Context& context, const Case& work, const Contender& copier,
              const Settings& settings) {
-    if (work.kind == Kind::boxes) {
+    switch (work.kind) {
+    case Kind::boxes:
         return run_boxes(context, work, settings);
-    }
-    if (work.kind == Kind::streamed_resize || work.kind == Kind::host_cost) {
-        return (work.kind == Kind::host_cost ? run_host_cost : run_streamed)(context, work,
-                                                                             settings);
+    case Kind::streamed_resize:
+        return run_streamed(context, work, settings);
+    case Kind::start_up:
+        return run_start_up(context, work, settings);
+    case Kind::host_cost:
+        return run_host_cost(context, work, settings);
+    default:
+        break;
     }
     const Stream stream{context, {.timings = false}};
     const Schedule schedule{context, work, settings};

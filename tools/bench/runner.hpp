@@ -39,6 +39,7 @@ Row run_case(const clframe::Context& context, const Case& work, const Contender&
 /// limits them.
 Row run_boxes(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_streamed(const clframe::Context& context, const Case& work, const Settings& settings);
+Row run_start_up(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_host_cost(const clframe::Context& context, const Case& work, const Settings& settings);
 
 /// Throws DriverError unless it is success.
