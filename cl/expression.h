@@ -52,6 +52,11 @@ OVERLOAD float clframe_abs(float value) {
     return fabs(value);
 }
 
+/// For the built-ins, which do not count as calling the driver's library.
+INLINE float clframe_fma(float a, float b, float c) {
+    return fma(a, b, c);
+}
+
 // clframe_result() rounds, saturates and stores a value of whichever type the expression has.
 
 #define RESULT_CODING layout.operands[OPERAND_DESTINATION].coding

@@ -4,6 +4,7 @@
 // destination. Where the mask is 0, the destination gets back the value that it had.
 //
 // The host defines PADDING_OFFSET for a destination such as rgb0, and SPARE_LUMA for yuyv422.
+// VECTORIZE is 0 where the compiler cannot be asked to vectorise the expression.
 
 #include "expression.h"
 #include "row_work.h"
@@ -116,7 +117,7 @@ INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, 
 /// Pixels `left` to `right`; `left` starts a cell.
 INLINE void transform_cells(int part, RowSet rows, clframe_inputs* in, int left, int right) {
     const int cell = layout.parts[part].cell;
-#if SHAPE == SHAPE_CPU && NATIVE_CLANG
+#if SHAPE == SHAPE_CPU && NATIVE_CLANG && VECTORIZE
 #pragma clang loop vectorize(assume_safety) interleave(disable) unroll(disable)
 #else
     NO_UNROLL

@@ -69,11 +69,12 @@ Function threshold(Number level, Number above, Number otherwise) {
 }
 
 Function blend(float weight) {
-    return FunctionAccess::make("fma(weight, (float)b, (1.0f - weight) * a)", {{"weight", weight}});
+    return FunctionAccess::make("clframe_fma(weight, (float)b, (1.0f - weight) * a)",
+                                {{"weight", weight}});
 }
 
 Function gain_offset(float gain, float offset) {
-    return FunctionAccess::make("fma((float)a, gain, offset)",
+    return FunctionAccess::make("clframe_fma((float)a, gain, offset)",
                                 {{"gain", gain}, {"offset", offset}});
 }
 

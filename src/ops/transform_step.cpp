@@ -2,6 +2,7 @@
 
 #include "ops/function.hpp"
 #include "ops/row_launch.hpp"
+#include "plan/defines.hpp"
 #include "plan/expression.hpp"
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
@@ -72,7 +73,10 @@ Program build(const Context& context, const ProgramKey& key) {
     TransformFormats formats = key.formats;
     formats.by_sample = is_by_sample(key.expression.text);
     const wire::TransformLayout layout = transform_layout(formats);
-    const ProgramSource source{transform_defines(layout, key.formats.destination),
+    const bool vectorize =
+        Access::state(context).quirks.vectorizes_calls || !calls_library(key.expression.text);
+    const ProgramSource source{transform_defines(layout, key.formats.destination) +
+                                   define("VECTORIZE", vectorize ? 1 : 0),
                                evaluator_source(key.expression, key.formats), true};
     try {
         return {layout, &row_kernel(context, kernel, key.shape, source)};

@@ -125,6 +125,24 @@ bool is_by_sample(std::string_view expression) {
                                 [&](const char* name) { return mentions(expression, name); });
 }
 
+bool calls_library(std::string_view expression) {
+    std::string name;
+    bool ended = false;
+    for (const char c : expression) {
+        if (c == '(' && !name.empty() && name != "abs" && !name.starts_with("clframe_")) {
+            return true;
+        }
+        if (is_word_character(c)) {
+            name.resize(ended ? 0 : name.size());
+            name += c;
+        } else if (c > ' ') {
+            name.clear();
+        }
+        ended = !is_word_character(c);
+    }
+    return false;
+}
+
 std::string evaluator_source(const Expression& expression, const TransformFormats& formats) {
     check_parameters(expression.parameters);
     check_form(expression.text);

@@ -50,6 +50,8 @@ Quirks find_quirks(const Device& device) {
 #endif
     if (reaches_avx2_by_name(device)) {
         quirks.prelude += "#define AVX2_BY_NAME 1\n";
+        // Its compiler crashes on some such loops, as on one with fma(a0, a0, a1).
+        quirks.vectorizes_calls = false;
     }
     // Oclgrind 21.10 cannot run the intrinsic that inlining leaves for a restrict parameter.
     if (device.platform_name == "Oclgrind") {
