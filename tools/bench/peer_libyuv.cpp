@@ -25,14 +25,10 @@ auto size_of(const HostView& view) {
     return std::tuple{view.desc.width, view.desc.height};
 }
 
-Offer plain(const Case& work, std::string note, const HostCall& call) {
-    return {work, std::move(note), on_threads([call] { return call; })};
-}
-
 /// For the functions that take both sides' planes, one size, and then `more`.
 template <std::size_t From, std::size_t To, typename Function, typename... More>
 Offer same_size(const Case& work, std::string note, Function function, More... more) {
-    return plain(work, std::move(note), [=](const HostView& from, const HostView& to) {
+    return stateless_offer(work, std::move(note), [=](const HostView& from, const HostView& to) {
         std::apply(function, std::tuple_cat(planes<From>(from), planes<To>(to), size_of(from),
                                             std::tuple{more...}));
     });
@@ -40,7 +36,7 @@ Offer same_size(const Case& work, std::string note, Function function, More... m
 
 template <std::size_t Planes, typename Sample, typename Function>
 Offer scaled(const Case& work, std::string note, Function function) {
-    return plain(work, std::move(note), [=](const HostView& from, const HostView& to) {
+    return stateless_offer(work, std::move(note), [=](const HostView& from, const HostView& to) {
         std::apply(function, std::tuple_cat(planes<Planes, Sample>(from), size_of(from),
                                             planes<Planes, Sample>(to), size_of(to),
                                             std::tuple{libyuv::kFilterBilinear}));

@@ -22,13 +22,9 @@ cv::Mat wrap_whole(const HostView& view) {
     return {view.desc.height * 3 / 2, view.desc.width, CV_8U, plane_of(view, 0)};
 }
 
-Offer plain(const Case& work, std::string note, const HostCall& call) {
-    return {work, std::move(note), on_threads([call] { return call; })};
-}
-
 template <typename Call>
 Offer by_plane(const Case& work, Call call) {
-    return plain(work, "", [call](const HostView& from, const HostView& to) {
+    return stateless_offer(work, "", [call](const HostView& from, const HostView& to) {
         for (int plane = 0; plane < format_info(from.desc.format).plane_count; ++plane) {
             cv::Mat output = wrap(to, plane);
             call(wrap(from, plane), output);
@@ -67,18 +63,19 @@ std::optional<Offer> offer_conversion(const Case& work) {
     const Format to = work.destination.format;
     if (from == Format::nv12 && work.filter.filter == Filter::nearest) {
         const int code = to == Format::rgba ? cv::COLOR_YUV2RGBA_NV12 : cv::COLOR_YUV2RGB_NV12;
-        return plain(in_bt601(work), "", [code](const HostView& source, const HostView& result) {
-            cv::cvtColor(wrap_whole(source), wrap(result, 0), code);
-        });
+        return stateless_offer(in_bt601(work), "",
+                               [code](const HostView& source, const HostView& result) {
+                                   cv::cvtColor(wrap_whole(source), wrap(result, 0), code);
+                               });
     }
     if (format_info(from).family != Family::rgb) {
         return std::nullopt;
     }
     const int code = from == Format::bgra ? cv::COLOR_BGRA2YUV_I420 : cv::COLOR_RGB2YUV_I420;
-    return plain(planar(in_bt601(work)), "planar, unfiltered chroma",
-                 [code](const HostView& source, const HostView& result) {
-                     cv::cvtColor(wrap(source, 0), wrap_whole(result), code);
-                 });
+    return stateless_offer(planar(in_bt601(work)), "planar, unfiltered chroma",
+                           [code](const HostView& source, const HostView& result) {
+                               cv::cvtColor(wrap(source, 0), wrap_whole(result), code);
+                           });
 }
 
 } // namespace

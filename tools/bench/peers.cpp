@@ -67,4 +67,8 @@ std::function<Pass(const PeerWork&)> on_threads(std::function<HostCall()> make_c
     };
 }
 
+Offer stateless_offer(const Case& work, std::string note, const HostCall& call) {
+    return {work, std::move(note), on_threads([call] { return call; })};
+}
+
 } // namespace bench

@@ -60,6 +60,9 @@ using HostCall = std::function<void(const clframe::HostView& from, const clframe
 /// Shares the pictures among the threads, each of which has its own result of `make_call`.
 std::function<Pass(const PeerWork&)> on_threads(std::function<HostCall()> make_call);
 
+/// For a call that the threads can share.
+Offer stateless_offer(const Case& work, std::string note, const HostCall& call);
+
 inline std::uint8_t* plane_of(const clframe::HostView& view, std::size_t plane) {
     return static_cast<std::uint8_t*>(view.planes[plane].data);
 }
