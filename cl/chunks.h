@@ -9,19 +9,16 @@ typedef struct {
     uint words[4];
 } Chunk;
 
-/// `at` is a multiple of 16.
-INLINE Chunk load_aligned_chunk(__global const uchar* at) {
-    const uint4 words = *(__global const uint4*)at;
-    const Chunk chunk = {{words.x, words.y, words.z, words.w}};
-    return chunk;
-}
-
 /// The words of the widest access that divides `count` of them.
 INLINE int piece_words(int count) {
     return count % 4 == 0 ? 4 : (count % 2 == 0 ? 2 : 1);
 }
 
-/// For these two, `at` is a multiple of the size of `count` words, which is 1, 2 or 4.
+INLINE uint4 chunk_of(const uint* words) {
+    return (uint4)(words[0], words[1], words[2], words[3]);
+}
+
+/// Here and in write_words(), `at` is a multiple of the size of `count` words, which is 1, 2 or 4.
 INLINE void read_words(uint* words, __global const uchar* at, int count) {
     if (count == 4) {
         const uint4 four = *(__global const uint4*)at;
@@ -38,9 +35,16 @@ INLINE void read_words(uint* words, __global const uchar* at, int count) {
     }
 }
 
+/// `at` is a multiple of 16.
+INLINE Chunk load_aligned_chunk(__global const uchar* at) {
+    Chunk chunk;
+    read_words(chunk.words, at, 4);
+    return chunk;
+}
+
 INLINE void write_words(__global uchar* at, const uint* words, int count) {
     if (count == 4) {
-        *(__global uint4*)at = (uint4)(words[0], words[1], words[2], words[3]);
+        *(__global uint4*)at = chunk_of(words);
     } else if (count == 2) {
         *(__global uint2*)at = (uint2)(words[0], words[1]);
     } else {

@@ -22,6 +22,7 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
                          bool on_chunk) {
     const int chunks = size % 3 == 0 ? 3 : 1;
     uint4 in[3];
+    uint4 out[3];
     UNROLL
     for (int chunk = 0; chunk < chunks; ++chunk) {
         in[chunk] = read_chunk(source + 16 * chunk, on_chunk);
@@ -30,9 +31,9 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
     for (int chunk = 0; chunk < chunks; ++chunk) {
         const int16 x = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + 16 * chunk;
         const int16 within = x % 2 == PACKED_LUMA ? x % size ^ 2 : x % size;
-        write_chunk(destination + 16 * chunk,
-                    pick_chunk(in, chunks, 16 * chunks - size - x / size * size + within));
+        out[chunk] = pick_chunk(in, chunks, 16 * chunks - size - x / size * size + within);
     }
+    write_chunks(destination, out, chunks);
 }
 
 /// Does the whole units from `x` to `end`, and returns where they stop. `size` is a constant.

@@ -24,7 +24,7 @@ INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
                 word % 4 == 0 ? chunk.x : PICK(word % 4 - 1, chunk.y, chunk.z, chunk.w), selector);
         }
     }
-    picked = (uint4)(words[0], words[1], words[2], words[3]);
+    picked = chunk_of(words);
 #else
     UNROLL
     for (int i = 0; i < count; ++i) {

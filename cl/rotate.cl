@@ -20,17 +20,15 @@ INLINE void read_three_words(uint words[3], __global const uchar* at) {
 
 INLINE void write_three_words(__global uchar* at, uint4 chunk) {
     const uint words[3] = {chunk.x, chunk.y, chunk.z};
-    if (SHAPE == SHAPE_GPU ? !ALIGNED : false) {
-        write_shifted_words(at, words, 3);
-        return;
-    }
-    UNROLL
-    for (int i = 0; i < 3; ++i) {
-        if (SHAPE == SHAPE_GPU) {
-            ((__global uint*)at)[i] = words[i];
-        } else {
+    if (SHAPE != SHAPE_GPU) {
+        UNROLL
+        for (int i = 0; i < 3; ++i) {
             store_word(at + 4 * i, words[i]);
         }
+    } else if (ALIGNED) {
+        write_aligned_words(at, words);
+    } else {
+        write_shifted_words(at, words, 3);
     }
 }
 
@@ -107,9 +105,7 @@ INLINE void turn_odd_block(const Mover* my, int x, int y, int size) {
         const int row = source_index(my->across, x + i, my->plane.width);
         read_three_words(&words[3 * i], source_row(my->from, row) + column * size);
     }
-    const uint4 in[3] = {(uint4)(words[0], words[1], words[2], words[3]),
-                         (uint4)(words[4], words[5], words[6], words[7]),
-                         (uint4)(words[8], words[9], words[10], words[11])};
+    const uint4 in[3] = {chunk_of(words), chunk_of(words + 4), chunk_of(words + 8)};
     UNROLL
     for (int i = 0; i < side; ++i) {
         const int16 at = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0);

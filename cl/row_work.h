@@ -88,7 +88,7 @@ INLINE uint4 read_chunk(__global const uchar* at, bool on_chunk) {
     }
     uint words[4];
     read_shifted_words(words, at, 4, 16);
-    return (uint4)(words[0], words[1], words[2], words[3]);
+    return chunk_of(words);
 }
 
 /// At a multiple of 16 within a row.
@@ -99,6 +99,18 @@ INLINE void write_chunk(__global uchar* at, uint4 chunk) {
         *(__global uint4*)at = chunk;
     } else {
         write_shifted_chunk(at, chunk);
+    }
+}
+
+/// One chunk or three.
+INLINE void write_chunks(__global uchar* at, const uint4 chunks[3], int count) {
+    if (SHAPE == SHAPE_GPU && count == 3 ? ALIGNED : false) {
+        write_aligned_chunks(at, chunks);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < count; ++i) {
+        write_chunk(at + 16 * i, chunks[i]);
     }
 }
 

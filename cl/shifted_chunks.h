@@ -4,6 +4,7 @@
 #define CLFRAME_SHIFTED_CHUNKS_H
 
 #include "chunks.h"
+#include "whole_sectors.h"
 
 /// The word that starts `bytes`, from 0 to 3, into `low`.
 INLINE uint shifted_word(uint low, uint high, uint bytes) {
@@ -105,10 +106,8 @@ INLINE uint4 shifted_chunk(uint4 before, uint4 chunk, uint bytes) {
 /// other's registers, each takes the end of the one before and makes one aligned store.
 INLINE void write_shifted_chunk(__global uchar* at, uint4 chunk) {
 #ifdef HAS_PTX
-    uint active;
-    uint lane;
-    __asm__ volatile("activemask.b32 %0;" : "=r"(active));
-    __asm__("mov.u32 %0, %%laneid;" : "=r"(lane));
+    const uint active = active_lanes();
+    const uint lane = own_lane();
     uint own[6] = {chunk.x, chunk.y, chunk.z, chunk.w, (uint)(size_t)at, (uint)((ulong)at >> 32)};
     uint before[6];
     UNROLL

@@ -47,15 +47,28 @@ INLINE uint read_sample(RowSet rows, int operand, int c, int index) {
     return SHAPE == SHAPE_GENERAL ? load_bytes(at, bytes) : load_aligned(at, bytes);
 }
 
-/// `mask_index` is the sample whose mask decides.
-INLINE void write_sample(RowSet rows, int c, int index, int mask_index, int shift_bytes,
-                         uint value) {
+/// Whether a CPU reads the mask of halved chroma as words, which it can do a vector at a time.
+INLINE bool reads_mask_pairs(int part) {
+    return SHAPE == SHAPE_CPU && NATIVE_CLANG && masked() && layout.parts[part].mask_rows == 2;
+}
+
+/// `in_pairs` also reads the mask's next byte, which the last cell of a row may lack.
+INLINE bool is_wanted(RowSet rows, int c, int index, bool in_pairs) {
+#if NATIVE_CLANG
+    if (in_pairs) {
+        return (LOAD(ushort, __global, rows[OPERAND_MASK][0] + 2 * index) & 0xFF) != 0;
+    }
+#endif
+    return !masked() || read_sample(rows, OPERAND_MASK, c, index) != 0;
+}
+
+INLINE void write_sample(RowSet rows, int c, int index, bool wanted, int shift_bytes, uint value) {
     __global uchar* at = rows[OPERAND_DESTINATION][plane_of(OPERAND_DESTINATION, c)] +
                          byte_offset(OPERAND_DESTINATION, c, index) + shift_bytes;
     const int bytes = layout.operands[OPERAND_DESTINATION].coding.bytes;
     if (masked()) {
         const uint old = SHAPE == SHAPE_GENERAL ? load_bytes(at, bytes) : load_aligned(at, bytes);
-        value = read_sample(rows, OPERAND_MASK, c, mask_index) != 0 ? value : old;
+        value = wanted ? value : old;
     }
     if (SHAPE == SHAPE_GENERAL) {
         store_bytes(at, value, bytes);
@@ -73,10 +86,12 @@ INLINE int to_padding(void) {
     return PADDING_OFFSET - layout.operands[OPERAND_DESTINATION].channels[0].offset;
 }
 
-/// The first `pixels` pixels, a constant, of one cell; a sample at a time.
-INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, int pixels) {
+/// One cell, a sample at a time. `is_last` is a constant, and leaves only the first pixel.
+INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, bool is_last) {
+    const int pixels = is_last ? 1 : layout.parts[part].cell;
     const int first = cell * layout.parts[part].cell;
     uint results[2][MAX_CHANNELS];
+    bool wanted[2][MAX_CHANNELS];
     UNROLL
     for (int k = 0; k < 2; ++k) {
         UNROLL
@@ -92,6 +107,7 @@ INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, 
             if (k < pixels && has_sample(part, OPERAND_DESTINATION, c, k)) {
                 in->x = layout.parts[part].pixels_per_sample[c] == 2 ? cell : first + k;
                 results[k][c] = clframe_evaluate(in, c);
+                wanted[k][c] = is_wanted(rows, c, in->x, !is_last && reads_mask_pairs(part));
             }
         }
     }
@@ -101,15 +117,15 @@ INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, 
         const int c = i % MAX_CHANNELS;
         if (k < pixels && has_sample(part, OPERAND_DESTINATION, c, k)) {
             const int index = layout.parts[part].pixels_per_sample[c] == 2 ? cell : first + k;
-            write_sample(rows, c, index, index, 0, results[k][c]);
+            write_sample(rows, c, index, wanted[k][c], 0, results[k][c]);
         }
     }
     if (has_padding()) {
-        write_sample(rows, 0, first, first, to_padding(), 0);
+        write_sample(rows, 0, first, wanted[0][0], to_padding(), 0);
     }
 #ifdef SPARE_LUMA
     if (pixels == 1) {
-        write_sample(rows, 0, first + 1, first, 0, results[0][0]);
+        write_sample(rows, 0, first + 1, wanted[0][0], 0, results[0][0]);
     }
 #endif
 }
@@ -117,16 +133,17 @@ INLINE void transform_cell(int part, RowSet rows, clframe_inputs* in, int cell, 
 /// Pixels `left` to `right`; `left` starts a cell.
 INLINE void transform_cells(int part, RowSet rows, clframe_inputs* in, int left, int right) {
     const int cell = layout.parts[part].cell;
+    const int end = reads_mask_pairs(part) ? right - 1 : right / cell;
 #if SHAPE == SHAPE_CPU && NATIVE_CLANG && VECTORIZE
 #pragma clang loop vectorize(assume_safety) interleave(disable) unroll(disable)
 #else
     NO_UNROLL
 #endif
-    for (int index = left / cell; index < right / cell; ++index) {
-        transform_cell(part, rows, in, index, cell);
+    for (int index = left / cell; index < end; ++index) {
+        transform_cell(part, rows, in, index, false);
     }
-    if (right % cell != 0) {
-        transform_cell(part, rows, in, right / cell, 1);
+    if (end * cell != right) {
+        transform_cell(part, rows, in, end, true);
     }
 }
 

@@ -23,7 +23,7 @@ INLINE void read_unit(int part, RowSet rows, int operand, int unit, UnitWords wo
 
 INLINE void write_piece(__global uchar* at, const uint* words, int count) {
     if (count == 4) {
-        write_chunk(at, (uint4)(words[0], words[1], words[2], words[3]));
+        write_chunk(at, chunk_of(words));
     } else if (ALIGNED) {
         write_words(at, words, count);
     } else {
@@ -36,6 +36,12 @@ INLINE void write_unit(int part, RowSet rows, int unit, UnitWords words) {
     for (int plane = 0; plane < MAX_PLANES; ++plane) {
         const int count = layout.parts[part].unit_bytes[OPERAND_DESTINATION][plane] / 4;
         __global uchar* at = rows[OPERAND_DESTINATION][plane] + 4 * unit * count;
+        if (count == 12) {
+            const uint4 chunks[3] = {chunk_of(&words[plane][0]), chunk_of(&words[plane][4]),
+                                     chunk_of(&words[plane][8])};
+            write_chunks(at, chunks, 3);
+            continue;
+        }
         UNROLL
         for (int i = 0; i < MOST_UNIT_WORDS; ++i) {
             if (i < count && i % piece_words(count) == 0) {

@@ -24,6 +24,7 @@ typedef short short32 __attribute__((ext_vector_type(32)));
 DECLARE_PACKED(uchar32);
 DECLARE_PACKED(uint4);
 DECLARE_PACKED(uint);
+DECLARE_PACKED(ushort);
 #define load_word(at) LOAD(uint, __global, at)
 #define store_word(at, word) STORE(uint, __global, at, word)
 #else

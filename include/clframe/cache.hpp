@@ -12,10 +12,10 @@ struct CacheContents {
 };
 
 /// The disk cache that a context with these options would use. Needs no driver.
-[[nodiscard]] CacheContents inspect_cache(const ContextOptions& options = {});
+[[nodiscard]] CLFRAME_API CacheContents inspect_cache(const ContextOptions& options = {});
 
 /// Removes that cache's entries, and no other file. Returns what was removed; throws Error if one
 /// cannot be.
-CacheContents clear_cache(const ContextOptions& options = {});
+CLFRAME_API CacheContents clear_cache(const ContextOptions& options = {});
 
 } // namespace clframe

@@ -38,7 +38,7 @@ struct Counters {
 /// One device with its programs and plans. Programs are built on first use.
 ///
 /// Copies share the state, and streams and frames keep it alive. Threads may share a context.
-class Context {
+class CLFRAME_API Context {
 public:
     /// Opens `select_device()`.
     explicit Context(const ContextOptions& options = {});
@@ -58,6 +58,9 @@ public:
 
 private:
     friend struct detail::Access;
+
+    explicit Context(std::shared_ptr<detail::ContextState> state, int /*unlike the public ones*/)
+        : state_{std::move(state)} {}
 
     std::shared_ptr<detail::ContextState> state_;
 };

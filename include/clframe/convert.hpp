@@ -10,8 +10,8 @@ enum class DepthRule {
     shift, ///< Up is `v << n` and down `v >> n`, whatever the range. The colour cannot change too.
 };
 
-[[nodiscard]] std::string_view to_string(DepthRule rule);
-[[nodiscard]] DepthRule parse_depth_rule(std::string_view name);
+[[nodiscard]] CLFRAME_API std::string_view to_string(DepthRule rule);
+[[nodiscard]] CLFRAME_API DepthRule parse_depth_rule(std::string_view name);
 
 struct ConvertOptions {
     Filter filter = Filter::bilinear; ///< For chroma whose subsampling or siting changes.
@@ -22,11 +22,12 @@ struct ConvertOptions {
 ///
 /// docs/formula.md defines the result. The frames must not overlap. The forms are those of
 /// resize().
-Event convert(const Stream& stream, const Frame& source, const Frame& destination,
-              const ConvertOptions& options = {});
-Event convert(const Stream& stream, std::span<const Frame> sources,
-              std::span<const Frame> destinations, const ConvertOptions& options = {});
-[[nodiscard]] Result convert(const Context& context, const ConstHostView& source,
-                             const FrameDesc& destination, const ConvertOptions& options = {});
+CLFRAME_API Event convert(const Stream& stream, const Frame& source, const Frame& destination,
+                          const ConvertOptions& options = {});
+CLFRAME_API Event convert(const Stream& stream, std::span<const Frame> sources,
+                          std::span<const Frame> destinations, const ConvertOptions& options = {});
+[[nodiscard]] CLFRAME_API Result convert(const Context& context, const ConstHostView& source,
+                                         const FrameDesc& destination,
+                                         const ConvertOptions& options = {});
 
 } // namespace clframe

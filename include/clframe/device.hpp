@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clframe/export.hpp>
+
 #include <array>
 #include <cstdint>
 #include <string>
@@ -10,7 +12,7 @@ namespace clframe {
 
 enum class DeviceType { gpu, cpu, accelerator, other };
 
-[[nodiscard]] std::string_view to_string(DeviceType type);
+[[nodiscard]] CLFRAME_API std::string_view to_string(DeviceType type);
 
 /// An OpenCL device, as its driver describes it. A plain value.
 struct Device {
@@ -60,16 +62,16 @@ struct Platform {
 };
 
 /// Every platform; empty when no driver is installed. A broken driver does not hide the others.
-[[nodiscard]] std::vector<Platform> list_platforms();
+[[nodiscard]] CLFRAME_API std::vector<Platform> list_platforms();
 
 /// Every platform's devices, in the order of their `index`.
-[[nodiscard]] std::vector<Device> list_devices();
+[[nodiscard]] CLFRAME_API std::vector<Device> list_devices();
 
 /// The best usable device that matches `selector`: an index, `gpu`, `cpu`, `accelerator`, or part
 /// of a device's or platform's name in any letter case.
 ///
 /// An empty selector stands for `CLFRAME_DEVICE` or, without that, for any device. Discrete GPUs
 /// rank first, then integrated GPUs, then CPUs. Throws DeviceNotFound.
-[[nodiscard]] Device select_device(std::string_view selector = {});
+[[nodiscard]] CLFRAME_API Device select_device(std::string_view selector = {});
 
 } // namespace clframe

@@ -1,30 +1,32 @@
 #pragma once
 
+#include <clframe/export.hpp>
+
 #include <stdexcept>
 #include <string>
 
 namespace clframe {
 
 /// The base of every exception that clframe throws. `what()` names the cause.
-class Error : public std::runtime_error {
+class CLFRAME_API Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
 };
 
 /// An argument breaks a rule. Nothing was enqueued.
-class InvalidArgument : public Error {
+class CLFRAME_API InvalidArgument : public Error {
 public:
     using Error::Error;
 };
 
 /// No OpenCL driver is installed, or no device matches a selector.
-class DeviceNotFound : public Error {
+class CLFRAME_API DeviceNotFound : public Error {
 public:
     using Error::Error;
 };
 
 /// An OpenCL call failed.
-class DriverError : public Error {
+class CLFRAME_API DriverError : public Error {
 public:
     DriverError(const std::string& message, int code) : Error{message}, code_{code} {}
 
@@ -36,7 +38,7 @@ private:
 };
 
 /// A kernel source is missing or does not compile. `what()` ends with the log.
-class BuildError : public Error {
+class CLFRAME_API BuildError : public Error {
 public:
     BuildError(const std::string& summary, const std::string& log)
         : Error{log.empty() ? summary : summary + ":\n" + log}, log_size_{log.size()} {}

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <clframe/export.hpp>
+
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -9,6 +12,7 @@ namespace clframe {
 
 namespace detail {
 struct Access;
+class EventState;
 } // namespace detail
 
 /// When a call's commands passed each stage, on the device's clock, whose zero is arbitrary.
@@ -24,14 +28,10 @@ struct Timing {
 /// The completion of one call, spanning all of its commands.
 ///
 /// Dropping an event neither waits nor cancels. Threads may share an event.
-class Event {
+class CLFRAME_API Event {
 public:
     /// An event that is ready and has no timing.
     Event() noexcept = default;
-    Event(const Event& other) noexcept;
-    Event(Event&& other) noexcept;
-    Event& operator=(Event other) noexcept;
-    ~Event();
 
     /// Blocks until the work is done. Throws DriverError if it failed.
     void wait() const;
@@ -48,17 +48,12 @@ public:
 
     /// The name of the last kernel that the call launched; empty for a transfer. The name of
     /// one of your own kernels is valid while its context lives.
-    [[nodiscard]] std::string_view kernel() const noexcept { return kernel_; }
+    [[nodiscard]] std::string_view kernel() const noexcept;
 
 private:
     friend struct detail::Access;
 
-    void swap(Event& other) noexcept;
-
-    void* first_ = nullptr;
-    void* last_ = nullptr;
-    std::string_view kernel_;
-    bool timed_ = false;
+    std::shared_ptr<detail::EventState> state_;
 };
 
 } // namespace clframe

@@ -27,9 +27,10 @@ struct Color {
 };
 
 /// Sets every pixel of a frame or view. A value that the format cannot hold is refused.
-Event fill(const Stream& stream, const Frame& destination, const Color& color = {});
-Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color = {});
-[[nodiscard]] Result fill(const Context& context, const FrameDesc& destination,
-                          const Color& color = {});
+CLFRAME_API Event fill(const Stream& stream, const Frame& destination, const Color& color = {});
+CLFRAME_API Event fill(const Stream& stream, std::span<const Frame> destinations,
+                       const Color& color = {});
+[[nodiscard]] CLFRAME_API Result fill(const Context& context, const FrameDesc& destination,
+                                      const Color& color = {});
 
 } // namespace clframe

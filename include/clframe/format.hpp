@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clframe/export.hpp>
+
 #include <array>
 #include <span>
 #include <string_view>
@@ -67,23 +69,23 @@ struct FormatInfo {
 };
 
 /// Every format, in the order of the enumeration.
-[[nodiscard]] std::span<const FormatInfo> all_formats() noexcept;
+[[nodiscard]] CLFRAME_API std::span<const FormatInfo> all_formats() noexcept;
 
 /// Throws InvalidArgument for a value outside the enumeration.
-[[nodiscard]] const FormatInfo& format_info(Format format);
+[[nodiscard]] CLFRAME_API const FormatInfo& format_info(Format format);
 
-[[nodiscard]] int sample_bytes(SampleType type) noexcept;
+[[nodiscard]] CLFRAME_API int sample_bytes(SampleType type) noexcept;
 
-[[nodiscard]] std::string_view to_string(Format format);
-[[nodiscard]] std::string_view to_string(Matrix matrix);
-[[nodiscard]] std::string_view to_string(Range range);
-[[nodiscard]] std::string_view to_string(Siting siting);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Format format);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Matrix matrix);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Range range);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Siting siting);
 
 /// The parsers take any letter case, and formats their common aliases (`i420`, `p010`).
 /// They throw InvalidArgument with the list of valid names.
-[[nodiscard]] Format parse_format(std::string_view name);
-[[nodiscard]] Matrix parse_matrix(std::string_view name);
-[[nodiscard]] Range parse_range(std::string_view name);
-[[nodiscard]] Siting parse_siting(std::string_view name);
+[[nodiscard]] CLFRAME_API Format parse_format(std::string_view name);
+[[nodiscard]] CLFRAME_API Matrix parse_matrix(std::string_view name);
+[[nodiscard]] CLFRAME_API Range parse_range(std::string_view name);
+[[nodiscard]] CLFRAME_API Siting parse_siting(std::string_view name);
 
 } // namespace clframe

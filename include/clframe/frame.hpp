@@ -32,7 +32,7 @@ struct FramePlane {
 ///
 /// A Frame is a handle: copies and views share the storage and keep it alive, as does work in
 /// flight. Threads may share a frame; order the work on its pixels with events.
-class Frame {
+class CLFRAME_API Frame {
 public:
     /// Allocates `desc.count` pictures with unspecified contents, aligned for the tuned kernels.
     Frame(const Context& context, const FrameDesc& desc);

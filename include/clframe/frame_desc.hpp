@@ -31,7 +31,7 @@ struct PlaneSize {
 };
 
 /// What a frame holds, apart from where it lies. A plain value.
-struct FrameDesc {
+struct CLFRAME_API FrameDesc {
     Format format = Format::nv12;
     int width = 0;
     int height = 0;
@@ -58,9 +58,9 @@ struct FrameDesc {
 };
 
 /// Throws InvalidArgument unless a frame can have this description.
-void validate(const FrameDesc& desc);
+CLFRAME_API void validate(const FrameDesc& desc);
 
 /// Such as `nv12 1920x1080`, or `8 x nv12 1920x1080`.
-[[nodiscard]] std::string to_string(const FrameDesc& desc);
+[[nodiscard]] CLFRAME_API std::string to_string(const FrameDesc& desc);
 
 } // namespace clframe

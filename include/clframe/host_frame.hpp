@@ -25,7 +25,7 @@ using ConstHostPlane = BasicHostPlane<const void>;
 /// Read-only pictures in host memory. Planes may lie anywhere, at any alignment.
 ///
 ///     ConstHostView decoded{desc, {{{luma, pitch}, {luma + 1088 * pitch, pitch}}}};
-struct ConstHostView {
+struct CLFRAME_API ConstHostView {
     FrameDesc desc{};
     std::array<ConstHostPlane, max_planes> planes{};
     /// Set by a pinned HostFrame. Transfers of a view that has it do not wait, and hold it until
@@ -38,7 +38,7 @@ struct ConstHostView {
 };
 
 /// Writable pictures in host memory; see ConstHostView.
-struct HostView {
+struct CLFRAME_API HostView {
     FrameDesc desc{};
     std::array<HostPlane, max_planes> planes{};
     std::shared_ptr<const void> pinned{};
@@ -51,7 +51,7 @@ struct HostView {
 /// Tightly packed pictures in host memory, with unspecified initial contents.
 ///
 /// Copies share the memory. Threads may share a HostFrame as they may share an array.
-class HostFrame {
+class CLFRAME_API HostFrame {
 public:
     /// Ordinary memory.
     explicit HostFrame(const FrameDesc& desc);

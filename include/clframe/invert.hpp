@@ -10,10 +10,10 @@ namespace clframe {
 ///
 /// The frames must have the same description, and be the same pixels or not overlap. Floats are
 /// refused. The forms are those of resize().
-Event invert(const Stream& stream, const Frame& source, const Frame& destination);
-Event invert(const Stream& stream, std::span<const Frame> sources,
-             std::span<const Frame> destinations);
-[[nodiscard]] Result invert(const Context& context, const ConstHostView& source);
+CLFRAME_API Event invert(const Stream& stream, const Frame& source, const Frame& destination);
+CLFRAME_API Event invert(const Stream& stream, std::span<const Frame> sources,
+                         std::span<const Frame> destinations);
+[[nodiscard]] CLFRAME_API Result invert(const Context& context, const ConstHostView& source);
 
 /// In place.
 inline Event invert(const Stream& stream, const Frame& frame) {

@@ -23,7 +23,7 @@ struct KernelOptions {
 };
 
 /// A kernel of your own, in OpenCL C 1.2, built through the context's caches. Threads may share it.
-class Kernel {
+class CLFRAME_API Kernel {
 public:
     /// Reads `file` and what it includes from its directory, and builds it unless a cache has it.
     /// Throws BuildError, or InvalidArgument if there is no kernel called `name`.
@@ -67,7 +67,7 @@ struct LaunchSize {
 };
 
 /// Nothing checks what the kernel does with its frames.
-Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
-             const std::vector<KernelArgument>& arguments);
+CLFRAME_API Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
+                         const std::vector<KernelArgument>& arguments);
 
 } // namespace clframe

@@ -13,8 +13,8 @@ namespace clframe {
 /// The direction in which the order is reversed: `vertical` puts the top row at the bottom.
 enum class Axis { vertical, horizontal };
 
-[[nodiscard]] std::string_view to_string(Axis axis);
-[[nodiscard]] Axis parse_axis(std::string_view name);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Axis axis);
+[[nodiscard]] CLFRAME_API Axis parse_axis(std::string_view name);
 
 struct MirrorOptions {
     Axis axis = Axis::vertical;
@@ -30,35 +30,37 @@ struct RotateOptions {
 
 /// The destinations that mirror() and rotate() need. They throw InvalidArgument if there is none,
 /// as for 4:2:2 turned by 90 degrees.
-[[nodiscard]] FrameDesc mirrored(const FrameDesc& source, const MirrorOptions& options = {});
-[[nodiscard]] FrameDesc rotated(const FrameDesc& source, const RotateOptions& options = {});
+[[nodiscard]] CLFRAME_API FrameDesc mirrored(const FrameDesc& source,
+                                             const MirrorOptions& options = {});
+[[nodiscard]] CLFRAME_API FrameDesc rotated(const FrameDesc& source,
+                                            const RotateOptions& options = {});
 
 /// The picture followed by its reflection, below it or to its right.
-Event mirror(const Stream& stream, const Frame& source, const Frame& destination,
-             const MirrorOptions& options = {});
-Event mirror(const Stream& stream, std::span<const Frame> sources,
-             std::span<const Frame> destinations, const MirrorOptions& options = {});
-[[nodiscard]] Result mirror(const Context& context, const ConstHostView& source,
-                            const MirrorOptions& options = {});
+CLFRAME_API Event mirror(const Stream& stream, const Frame& source, const Frame& destination,
+                         const MirrorOptions& options = {});
+CLFRAME_API Event mirror(const Stream& stream, std::span<const Frame> sources,
+                         std::span<const Frame> destinations, const MirrorOptions& options = {});
+[[nodiscard]] CLFRAME_API Result mirror(const Context& context, const ConstHostView& source,
+                                        const MirrorOptions& options = {});
 
 /// The reflection alone.
-Event flip(const Stream& stream, const Frame& source, const Frame& destination,
-           const FlipOptions& options = {});
-Event flip(const Stream& stream, std::span<const Frame> sources,
-           std::span<const Frame> destinations, const FlipOptions& options = {});
-[[nodiscard]] Result flip(const Context& context, const ConstHostView& source,
-                          const FlipOptions& options = {});
+CLFRAME_API Event flip(const Stream& stream, const Frame& source, const Frame& destination,
+                       const FlipOptions& options = {});
+CLFRAME_API Event flip(const Stream& stream, std::span<const Frame> sources,
+                       std::span<const Frame> destinations, const FlipOptions& options = {});
+[[nodiscard]] CLFRAME_API Result flip(const Context& context, const ConstHostView& source,
+                                      const FlipOptions& options = {});
 
-Event rotate(const Stream& stream, const Frame& source, const Frame& destination,
-             const RotateOptions& options = {});
-Event rotate(const Stream& stream, std::span<const Frame> sources,
-             std::span<const Frame> destinations, const RotateOptions& options = {});
-[[nodiscard]] Result rotate(const Context& context, const ConstHostView& source,
-                            const RotateOptions& options = {});
+CLFRAME_API Event rotate(const Stream& stream, const Frame& source, const Frame& destination,
+                         const RotateOptions& options = {});
+CLFRAME_API Event rotate(const Stream& stream, std::span<const Frame> sources,
+                         std::span<const Frame> destinations, const RotateOptions& options = {});
+[[nodiscard]] CLFRAME_API Result rotate(const Context& context, const ConstHostView& source,
+                                        const RotateOptions& options = {});
 
 /// With views, this pads, letterboxes and tiles.
-Event copy(const Stream& stream, const Frame& source, const Frame& destination);
-Event copy(const Stream& stream, std::span<const Frame> sources,
-           std::span<const Frame> destinations);
+CLFRAME_API Event copy(const Stream& stream, const Frame& source, const Frame& destination);
+CLFRAME_API Event copy(const Stream& stream, std::span<const Frame> sources,
+                       std::span<const Frame> destinations);
 
 } // namespace clframe

@@ -13,7 +13,7 @@
 namespace clframe {
 
 /// A frame failed in a Pipeline. `what()` gives its number and the cause's message.
-class FrameError : public Error {
+class CLFRAME_API FrameError : public Error {
 public:
     FrameError(const std::string& message, std::uint64_t frame, const std::exception_ptr& cause)
         : Error{message}, frame_{frame}, cause_{cause} {}
@@ -66,7 +66,7 @@ struct PipelineOptions {
 /// After a failure, the frames before it are still delivered and the later ones are not; every call
 /// then throws the FrameError. One thread at a time may use a Pipeline, and neither `work` nor
 /// `deliver` may call it.
-class Pipeline {
+class CLFRAME_API Pipeline {
 public:
     /// Enqueues one frame's operations on its stream. Runs inside submit().
     using Work = std::function<void(const PipelineFrame&)>;

@@ -23,10 +23,10 @@ enum class Alpha {
     straight,    ///< Colours are weighed by it while filtering, so that hidden ones do not bleed.
 };
 
-[[nodiscard]] std::string_view to_string(Filter filter);
-[[nodiscard]] std::string_view to_string(Edge edge);
-[[nodiscard]] Filter parse_filter(std::string_view name);
-[[nodiscard]] Edge parse_edge(std::string_view name);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Filter filter);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Edge edge);
+[[nodiscard]] CLFRAME_API Filter parse_filter(std::string_view name);
+[[nodiscard]] CLFRAME_API Edge parse_edge(std::string_view name);
 
 struct ResizeOptions {
     Filter filter = Filter::bicubic;
@@ -55,24 +55,26 @@ struct ScaleOptions {
 /// Resamples every picture of `source` to the size, format and siting of `destination`.
 ///
 /// The frames must have the same count and must not overlap. docs/formula.md defines the result.
-Event resize(const Stream& stream, const Frame& source, const Frame& destination,
-             const ResizeOptions& options = {});
+CLFRAME_API Event resize(const Stream& stream, const Frame& source, const Frame& destination,
+                         const ResizeOptions& options = {});
 
 /// Resizes each source to the destination at its index. Neighbours that are evenly spaced in the
 /// same storage share a launch. Nothing is enqueued unless every pair is valid.
-Event resize(const Stream& stream, std::span<const Frame> sources,
-             std::span<const Frame> destinations, const ResizeOptions& options = {});
+CLFRAME_API Event resize(const Stream& stream, std::span<const Frame> sources,
+                         std::span<const Frame> destinations, const ResizeOptions& options = {});
 
 /// The blocking form: host memory in, newly allocated host memory out.
-[[nodiscard]] Result resize(const Context& context, const ConstHostView& source,
-                            const FrameDesc& destination, const ResizeOptions& options = {});
+[[nodiscard]] CLFRAME_API Result resize(const Context& context, const ConstHostView& source,
+                                        const FrameDesc& destination,
+                                        const ResizeOptions& options = {});
 
 /// The quick 2x2 sampler: `resize` with `bilinear` and no antialiasing.
-Event scale(const Stream& stream, const Frame& source, const Frame& destination,
-            const ScaleOptions& options = {});
-Event scale(const Stream& stream, std::span<const Frame> sources,
-            std::span<const Frame> destinations, const ScaleOptions& options = {});
-[[nodiscard]] Result scale(const Context& context, const ConstHostView& source,
-                           const FrameDesc& destination, const ScaleOptions& options = {});
+CLFRAME_API Event scale(const Stream& stream, const Frame& source, const Frame& destination,
+                        const ScaleOptions& options = {});
+CLFRAME_API Event scale(const Stream& stream, std::span<const Frame> sources,
+                        std::span<const Frame> destinations, const ScaleOptions& options = {});
+[[nodiscard]] CLFRAME_API Result scale(const Context& context, const ConstHostView& source,
+                                       const FrameDesc& destination,
+                                       const ScaleOptions& options = {});
 
 } // namespace clframe

@@ -20,8 +20,8 @@ enum class Shape {
     cpu,       ///< Bands of rows, and wide vectors.
 };
 
-[[nodiscard]] std::string_view to_string(Shape shape);
-[[nodiscard]] Shape parse_shape(std::string_view name);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Shape shape);
+[[nodiscard]] CLFRAME_API Shape parse_shape(std::string_view name);
 
 struct StreamOptions {
     /// Off, events have no timing and launches cost less.
@@ -34,7 +34,7 @@ struct StreamOptions {
 ///
 /// Copies share the queue, and the last one waits for its work. Threads may share a stream: each
 /// call is enqueued whole.
-class Stream {
+class CLFRAME_API Stream {
 public:
     explicit Stream(const Context& context, const StreamOptions& options = {});
 
@@ -57,6 +57,8 @@ public:
 
 private:
     friend struct detail::Access;
+
+    explicit Stream(std::shared_ptr<detail::StreamState> state) : state_{std::move(state)} {}
 
     std::shared_ptr<detail::StreamState> state_;
 };

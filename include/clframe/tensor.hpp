@@ -18,15 +18,15 @@ enum class Fit {
     letterbox, ///< The box keeps its shape and is centred; an odd pixel goes right and below.
 };
 
-[[nodiscard]] std::string_view to_string(TensorLayout layout);
-[[nodiscard]] std::string_view to_string(ChannelOrder order);
-[[nodiscard]] std::string_view to_string(Fit fit);
-[[nodiscard]] TensorLayout parse_tensor_layout(std::string_view name);
-[[nodiscard]] ChannelOrder parse_channel_order(std::string_view name);
-[[nodiscard]] Fit parse_fit(std::string_view name);
+[[nodiscard]] CLFRAME_API std::string_view to_string(TensorLayout layout);
+[[nodiscard]] CLFRAME_API std::string_view to_string(ChannelOrder order);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Fit fit);
+[[nodiscard]] CLFRAME_API TensorLayout parse_tensor_layout(std::string_view name);
+[[nodiscard]] CLFRAME_API ChannelOrder parse_channel_order(std::string_view name);
+[[nodiscard]] CLFRAME_API Fit parse_fit(std::string_view name);
 
 /// A model's input: `count` slots of three channels. A plain value.
-struct TensorDesc {
+struct CLFRAME_API TensorDesc {
     int width = 0;
     int height = 0;
     int count = 1; ///< Up to `max_count` in NHWC, and a third of that in NCHW.
@@ -41,7 +41,7 @@ struct TensorDesc {
 };
 
 /// A tensor on a device. Like a Frame, it is a handle that threads may share.
-class Tensor {
+class CLFRAME_API Tensor {
 public:
     /// Allocates it with no padding at all, and unspecified contents.
     Tensor(const Context& context, const TensorDesc& desc);
@@ -118,12 +118,12 @@ struct TensorCall {
 ///     const Tensor batch{context, {.width = 224, .height = 224, .count = 16}};
 ///     const std::vector<TensorItem> faces{{frame, Rect{31, 7, 90, 120}}, {frame, other_box}};
 ///     auto [done, placements] = to_tensor(stream, faces, batch, {.filter = Filter::bilinear});
-TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
-                     const Tensor& destination, const TensorOptions& options = {});
+CLFRAME_API TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
+                                 const Tensor& destination, const TensorOptions& options = {});
 
 /// Every picture of `source`, whole.
-TensorCall to_tensor(const Stream& stream, const Frame& source, const Tensor& destination,
-                     const TensorOptions& options = {});
+CLFRAME_API TensorCall to_tensor(const Stream& stream, const Frame& source,
+                                 const Tensor& destination, const TensorOptions& options = {});
 
 struct TensorResult {
     HostFrame values; ///< `values.bytes()` is the tensor, with no padding.
@@ -132,11 +132,13 @@ struct TensorResult {
 };
 
 /// The blocking form: host memory in, newly allocated host memory out. The counts must agree.
-[[nodiscard]] TensorResult to_tensor(const Context& context, const ConstHostView& source,
-                                     const TensorDesc& destination,
-                                     const TensorOptions& options = {});
+[[nodiscard]] CLFRAME_API TensorResult to_tensor(const Context& context,
+                                                 const ConstHostView& source,
+                                                 const TensorDesc& destination,
+                                                 const TensorOptions& options = {});
 
 /// Copies a tensor to the start of `destination`, with no padding, and waits.
-Event download(const Stream& stream, const Tensor& source, std::span<std::byte> destination);
+CLFRAME_API Event download(const Stream& stream, const Tensor& source,
+                           std::span<std::byte> destination);
 
 } // namespace clframe

@@ -14,19 +14,20 @@ namespace clframe {
 ///
 /// From ordinary memory the call returns once that memory may be reused. From a pinned HostFrame
 /// it returns at once, and keeps the memory alive until the copy is done.
-Event upload(const Stream& stream, const ConstHostView& source, const Frame& destination);
+CLFRAME_API Event upload(const Stream& stream, const ConstHostView& source,
+                         const Frame& destination);
 
 /// Copies pictures to the host, leaving the padding between rows untouched.
 ///
 /// To ordinary memory the call returns once the pixels are there. To a pinned HostFrame it returns
 /// at once: wait for the event before reading.
-Event download(const Stream& stream, const Frame& source, const HostView& destination);
+CLFRAME_API Event download(const Stream& stream, const Frame& source, const HostView& destination);
 
 /// Gives the host access to a frame's storage, with no copy on a device that shares host memory.
 ///
 /// Enqueue no work on the frame's storage while it is mapped. One thread at a time may use a
 /// Mapping.
-class Mapping {
+class CLFRAME_API Mapping {
 public:
     /// Waits for the stream's earlier work.
     Mapping(const Stream& stream, const Frame& frame);

@@ -56,29 +56,29 @@ private:
 /// None of these overflows before its result is saturated.
 namespace builtin {
 
-[[nodiscard]] Function add();      ///< a + b
-[[nodiscard]] Function subtract(); ///< a - b
-[[nodiscard]] Function multiply(); ///< a * b
-[[nodiscard]] Function absdiff();  ///< |a - b|
-[[nodiscard]] Function min();
-[[nodiscard]] Function max();
-[[nodiscard]] Function bitwise_and();
-[[nodiscard]] Function bitwise_or();
-[[nodiscard]] Function bitwise_xor();
+[[nodiscard]] CLFRAME_API Function add();      ///< a + b
+[[nodiscard]] CLFRAME_API Function subtract(); ///< a - b
+[[nodiscard]] CLFRAME_API Function multiply(); ///< a * b
+[[nodiscard]] CLFRAME_API Function absdiff();  ///< |a - b|
+[[nodiscard]] CLFRAME_API Function(min)();     // in brackets, for the macros of <windows.h>
+[[nodiscard]] CLFRAME_API Function(max)();
+[[nodiscard]] CLFRAME_API Function bitwise_and();
+[[nodiscard]] CLFRAME_API Function bitwise_or();
+[[nodiscard]] CLFRAME_API Function bitwise_xor();
 
 /// a > level ? above : otherwise
-[[nodiscard]] Function threshold(Number level, Number above, Number otherwise = 0);
+[[nodiscard]] CLFRAME_API Function threshold(Number level, Number above, Number otherwise = 0);
 
 /// (1 - weight) * a + weight * b
-[[nodiscard]] Function blend(float weight);
+[[nodiscard]] CLFRAME_API Function blend(float weight);
 
 /// a * gain + offset
-[[nodiscard]] Function gain_offset(float gain, float offset);
+[[nodiscard]] CLFRAME_API Function gain_offset(float gain, float offset);
 
 /// table[a], with `a` clamped to the table. The values are copied; reuse the Function, and they are
 /// sent to the device once.
-[[nodiscard]] Function lookup(std::span<const int> table);
-[[nodiscard]] Function lookup(std::span<const float> table);
+[[nodiscard]] CLFRAME_API Function lookup(std::span<const int> table);
+[[nodiscard]] CLFRAME_API Function lookup(std::span<const float> table);
 
 } // namespace builtin
 
@@ -97,21 +97,23 @@ struct TransformOptions {
 /// second source or a mask with a single picture serves every picture. A source may be the very
 /// pixels of the destination if their samples have one size; other overlap is refused. A wrong
 /// expression throws BuildError.
-Event transform(const Stream& stream, const Frame& a, const Frame& destination,
-                const TransformOptions& options);
-Event transform(const Stream& stream, const Frame& a, const Frame& b, const Frame& destination,
-                const TransformOptions& options);
+CLFRAME_API Event transform(const Stream& stream, const Frame& a, const Frame& destination,
+                            const TransformOptions& options);
+CLFRAME_API Event transform(const Stream& stream, const Frame& a, const Frame& b,
+                            const Frame& destination, const TransformOptions& options);
 
-Event transform(const Stream& stream, std::span<const Frame> a, std::span<const Frame> destinations,
-                const TransformOptions& options);
-Event transform(const Stream& stream, std::span<const Frame> a, std::span<const Frame> b,
-                std::span<const Frame> destinations, const TransformOptions& options);
+CLFRAME_API Event transform(const Stream& stream, std::span<const Frame> a,
+                            std::span<const Frame> destinations, const TransformOptions& options);
+CLFRAME_API Event transform(const Stream& stream, std::span<const Frame> a,
+                            std::span<const Frame> b, std::span<const Frame> destinations,
+                            const TransformOptions& options);
 
 /// The blocking forms. Masked-out samples get the value of `a`.
-[[nodiscard]] Result transform(const Context& context, const ConstHostView& a,
-                               const FrameDesc& destination, const TransformOptions& options);
-[[nodiscard]] Result transform(const Context& context, const ConstHostView& a,
-                               const ConstHostView& b, const FrameDesc& destination,
-                               const TransformOptions& options);
+[[nodiscard]] CLFRAME_API Result transform(const Context& context, const ConstHostView& a,
+                                           const FrameDesc& destination,
+                                           const TransformOptions& options);
+[[nodiscard]] CLFRAME_API Result transform(const Context& context, const ConstHostView& a,
+                                           const ConstHostView& b, const FrameDesc& destination,
+                                           const TransformOptions& options);
 
 } // namespace clframe

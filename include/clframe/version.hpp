@@ -1,10 +1,12 @@
 #pragma once
 
+#include <clframe/export.hpp>
+
 #include <string_view>
 
 namespace clframe {
 
 /// The library's version, such as `0.1.0`.
-[[nodiscard]] std::string_view version() noexcept;
+[[nodiscard]] CLFRAME_API std::string_view version() noexcept;
 
 } // namespace clframe

@@ -2,8 +2,8 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
-#include "runtime/stream_state.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -15,6 +15,11 @@ using namespace detail;
 Mapping::Mapping(const Stream& stream, const Frame& frame)
     : stream_{stream}, frame_{frame}, view_{frame.desc()} {
     check_context(stream, frame, "frame");
+    if (has_images(frame)) {
+        Submission submission{stream};
+        load_images(submission, frame);
+        submission.finish();
+    }
     const std::span planes{Access::planes(frame).data(), plane_count(frame.desc())};
     regions_.reserve(planes.size());
     for (std::size_t first = 0; first < planes.size(); ++first) {
@@ -57,6 +62,15 @@ Mapping::Mapping(const Stream& stream, const Frame& frame)
 
 Mapping::~Mapping() {
     release();
+    try {
+        if (has_images(frame_)) {
+            // Left unfinished, a submission waits.
+            Submission submission{stream_};
+            store_images(submission, frame_);
+        }
+    } catch (const std::exception&) {
+        // As with a failed unmap, a destructor has nobody to tell.
+    }
 }
 
 void Mapping::release() noexcept {

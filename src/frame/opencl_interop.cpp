@@ -1,6 +1,7 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/device_list.hpp"
 #include "runtime/stream_state.hpp"
 #include "util/text.hpp"
 
@@ -10,46 +11,138 @@ namespace clframe::opencl {
 
 using namespace detail;
 
-Frame wrap(const Context& context, const FrameDesc& desc, std::span<const BufferPlane> planes) {
+namespace {
+
+/// `make(index)` checks and retains one plane.
+template <typename Make>
+Frame wrap_planes(const Context& context, const FrameDesc& desc, std::size_t given,
+                  const Make& make) {
     validate(desc);
-    if (planes.size() != plane_count(desc)) {
-        refuse(to_string(desc.format), " has ", plane_count(desc), " plane(s), but ", planes.size(),
+    if (given != plane_count(desc)) {
+        refuse(to_string(desc.format), " has ", plane_count(desc), " plane(s), but ", given,
                " were given");
     }
-    std::array<FramePlane, max_planes> wrapped;
-    for (std::size_t index = 0; index < planes.size(); ++index) {
-        const PlaneLayout& layout = planes[index].layout;
-        const std::size_t extent =
-            check_plane_spacing(desc, index, layout.pitch_bytes, layout.picture_stride_bytes);
+    std::array<FramePlane, max_planes> planes;
+    for (std::size_t index = 0; index < given; ++index) {
         try {
-            wrapped[index] = {adopt_buffer(context, planes[index].buffer), layout};
+            planes[index] = make(index);
         } catch (const InvalidArgument& error) {
+            if (std::string_view{error.what()}.starts_with("plane ")) {
+                throw;
+            }
             refuse("plane ", index, ": ", error.what());
         }
-        const std::size_t size = wrapped[index].buffer->size_bytes;
-        if (layout.offset_bytes > size || extent > size - layout.offset_bytes) {
-            refuse("plane ", index, ": ", extent, " bytes at offset ", layout.offset_bytes,
-                   " do not fit the buffer's ", size);
-        }
     }
-    return Access::frame(context, desc, wrapped);
+    return Access::frame(context, desc, planes);
+}
+
+} // namespace
+
+Context adopt(cl_context context, cl_device_id device, const ContextOptions& options) {
+    if (context == nullptr) {
+        refuse("the OpenCL context is null");
+    }
+    const cl::Context handle{context, true};
+    const auto devices =
+        query<std::vector<cl_device_id>>(handle, CL_CONTEXT_DEVICES, "clGetContextInfo");
+    if (device == nullptr && devices.size() != 1) {
+        refuse("the OpenCL context has ", devices.size(), " devices; say which one to use");
+    }
+    if (device != nullptr && std::ranges::count(devices, device) == 0) {
+        refuse("the device is not one of the OpenCL context's");
+    }
+    return Access::context(std::make_shared<ContextState>(
+        describe_device(device != nullptr ? device : devices[0]), options, handle));
+}
+
+Stream adopt(const Context& context, cl_command_queue queue, const StreamOptions& options) {
+    if (queue == nullptr) {
+        refuse("the queue is null");
+    }
+    const cl::CommandQueue handle{queue, true};
+    constexpr std::string_view call = "clGetCommandQueueInfo";
+    if (query<cl_context>(handle, CL_QUEUE_CONTEXT, call) != native(context) ||
+        query<cl_device_id>(handle, CL_QUEUE_DEVICE, call) != native(context.device())) {
+        refuse("the queue belongs to another OpenCL context or device");
+    }
+    const auto properties = query<cl_command_queue_properties>(handle, CL_QUEUE_PROPERTIES, call);
+    if ((properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+        refuse("the queue runs out of order, and a stream needs an in-order one");
+    }
+    StreamOptions possible = options;
+    possible.timings = options.timings && (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+    return Access::stream(std::make_shared<StreamState>(context, possible, handle));
+}
+
+Event wrap(cl_event event) {
+    if (event == nullptr) {
+        refuse("the event is null");
+    }
+    const cl::Event handle{event, true};
+    // A user event has no queue.
+    if (auto* queue = query<cl_command_queue>(handle, CL_EVENT_COMMAND_QUEUE, "clGetEventInfo")) {
+        check(clFlush(queue), "clFlush");
+    }
+    return Access::event(std::make_shared<EventState>(cl::Event{}, handle, "", false));
+}
+
+Frame wrap(const Context& context, const FrameDesc& desc, std::span<const BufferPlane> planes) {
+    return wrap_planes(context, desc, planes.size(), [&](std::size_t index) {
+        const auto& [offset, pitch, stride] = planes[index].layout;
+        const std::size_t extent = check_plane_spacing(desc, index, pitch, stride);
+        const BufferPtr buffer = adopt_buffer(context, planes[index].buffer);
+        if (offset > buffer->size_bytes || extent > buffer->size_bytes - offset) {
+            refuse(extent, " bytes at offset ", offset, " do not fit the buffer's ",
+                   buffer->size_bytes);
+        }
+        return FramePlane{buffer, planes[index].layout};
+    });
+}
+
+Frame wrap_images(const Context& context, const FrameDesc& desc, std::span<const cl_mem> images) {
+    if (desc.count != 1) {
+        refuse("images hold one picture, and the count is ", desc.count, "; use a span of frames");
+    }
+    return wrap_planes(context, desc, images.size(), [&](std::size_t index) {
+        const auto [buffer, row_bytes, rows] = adopt_image(context, images[index]);
+        const std::size_t pixel_bytes = to_size(element_bytes(format_info(desc.format), index));
+        if (pixel_bytes % buffer->image_pixel_bytes != 0) {
+            refuse("the image's elements of ", buffer->image_pixel_bytes,
+                   " bytes do not divide the plane's pixels of ", pixel_bytes);
+        }
+        const PlaneSize size = plane_size(desc, index);
+        if (row_bytes < size.row_bytes || rows < to_size(size.rows)) {
+            refuse("the image has ", rows, " rows of ", row_bytes, " bytes, and ", to_string(desc),
+                   " needs ", size.rows, " of ", size.row_bytes);
+        }
+        return FramePlane{buffer, {.pitch_bytes = row_bytes}};
+    });
+}
+
+cl_device_id native(const Device& device) noexcept {
+    return static_cast<cl_device_id>(device.native);
 }
 
 cl_context native(const Context& context) noexcept {
     return Access::state(context).handle();
 }
 
-cl_command_queue native(const Stream& stream) noexcept {
-    return Access::state(stream).queue();
+cl_command_queue native(const Stream& stream) {
+    StreamState& state = Access::state(stream);
+    const std::lock_guard lock{state.mutex};
+    state.close_latest();
+    state.queue_is_shared = true;
+    return state.queue();
 }
 
-cl_event native(const Event& event) noexcept {
-    return static_cast<cl_event>(Access::last_command(event));
+cl_event native(const Event& event) {
+    EventState* state = Access::state(event);
+    return state != nullptr ? state->last() : nullptr;
 }
 
 cl_mem native(const Frame& frame, int plane) {
     check_plane_index(frame.desc(), plane);
-    return Access::planes(frame)[to_size(plane)].buffer->handle();
+    return Access::planes(frame)[to_size(plane)].buffer->object();
 }
 
 } // namespace clframe::opencl

@@ -82,7 +82,7 @@ bool same_pixels(const Frame& a, const Frame& b) {
     for (std::size_t plane = 0; same && plane < plane_count(a.desc()); ++plane) {
         const Rows first{a, plane};
         const Rows second{b, plane};
-        same = first.plane.buffer->handle() == second.plane.buffer->handle() &&
+        same = first.plane.buffer->object() == second.plane.buffer->object() &&
                first.size.row_bytes == second.size.row_bytes &&
                first.size.rows == second.size.rows && first.start(0, 0) == second.start(0, 0) &&
                first.start(0, first.last_row()) == second.start(0, first.last_row()) &&
@@ -140,7 +140,7 @@ void check_readable(const Stream& stream, const Frame& frame, std::string_view r
     check_context(stream, frame, role);
     for (const FramePlane& plane : used_planes(frame)) {
         if (!plane.buffer->readable) {
-            refuse("the ", role, "'s buffer is CL_MEM_WRITE_ONLY");
+            refuse("the ", role, "'s memory is CL_MEM_WRITE_ONLY");
         }
     }
 }
@@ -149,7 +149,7 @@ void check_writable(const Stream& stream, const Frame& destination) {
     check_context(stream, destination, "destination");
     for (const FramePlane& plane : used_planes(destination)) {
         if (!plane.buffer->writable) {
-            refuse("the destination's buffer is CL_MEM_READ_ONLY");
+            refuse("the destination's memory is CL_MEM_READ_ONLY");
         }
     }
 }

@@ -1,6 +1,7 @@
 #include "frame/spans.hpp"
 
 #include "format/geometry.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
@@ -30,7 +31,8 @@ struct Extent {
 
 /// Whether `frames[index]` lies where the spacing of the first two frames puts it.
 bool continues_run(std::span<const Frame> frames, std::size_t index) {
-    if (frames[0].desc().count != 1 || frames[index].desc() != frames[0].desc()) {
+    if (frames[0].desc().count != 1 || has_images(frames[0]) ||
+        frames[index].desc() != frames[0].desc()) {
         return false;
     }
     for (std::size_t plane = 0; plane < plane_count(frames[0].desc()); ++plane) {

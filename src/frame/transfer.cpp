@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "runtime/submission.hpp"
 
@@ -89,10 +90,14 @@ Event transfer(const Stream& stream, const View& host, const Frame& frame) {
     Event done;
     {
         Submission submission{stream};
-        for (const auto& piece : cut_pieces(host, frame)) {
-            if constexpr (std::is_same_v<View, ConstHostView>) {
+        if constexpr (std::is_same_v<View, ConstHostView>) {
+            for (const auto& piece : cut_pieces(host, frame)) {
                 submission.write(*piece.buffer, piece.rows, piece.host);
-            } else {
+            }
+            store_images(submission, frame);
+        } else {
+            load_images(submission, frame);
+            for (const auto& piece : cut_pieces(host, frame)) {
                 submission.read(*piece.buffer, piece.rows, piece.host);
             }
         }

@@ -6,6 +6,7 @@
 #include <clframe/transfer.hpp>
 
 #include "format/rules.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "frame/spans.hpp"
 #include "runtime/submission.hpp"
@@ -14,14 +15,29 @@
 
 namespace clframe::detail {
 
-/// It enqueues at least one command, and may refer to the frames and the options of its call.
-using Step = std::function<void(Submission&)>;
+/// It may refer to the frames and the options of its call.
+struct Step {
+    /// Enqueues at least one command.
+    std::function<void(Submission&)> launch;
+    const Frame* written = nullptr;
+    std::array<const Frame*, 4> read{};
+
+    void enqueue(Submission& submission) const {
+        for (const Frame* frame : read) {
+            if (frame != nullptr) {
+                load_images(submission, *frame);
+            }
+        }
+        launch(submission);
+        store_images(submission, *written);
+    }
+};
 
 inline Event submit(const Stream& stream, std::span<const Step> steps) {
     Submission submission{stream};
     for (const Step& step : steps) {
         submission.set_may_be_last(&step == &steps.back());
-        step(submission);
+        step.enqueue(submission);
     }
     return submission.finish();
 }

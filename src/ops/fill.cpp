@@ -18,9 +18,10 @@ Step plan_step(const Stream& stream, const Frame& destination, const Color& colo
     const RowShape shape = row_shape(stream, {&destination});
     const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
                            plane_parts(destination.desc()), destination.desc().count};
-    return [&, launch, pattern](Submission& submission) {
+    const auto enqueue = [&, launch, pattern](Submission& submission) {
         launch.enqueue(submission, FrameArguments{destination}, pattern);
     };
+    return {enqueue, &destination};
 }
 
 } // namespace

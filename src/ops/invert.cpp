@@ -20,10 +20,11 @@ Step plan_step(const Stream& stream, const Frame& source, const Frame& destinati
     const RowShape shape = row_shape(stream, {&source, &destination});
     const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
                            plane_parts(source.desc()), source.desc().count};
-    return [&, launch, bits](Submission& submission) {
+    const auto enqueue = [&, launch, bits](Submission& submission) {
         launch.enqueue(submission, FrameArguments{source}, FrameArguments{destination}, bits.keep,
                        bits.flip);
     };
+    return {enqueue, &destination, {&source}};
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include <clframe/kernel.hpp>
 
 #include "format/geometry.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "ops/frame_arguments.hpp"
 #include "plan/defines.hpp"
@@ -86,8 +87,19 @@ Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
         return cl::NDRange{n[0], n[1], n[2]};
     };
     detail::Submission submission{stream};
+    for (const KernelArgument& argument : arguments) {
+        if (const std::optional<Frame>& frame = Access::frame(argument)) {
+            load_images(submission, *frame);
+        }
+    }
     submission.launch(Access::kernel(kernel), range(size.items),
                       size.group ? range(*size.group) : cl::NullRange, OwnArguments{arguments});
+    for (const KernelArgument& argument : arguments) {
+        const std::optional<Frame>& frame = Access::frame(argument);
+        if (frame && Access::planes(*frame)[0].buffer->writable) {
+            store_images(submission, *frame);
+        }
+    }
     return submission.finish();
 }
 

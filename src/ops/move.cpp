@@ -44,9 +44,10 @@ Step plan_step(const Stream& stream, const Frame& source, const Frame& destinati
     const MovePlan plan = plan_move(source.desc(), movement, shape);
     const RowLaunch launch{row_kernel(stream.context(), plan.kernel, shape, {plan.defines}), shape,
                            plan.parts, source.desc().count};
-    return [&, launch, move = plan.move](Submission& submission) {
+    const auto enqueue = [&, launch, move = plan.move](Submission& submission) {
         launch.enqueue(submission, FrameArguments{source}, FrameArguments{destination}, move);
     };
+    return {enqueue, &destination, {&source}};
 }
 
 Event move_frames(const Stream& stream, std::span<const Frame> sources,

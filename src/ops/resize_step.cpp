@@ -74,9 +74,10 @@ Step resize_step(const Stream& stream, const Frame& source, const Frame& destina
         return ResizeLaunch{
             context, plan_resize(call.source, call.destination, options, depth_rule), call.request};
     });
-    return [&source, &destination, launch](Submission& submission) {
+    const auto enqueue = [&source, &destination, launch](Submission& submission) {
         launch->enqueue(submission, source, destination);
     };
+    return {enqueue, &destination, {&source}};
 }
 
 } // namespace clframe::detail

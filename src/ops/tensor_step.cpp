@@ -214,7 +214,19 @@ Step tensor_step(const Stream& stream, std::span<const SlottedItem> items, const
     auto& cache =
         Access::state(context).attachment<RecentCache<Call, TensorLaunch, cached_launches>>();
     const auto launch = cache.obtain(call, [&] { return TensorLaunch{context, call}; });
-    return [first, launch](Submission& submission) { launch->enqueue(submission, first); };
+    const auto enqueue = [items, first, launch](Submission& submission) {
+        const Frame* loaded = nullptr;
+        for (const SlottedItem& item : items) {
+            // Boxes of one frame need its images once.
+            if (has_images(*item.frame) &&
+                (loaded == nullptr || !same_pixels(*loaded, *item.frame))) {
+                load_images(submission, *item.frame);
+                loaded = item.frame;
+            }
+        }
+        launch->enqueue(submission, first);
+    };
+    return {enqueue, &tensor.storage()};
 }
 
 } // namespace clframe::detail

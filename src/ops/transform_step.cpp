@@ -142,12 +142,14 @@ Step transform_step(const Stream& stream, const Frame& a, const Frame* b, const 
 
     const auto& table = FunctionAccess::table(options.function);
     const BufferPtr table_buffer = table ? device_table(context, table) : nullptr;
-    return [&a, &destination, b, mask, launch, values, table_buffer](Submission& submission) {
+    const auto enqueue = [&a, &destination, b, mask, launch, values,
+                          table_buffer](Submission& submission) {
         launch.enqueue(submission, FrameArguments{a},
                        b != nullptr ? FrameArguments{*b} : FrameArguments{},
                        mask != nullptr ? FrameArguments{*mask} : FrameArguments{},
                        FrameArguments{destination}, values, table_buffer.get());
     };
+    return {enqueue, &destination, {&a, b, mask, mask != nullptr ? &destination : nullptr}};
 }
 
 } // namespace clframe::detail

@@ -26,17 +26,18 @@ struct Access {
         return argument.bytes_;
     }
 
-    static void* last_command(const Event& event) { return event.last_; }
+    /// Null for an event that was always ready.
+    static EventState* state(const Event& event) { return event.state_.get(); }
 
-    /// Takes over one reference to each `cl_event`. `first` is null if there is only one command.
-    static Event event(void* first, void* last, std::string_view kernel, bool timed) {
+    static Event event(std::shared_ptr<EventState> state) {
         Event made;
-        made.first_ = first;
-        made.last_ = last;
-        made.kernel_ = kernel;
-        made.timed_ = timed;
+        made.state_ = std::move(state);
         return made;
     }
+    static Context context(std::shared_ptr<ContextState> state) {
+        return Context{std::move(state), 0};
+    }
+    static Stream stream(std::shared_ptr<StreamState> state) { return Stream{std::move(state)}; }
 };
 
 } // namespace clframe::detail

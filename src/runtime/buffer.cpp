@@ -1,14 +1,15 @@
 #include "runtime/buffer.hpp"
 
 #include "runtime/context_state.hpp"
+#include "util/integers.hpp"
 #include "util/text.hpp"
 
 namespace clframe::detail {
 namespace {
 
 template <typename Value>
-Value property(const cl::Buffer& buffer, cl_mem_info name) {
-    return query<Value>(buffer, name, "clGetMemObjectInfo");
+Value property(const cl::Memory& memory, cl_mem_info name) {
+    return query<Value>(memory, name, "clGetMemObjectInfo");
 }
 
 Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes, void* data) {
@@ -28,6 +29,20 @@ Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes
         buffer.owner = buffer.handle();
     }
     return buffer;
+}
+
+void check_callers(const Context& context, const cl::Memory& memory, const char* kind) {
+    if (memory() == nullptr) {
+        refuse("the ", kind, " is null");
+    }
+    if (property<cl_context>(memory, CL_MEM_CONTEXT) != Access::state(context).handle()) {
+        refuse("the ", kind, " belongs to another OpenCL context");
+    }
+}
+
+void set_access(Buffer& buffer, cl_mem_flags flags) {
+    buffer.readable = (flags & CL_MEM_WRITE_ONLY) == 0;
+    buffer.writable = (flags & CL_MEM_READ_ONLY) == 0;
 }
 
 /// A buffer that stays mapped for its whole life, which is how OpenCL hands out pinned memory.
@@ -77,20 +92,14 @@ BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_byt
 }
 
 BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
-    if (memory == nullptr) {
-        refuse("the buffer is null");
-    }
     Buffer buffer{{}, cl::Buffer{memory, true}};
-    if (property<cl_context>(buffer.handle, CL_MEM_CONTEXT) != Access::state(context).handle()) {
-        refuse("the buffer belongs to another OpenCL context");
-    }
+    check_callers(context, buffer.handle, "buffer");
     if (property<cl_mem_object_type>(buffer.handle, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER) {
-        refuse("the memory object is an image, not a buffer");
+        refuse("the memory object is an image, not a buffer; use wrap_images");
     }
     buffer.size_bytes = property<std::size_t>(buffer.handle, CL_MEM_SIZE);
     const auto flags = property<cl_mem_flags>(buffer.handle, CL_MEM_FLAGS);
-    buffer.readable = (flags & CL_MEM_WRITE_ONLY) == 0;
-    buffer.writable = (flags & CL_MEM_READ_ONLY) == 0;
+    set_access(buffer, flags);
     if ((flags & CL_MEM_USE_HOST_PTR) != 0) {
         buffer.origin =
             reinterpret_cast<std::uintptr_t>(property<void*>(buffer.handle, CL_MEM_HOST_PTR));
@@ -100,6 +109,30 @@ BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
         buffer.origin = property<std::size_t>(buffer.handle, CL_MEM_OFFSET);
     }
     return std::make_shared<Buffer>(std::move(buffer));
+}
+
+AdoptedImage adopt_image(const Context& context, cl_mem memory) {
+    const cl::Image2D image{memory, true};
+    check_callers(context, image, "image");
+    if (property<cl_mem_object_type>(image, CL_MEM_TYPE) != CL_MEM_OBJECT_IMAGE2D) {
+        refuse("the memory object is not a 2D image");
+    }
+    const auto size = [&](cl_image_info name) {
+        std::size_t value = 0;
+        check(image.getImageInfo(name, &value), "clGetImageInfo");
+        return value;
+    };
+    const std::size_t pixel_bytes = size(CL_IMAGE_ELEMENT_SIZE);
+    const std::size_t row_bytes = size(CL_IMAGE_WIDTH) * pixel_bytes;
+    const std::size_t rows = size(CL_IMAGE_HEIGHT);
+    // Tuned kernels read to the end of a row's last 16 bytes.
+    Buffer buffer =
+        create(context, CL_MEM_READ_WRITE, round_up(row_bytes * rows, std::size_t{16}), nullptr);
+    buffer.owner = memory;
+    buffer.image = image;
+    buffer.image_pixel_bytes = pixel_bytes;
+    set_access(buffer, property<cl_mem_flags>(image, CL_MEM_FLAGS));
+    return {std::make_shared<Buffer>(std::move(buffer)), row_bytes, rows};
 }
 
 std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_bytes) {

@@ -18,8 +18,14 @@ struct Buffer {
     /// aligned to 16 bytes or less exactly as its origin is.
     const void* owner = nullptr;
     std::uintptr_t origin = 0;
+    /// A caller's image that the buffer stands in for, row for row; see frame/images.hpp.
+    cl::Image2D image{};
+    std::size_t image_pixel_bytes = 0;
     bool readable = true; ///< By kernels.
     bool writable = true; ///< By kernels.
+
+    /// What holds the pixels between calls.
+    [[nodiscard]] cl_mem object() const { return image() != nullptr ? image() : handle(); }
 };
 
 using BufferPtr = std::shared_ptr<const Buffer>;
@@ -36,6 +42,15 @@ BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_byt
 
 /// Retains a caller's buffer. Throws InvalidArgument unless it is a buffer of this context.
 BufferPtr adopt_buffer(const Context& context, cl_mem memory);
+
+struct AdoptedImage {
+    BufferPtr buffer;
+    std::size_t row_bytes;
+    std::size_t rows;
+};
+
+/// Retains a caller's 2D image, and allocates the buffer that stands in for it.
+AdoptedImage adopt_image(const Context& context, cl_mem memory);
 
 /// Host memory that the device can transfer to and from directly.
 std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_bytes);

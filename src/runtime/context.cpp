@@ -29,9 +29,13 @@ cl::Context create_context(const cl::Device& device) {
 
 } // namespace
 
-detail::ContextState::ContextState(Device chosen, const ContextOptions& options)
+detail::ContextState::ContextState(Device chosen, const ContextOptions& options,
+                                   const cl::Context& adopted)
     : device{std::move(chosen)}, device_handle{handle_of(device)}, quirks{find_quirks(device)},
-      handle{create_context(device_handle)}, programs{handle, device, quirks.prelude, options} {}
+      handle{adopted() != nullptr ? adopted : create_context(device_handle)}, programs{
+                                                                                  handle, device,
+                                                                                  quirks.prelude,
+                                                                                  options} {}
 
 Context::Context(const ContextOptions& options) : Context{select_device(), options} {}
 

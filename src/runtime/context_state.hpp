@@ -9,7 +9,8 @@
 namespace clframe::detail {
 
 struct ContextState {
-    ContextState(Device chosen, const ContextOptions& options);
+    /// Makes an OpenCL context of its own if `adopted` is null.
+    ContextState(Device chosen, const ContextOptions& options, const cl::Context& adopted = {});
 
     /// The context's one object of a type that the runtime does not know, such as a plan cache. It
     /// must not hold a Context, which would then never be freed.

@@ -1,6 +1,5 @@
-#include <clframe/device.hpp>
+#include "runtime/device_list.hpp"
 
-#include "runtime/opencl.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -169,6 +168,19 @@ std::vector<Platform> list_platforms() {
         platforms.push_back(describe(handle, next_index));
     }
     return platforms;
+}
+
+Device detail::describe_device(cl_device_id handle) {
+    const cl::Device device{handle, true};
+    const cl::Platform owner{property<cl_platform_id>(device, CL_DEVICE_PLATFORM)};
+    Platform platform;
+    platform.name = text_property(owner, CL_PLATFORM_NAME);
+    platform.version = text_property(owner, CL_PLATFORM_VERSION);
+    Device described = describe(device, platform);
+    for (const Device& listed : list_devices()) {
+        described.index = listed.native == handle ? listed.index : described.index;
+    }
+    return described;
 }
 
 std::vector<Device> list_devices() {

@@ -1,6 +1,6 @@
 #include <clframe/event.hpp>
 
-#include "runtime/opencl.hpp"
+#include "runtime/event_state.hpp"
 
 #include <memory>
 #include <utility>
@@ -10,14 +10,9 @@ namespace {
 
 using Callback = std::function<void(bool)>;
 
-cl_event handle(void* command) {
-    return static_cast<cl_event>(command);
-}
-
-std::optional<std::chrono::nanoseconds> time_of(void* command, cl_profiling_info stage) {
+std::optional<std::chrono::nanoseconds> time_of(cl_event command, cl_profiling_info stage) {
     cl_ulong time = 0;
-    const cl_int status =
-        clGetEventProfilingInfo(handle(command), stage, sizeof time, &time, nullptr);
+    const cl_int status = clGetEventProfilingInfo(command, stage, sizeof time, &time, nullptr);
     if (status == CL_PROFILING_INFO_NOT_AVAILABLE) {
         return std::nullopt;
     }
@@ -40,50 +35,35 @@ void CL_CALLBACK on_event(cl_event /*event*/, cl_int status, void* data) {
 
 } // namespace
 
-Event::Event(const Event& other) noexcept
-    : first_{other.first_}, last_{other.last_}, kernel_{other.kernel_}, timed_{other.timed_} {
-    for (void* command : {first_, last_}) {
-        if (command != nullptr) {
-            clRetainEvent(handle(command));
+cl_event detail::EventState::last() {
+    const std::lock_guard lock{marking_};
+    used_ = true;
+    if (unmarked_() != nullptr) {
+        if (last_() == nullptr) {
+            check(unmarked_.enqueueMarkerWithWaitList(nullptr, &last_),
+                  "clEnqueueMarkerWithWaitList");
         }
+        check(unmarked_.flush(), "clFlush");
+        unmarked_ = cl::CommandQueue{};
     }
+    return last_();
 }
 
-Event::Event(Event&& other) noexcept {
-    swap(other);
-}
-
-Event& Event::operator=(Event other) noexcept {
-    swap(other);
-    return *this;
-}
-
-Event::~Event() {
-    for (void* command : {first_, last_}) {
-        if (command != nullptr) {
-            clReleaseEvent(handle(command));
-        }
-    }
-}
-
-void Event::swap(Event& other) noexcept {
-    std::swap(first_, other.first_);
-    std::swap(last_, other.last_);
-    std::swap(kernel_, other.kernel_);
-    std::swap(timed_, other.timed_);
+std::string_view Event::kernel() const noexcept {
+    return state_ ? state_->kernel() : std::string_view{};
 }
 
 void Event::wait() const {
-    if (last_ != nullptr) {
-        cl_event last = handle(last_);
+    if (state_) {
+        cl_event last = state_->last();
         detail::check(clWaitForEvents(1, &last), "clWaitForEvents");
     }
 }
 
 bool Event::ready() const {
     cl_int status = CL_COMPLETE;
-    if (last_ != nullptr) {
-        detail::check(clGetEventInfo(handle(last_), CL_EVENT_COMMAND_EXECUTION_STATUS,
+    if (state_) {
+        detail::check(clGetEventInfo(state_->last(), CL_EVENT_COMMAND_EXECUTION_STATUS,
                                      sizeof status, &status, nullptr),
                       "clGetEventInfo");
     }
@@ -95,14 +75,14 @@ bool Event::ready() const {
 
 std::optional<Timing> Event::timing() const {
     wait();
-    if (!timed_) {
+    if (!state_ || !state_->timed()) {
         return std::nullopt;
     }
-    void* first = first_ != nullptr ? first_ : last_;
+    cl_event first = state_->first();
     const auto queued = time_of(first, CL_PROFILING_COMMAND_QUEUED);
     const auto submitted = time_of(first, CL_PROFILING_COMMAND_SUBMIT);
     const auto started = time_of(first, CL_PROFILING_COMMAND_START);
-    const auto ended = time_of(last_, CL_PROFILING_COMMAND_END);
+    const auto ended = time_of(state_->last(), CL_PROFILING_COMMAND_END);
     if (!queued || !submitted || !started || !ended || *ended < *started) {
         return std::nullopt;
     }
@@ -110,12 +90,12 @@ std::optional<Timing> Event::timing() const {
 }
 
 void Event::on_complete(Callback callback) const {
-    if (last_ == nullptr) {
+    if (!state_) {
         run_callback(callback, true);
         return;
     }
     auto owned = std::make_unique<Callback>(std::move(callback));
-    detail::check(clSetEventCallback(handle(last_), CL_COMPLETE, on_event, owned.get()),
+    detail::check(clSetEventCallback(state_->last(), CL_COMPLETE, on_event, owned.get()),
                   "clSetEventCallback");
     (void)owned.release(); // on_event frees it
 }

@@ -5,10 +5,18 @@
 
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+// The bindings are inline functions whose bodies depend on these settings. A namespace of their own
+// keeps the linker from mixing them with those of a program that uses the bindings too.
+#define cl clframe_cl
 #include <CL/opencl.hpp>
+#undef cl
 
 #include <string>
 #include <string_view>
+
+namespace clframe {
+namespace cl = clframe_cl;
+} // namespace clframe
 
 namespace clframe::detail {
 

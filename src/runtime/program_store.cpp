@@ -48,7 +48,8 @@ Kernel& ProgramStore::own_kernel(const fs::path& file, const std::string& define
     if (program.handle() == nullptr) {
         program.handle = obtain(file.string(), source, build_options);
     }
-    const std::string names = program.handle.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+    const auto names =
+        query<std::string>(program.handle, CL_PROGRAM_KERNEL_NAMES, "clGetProgramInfo");
     if (!is_identifier(name) || (';' + names + ';').find(';' + name + ';') == std::string::npos) {
         refuse(file.string(), " has no kernel called '", name, "'; it has '", names, '\'');
     }
@@ -108,7 +109,8 @@ cl::Program ProgramStore::load(const std::string& key, const std::string& option
     }
     cl_int status = CL_SUCCESS;
     const cl::Program program{context_, {handle_}, {*binary}, nullptr, &status};
-    const bool accepted = status == CL_SUCCESS && program.build(options.c_str()) == CL_SUCCESS;
+    const bool accepted =
+        status == CL_SUCCESS && program.build(handle_, options.c_str()) == CL_SUCCESS;
     return accepted ? program : cl::Program{};
 }
 
@@ -117,7 +119,7 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
     cl_int status = CL_SUCCESS;
     cl::Program program{context_, source, false, &status};
     check(status, "clCreateProgramWithSource");
-    status = program.build(options.c_str());
+    status = program.build(handle_, options.c_str());
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw BuildError{
             text(file, " does not compile for ", device_.name),
@@ -129,10 +131,13 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
 
 void ProgramStore::save(const std::string& key, const cl::Program& program) const {
     // Asking for the binary makes PoCL compile every kernel, so ask only when it will be kept.
+    // A caller's context may have other devices, whose binaries are empty.
     cl::Program::Binaries binaries;
-    if (disk_.enabled() && program.getInfo(CL_PROGRAM_BINARIES, &binaries) == CL_SUCCESS &&
-        binaries.size() == 1) {
-        disk_.store(key, binaries.front());
+    if (disk_.enabled() && program.getInfo(CL_PROGRAM_BINARIES, &binaries) == CL_SUCCESS) {
+        std::erase_if(binaries, [](const auto& binary) { return binary.empty(); });
+        if (binaries.size() == 1) {
+            disk_.store(key, binaries.front());
+        }
     }
 }
 

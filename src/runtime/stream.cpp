@@ -11,6 +11,10 @@ using detail::check;
 constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape",
                                              {"automatic", "general", "gpu", "cpu"}};
 
+/// A marker costs more than a launch's own event, so a stream that uses one event in a few makes
+/// all.
+constexpr int enough_dropped = 8;
+
 Shape resolve(Shape shape, const Device& device) {
     shapes.check(shape);
     const std::string from_environment = detail::environment("CLFRAME_SHAPE");
@@ -33,9 +37,14 @@ Shape parse_shape(std::string_view name) {
     return shapes.parse(name);
 }
 
-detail::StreamState::StreamState(const Context& owner, const StreamOptions& options)
+detail::StreamState::StreamState(const Context& owner, const StreamOptions& options,
+                                 cl::CommandQueue adopted)
     : context{owner}, shape{resolve(options.shape, owner.device())},
-      timed{options.timings && Access::state(owner).quirks.can_time} {
+      timed{options.timings && Access::state(owner).quirks.can_time}, queue{std::move(adopted)},
+      queue_is_shared{queue() != nullptr} {
+    if (queue_is_shared) {
+        return;
+    }
     const ContextState& state = Access::state(context);
     const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
     cl_int status = CL_SUCCESS;
@@ -56,6 +65,20 @@ void detail::StreamState::release_finished() {
     }
 }
 
+void detail::StreamState::close_latest() {
+    if (latest.use_count() > 1) {
+        latest->last();
+    }
+    if (latest) {
+        events_dropped = latest->was_used() ? 0 : std::min(events_dropped + 1, enough_dropped);
+        latest.reset();
+    }
+}
+
+bool detail::StreamState::may_skip_events() const {
+    return !timed && !queue_is_shared && events_dropped == enough_dropped;
+}
+
 Stream::Stream(const Context& context, const StreamOptions& options)
     : state_{std::make_shared<detail::StreamState>(context, options)} {}
 
@@ -68,16 +91,18 @@ Shape Stream::shape() const noexcept {
 }
 
 void Stream::wait(const Event& event) const {
-    auto* command = static_cast<cl_event>(Access::last_command(event));
-    if (command == nullptr) {
+    if (Access::state(event) == nullptr) {
         return;
     }
+    cl_event command = Access::state(event)->last();
     auto* owner =
         detail::query<cl_context>(cl::Event{command, true}, CL_EVENT_CONTEXT, "clGetEventInfo");
     if (owner != Access::state(context()).handle()) {
         event.wait();
         return;
     }
+    const std::lock_guard lock{state_->mutex};
+    state_->close_latest();
     check(clEnqueueBarrierWithWaitList(state_->queue(), 1, &command, nullptr),
           "clEnqueueBarrierWithWaitList");
 }

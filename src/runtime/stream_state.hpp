@@ -2,6 +2,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/event_state.hpp"
 #include "runtime/table_arena.hpp"
 
 #include <deque>
@@ -10,13 +11,21 @@
 namespace clframe::detail {
 
 struct StreamState {
-    StreamState(const Context& owner, const StreamOptions& options);
+    /// Makes a queue of its own if `adopted` is null.
+    StreamState(const Context& owner, const StreamOptions& options, cl::CommandQueue adopted = {});
     StreamState(const StreamState&) = delete;
     StreamState& operator=(const StreamState&) = delete;
     ~StreamState();
 
     /// Lets go of the memory whose commands have ended. The caller holds `mutex`.
     void release_finished();
+
+    /// Before anything is enqueued: marks the latest call if its Event still lives. The caller
+    /// holds `mutex`.
+    void close_latest();
+
+    /// Whether the next call's Event is unlikely to be used, so that it may end unmarked.
+    [[nodiscard]] bool may_skip_events() const;
 
     struct Held {
         cl::Event until;
@@ -34,6 +43,10 @@ struct StreamState {
     BufferPtr scratch;
     std::deque<Held> held;
     TableArena tables;
+    std::shared_ptr<EventState> latest;
+    int events_dropped = 0; ///< In a row, without having been used.
+    /// The caller has the queue too, and a marker could land behind commands of theirs.
+    bool queue_is_shared;
 };
 
 } // namespace clframe::detail

@@ -10,21 +10,21 @@ namespace clframe::detail {
 Submission::Submission(const Stream& stream)
     : stream_{Access::state(stream)}, lock_{stream_.mutex} {
     stream_.release_finished();
+    stream_.close_latest();
 }
 
 Submission::~Submission() {
-    if (last_() != nullptr) {
+    if (unfinished_) {
         stream_.queue.finish();
     }
 }
 
-void Submission::record(cl_int status, std::string_view call, cl::Event& command) {
-    check(status, call);
-    only_kernels_ = false;
-    keep(command);
-}
-
 void Submission::keep(cl::Event& command) {
+    unfinished_ = true;
+    ends_unmarked_ = command() == nullptr;
+    if (ends_unmarked_) {
+        return;
+    }
     if (first_() == nullptr) {
         first_ = std::move(last_);
     }
@@ -33,14 +33,13 @@ void Submission::keep(cl::Event& command) {
 
 void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global,
                          const cl::NDRange& local) {
-    const bool needs_event = may_be_last_ || last_() == nullptr;
+    const bool starts_timing = stream_.timed && !unfinished_;
+    const bool needs_event = starts_timing || (may_be_last_ && !stream_.may_skip_events());
     cl::Event command;
     const cl_int status = stream_.queue.enqueueNDRangeKernel(
         kernel.handle, cl::NullRange, global, local, nullptr, needs_event ? &command : nullptr);
     check(status, "clEnqueueNDRangeKernel");
-    if (needs_event) {
-        keep(command);
-    }
+    keep(command);
     kernel_ = kernel.name;
     ++Access::state(stream_.context).launches;
 }
@@ -48,18 +47,17 @@ void Submission::enqueue(const Kernel& kernel, const cl::NDRange& global,
 template <typename Byte>
 void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host) {
     constexpr bool to_device = std::is_const_v<Byte>;
-    const cl::CommandQueue& queue = stream_.queue;
-    cl::Event command;
     const auto linear = [&](std::size_t offset, std::size_t bytes, Byte* data) {
-        if constexpr (to_device) {
-            record(queue.enqueueWriteBuffer(buffer.handle, CL_FALSE, offset, bytes, data, nullptr,
-                                            &command),
-                   "clEnqueueWriteBuffer", command);
-        } else {
-            record(queue.enqueueReadBuffer(buffer.handle, CL_FALSE, offset, bytes, data, nullptr,
-                                           &command),
-                   "clEnqueueReadBuffer", command);
-        }
+        command(to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
+                [&](auto& queue, cl::Event* done) {
+                    if constexpr (to_device) {
+                        return queue.enqueueWriteBuffer(buffer.handle, CL_FALSE, offset, bytes,
+                                                        data, nullptr, done);
+                    } else {
+                        return queue.enqueueReadBuffer(buffer.handle, CL_FALSE, offset, bytes, data,
+                                                       nullptr, done);
+                    }
+                });
     };
     if (rows.is_contiguous()) {
         linear(rows.buffer_offset_bytes, rows.row_bytes * rows.rows, host);
@@ -72,17 +70,18 @@ void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* h
     const std::size_t together = fits ? rows.rows : rows.rows - 1;
     const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes, 0, 0};
     const std::array<std::size_t, 3> region{rows.row_bytes, together, 1};
-    if constexpr (to_device) {
-        record(queue.enqueueWriteBufferRect(buffer.handle, CL_FALSE, origin, {}, region,
-                                            rows.buffer_pitch_bytes, 0, rows.host_pitch_bytes, 0,
-                                            host, nullptr, &command),
-               "clEnqueueWriteBufferRect", command);
-    } else {
-        record(queue.enqueueReadBufferRect(buffer.handle, CL_FALSE, origin, {}, region,
-                                           rows.buffer_pitch_bytes, 0, rows.host_pitch_bytes, 0,
-                                           host, nullptr, &command),
-               "clEnqueueReadBufferRect", command);
-    }
+    command(to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect",
+            [&](auto& queue, cl::Event* done) {
+                if constexpr (to_device) {
+                    return queue.enqueueWriteBufferRect(
+                        buffer.handle, CL_FALSE, origin, {}, region, rows.buffer_pitch_bytes, 0,
+                        rows.host_pitch_bytes, 0, host, nullptr, done);
+                } else {
+                    return queue.enqueueReadBufferRect(
+                        buffer.handle, CL_FALSE, origin, {}, region, rows.buffer_pitch_bytes, 0,
+                        rows.host_pitch_bytes, 0, host, nullptr, done);
+                }
+            });
     if (!fits) {
         linear(rows.buffer_offset_bytes + together * rows.buffer_pitch_bytes, rows.row_bytes,
                host + together * rows.host_pitch_bytes);
@@ -98,9 +97,9 @@ void Submission::read(const Buffer& buffer, const RowTransfer& rows, std::byte* 
 }
 
 void Submission::mark() {
-    cl::Event command;
-    record(stream_.queue.enqueueMarkerWithWaitList(nullptr, &command),
-           "clEnqueueMarkerWithWaitList", command);
+    command("clEnqueueMarkerWithWaitList", [](auto& queue, cl::Event* done) {
+        return queue.enqueueMarkerWithWaitList(nullptr, done);
+    });
 }
 
 const Buffer& Submission::scratch(std::size_t size_bytes) {
@@ -131,9 +130,15 @@ Event Submission::finish() {
     if (!only_kernels_ || Access::state(stream_.context).quirks.needs_flush) {
         check(stream_.queue.flush(), "clFlush");
     }
-    const bool timed = stream_.timed && last_() != nullptr;
-    return Access::event(std::exchange(first_(), nullptr), std::exchange(last_(), nullptr), kernel_,
-                         timed);
+    if (!unfinished_) {
+        return {};
+    }
+    stream_.latest = ends_unmarked_
+                         ? std::make_shared<EventState>(stream_.queue, kernel_)
+                         : std::make_shared<EventState>(std::move(first_), std::move(last_),
+                                                        kernel_, stream_.timed);
+    unfinished_ = false;
+    return Access::event(stream_.latest);
 }
 
 } // namespace clframe::detail

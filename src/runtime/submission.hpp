@@ -97,6 +97,15 @@ public:
     void write(const Buffer& buffer, const RowTransfer& rows, const std::byte* host);
     void read(const Buffer& buffer, const RowTransfer& rows, std::byte* host);
 
+    /// Any command but a launch. `enqueue(queue, event)` returns the status of `call`.
+    template <typename Enqueue>
+    void command(std::string_view call, const Enqueue& enqueue) {
+        cl::Event done;
+        check(enqueue(stream_.queue, &done), call);
+        only_kernels_ = false;
+        keep(done);
+    }
+
     /// A command that does nothing, for an event that follows all earlier work.
     void mark();
 
@@ -120,7 +129,7 @@ private:
     void enqueue(const Kernel& kernel, const cl::NDRange& global, const cl::NDRange& local);
     template <typename Byte>
     void transfer(const Buffer& buffer, const RowTransfer& rows, Byte* host);
-    void record(cl_int status, std::string_view call, cl::Event& command);
+    /// `command` is null for a launch without an event.
     void keep(cl::Event& command);
 
     StreamState& stream_;
@@ -128,6 +137,8 @@ private:
     cl::Event first_;
     cl::Event last_;
     std::string_view kernel_;
+    bool unfinished_ = false; ///< There are commands, and no Event for them yet.
+    bool ends_unmarked_ = false;
     bool may_be_last_ = true;
     bool only_kernels_ = true;
 };

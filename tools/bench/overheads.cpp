@@ -126,24 +126,26 @@ Row run_host_cost(const Context& context, const Case& work, const Settings& sett
     const Frame source{context, work.source};
     const Frame destination{context, work.destination};
     upload(stream, noise(work.source), source);
-    const auto repeated = [&](const auto& call) {
+    const Stream own{context, {.timings = false}};
+    cl_command_queue queue = opencl::native(own);
+    const auto repeated = [&](const Stream& used, const auto& call) {
         const auto pass = [&call] {
             for (int i = 0; i < calls; ++i) {
                 call();
             }
         };
-        return Contender{pass, calls, [&stream] { stream.finish(); }};
+        return Contender{pass, calls, [&used] { used.finish(); }};
     };
 
     const KernelHandle kernel = empty_kernel(source, destination);
     const auto bare = [&] {
         const std::size_t one = 1;
-        check_call(clEnqueueNDRangeKernel(opencl::native(stream), kernel.get(), 1, nullptr, &one,
-                                          &one, 0, nullptr, nullptr),
+        check_call(clEnqueueNDRangeKernel(queue, kernel.get(), 1, nullptr, &one, &one, 0, nullptr,
+                                          nullptr),
                    "clEnqueueNDRangeKernel");
     };
     const auto ours = [&] { return resize(stream, source, destination, work.filter); };
-    const auto times = measure({repeated(ours), repeated(bare)}, settings.seconds);
+    const auto times = measure({repeated(stream, ours), repeated(own, bare)}, settings.seconds);
     return {work.name, std::string{ours().kernel()}, 0, times[0], {{"bare enqueue", "", times[1]}}};
 }
 

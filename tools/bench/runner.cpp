@@ -119,17 +119,18 @@ Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule
     const auto destinations = make_frames(stream, work, schedule, zeros(work.destination));
     const auto step = static_cast<std::size_t>(work.calls == Calls::span ? schedule.batch : 1);
     const auto pass = [=, &row] {
-        Event last;
+        std::string_view kernel;
         for (int round = 0; round < schedule.rounds; ++round) {
             for (std::size_t i = 0; i < sources.size(); i += step) {
-                last = work.calls == Calls::span
-                           ? run(work, stream, std::span{sources}.subspan(i, step),
-                                 std::span{destinations}.subspan(i, step))
-                           : run(work, stream, sources[i], extras[i], destinations[i]);
+                const Event done = work.calls == Calls::span
+                                       ? run(work, stream, std::span{sources}.subspan(i, step),
+                                             std::span{destinations}.subspan(i, step))
+                                       : run(work, stream, sources[i], extras[i], destinations[i]);
+                kernel = done.kernel();
             }
         }
         stream.finish();
-        row.kernel = last.kernel();
+        row.kernel = kernel;
     };
 
     // The tests hold the general kernels to the formula; here they vouch for the tuned ones.

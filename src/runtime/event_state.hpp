@@ -1,0 +1,45 @@
+#pragma once
+
+#include "runtime/opencl.hpp"
+
+#include <atomic>
+#include <mutex>
+#include <string_view>
+
+namespace clframe::detail {
+
+/// What the copies of an Event share.
+///
+/// A driver's event adds half to the cost of a launch on NVIDIA, and most are never looked at. So a
+/// call may end *unmarked*, with no event of the driver's. A marker is then enqueued as soon as the
+/// Event is used, or its stream has more work while the Event still lives.
+class EventState {
+public:
+    /// `first` is null if there is only one command.
+    EventState(cl::Event first, cl::Event last, std::string_view kernel, bool timed)
+        : first_{std::move(first)}, last_{std::move(last)}, kernel_{kernel}, timed_{timed} {}
+
+    EventState(cl::CommandQueue unmarked, std::string_view kernel)
+        : unmarked_{std::move(unmarked)}, kernel_{kernel} {}
+
+    /// The event that ends the call.
+    cl_event last();
+
+    /// For a timed call.
+    [[nodiscard]] cl_event first() const { return first_() != nullptr ? first_() : last_(); }
+
+    [[nodiscard]] bool was_used() const { return used_; }
+    [[nodiscard]] std::string_view kernel() const { return kernel_; }
+    [[nodiscard]] bool timed() const { return timed_; }
+
+private:
+    std::mutex marking_;
+    cl::CommandQueue unmarked_;
+    cl::Event first_;
+    cl::Event last_;
+    std::atomic<bool> used_{false};
+    std::string_view kernel_;
+    bool timed_ = false;
+};
+
+} // namespace clframe::detail
