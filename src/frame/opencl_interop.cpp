@@ -131,7 +131,7 @@ cl_command_queue native(const Stream& stream) {
     StreamState& state = Access::state(stream);
     const std::lock_guard lock{state.mutex};
     state.close_latest();
-    state.queue_is_shared = true;
+    state.caller_has_queue = true;
     return state.queue();
 }
 

@@ -50,10 +50,8 @@ class PinnedMemory {
 public:
     PinnedMemory(const Context& context, std::size_t size_bytes)
         : buffer_{create(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size_bytes, nullptr)} {
-        const ContextState& state = Access::state(context);
+        queue_ = Access::state(context).create_queue(false);
         cl_int status = CL_SUCCESS;
-        queue_ = cl::CommandQueue{state.handle, state.device_handle, 0, &status};
-        check(status, "clCreateCommandQueue");
         data_ = queue_.enqueueMapBuffer(buffer_.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                         size_bytes, nullptr, nullptr, &status);
         check(status, "clEnqueueMapBuffer");

@@ -37,6 +37,14 @@ detail::ContextState::ContextState(Device chosen, const ContextOptions& options,
                                                                                   quirks.prelude,
                                                                                   options} {}
 
+cl::CommandQueue detail::ContextState::create_queue(bool timed) const {
+    const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+    cl_int status = CL_SUCCESS;
+    cl::CommandQueue queue{clCreateCommandQueue(handle(), device_handle(), properties, &status)};
+    check(status, "clCreateCommandQueue");
+    return queue;
+}
+
 Context::Context(const ContextOptions& options) : Context{select_device(), options} {}
 
 Context::Context(std::string_view selector, const ContextOptions& options)

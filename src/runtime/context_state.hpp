@@ -12,6 +12,8 @@ struct ContextState {
     /// Makes an OpenCL context of its own if `adopted` is null.
     ContextState(Device chosen, const ContextOptions& options, const cl::Context& adopted = {});
 
+    [[nodiscard]] cl::CommandQueue create_queue(bool timed) const;
+
     /// The context's one object of a type that the runtime does not know, such as a plan cache. It
     /// must not hold a Context, which would then never be freed.
     template <typename Attachment>

@@ -38,13 +38,13 @@ void CL_CALLBACK on_event(cl_event /*event*/, cl_int status, void* data) {
 cl_event detail::EventState::last() {
     const std::lock_guard lock{marking_};
     used_ = true;
-    if (unmarked_() != nullptr) {
+    if (unmarked_) {
         if (last_() == nullptr) {
-            check(unmarked_.enqueueMarkerWithWaitList(nullptr, &last_),
+            check(unmarked_->enqueueMarkerWithWaitList(nullptr, &last_),
                   "clEnqueueMarkerWithWaitList");
         }
-        check(unmarked_.flush(), "clFlush");
-        unmarked_ = cl::CommandQueue{};
+        check(unmarked_->flush(), "clFlush");
+        unmarked_.reset();
     }
     return last_();
 }

@@ -3,10 +3,14 @@
 #include "runtime/opencl.hpp"
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <string_view>
 
 namespace clframe::detail {
+
+/// Releasing a copy of the handle itself would flush the queue.
+using SharedQueue = std::shared_ptr<const cl::CommandQueue>;
 
 /// What the copies of an Event share.
 ///
@@ -19,7 +23,7 @@ public:
     EventState(cl::Event first, cl::Event last, std::string_view kernel, bool timed)
         : first_{std::move(first)}, last_{std::move(last)}, kernel_{kernel}, timed_{timed} {}
 
-    EventState(cl::CommandQueue unmarked, std::string_view kernel)
+    EventState(SharedQueue unmarked, std::string_view kernel)
         : unmarked_{std::move(unmarked)}, kernel_{kernel} {}
 
     /// The event that ends the call.
@@ -34,7 +38,7 @@ public:
 
 private:
     std::mutex marking_;
-    cl::CommandQueue unmarked_;
+    SharedQueue unmarked_;
     cl::Event first_;
     cl::Event last_;
     std::atomic<bool> used_{false};

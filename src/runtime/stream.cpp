@@ -38,19 +38,12 @@ Shape parse_shape(std::string_view name) {
 }
 
 detail::StreamState::StreamState(const Context& owner, const StreamOptions& options,
-                                 cl::CommandQueue adopted)
+                                 const cl::CommandQueue& adopted)
     : context{owner}, shape{resolve(options.shape, owner.device())},
-      timed{options.timings && Access::state(owner).quirks.can_time}, queue{std::move(adopted)},
-      queue_is_shared{queue() != nullptr} {
-    if (queue_is_shared) {
-        return;
-    }
-    const ContextState& state = Access::state(context);
-    const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
-    cl_int status = CL_SUCCESS;
-    queue = cl::CommandQueue{state.handle, state.device_handle, properties, &status};
-    check(status, "clCreateCommandQueue");
-}
+      timed{options.timings && Access::state(owner).quirks.can_time},
+      shared_queue{std::make_shared<cl::CommandQueue>(
+          adopted() != nullptr ? adopted : Access::state(owner).create_queue(timed))},
+      queue{*shared_queue}, caller_has_queue{adopted() != nullptr} {}
 
 detail::StreamState::~StreamState() {
     queue.finish();
@@ -76,7 +69,7 @@ void detail::StreamState::close_latest() {
 }
 
 bool detail::StreamState::may_skip_events() const {
-    return !timed && !queue_is_shared && events_dropped == enough_dropped;
+    return !timed && !caller_has_queue && events_dropped == enough_dropped;
 }
 
 Stream::Stream(const Context& context, const StreamOptions& options)

@@ -12,7 +12,8 @@ namespace clframe::detail {
 
 struct StreamState {
     /// Makes a queue of its own if `adopted` is null.
-    StreamState(const Context& owner, const StreamOptions& options, cl::CommandQueue adopted = {});
+    StreamState(const Context& owner, const StreamOptions& options,
+                const cl::CommandQueue& adopted = {});
     StreamState(const StreamState&) = delete;
     StreamState& operator=(const StreamState&) = delete;
     ~StreamState();
@@ -35,7 +36,8 @@ struct StreamState {
     Context context;
     Shape shape;
     bool timed;
-    cl::CommandQueue queue;
+    SharedQueue shared_queue;
+    const cl::CommandQueue& queue;
 
     /// Keeps one call's commands together, and guards the members below.
     std::mutex mutex;
@@ -46,7 +48,7 @@ struct StreamState {
     std::shared_ptr<EventState> latest;
     int events_dropped = 0; ///< In a row, without having been used.
     /// The caller has the queue too, and a marker could land behind commands of theirs.
-    bool queue_is_shared;
+    bool caller_has_queue;
 };
 
 } // namespace clframe::detail

@@ -134,7 +134,7 @@ Event Submission::finish() {
         return {};
     }
     stream_.latest = ends_unmarked_
-                         ? std::make_shared<EventState>(stream_.queue, kernel_)
+                         ? std::make_shared<EventState>(stream_.shared_queue, kernel_)
                          : std::make_shared<EventState>(std::move(first_), std::move(last_),
                                                         kernel_, stream_.timed);
     unfinished_ = false;
