@@ -82,13 +82,11 @@ INLINE void fetch_line(__global const uchar* at) {
 #endif
 }
 
-/// These two take any address.
+/// These two take any address. A sample is 1, 2 or 4 bytes.
 INLINE uint load_bytes(__global const uchar* at, int bytes) {
-    uint value = 0;
-    for (int i = 0; i < bytes; ++i) {
-        value |= (uint)at[i] << (8 * i);
-    }
-    return value;
+    uint value = at[0];
+    value |= bytes > 1 ? (uint)at[1] << 8 : 0;
+    return value | (bytes > 2 ? (uint)at[2] << 16 | (uint)at[3] << 24 : 0);
 }
 
 INLINE void store_bytes(__global uchar* at, uint value, int bytes) {

@@ -3,6 +3,8 @@
 #ifndef CLFRAME_PRELUDE_H
 #define CLFRAME_PRELUDE_H
 
+#include "quirks.h"
+
 // A fused multiply-add rounds differently, so it happens only where the source says fma().
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -26,10 +28,8 @@
 #endif
 
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
-/// They are not static, or the optimiser would move the kernel's local arrays into them, which
-/// crashes PoCL 3.1.
 #if NATIVE_CLANG
-#define STEP __attribute__((noinline))
+#define STEP OUT_OF_LINE
 #else
 #define STEP INLINE
 #endif

@@ -134,8 +134,7 @@ INLINE int weigh_input(int job, int input, Window windows[FEEDS], int x, int y) 
 
 INLINE void write_row(int job, int plane, Place* cell, int y, const float* values) {
     const int count = cell_row_bytes(job, plane) / 4;
-    // LLVM 15 vectorises this loop wrongly if the array starts undefined.
-    uint words[MOST_CELL_WORDS] = {0};
+    uint words[MOST_CELL_WORDS] = NOT_UNDEFINED;
     UNROLL_ON_GPU
     for (int word = 0; word < MOST_CELL_WORDS; ++word) {
         if (word < count) {

@@ -17,15 +17,37 @@ endforeach()
 add_executable(helper-statics-shared helpers/statics_main.cpp)
 target_link_libraries(helper-statics-shared PRIVATE helper-statics-library)
 
+# An OpenCL layer that fails calls, and a program that runs jobs under it.
+add_library(fault-layer SHARED faults/layer.cpp)
+add_executable(helper-faults faults/every_call.cpp)
+set_target_properties(fault-layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(fault-layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(helper-faults PRIVATE clframe fault-layer OpenCL::OpenCL)
+clframe_strict(fault-layer)
+clframe_strict(helper-faults)
+
+# Some tests reach into the library, which a shared one does not allow.
+add_library(clframe-insides INTERFACE)
+target_include_directories(clframe-insides INTERFACE
+  . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR})
+target_link_libraries(clframe-insides INTERFACE OpenCL::OpenCL Threads::Threads)
+if(BUILD_SHARED_LIBS)
+  target_sources(clframe-insides INTERFACE $<TARGET_OBJECTS:clframe>)
+  target_include_directories(clframe-insides INTERFACE ${PROJECT_SOURCE_DIR}/include)
+  target_compile_features(clframe-insides INTERFACE cxx_std_20)
+else()
+  target_link_libraries(clframe-insides INTERFACE clframe)
+endif()
+
+add_subdirectory(fuzz)
+
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
 file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
 add_executable(clframe-tests ${test_cases} ${test_support} ../tools/info/selftest_cases.cpp)
 clframe_strict(clframe-tests)
-target_include_directories(clframe-tests PRIVATE
-  . ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR})
 target_link_libraries(clframe-tests PRIVATE
-  clframe Catch2::Catch2 JPEG::JPEG OpenCL::OpenCL PNG::PNG Threads::Threads
-  $<TARGET_NAME_IF_EXISTS:peer::zimg>)
+  clframe-insides Catch2::Catch2 JPEG::JPEG PNG::PNG $<TARGET_NAME_IF_EXISTS:peer::zimg>
+  $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>)
 # Catch2 3 may have been built as C++14, without the printers for these types.
 target_compile_definitions(clframe-tests PRIVATE
   CATCH_CONFIG_NO_CPP17_STRING_VIEW CATCH_CONFIG_NO_CPP17_BYTE)
@@ -37,3 +59,7 @@ catch_discover_tests(clframe-tests PROPERTIES
   ENVIRONMENT CLFRAME_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache
   SKIP_REGULAR_EXPRESSION "TEST SKIPPED"
   TIMEOUT 600)
+
+# Here for the linters; tools/check-packages builds it as a user would.
+add_library(package-consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)
+target_link_libraries(package-consumer PRIVATE clframe)

@@ -16,10 +16,13 @@ endfunction()
 function(clframe_tool target name)
   add_executable(${target} ${ARGN})
   clframe_tool_settings(${target})
-  file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME ${name} INSTALL_RPATH $ORIGIN/${to_libraries})
-  install(TARGETS ${target})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name})
+  if(CLFRAME_INSTALL)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES
+      INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_libraries})
+    install(TARGETS ${target})
+  endif()
 endfunction()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

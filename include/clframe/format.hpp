@@ -11,12 +11,12 @@ namespace clframe {
 /// How samples lie in memory. Picture formats have FFmpeg's names and layouts.
 enum class Format {
     // clang-format off
-    gray, gray10le, gray12le, gray16le,
+    gray, gray9le, gray10le, gray12le, gray14le, gray16le,
     gray10msble, ///< The luma plane of `p010le`: 10 bits at the top of each word.
     nv12, nv21, nv16, nv24, p010le, p016le, p210le,
-    yuv420p, yuv420p10le, yuv420p12le, yuv420p16le,
-    yuv422p, yuv422p10le, yuv422p12le, yuv422p16le,
-    yuv444p, yuv444p10le, yuv444p12le, yuv444p16le,
+    yuv420p, yuv420p9le, yuv420p10le, yuv420p12le, yuv420p14le, yuv420p16le,
+    yuv422p, yuv422p9le, yuv422p10le, yuv422p12le, yuv422p14le, yuv422p16le,
+    yuv444p, yuv444p9le, yuv444p10le, yuv444p12le, yuv444p14le, yuv444p16le,
     yuyv422, uyvy422,
     rgb24, bgr24, rgba, bgra, rgb0, bgr0, rgb48le, rgba64le, gbrp,
     // Plain arrays of 1 to 4 interleaved channels, which carry no colour meaning.

@@ -34,7 +34,8 @@ public:
     Mapping(const Mapping&) = delete;
     Mapping& operator=(const Mapping&) = delete;
 
-    /// Hands the storage back; later work on the stream sees what the host wrote.
+    /// Hands the storage back; later work on the stream sees what the host wrote. If the driver
+    /// fails at that, the stream's next call throws.
     ~Mapping();
 
     /// Valid while the mapping lives. For a borrowed frame this is the borrowed memory.
@@ -46,7 +47,8 @@ private:
         void* data;
     };
 
-    void release() noexcept;
+    /// Returns the OpenCL status.
+    int unmap() noexcept;
 
     Stream stream_;
     Frame frame_;

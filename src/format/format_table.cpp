@@ -20,9 +20,11 @@ struct Depth {
 };
 
 constexpr Depth bits8{Type::u8, 8};
+constexpr Depth bits9{Type::u16, 9};
 constexpr Depth bits10{Type::u16, 10};
 constexpr Depth bits10_high{Type::u16, 10, 6};
 constexpr Depth bits12{Type::u16, 12};
+constexpr Depth bits14{Type::u16, 14};
 constexpr Depth bits16{Type::u16, 16};
 constexpr Depth signed8{Type::s8, 8};
 constexpr Depth signed16{Type::s16, 16};
@@ -80,8 +82,10 @@ constexpr FormatInfo plain(Format format, std::string_view name, Depth depth) {
 // clang-format off
 constexpr std::array table{
     luma(gray, "gray", bits8),
+    luma(gray9le, "gray9le", bits9),
     luma(gray10le, "gray10le", bits10),
     luma(gray12le, "gray12le", bits12),
+    luma(gray14le, "gray14le", bits14),
     luma(gray16le, "gray16le", bits16),
     luma(gray10msble, "gray10msble", bits10_high),
     semi_planar(nv12, "nv12", bits8, 2, 2),
@@ -92,16 +96,22 @@ constexpr std::array table{
     semi_planar(p016le, "p016le", bits16, 2, 2),
     semi_planar(p210le, "p210le", bits10_high, 2, 1),
     planar(yuv420p, "yuv420p", bits8, 2, 2),
+    planar(yuv420p9le, "yuv420p9le", bits9, 2, 2),
     planar(yuv420p10le, "yuv420p10le", bits10, 2, 2),
     planar(yuv420p12le, "yuv420p12le", bits12, 2, 2),
+    planar(yuv420p14le, "yuv420p14le", bits14, 2, 2),
     planar(yuv420p16le, "yuv420p16le", bits16, 2, 2),
     planar(yuv422p, "yuv422p", bits8, 2, 1),
+    planar(yuv422p9le, "yuv422p9le", bits9, 2, 1),
     planar(yuv422p10le, "yuv422p10le", bits10, 2, 1),
     planar(yuv422p12le, "yuv422p12le", bits12, 2, 1),
+    planar(yuv422p14le, "yuv422p14le", bits14, 2, 1),
     planar(yuv422p16le, "yuv422p16le", bits16, 2, 1),
     planar(yuv444p, "yuv444p", bits8, 1, 1),
+    planar(yuv444p9le, "yuv444p9le", bits9, 1, 1),
     planar(yuv444p10le, "yuv444p10le", bits10, 1, 1),
     planar(yuv444p12le, "yuv444p12le", bits12, 1, 1),
+    planar(yuv444p14le, "yuv444p14le", bits14, 1, 1),
     planar(yuv444p16le, "yuv444p16le", bits16, 1, 1),
     row(yuyv422, "yuyv422", Family::yuv, bits8, {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}}),
     row(uyvy422, "uyvy422", Family::yuv, bits8, {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}}),

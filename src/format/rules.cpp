@@ -11,6 +11,8 @@ namespace {
 
 using detail::refuse;
 
+static_assert(sizeof(std::size_t) >= 8, "the sizes of frames need a 64-bit host");
+
 /// Kernels hold a pitch in an `int`.
 constexpr std::size_t max_pitch_bytes = std::numeric_limits<std::int32_t>::max();
 /// Keeps the extent of max_count pictures within 63 bits.
@@ -132,6 +134,15 @@ void check_counts(const FrameDesc& source, const FrameDesc& destination) {
     if (source.count != destination.count) {
         refuse("the source has ", source.count, " picture(s) and the destination ",
                destination.count);
+    }
+}
+
+void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::string_view role,
+                     bool may_be_single) {
+    if (read.width != destination.width || read.height != destination.height ||
+        (read.count != destination.count && !(may_be_single && read.count == 1))) {
+        refuse("the ", role, " is ", to_string(read), " and the destination ",
+               to_string(destination), "; they need the same size and count");
     }
 }
 

@@ -29,6 +29,11 @@ void check_same_color(const FrameDesc& source, const FrameDesc& destination,
 
 void check_counts(const FrameDesc& source, const FrameDesc& destination);
 
+/// For what is read beside each destination sample, which `role` names. One picture serves any
+/// count if `may_be_single`.
+void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::string_view role,
+                     bool may_be_single);
+
 /// The same bytes mean the same pictures under both descriptions.
 void check_same_pictures(const FrameDesc& source, const FrameDesc& destination);
 

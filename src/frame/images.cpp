@@ -14,7 +14,7 @@ void copy_plane(Submission& submission, const FramePlane& plane, PlaneSize size,
     const std::size_t offset = plane.layout.offset_bytes;
     const std::size_t pitch = plane.layout.pitch_bytes;
     const std::size_t rows = to_size(size.rows);
-    const bool narrower = size.row_bytes != pitch;
+    const bool narrower = size.row_bytes != pitch && rows > 1;
     const cl::Buffer& packed =
         narrower ? submission.scratch(size.row_bytes * rows).handle : buffer.handle;
     const std::size_t packed_at = narrower ? 0 : offset;
@@ -50,8 +50,14 @@ void copy_plane(Submission& submission, const FramePlane& plane, PlaneSize size,
 
 void copy_planes(Submission& submission, const Frame& frame, bool to_images) {
     for (std::size_t plane = 0; has_images(frame) && plane < plane_count(frame.desc()); ++plane) {
-        copy_plane(submission, Access::planes(frame)[plane], plane_size(frame.desc(), plane),
-                   to_images);
+        FramePlane rest = Access::planes(frame)[plane];
+        const PlaneSize size = plane_size(frame.desc(), plane);
+        const bool at_once =
+            submission.copies_rectangles() || size.row_bytes == rest.layout.pitch_bytes;
+        for (int row = 0; row < (at_once ? 1 : size.rows); ++row) {
+            copy_plane(submission, rest, {size.row_bytes, at_once ? size.rows : 1}, to_images);
+            rest.layout.offset_bytes += rest.layout.pitch_bytes;
+        }
     }
 }
 

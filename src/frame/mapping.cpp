@@ -45,7 +45,7 @@ Mapping::Mapping(const Stream& stream, const Frame& frame)
             buffer.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, begin, end - begin, nullptr,
             nullptr, &status);
         if (status != CL_SUCCESS) {
-            release();
+            unmap();
             throw_driver_error(status, "clEnqueueMapBuffer");
         }
         regions_.push_back({&buffer, data});
@@ -61,27 +61,34 @@ Mapping::Mapping(const Stream& stream, const Frame& frame)
 }
 
 Mapping::~Mapping() {
-    release();
     try {
+        check(unmap(), "clEnqueueUnmapMemObject");
         if (has_images(frame_)) {
-            // Left unfinished, a submission waits.
             Submission submission{stream_};
             store_images(submission, frame_);
+            submission.finish().wait();
         }
-    } catch (const std::exception&) {
-        // As with a failed unmap, a destructor has nobody to tell.
+    } catch (...) {
+        StreamState& stream = Access::state(stream_);
+        const std::lock_guard lock{stream.mutex};
+        stream.failure = std::current_exception();
     }
 }
 
-void Mapping::release() noexcept {
-    // Waiting lets the caller free borrowed memory next, or use the frame on another stream.
+int Mapping::unmap() noexcept {
+    const cl::CommandQueue& queue = Access::state(stream_).queue;
+    cl_int failure = CL_SUCCESS;
     for (const Region& region : regions_) {
         cl::Event unmapped;
-        if (Access::state(stream_).queue.enqueueUnmapMemObject(region.buffer->handle, region.data,
-                                                               nullptr, &unmapped) == CL_SUCCESS) {
-            unmapped.wait();
+        const cl_int status =
+            queue.enqueueUnmapMemObject(region.buffer->handle, region.data, nullptr, &unmapped);
+        // Waiting lets the caller free borrowed memory next, or use the frame on another stream.
+        if (status != CL_SUCCESS || unmapped.wait() != CL_SUCCESS) {
+            const cl_int waited = queue.finish();
+            failure = status != CL_SUCCESS ? status : std::min(failure, waited);
         }
     }
+    return failure;
 }
 
 } // namespace clframe

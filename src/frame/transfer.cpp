@@ -6,6 +6,8 @@
 #include "frame/placement.hpp"
 #include "runtime/submission.hpp"
 
+#include <clframe/error.hpp>
+
 #include <algorithm>
 #include <cstring>
 
@@ -107,7 +109,13 @@ Event transfer(const Stream& stream, const View& host, const Frame& frame) {
         done = submission.finish();
     }
     if (!host.pinned) {
-        done.wait();
+        try {
+            done.wait();
+        } catch (const DriverError&) {
+            // The caller may free the memory next, and a wait can fail before the copy has ended.
+            Access::state(stream).queue.finish();
+            throw;
+        }
     }
     return done;
 }

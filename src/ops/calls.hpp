@@ -77,6 +77,8 @@ inline Result downloaded(const Stream& stream, const Frame& frame, const Event& 
 template <typename Operation>
 Result run_blocking(const Context& context, const ConstHostView& source,
                     const FrameDesc& destination, const Operation& operation) {
+    check_host_view(source);
+    check_allocation(context, std::max(source.desc.packed_bytes(), destination.packed_bytes()));
     const Stream stream{context};
     const Frame output{context, destination};
     return downloaded(stream, output, operation(stream, uploaded(stream, source), output));

@@ -41,6 +41,8 @@ Event fill(const Stream& stream, std::span<const Frame> destinations, const Colo
 }
 
 Result fill(const Context& context, const FrameDesc& destination, const Color& color) {
+    validate(destination);
+    (void)plan_fill(destination, color);
     const Stream stream{context};
     const Frame frame{context, destination};
     return downloaded(stream, frame, fill(stream, frame, color));

@@ -41,6 +41,8 @@ Event invert(const Stream& stream, std::span<const Frame> sources,
 }
 
 Result invert(const Context& context, const ConstHostView& source) {
+    check_host_view(source);
+    (void)plan_invert(source.desc);
     const Stream stream{context};
     const Frame frame = uploaded(stream, source);
     return downloaded(stream, frame, invert(stream, frame));

@@ -25,7 +25,10 @@ Alignment source_alignment(const Frame& source) {
 
 ShapeRequest shape_request(const Stream& stream, Alignment alignment) {
     const Device& device = stream.context().device();
-    return {stream.shape(), alignment, device.local_memory_bytes, device.max_work_group_size};
+    const bool too_long =
+        stream.shape() == Shape::cpu && !Access::state(stream.context()).quirks.runs_long_loops;
+    return {too_long ? Shape::gpu : stream.shape(), alignment, device.local_memory_bytes,
+            device.max_work_group_size};
 }
 
 GeneralSizes::GeneralSizes(const ResizePlan& plan)

@@ -5,10 +5,24 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace clframe::detail {
+namespace {
+
+/// Whether a band of the CPU shape could be more than Quirks::runs_long_loops allows.
+bool is_large(const Frame* frame) {
+    constexpr std::size_t most_bytes = 16384;
+    return frame != nullptr && frame->desc().with_count(1).packed_bytes() > most_bytes;
+}
+
+} // namespace
 
 RowShape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames) {
-    if (stream.shape() != Shape::gpu) {
+    const bool too_long = stream.shape() == Shape::cpu &&
+                          !Access::state(stream.context()).quirks.runs_long_loops &&
+                          std::ranges::any_of(frames, is_large);
+    if (stream.shape() != Shape::gpu && !too_long) {
         return {stream.shape()};
     }
     RowShape shape{Shape::gpu, true};

@@ -80,6 +80,7 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     check_tensor_options(destination, options);
     check_counts(source.desc, storage.with_count(destination.count));
 
+    check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
     const Stream stream{context};
     const Tensor tensor{context, destination};
     TensorCall call = to_tensor(stream, uploaded(stream, source), tensor, options);

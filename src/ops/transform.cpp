@@ -17,6 +17,11 @@ void check_span_mask(std::span<const Frame> destinations, const TransformOptions
 
 Result transform_pictures(const Context& context, const ConstHostView& a, const ConstHostView* b,
                           const FrameDesc& destination, const TransformOptions& options) {
+    check_same_size(a.desc, destination, "source", false);
+    if (b != nullptr) {
+        check_host_view(*b);
+        check_same_size(b->desc, destination, "second source", true);
+    }
     const int channels = format_info(a.desc.format).component_count;
     if (options.mask && channels != 1 &&
         channels < format_info(destination.format).component_count) {

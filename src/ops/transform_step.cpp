@@ -15,23 +15,11 @@ namespace {
 
 constexpr RowKernel kernel{"transform.cl", "transform_general", "transform_gpu", "transform_cpu"};
 
-/// `role` is a frame that the kernel reads beside each destination sample.
-void check_beside(const Stream& stream, const Frame& frame, const Frame& destination,
-                  std::string_view role, bool may_be_single) {
-    check_readable(stream, frame, role);
-    const FrameDesc& has = frame.desc();
-    const FrameDesc& needs = destination.desc();
-    if (has.width != needs.width || has.height != needs.height ||
-        (has.count != needs.count && !(may_be_single && has.count == 1))) {
-        refuse("the ", role, " is ", to_string(has), " and the destination ", to_string(needs),
-               "; they need the same size and count");
-    }
-}
-
 void check_source(const Stream& stream, const Frame& source, const Frame& destination,
                   bool is_second, const Function& function) {
     const std::string_view role = is_second ? "second source" : "source";
-    check_beside(stream, source, destination, role, is_second);
+    check_readable(stream, source, role);
+    check_same_size(source.desc(), destination.desc(), role, is_second);
     check_apart_or_same(source, destination);
     const FormatInfo& info = format_info(source.desc().format);
     if (info.family == Family::yuv) {
@@ -49,7 +37,8 @@ void check_mask(const Stream& stream, const Frame& mask, const Frame& destinatio
     if (mask.desc().format != Format::gray && mask.desc().format != Format::u8x1) {
         refuse("the mask is ", to_string(mask.desc().format), ", not gray or u8x1");
     }
-    check_beside(stream, mask, destination, "mask", true);
+    check_readable(stream, mask, "mask");
+    check_same_size(mask.desc(), destination.desc(), "mask", true);
     check_readable(stream, destination, "masked destination");
     if (overlap(mask, destination) && !same_pixels(mask, destination)) {
         refuse("the mask and the destination overlap");

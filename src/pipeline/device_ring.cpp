@@ -32,7 +32,9 @@ DeviceRing::DeviceRing(const Context& context, std::size_t index, const FrameDes
                        const FrameDesc& destination, const PipelineOptions& options)
     : index_{index}, source_{source},
       destination_{destination}, depth_{to_size(options.depth)}, uploads_{context, options.stream},
-      operations_{context, options.stream}, downloads_{context, options.stream} {}
+      operations_{context, options.stream}, downloads_{context, options.stream} {
+    check_allocation(context, std::max(source.packed_bytes(), destination.packed_bytes()));
+}
 
 DeviceRing::Slot& DeviceRing::slot(std::uint64_t turn) {
     const auto index = static_cast<std::size_t>(turn % depth_);

@@ -48,7 +48,7 @@ public:
             rings_.emplace_back(context, rings_.size(), source, destination, options);
         }
         capacity_ = rings_.size() * to_size(options.depth);
-        (void)ring().slot(0); // A frame that is too large is refused here.
+        (void)ring().slot(0); // So that a lack of memory shows at once.
         deliverer_ = std::thread{[this] { deliver_frames(); }};
     }
 

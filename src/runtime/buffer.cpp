@@ -14,11 +14,7 @@ Value property(const cl::Memory& memory, cl_mem_info name) {
 
 Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes, void* data) {
     ContextState& state = Access::state(context);
-    // Drivers allocate lazily, and would otherwise fail some later call.
-    if (size_bytes > state.device.max_allocation_bytes) {
-        refuse(size_bytes, " bytes are more than the ", state.device.max_allocation_bytes, " that ",
-               state.device.name, " can allocate at once");
-    }
+    check_allocation(context, size_bytes);
     cl_int status = CL_SUCCESS;
     Buffer buffer{{}, cl::Buffer{state.handle, flags, size_bytes, data, &status}, size_bytes};
     check(status, "clCreateBuffer");
@@ -72,6 +68,15 @@ private:
 };
 
 } // namespace
+
+void check_allocation(const Context& context, std::size_t size_bytes) {
+    // Drivers allocate lazily, and would otherwise fail some later call.
+    const Device& device = context.device();
+    if (size_bytes > device.max_allocation_bytes) {
+        refuse(size_bytes, " bytes are more than the ", device.max_allocation_bytes, " that ",
+               device.name, " can allocate at once");
+    }
+}
 
 BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes) {
     return std::make_shared<Buffer>(create(context, CL_MEM_READ_WRITE, size_bytes, nullptr));

@@ -30,7 +30,9 @@ struct Buffer {
 
 using BufferPtr = std::shared_ptr<const Buffer>;
 
-/// The makers throw InvalidArgument for a size that the device cannot allocate.
+/// Throws InvalidArgument for a size that the device cannot allocate, as the makers below do.
+void check_allocation(const Context& context, std::size_t size_bytes);
+
 BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes);
 
 /// A read-only buffer with a copy of `data`.

@@ -32,10 +32,10 @@ cl::Context create_context(const cl::Device& device) {
 detail::ContextState::ContextState(Device chosen, const ContextOptions& options,
                                    const cl::Context& adopted)
     : device{std::move(chosen)}, device_handle{handle_of(device)}, quirks{find_quirks(device)},
-      handle{adopted() != nullptr ? adopted : create_context(device_handle)}, programs{
-                                                                                  handle, device,
-                                                                                  quirks.prelude,
-                                                                                  options} {}
+      handle{adopted() != nullptr ? adopted : create_context(device_handle)}, programs{handle,
+                                                                                       device,
+                                                                                       quirks,
+                                                                                       options} {}
 
 cl::CommandQueue detail::ContextState::create_queue(bool timed) const {
     const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;

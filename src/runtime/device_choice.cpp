@@ -1,10 +1,12 @@
 #include "runtime/device_choice.hpp"
 
+#include "runtime/quirks.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
 namespace {
 
+using detail::is_llvmpipe;
 using detail::lower_case;
 using detail::text;
 
@@ -20,7 +22,7 @@ int rank(const Device& device) {
     if (device.type == DeviceType::gpu) {
         return device.shares_host_memory ? 1 : 0;
     }
-    return device.type == DeviceType::cpu ? 2 : 3;
+    return device.type != DeviceType::cpu ? 4 : (is_llvmpipe(device) ? 3 : 2);
 }
 
 bool matches(const Device& device, const std::string& selector) {

@@ -56,7 +56,12 @@ std::string_view Event::kernel() const noexcept {
 void Event::wait() const {
     if (state_) {
         cl_event last = state_->last();
-        detail::check(clWaitForEvents(1, &last), "clWaitForEvents");
+        const cl_int status = clWaitForEvents(1, &last);
+        // The command's own error says more than the wait's.
+        if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+            (void)ready();
+        }
+        detail::check(status, "clWaitForEvents");
     }
 }
 

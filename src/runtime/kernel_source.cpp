@@ -57,10 +57,11 @@ bool is_pragma_once(std::string_view line) {
 std::string line_directive(int line, const std::string& path) {
     std::string quoted;
     for (const char c : path) {
-        if (c == '"' || c == '\\' || c == '?') {
+        if (c == '\\' || c == '?') {
             quoted += '\\';
         }
-        quoted += c == '\n' || c == '\r' ? ' ' : c;
+        // Intel's log cuts a name at an escaped quote.
+        quoted += c == '\n' || c == '\r' ? ' ' : (c == '"' ? '\'' : c);
     }
     return text("#line ", line, " \"", quoted, "\"\n");
 }

@@ -18,12 +18,22 @@ std::string expression_options(const Device& device) {
                 device.exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }
 
+/// Empty if the driver gives none. A caller's context may have other devices, which have none.
+std::vector<unsigned char> binary_of(const cl::Program& program) {
+    cl::Program::Binaries binaries;
+    if (program.getInfo(CL_PROGRAM_BINARIES, &binaries) != CL_SUCCESS) {
+        return {};
+    }
+    std::erase_if(binaries, [](const auto& binary) { return binary.empty(); });
+    return binaries.size() == 1 ? std::move(binaries.front()) : std::vector<unsigned char>{};
+}
+
 } // namespace
 
-ProgramStore::ProgramStore(cl::Context context, const Device& device, std::string prelude,
+ProgramStore::ProgramStore(cl::Context context, const Device& device, const Quirks& quirks,
                            const ContextOptions& options)
     : context_{std::move(context)}, handle_{static_cast<cl_device_id>(device.native), true},
-      device_{device}, prelude_{std::move(prelude)},
+      device_{device}, quirks_{quirks},
       kernel_dir_{chosen_directory(options.kernel_dir, "CLFRAME_KERNEL_DIR")}, disk_{options} {}
 
 Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source,
@@ -32,7 +42,8 @@ Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source,
     const std::lock_guard lock{program.building};
     if (program.handle() == nullptr) {
         program.handle = obtain(
-            file, prelude_ + source.defines + assemble_source(kernel_dir_, file) + source.epilogue,
+            file,
+            quirks_.prelude + source.defines + assemble_source(kernel_dir_, file) + source.epilogue,
             source.has_expression ? expression_options(device_) : build_options);
     }
     return kernel_of(program, name, true);
@@ -95,7 +106,13 @@ cl::Program ProgramStore::obtain(std::string_view file, const std::string& sourc
         ++loaded_;
     } else {
         program = build(file, source, options);
-        save(key, program);
+        if (needs_missing_intrinsic(program)) {
+            program = build(file, source, options + " -cl-opt-disable");
+        }
+        // Asking for the binary makes PoCL compile every kernel, so ask only when it will be kept.
+        if (disk_.enabled()) {
+            disk_.store(key, binary_of(program));
+        }
         ++built_;
     }
     build_ns_ += std::chrono::nanoseconds{std::chrono::steady_clock::now() - start}.count();
@@ -109,8 +126,7 @@ cl::Program ProgramStore::load(const std::string& key, const std::string& option
     }
     cl_int status = CL_SUCCESS;
     const cl::Program program{context_, {handle_}, {*binary}, nullptr, &status};
-    const bool accepted =
-        status == CL_SUCCESS && program.build(handle_, options.c_str()) == CL_SUCCESS;
+    const bool accepted = status == CL_SUCCESS && compile(program, options) == CL_SUCCESS;
     return accepted ? program : cl::Program{};
 }
 
@@ -119,7 +135,7 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
     cl_int status = CL_SUCCESS;
     cl::Program program{context_, source, false, &status};
     check(status, "clCreateProgramWithSource");
-    status = program.build(handle_, options.c_str());
+    status = compile(program, options);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         throw BuildError{
             text(file, " does not compile for ", device_.name),
@@ -129,16 +145,18 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
     return program;
 }
 
-void ProgramStore::save(const std::string& key, const cl::Program& program) const {
-    // Asking for the binary makes PoCL compile every kernel, so ask only when it will be kept.
-    // A caller's context may have other devices, whose binaries are empty.
-    cl::Program::Binaries binaries;
-    if (disk_.enabled() && program.getInfo(CL_PROGRAM_BINARIES, &binaries) == CL_SUCCESS) {
-        std::erase_if(binaries, [](const auto& binary) { return binary.empty(); });
-        if (binaries.size() == 1) {
-            disk_.store(key, binaries.front());
-        }
+cl_int ProgramStore::compile(const cl::Program& program, const std::string& options) const {
+    return clBuildProgram(program(), 1, &handle_(), options.c_str(), nullptr, nullptr);
+}
+
+bool ProgramStore::needs_missing_intrinsic(const cl::Program& program) const {
+    if (quirks_.missing_intrinsics.empty()) {
+        return false;
     }
+    const std::vector<unsigned char> binary = binary_of(program);
+    return std::ranges::any_of(quirks_.missing_intrinsics, [&](std::string_view name) {
+        return std::search(binary.begin(), binary.end(), name.begin(), name.end()) != binary.end();
+    });
 }
 
 } // namespace clframe::detail

@@ -4,6 +4,7 @@
 
 #include "runtime/disk_cache.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/quirks.hpp"
 
 #include <atomic>
 #include <map>
@@ -33,7 +34,7 @@ struct ProgramSource {
 /// One context's programs: from memory, else from the disk cache, else from source.
 class ProgramStore {
 public:
-    ProgramStore(cl::Context context, const Device& device, std::string prelude,
+    ProgramStore(cl::Context context, const Device& device, const Quirks& quirks,
                  const ContextOptions& options);
 
     /// `name` is a literal, and the result lives as long as the store. Threads may build different
@@ -62,12 +63,13 @@ private:
     [[nodiscard]] cl::Program load(const std::string& key, const std::string& options) const;
     [[nodiscard]] cl::Program build(std::string_view file, const std::string& source,
                                     const std::string& options) const;
-    void save(const std::string& key, const cl::Program& program) const;
+    [[nodiscard]] cl_int compile(const cl::Program& program, const std::string& options) const;
+    [[nodiscard]] bool needs_missing_intrinsic(const cl::Program& program) const;
 
     cl::Context context_;
     cl::Device handle_;
     const Device& device_;
-    std::string prelude_;
+    const Quirks& quirks_;
     std::filesystem::path kernel_dir_;
     DiskCache disk_;
 

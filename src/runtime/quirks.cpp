@@ -36,6 +36,10 @@ bool reaches_avx2_by_name([[maybe_unused]] const Device& device) {
 
 } // namespace
 
+bool is_llvmpipe(const Device& device) {
+    return device.name.starts_with("llvmpipe");
+}
+
 Quirks find_quirks(const Device& device) {
     Quirks quirks;
     // rusticl 22.3 reports a resolution of 0, and event times that mean nothing.
@@ -56,7 +60,16 @@ Quirks find_quirks(const Device& device) {
     // Oclgrind 21.10 cannot run the intrinsic that inlining leaves for a restrict parameter.
     if (device.platform_name == "Oclgrind") {
         quirks.prelude += "#define restrict\n";
+        // Nor these, which its own optimiser makes from plain arithmetic.
+        quirks.missing_intrinsics = {"llvm.abs.",   "llvm.fshl.",       "llvm.fshr.",
+                                     "llvm.ctpop.", "llvm.bitreverse.", "llvm.experimental.",
+                                     "add.sat.",    "sub.sat.",         ".with.overflow."};
     }
+    // Mesa's llvmpipe ends every loop once a work-item has made 65,535 iterations in all, and takes
+    // minutes to compile a resize of the CPU shape. It runs work-items in lanes, as a GPU does.
+    quirks.runs_long_loops = !is_llvmpipe(device);
+    // A precaution: OpenCV avoids these commands on macOS.
+    quirks.copies_rectangles = device.platform_name != "Apple";
     return quirks;
 }
 

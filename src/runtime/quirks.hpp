@@ -3,6 +3,8 @@
 #include <clframe/device.hpp>
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace clframe::detail {
 
@@ -13,9 +15,18 @@ struct Quirks {
     bool needs_flush = true;
     /// A loop that calls the OpenCL library may be marked for vectorising.
     bool vectorizes_calls = true;
+    /// The `BufferRect` commands may be used.
+    bool copies_rectangles = true;
+    /// A work-item may loop for as long as the CPU shape does.
+    bool runs_long_loops = true;
+    /// A binary that holds one of these names is built again without optimisation.
+    std::vector<std::string_view> missing_intrinsics;
     /// Goes before every kernel source.
     std::string prelude;
 };
+
+/// Mesa's CPU device, which is far slower than any other.
+bool is_llvmpipe(const Device& device);
 
 Quirks find_quirks(const Device& device);
 

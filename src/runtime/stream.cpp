@@ -15,7 +15,7 @@ constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape",
 /// all.
 constexpr int enough_dropped = 8;
 
-Shape resolve(Shape shape, const Device& device) {
+Shape resolve(Shape shape, const detail::ContextState& context) {
     shapes.check(shape);
     const std::string from_environment = detail::environment("CLFRAME_SHAPE");
     if (shape == Shape::automatic && !from_environment.empty()) {
@@ -24,7 +24,8 @@ Shape resolve(Shape shape, const Device& device) {
     if (shape != Shape::automatic) {
         return shape;
     }
-    return device.type == DeviceType::cpu ? Shape::cpu : Shape::gpu;
+    return context.device.type == DeviceType::cpu && context.quirks.runs_long_loops ? Shape::cpu
+                                                                                    : Shape::gpu;
 }
 
 } // namespace
@@ -39,7 +40,7 @@ Shape parse_shape(std::string_view name) {
 
 detail::StreamState::StreamState(const Context& owner, const StreamOptions& options,
                                  const cl::CommandQueue& adopted)
-    : context{owner}, shape{resolve(options.shape, owner.device())},
+    : context{owner}, shape{resolve(options.shape, Access::state(owner))},
       timed{options.timings && Access::state(owner).quirks.can_time},
       shared_queue{std::make_shared<cl::CommandQueue>(
           adopted() != nullptr ? adopted : Access::state(owner).create_queue(timed))},
@@ -55,6 +56,12 @@ void detail::StreamState::release_finished() {
            held.front().until.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status) == CL_SUCCESS &&
            status <= CL_COMPLETE) {
         held.pop_front();
+    }
+}
+
+void detail::StreamState::report_failure() {
+    if (failure) {
+        std::rethrow_exception(std::exchange(failure, nullptr));
     }
 }
 
@@ -104,6 +111,7 @@ void Stream::finish() const {
     check(state_->queue.finish(), "clFinish");
     const std::lock_guard lock{state_->mutex};
     state_->release_finished();
+    state_->report_failure();
 }
 
 } // namespace clframe

@@ -6,6 +6,7 @@
 #include "runtime/table_arena.hpp"
 
 #include <deque>
+#include <exception>
 #include <mutex>
 
 namespace clframe::detail {
@@ -20,6 +21,9 @@ struct StreamState {
 
     /// Lets go of the memory whose commands have ended. The caller holds `mutex`.
     void release_finished();
+
+    /// Throws `failure` once, if there is one. The caller holds `mutex`.
+    void report_failure();
 
     /// Before anything is enqueued: marks the latest call if its Event still lives. The caller
     /// holds `mutex`.
@@ -45,6 +49,7 @@ struct StreamState {
     BufferPtr scratch;
     std::deque<Held> held;
     TableArena tables;
+    std::exception_ptr failure; ///< Of a destructor, which could not throw it.
     std::shared_ptr<EventState> latest;
     int events_dropped = 0; ///< In a row, without having been used.
     /// The caller has the queue too, and a marker could land behind commands of theirs.

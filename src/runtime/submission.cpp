@@ -11,6 +11,7 @@ Submission::Submission(const Stream& stream)
     : stream_{Access::state(stream)}, lock_{stream_.mutex} {
     stream_.release_finished();
     stream_.close_latest();
+    stream_.report_failure();
 }
 
 Submission::~Submission() {
@@ -64,6 +65,13 @@ void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* h
         return;
     }
 
+    if (!copies_rectangles()) {
+        for (std::size_t row = 0; row < rows.rows; ++row) {
+            linear(rows.buffer_offset_bytes + row * rows.buffer_pitch_bytes, rows.row_bytes,
+                   host + row * rows.host_pitch_bytes);
+        }
+        return;
+    }
     // A driver may want the last row's whole pitch inside the buffer; then that row goes alone.
     const bool fits =
         rows.buffer_offset_bytes + rows.rows * rows.buffer_pitch_bytes <= buffer.size_bytes;
@@ -94,6 +102,10 @@ void Submission::write(const Buffer& buffer, const RowTransfer& rows, const std:
 
 void Submission::read(const Buffer& buffer, const RowTransfer& rows, std::byte* host) {
     transfer(buffer, rows, host);
+}
+
+bool Submission::copies_rectangles() const {
+    return Access::state(stream_.context).quirks.copies_rectangles;
 }
 
 void Submission::mark() {

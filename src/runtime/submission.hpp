@@ -106,6 +106,9 @@ public:
         keep(done);
     }
 
+    /// See Quirks.
+    [[nodiscard]] bool copies_rectangles() const;
+
     /// A command that does nothing, for an event that follows all earlier work.
     void mark();
 

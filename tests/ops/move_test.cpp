@@ -3,8 +3,7 @@
 #include <clframe/clframe.hpp>
 
 #include "support/catch.hpp"
-#include "support/harness.hpp"
-#include "support/reference_samples.hpp"
+#include "support/operations.hpp"
 
 #include <cmath>
 
@@ -12,32 +11,6 @@ using namespace clframe;
 using namespace test;
 
 namespace {
-
-Operation moving(Motion motion) {
-    const bool quarter = motion == Motion::turn90 || motion == Motion::turn270;
-    return {quarter ? "rotate" : "mirror",
-            [motion](const Stream& stream, const Frame& from, const Frame& to) {
-                const bool down = motion == Motion::flip_down || motion == Motion::mirror_down;
-                const Axis axis = down ? Axis::vertical : Axis::horizontal;
-                if (motion == Motion::flip_down || motion == Motion::flip_across) {
-                    return flip(stream, from, to, {axis});
-                }
-                if (motion == Motion::mirror_down || motion == Motion::mirror_across) {
-                    return mirror(stream, from, to, {axis});
-                }
-                const int quarters =
-                    1 + static_cast<int>(motion) - static_cast<int>(Motion::turn90);
-                return motion == Motion::copy ? copy(stream, from, to)
-                                              : rotate(stream, from, to, {90 * quarters});
-            }};
-}
-
-void check_move(const FrameDesc& desc, Motion motion, Spacing spacing) {
-    CAPTURE(motion);
-    const Picture source = Picture{desc, Pattern::noise, 1}.cleaned();
-    check_exact(run_everywhere(moving(motion), source, moved_desc(desc, motion), {spacing}),
-                reference_move(source, motion));
-}
 
 /// Calls `check(desc, spacing)` for every format, at sizes on both sides of whole units.
 template <typename Check>
@@ -50,10 +23,6 @@ void for_every_format(const Check& check) {
         check(FrameDesc{info.format, 48, 16}, Spacing::tight);
     }
 }
-
-const Operation inverting{"invert", [](const Stream& stream, const Frame& from, const Frame& to) {
-                              return invert(stream, from, to);
-                          }};
 
 Picture filled(const FrameDesc& desc, const Color& color, Spacing spacing = Spacing::aligned) {
     const Operation filling{"fill", [&](const Stream& stream, const Frame& /*from*/,
@@ -155,7 +124,7 @@ TEST_CASE("invert: every integer format, in place or not", "[pixels]") {
             return;
         }
         const Picture source{desc, Pattern::noise, 2};
-        const Picture result = run_everywhere(inverting, source, desc, {spacing});
+        const Picture result = run_everywhere(inverting(), source, desc, {spacing});
         check_exact(result, reference_invert(source));
         const Operation in_place{"invert",
                                  [](const Stream& stream, const Frame& /*from*/, const Frame& to) {

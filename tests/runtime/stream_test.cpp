@@ -1,7 +1,9 @@
 #include <clframe/clframe.hpp>
 #include <clframe/interop/opencl.hpp>
 
+#include "runtime/quirks.hpp"
 #include "support/catch.hpp"
+#include "support/gate.hpp"
 #include "support/harness.hpp"
 #include "support/sandbox.hpp"
 
@@ -17,25 +19,6 @@ namespace {
 
 constexpr FrameDesc big{Format::nv12, 96, 54};
 constexpr FrameDesc small{Format::nv12, 64, 36};
-
-/// Holds back a stream's later work until it is opened.
-class Gate {
-public:
-    explicit Gate(const Stream& stream)
-        : event_{clCreateUserEvent(opencl::native(stream.context()), nullptr)} {
-        REQUIRE(clEnqueueBarrierWithWaitList(opencl::native(stream), 1, &event_, nullptr) ==
-                CL_SUCCESS);
-    }
-    Gate(const Gate&) = delete;
-    Gate& operator=(const Gate&) = delete;
-    ~Gate() {
-        clSetUserEventStatus(event_, CL_COMPLETE);
-        clReleaseEvent(event_);
-    }
-
-private:
-    cl_event event_;
-};
 
 long resident_bytes() {
     long pages = 0;
@@ -108,6 +91,62 @@ TEST_CASE("streams: calls return before the work is done, and one stream waits f
     CHECK(fetch(second, last).bytes() == Picture::flat(big, {1, 2, 3}).bytes());
 }
 
+TEST_CASE("events: one that is kept after many were dropped ends with its own call") {
+    const Stream stream{context(), {.timings = false}};
+    const Frame frame = send(stream, Picture{small});
+    const auto after_many = [&] {
+        for (int call = 0; call < 20; ++call) {
+            invert(stream, frame);
+        }
+        return invert(stream, frame);
+    };
+    after_many().wait();
+    {
+        std::optional<Gate> before{std::in_place, stream};
+        const Event kept = after_many();
+        const Gate behind{stream};
+        const Event later = invert(stream, frame);
+        CHECK_FALSE(kept.ready());
+        before.reset();
+        kept.wait();
+        CHECK_FALSE(later.ready());
+    }
+    CHECK(fetch(stream, frame).bytes() == Bytes(small.packed_bytes(), 255));
+
+    Event orphan;
+    {
+        const Stream brief{context(), {.timings = false}};
+        for (int call = 0; call < 20; ++call) {
+            orphan = {};
+            orphan = invert(brief, frame);
+        }
+    }
+    orphan.wait();
+    CHECK(orphan.ready());
+}
+
+TEST_CASE("streams: 8 threads invert 1,000 frames each, and get their own values") {
+    const auto wrong_results = [](int thread) {
+        const Stream stream{context(), {.timings = false}};
+        const Frame frame{context(), {Format::gray, 16, 4}};
+        int wrong = 0;
+        for (int round = 0; round < 1000; ++round) {
+            upload(stream, Picture::flat(frame.desc(), {1.0 * thread}).view(), frame);
+            invert(stream, frame);
+            wrong += std::ranges::count(fetch(stream, frame).bytes(), 255 - thread) == 64 ? 0 : 1;
+        }
+        return wrong;
+    };
+    std::array<std::future<int>, 8> threads;
+    int number = 0;
+    for (std::future<int>& thread : threads) {
+        thread = std::async(std::launch::async, wrong_results, number++);
+    }
+    for (std::future<int>& thread : threads) {
+        CHECK(thread.get() == 0);
+    }
+}
+
 TEST_CASE("streams: contexts live side by side, and wait for each other's events") {
     const Context other{context().device()};
     const Event event = scale(Stream{other}, Frame{other, big}, Frame{other, small});
@@ -118,8 +157,9 @@ TEST_CASE("streams: contexts live side by side, and wait for each other's events
 
 TEST_CASE("streams: CLFRAME_SHAPE overrides only the automatic choice") {
     const ScopedVariable unset{"CLFRAME_SHAPE", ""};
-    CHECK(Stream{context()}.shape() ==
-          (context().device().type == DeviceType::cpu ? Shape::cpu : Shape::gpu));
+    const bool suits_cpu_shape = context().device().type == DeviceType::cpu &&
+                                 detail::find_quirks(context().device()).runs_long_loops;
+    CHECK(Stream{context()}.shape() == (suits_cpu_shape ? Shape::cpu : Shape::gpu));
     const ScopedVariable variable{"CLFRAME_SHAPE", "general"};
     CHECK(Stream{context()}.shape() == Shape::general);
     CHECK(Stream{context(), {.shape = Shape::gpu}}.shape() == Shape::gpu);
@@ -153,7 +193,7 @@ TEST_CASE("streams: threads share a context, a kernel and even a stream") {
 }
 
 TEST_CASE("events: 100,000 dropped results leave memory flat", "[large]") {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     report_skip("the sanitiser holds on to freed memory");
     return;
 #endif

@@ -1,10 +1,13 @@
 #include "support/harness.hpp"
 
+#include "info/selftest_cases.hpp"
+#include "runtime/quirks.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 #include <mutex>
 
 namespace test {
@@ -21,7 +24,9 @@ std::vector<Context> open_contexts() {
     }
     std::vector<Context> opened{Context{}};
     for (const Device& device : list_devices()) {
-        if (device.usable && device.index != opened[0].device().index) {
+        // llvmpipe takes too long to compile for every run; tools/check-drivers names it.
+        if (device.usable && device.index != opened[0].device().index &&
+            detail::find_quirks(device).runs_long_loops) {
             opened.emplace_back(device);
         }
     }
@@ -43,7 +48,11 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
     // A GPU reads whole words, and a tight buffer may end within one.
     const bool may_fall_back = conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu;
-    if (conditions.path != Path::either && !may_fall_back) {
+    const Device& device = stream.context().device();
+    const bool is_limited =
+        device.max_work_group_size < 128 || device.local_memory_bytes < 32768 ||
+        (stream.shape() == Shape::cpu && !detail::find_quirks(device).runs_long_loops);
+    if (conditions.path != Path::either && !may_fall_back && !is_limited) {
         const bool is_stencil =
             conditions.path == Path::stencil ||
             (operation.name == "resize" && done.kernel().starts_with("stencil"));
@@ -57,6 +66,18 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const bool source_intact = input.read().bytes() == source.bytes();
     CHECK(source_intact);
     return output.read();
+}
+
+/// For tools/check-drivers, which compares the files of its runs.
+void record_digest(const Picture& result) {
+    static int number = 0;
+    if (const char* path = std::getenv("CLFRAME_TEST_DIGESTS")) {
+        // One write, since several processes append.
+        std::ofstream{path, std::ios::app}
+            << Catch::getResultCapture().getCurrentTestName() + " #" + std::to_string(++number) +
+                   ' ' + std::to_string(info::digest_of(std::as_bytes(std::span{result.bytes()}))) +
+                   '\n';
+    }
 }
 
 double tolerance(const Spelling& spelling) {
@@ -101,6 +122,7 @@ Picture run_everywhere(const Operation& operation, const Picture& source,
             CHECK(equal_bytes == result.bytes().size());
         }
     }
+    record_digest(*first);
     return *first;
 }
 

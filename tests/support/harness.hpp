@@ -9,7 +9,7 @@
 
 namespace test {
 
-/// The device that CLFRAME_DEVICE names, or else every usable one.
+/// The device that CLFRAME_DEVICE names, or else every usable one but llvmpipe.
 const std::vector<clframe::Context>& contexts();
 
 /// For the end of main(): Oclgrind does not survive OpenCL calls from static destructors.

@@ -49,8 +49,10 @@ int picture_bits(const std::string& name) {
     if (has(name, "16le") || has(name, "48le") || has(name, "64le")) {
         return 16;
     }
-    if (has(name, "12le")) {
-        return 12;
+    for (const int bits : {9, 12, 14}) {
+        if (name.ends_with(std::to_string(bits) + "le")) {
+            return bits;
+        }
     }
     return has(name, "10") ? 10 : 8;
 }

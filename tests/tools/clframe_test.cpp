@@ -198,7 +198,7 @@ TEST_CASE("clframe: a closed pipe ends the run quietly") {
 }
 
 TEST_CASE("clframe: memory does not grow with the number of frames", "[large]") {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     report_skip("the sanitiser holds on to freed memory");
     return;
 #endif

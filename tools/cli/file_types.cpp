@@ -23,7 +23,7 @@ struct TypeInfo {
     FileType type;
     std::string_view name;
     std::vector<std::string_view> extensions;
-    int first_byte;
+    std::vector<std::string_view> signatures; ///< They start with the same byte.
     std::vector<Format> formats;
     std::unique_ptr<Reader> (*read)(InputFile&);
     std::unique_ptr<Writer> (*write)(OutputFile&, const VideoInfo&);
@@ -32,21 +32,27 @@ struct TypeInfo {
 const std::vector<TypeInfo>& types() {
     using enum Format;
     static const std::vector<TypeInfo> all{
-        {FileType::y4m, "y4m", {".y4m"}, 'Y', y4m_formats(), read_y4m, write_y4m},
+        {FileType::y4m, "y4m", {".y4m"}, {y4m_signature}, y4m_formats(), read_y4m, write_y4m},
         {FileType::png,
          "PNG",
          {".png"},
-         0x89,
+         {"\x89PNG"},
          {gray, gray16le, rgb24, rgba, rgb48le, rgba64le},
          read_png,
          write_png},
-        {FileType::jpeg, "JPEG", {".jpg", ".jpeg"}, 0xFF, {gray, rgb24}, read_jpeg, write_jpeg},
-        {FileType::pgm, "PGM", {".pgm"}, 'P', {gray, gray16le}, read_pnm, write_pnm},
-        {FileType::ppm, "PPM", {".ppm"}, 'P', {rgb24, rgb48le}, read_pnm, write_pnm},
+        {FileType::jpeg,
+         "JPEG",
+         {".jpg", ".jpeg"},
+         {"\xFF\xD8\xFF"},
+         {gray, rgb24},
+         read_jpeg,
+         write_jpeg},
+        {FileType::pgm, "PGM", {".pgm"}, {"P2", "P5"}, {gray, gray16le}, read_pnm, write_pnm},
+        {FileType::ppm, "PPM", {".ppm"}, {"P3", "P6"}, {rgb24, rgb48le}, read_pnm, write_pnm},
         {FileType::pnm,
          "PNM",
          {".pnm"},
-         'P',
+         {"P5", "P6"},
          {gray, gray16le, rgb24, rgb48le},
          read_pnm,
          write_pnm}};
@@ -98,6 +104,23 @@ FileType file_type(const std::string& path, bool raw_pipes) {
     return FileType::raw;
 }
 
+FileType input_type(const std::string& path, bool described) {
+    const FileType type = file_type(path, described);
+    std::error_code ignored;
+    if (type != FileType::raw || described || !std::filesystem::is_regular_file(path, ignored)) {
+        return type;
+    }
+    std::string start(y4m_signature.size(), '\0');
+    InputFile{path}.read(std::as_writable_bytes(std::span{start}));
+    for (const TypeInfo& info : types()) {
+        if (std::ranges::any_of(info.signatures,
+                                [&](std::string_view s) { return start.starts_with(s); })) {
+            return info.type;
+        }
+    }
+    return type;
+}
+
 std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw) {
     if (type == FileType::raw) {
         return read_raw(file, raw);
@@ -108,7 +131,9 @@ std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clfram
     if (file.peek() == EOF) {
         file.fail("it is empty");
     }
-    const auto found = std::ranges::find(types(), file.peek(), &TypeInfo::first_byte);
+    const auto found = std::ranges::find(types(), file.peek(), [](const TypeInfo& info) {
+        return int{static_cast<unsigned char>(info.signatures[0][0])};
+    });
     return (found != types().end() ? *found : type_info(type)).read(file);
 }
 

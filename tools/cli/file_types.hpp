@@ -10,6 +10,10 @@ enum class FileType { raw, npy, y4m, png, jpeg, pgm, ppm, pnm };
 /// video.
 FileType file_type(const std::string& path, bool raw_pipes);
 
+/// file_type(), except that a regular file with no known extension goes by its signature if it has
+/// one, unless the user `described` it as raw.
+FileType input_type(const std::string& path, bool described);
+
 inline bool is_picture(FileType type) {
     return type != FileType::raw && type != FileType::npy && type != FileType::y4m;
 }

@@ -23,7 +23,7 @@ void check_usage(const Options& options) {
     if (options.input.empty() || options.output.empty()) {
         throw tools::UsageError{"a file name is empty"};
     }
-    const bool raw = file_type(options.input, options.raw_pipes()) == FileType::raw;
+    const bool raw = input_type(options.input, options.raw_pipes()) == FileType::raw;
     if (raw && (!options.in_format || !options.in_size)) {
         throw tools::UsageError{(options.input == "-" ? "standard input" : options.input) +
                                 " is taken as raw frames, which need --in-format and --in-size"};
@@ -67,7 +67,7 @@ void run(const Options& options) {
         output_type(options.output, options.raw_pipes(), options.operation == Operation::tensor);
     InputFile input{options.input};
     const auto reader =
-        open_reader(input, file_type(options.input, options.raw_pipes()), raw_desc(options));
+        open_reader(input, input_type(options.input, options.raw_pipes()), raw_desc(options));
     VideoInfo source = reader->info();
     source.desc = with_tags(source.desc, options.in_tags);
     VideoInfo destination = output_info(source, options);
@@ -106,6 +106,8 @@ void run(const Options& options) {
 int main(int argc, char** argv) {
     // A closed pipe ends the run quietly, even under a parent that ignores the signal.
     (void)std::signal(SIGPIPE, SIG_DFL);
+    // A limit on file sizes is then reported like a full disk.
+    (void)std::signal(SIGXFSZ, SIG_IGN);
     return tools::run_tool("clframe", [&] {
         if (const std::optional<Options> options = parse_options(argc, argv)) {
             run(*options);

@@ -25,11 +25,13 @@ constexpr auto colorspaces = std::to_array<Colorspace>({
     {"420jpeg", Format::yuv420p, Siting::center}, {"420", Format::yuv420p, Siting::center},
     {"420mpeg2", Format::yuv420p, Siting::left}, {"420paldv", Format::yuv420p, Siting::topleft},
     {"422", Format::yuv422p}, {"444", Format::yuv444p},
+    {"420p9", Format::yuv420p9le}, {"422p9", Format::yuv422p9le}, {"444p9", Format::yuv444p9le},
     {"420p10", Format::yuv420p10le}, {"422p10", Format::yuv422p10le}, {"444p10", Format::yuv444p10le},
     {"420p12", Format::yuv420p12le}, {"422p12", Format::yuv422p12le}, {"444p12", Format::yuv444p12le},
+    {"420p14", Format::yuv420p14le}, {"422p14", Format::yuv422p14le}, {"444p14", Format::yuv444p14le},
     {"420p16", Format::yuv420p16le}, {"422p16", Format::yuv422p16le}, {"444p16", Format::yuv444p16le},
-    {"mono", Format::gray}, {"mono10", Format::gray10le}, {"mono12", Format::gray12le},
-    {"mono16", Format::gray16le},
+    {"mono", Format::gray}, {"mono9", Format::gray9le}, {"mono10", Format::gray10le},
+    {"mono12", Format::gray12le}, {"mono14", Format::gray14le}, {"mono16", Format::gray16le},
 });
 // clang-format on
 
@@ -72,8 +74,8 @@ void set_colorspace(clframe::FrameDesc& desc, std::string_view tag, std::size_t 
                                   [](unsigned char a, char b) { return std::tolower(a) == b; });
     });
     if (found == colorspaces.end()) {
-        bad_tag(tag,
-                "is not supported: clframe reads mono, 420, 422 and 444 at 8, 10, 12 and 16 bits");
+        bad_tag(tag, "is not supported: clframe reads mono, 420, 422 and 444 at 8, 9, 10, 12, 14 "
+                     "and 16 bits");
     }
     desc.format = found->format;
     desc.siting = found->siting;

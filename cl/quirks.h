@@ -1,0 +1,14 @@
+// Work-arounds for compilers' bugs that cost other devices nothing, and so apply to all. Those that
+// the host switches on are in src/runtime/quirks.cpp. prelude.h includes this.
+
+/// For a loop over the bytes of a word. Unrolled, PoCL 7.1 vectorises it wrongly across work-items.
+#define UNROLL_BYTE_LOOP UNROLL_ON_GPU
+
+/// For an array that a loop stores to under a condition. LLVM 15 vectorises that wrongly if the
+/// array starts undefined.
+#define NOT_UNDEFINED                                                                              \
+    { 0 }
+
+/// A function that is not inlined must not be static, or the optimiser would move the kernel's
+/// local arrays into it, which crashes PoCL 3.1.
+#define OUT_OF_LINE __attribute__((noinline))

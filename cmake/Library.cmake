@@ -1,0 +1,43 @@
+# The target clframe, with its kernels embedded.
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_path(CLFRAME_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+find_path(CLFRAME_XXHASH_DIR xxhash.h REQUIRED)
+
+file(GLOB kernel_files CONFIGURE_DEPENDS cl/*.cl cl/*.h)
+add_custom_command(
+  OUTPUT embedded_kernels.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${kernel_files}" -DOUTPUT=embedded_kernels.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
+  DEPENDS ${kernel_files} cmake/embed_kernels.cmake
+  VERBATIM)
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
+add_library(clframe ${library_sources} embedded_kernels.cpp)
+add_library(clframe::clframe ALIAS clframe)
+clframe_strict(clframe)
+# Releases keep source compatibility, but a new option changes the size of its structure. So the
+# shared library's name has the minor version too.
+set_target_properties(clframe PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  DEFINE_SYMBOL CLFRAME_BUILDING_DLL
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(clframe PUBLIC cxx_std_20)
+target_compile_definitions(clframe PRIVATE CLFRAME_VERSION="${PROJECT_VERSION}")
+# Plans must come out the same on every host, with or without a fused multiply-add.
+target_compile_options(clframe PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-fast-math;-ffp-contract=off>")
+target_include_directories(clframe
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src .)
+target_include_directories(clframe SYSTEM PRIVATE ${CLFRAME_OPENCL_HPP_DIR} ${CLFRAME_XXHASH_DIR})
+target_link_libraries(clframe PRIVATE OpenCL::OpenCL Threads::Threads)
+
+if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)
+  target_link_options(clframe PRIVATE
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+endif()

@@ -1,0 +1,149 @@
+#pragma once
+
+/// @file
+/// Views of FFmpeg's frames in host memory. Programs that include this link libavutil themselves.
+/// ffmpeg_opencl.hpp has the frames that are on an OpenCL device.
+///
+///     const Frame frame{context, ffmpeg::describe(*decoded)};
+///     upload(stream, ffmpeg::view(*decoded), frame);
+///
+/// These keep no state, and throw InvalidArgument for a frame that clframe cannot describe.
+
+#include <clframe/error.hpp>
+#include <clframe/host_frame.hpp>
+
+extern "C" {
+#include <libavutil/frame.h>
+#include <libavutil/hwcontext.h>
+#include <libavutil/pixdesc.h>
+}
+
+#include <string>
+
+namespace clframe::detail {
+
+[[noreturn]] inline void refuse_av_frame(const std::string& property, const char* value,
+                                         const std::string& rest) {
+    throw InvalidArgument{"the AVFrame's " + property + " is " +
+                          (value != nullptr ? value : "not valid") + rest};
+}
+
+inline Matrix av_matrix(const AVFrame& frame, Family family) {
+    switch (frame.colorspace) {
+    case AVCOL_SPC_BT709:
+        return Matrix::bt709;
+    case AVCOL_SPC_BT470BG:
+    case AVCOL_SPC_SMPTE170M:
+        return Matrix::bt601;
+    case AVCOL_SPC_BT2020_NCL:
+        return Matrix::bt2020;
+    default:
+        if (family == Family::yuv && frame.colorspace != AVCOL_SPC_UNSPECIFIED) {
+            refuse_av_frame("colorspace", av_color_space_name(frame.colorspace),
+                            "; clframe has BT.601, BT.709 and non-constant-luminance BT.2020");
+        }
+        return frame.height <= 576 ? Matrix::bt601 : Matrix::bt709;
+    }
+}
+
+inline Siting av_siting(const AVFrame& frame, const Component& chroma, Siting unspecified) {
+    const AVChromaLocation location = frame.chroma_location;
+    if (location == AVCHROMA_LOC_UNSPECIFIED || chroma.cell_width == 1) {
+        return unspecified;
+    }
+    if (location == AVCHROMA_LOC_TOPLEFT) {
+        return Siting::topleft;
+    }
+    if (chroma.cell_height != 1 && location != AVCHROMA_LOC_LEFT &&
+        location != AVCHROMA_LOC_CENTER) {
+        refuse_av_frame("chroma_location", av_chroma_location_name(location),
+                        "; clframe has left, center and topleft");
+    }
+    const bool cosited = location == AVCHROMA_LOC_LEFT || location == AVCHROMA_LOC_BOTTOMLEFT;
+    return cosited ? Siting::left : Siting::center;
+}
+
+} // namespace clframe::detail
+
+namespace clframe::ffmpeg {
+
+/// The frame's format, size, matrix, range and siting; for `AV_PIX_FMT_OPENCL`, those of its
+/// software format. Other hardware frames are refused.
+///
+/// An unspecified matrix is BT.601 up to 576 lines, and BT.709 above, as players assume. The `yuvj`
+/// formats are full range, and centred unless the frame says otherwise. RGB is always full range.
+[[nodiscard]] inline FrameDesc describe(const AVFrame& frame) {
+    auto pixels = static_cast<AVPixelFormat>(frame.format);
+    if (pixels == AV_PIX_FMT_OPENCL && frame.hw_frames_ctx != nullptr) {
+        pixels = reinterpret_cast<const AVHWFramesContext*>(frame.hw_frames_ctx->data)->sw_format;
+    }
+    const AVPixFmtDescriptor* about = av_pix_fmt_desc_get(pixels);
+    if (about == nullptr) {
+        detail::refuse_av_frame("format", nullptr, "");
+    }
+    if ((about->flags & AV_PIX_FMT_FLAG_HWACCEL) != 0) {
+        detail::refuse_av_frame("format", about->name,
+                                ", which is hardware memory that clframe cannot reach; use "
+                                "av_hwframe_map to OpenCL, or av_hwframe_transfer_data");
+    }
+    std::string name = about->name;
+    const bool jpeg = name.starts_with("yuvj");
+    name.erase(jpeg ? 3 : 0, jpeg ? 1 : 0);
+    for (const FormatInfo& info : all_formats()) {
+        if (info.name != name) {
+            continue;
+        }
+        FrameDesc desc{info.format, frame.width, frame.height, 1,
+                       detail::av_matrix(frame, info.family)};
+        desc.siting =
+            detail::av_siting(frame, info.components[1], jpeg ? Siting::center : Siting::left);
+        if (jpeg || (frame.color_range != AVCOL_RANGE_UNSPECIFIED && info.family != Family::rgb)) {
+            desc.range =
+                jpeg || frame.color_range == AVCOL_RANGE_JPEG ? Range::full : Range::limited;
+        }
+        validate(desc);
+        return desc;
+    }
+    detail::refuse_av_frame("format", about->name, ", which clframe does not have");
+}
+
+/// Sets the frame's format, size and colour tags, as av_frame_get_buffer() needs before it
+/// allocates a destination.
+inline void set_description(AVFrame& frame, const FrameDesc& desc) {
+    validate(desc);
+    const AVPixelFormat pixels = av_get_pix_fmt(std::string{to_string(desc.format)}.c_str());
+    if (pixels == AV_PIX_FMT_NONE || desc.count != 1) {
+        throw InvalidArgument{"an AVFrame cannot hold " + to_string(desc)};
+    }
+    constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
+    constexpr std::array sitings{AVCHROMA_LOC_LEFT, AVCHROMA_LOC_CENTER, AVCHROMA_LOC_TOPLEFT};
+    const bool rgb = format_info(desc.format).family == Family::rgb;
+    frame.format = pixels;
+    frame.width = desc.width;
+    frame.height = desc.height;
+    frame.colorspace = rgb ? AVCOL_SPC_RGB : matrices.at(static_cast<std::size_t>(desc.matrix));
+    frame.color_range = desc.effective_range() == Range::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
+    frame.chroma_location = sitings.at(static_cast<std::size_t>(desc.siting));
+}
+
+/// The frame's own memory, valid while it keeps its buffers. Before writing through it, make sure
+/// that nobody shares them, with av_frame_make_writable().
+[[nodiscard]] inline HostView view(AVFrame& frame) {
+    HostView made{describe(frame)};
+    if (frame.format == AV_PIX_FMT_OPENCL) {
+        detail::refuse_av_frame("format", "opencl", ", which is not host memory; use ffmpeg::wrap");
+    }
+    if ((frame.crop_left | frame.crop_top | frame.crop_right | frame.crop_bottom) != 0) {
+        throw InvalidArgument{"the AVFrame is still to be cropped; use av_frame_apply_cropping"};
+    }
+    for (std::size_t plane = 0; plane < made.planes.size(); ++plane) {
+        made.planes[plane] = {frame.data[plane], frame.linesize[plane]};
+    }
+    return made;
+}
+
+[[nodiscard]] inline ConstHostView view(const AVFrame& frame) {
+    return view(const_cast<AVFrame&>(frame));
+}
+
+} // namespace clframe::ffmpeg

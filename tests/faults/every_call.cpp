@@ -1,0 +1,169 @@
+// Runs a job once for each OpenCL call that it makes, with that call failing. Prints what went
+// wrong, and last the calls whose failure did no harm. The ICD loader reads OPENCL_LAYERS once, so
+// this needs a process of its own.
+
+#include "layer.hpp"
+
+#include <clframe/clframe.hpp>
+#include <clframe/interop/opencl.hpp>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <set>
+
+namespace {
+
+using namespace clframe;
+using faults::controls;
+using Bytes = std::vector<std::byte>;
+
+constexpr FrameDesc big{Format::nv12, 96, 54};
+constexpr FrameDesc small{Format::nv12, 64, 36};
+
+HostFrame ramp(const FrameDesc& desc) {
+    HostFrame frame{desc};
+    unsigned value = 0;
+    std::ranges::generate(frame.bytes(), [&] { return static_cast<std::byte>(value += 7); });
+    return frame;
+}
+
+Bytes bytes_of(const HostFrame& frame) {
+    return {frame.bytes().begin(), frame.bytes().end()};
+}
+
+/// Two streams, both kinds of host memory, a mapping and a timing, with programs from the cache.
+Bytes typical() {
+    const Context context;
+    const Stream first{context};
+    const Stream second{context, {.timings = false}};
+    const Frame source{context, big};
+    const Frame destination{context, small};
+    upload(first, ramp(big), source);
+    const Event resized = resize(first, source, destination);
+    second.wait(resized);
+    // Enough for the later calls to go without events.
+    for (int call = 0; call < 10; ++call) {
+        invert(second, destination);
+    }
+    invert(second, destination).on_complete([](bool /*succeeded*/) {});
+    *static_cast<std::byte*>(Mapping{second, destination}.view().planes[1].data) = std::byte{99};
+    const HostFrame result = HostFrame::pinned(context, small);
+    download(second, destination, result).wait();
+    (void)resized.timing();
+    second.finish();
+    return bytes_of(result);
+}
+
+/// The blocking form, with its program built from source.
+Bytes uncached(const Device& device) {
+    return bytes_of(invert(Context{device, {.disk_cache = false}}, ramp(big)).picture);
+}
+
+Bytes streamed(const Device& device) {
+    Bytes all;
+    Pipeline pipeline{Context{device},
+                      big,
+                      small,
+                      [](const PipelineFrame& f) { resize(f.stream, f.source, f.destination); },
+                      [&](const PipelineOutput& out) {
+                          all.insert(all.end(), out.bytes.begin(), out.bytes.end());
+                      },
+                      {.depth = 2}};
+    for (int frame = 0; frame < 3; ++frame) {
+        pipeline.submit(ramp(big));
+    }
+    pipeline.finish();
+    return all;
+}
+
+/// An adopted context and queue, and a view of an image.
+Bytes adopted(const Device& device) {
+    const Context own{device};
+    const Context context = opencl::adopt(opencl::native(own));
+    const Stream stream = opencl::adopt(context, opencl::native(Stream{own}));
+    const cl_image_format format{CL_R, CL_UNORM_INT8};
+    cl_image_desc shape{};
+    shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+    shape.image_width = shape.image_height = 32;
+    cl_int status = CL_SUCCESS;
+    const std::unique_ptr<std::remove_pointer_t<cl_mem>, decltype(&clReleaseMemObject)> image{
+        clCreateImage(opencl::native(own), CL_MEM_READ_WRITE, &format, &shape, nullptr, &status),
+        clReleaseMemObject};
+    if (!image) {
+        throw DriverError{"clCreateImage failed with CL_OUT_OF_RESOURCES", status};
+    }
+    const Frame frame =
+        opencl::wrap_images(context, {Format::gray, 20, 20}, std::array{image.get()});
+    const HostFrame pixels = ramp(frame.desc());
+    stream.wait(opencl::wrap(opencl::native(upload(stream, pixels, frame))));
+    invert(stream, frame);
+    download(stream, frame, pixels);
+    return bytes_of(pixels);
+}
+
+/// Returns whether the job got as far as the call that fails.
+bool run_failing(const std::function<Bytes()>& job, const Bytes& expected, long number,
+                 std::set<std::string>& harmless) {
+    controls().calls = 0;
+    controls().first_failed = nullptr;
+    controls().fail_at = number;
+    std::string message;
+    try {
+        message = job() == expected ? "" : "a wrong result, and no exception";
+    } catch (const Error& error) {
+        message = error.what();
+    }
+    controls().fail_at = 0;
+    const char* failed = controls().first_failed;
+    const auto says = [&](const char* part) { return message.find(part) != std::string::npos; };
+    // On a lost device, a call after a harmless one may be the one that is reported.
+    const bool named = failed != nullptr && says("CL_OUT_OF_RESOURCES") &&
+                       says(controls().lasting ? "cl" : failed);
+    if (!message.empty() && !named) {
+        std::cout << "call " << number << ", " << (failed != nullptr ? failed : "none") << ": "
+                  << message << '\n';
+    }
+    if (message.empty() && failed != nullptr) {
+        harmless.insert(failed);
+    }
+    if (const long leaked = controls().references.exchange(0); leaked != 0) {
+        std::cout << "call " << number << " leaves " << leaked << " reference(s)\n";
+    }
+    return failed != nullptr;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const Device device = select_device();
+    if (!controls().loaded) {
+        std::cout << "no layer\n";
+        return 0;
+    }
+    const std::map<std::string, std::function<Bytes()>> jobs{
+        {"typical", typical},
+        {"uncached", [&] { return uncached(device); }},
+        {"streamed", [&] { return streamed(device); }},
+        {"adopted", [&] { return adopted(device); }}};
+    const std::function<Bytes()>& job = jobs.at(argc > 1 ? argv[1] : "");
+    const Bytes expected = job();
+
+    std::set<std::string> harmless;
+    long number = 1;
+    for (const bool lasting : {false, true}) {
+        controls().lasting = lasting;
+        // The run that ends this loop has no failure, and shows that a new context works.
+        for (number = 1; run_failing(job, expected, number, harmless);) {
+            ++number;
+        }
+    }
+    std::cout << (number > 10 ? "harmless:" : "too few calls;");
+    for (const std::string& call : harmless) {
+        std::cout << ' ' << call;
+    }
+    std::cout << '\n';
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

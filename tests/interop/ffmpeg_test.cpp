@@ -1,0 +1,151 @@
+#include "support/catch.hpp"
+#include "support/operations.hpp"
+
+#ifndef CLFRAME_HAS_AVUTIL
+
+TEST_CASE("ffmpeg: the adapters") {
+    test::report_skip("libavutil is not installed");
+}
+
+#else
+
+#include <clframe/clframe.hpp>
+#include <clframe/interop/ffmpeg_opencl.hpp>
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+namespace {
+
+using namespace clframe;
+using namespace test;
+
+using AvFrame = std::shared_ptr<AVFrame>;
+using AvBuffer = std::shared_ptr<AVBufferRef>;
+
+AvFrame av_frame(AVPixelFormat format = AV_PIX_FMT_NONE, int width = 38, int height = 22) {
+    AvFrame frame{av_frame_alloc(), [](AVFrame* owned) { av_frame_free(&owned); }};
+    frame->format = format;
+    frame->width = width;
+    frame->height = height;
+    return frame;
+}
+
+AvBuffer owned(AVBufferRef* buffer) {
+    return {buffer, [](AVBufferRef* reference) { av_buffer_unref(&reference); }};
+}
+
+AvFrame holding(const Stream& stream, const Picture& picture) {
+    AvFrame frame = av_frame();
+    ffmpeg::set_description(*frame, picture.desc());
+    REQUIRE(av_frame_get_buffer(frame.get(), 0) == 0);
+    download(stream, send(stream, picture), ffmpeg::view(*frame));
+    return frame;
+}
+
+/// As FFmpeg itself finds each component.
+Exact components_of(const AVFrame& frame, const Picture& like) {
+    Exact values(like.channels());
+    std::array<const std::uint8_t*, 4> planes{frame.data[0], frame.data[1], frame.data[2]};
+    for (std::size_t channel = 0; channel < like.channels(); ++channel) {
+        std::vector<std::uint16_t> row(static_cast<std::size_t>(like.width(channel)));
+        for (int y = 0; y < like.height(channel); ++y) {
+            av_read_image_line(row.data(), planes.data(), &frame.linesize[0],
+                               av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format)), 0, y,
+                               static_cast<int>(channel), like.width(channel), 0);
+            values[channel].insert(values[channel].end(), row.begin(), row.end());
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+TEST_CASE("ffmpeg: every shared format has FFmpeg's layout") {
+    const Stream stream{context()};
+    int shared = 0;
+    for (const FormatInfo& info : all_formats()) {
+        if (av_get_pix_fmt(std::string{info.name}.c_str()) != AV_PIX_FMT_NONE) {
+            const Picture picture = Picture{{info.format, 37, 21}, Pattern::noise, 1}.cleaned();
+            const AvFrame frame = holding(stream, picture);
+            check_exact(picture, components_of(*frame, picture));
+            const Frame back{context(), ffmpeg::describe(*frame)};
+            upload(stream, ffmpeg::view(std::as_const(*frame)), back);
+            CHECK((fetch(stream, back).bytes() == picture.bytes()));
+            ++shared;
+        }
+    }
+    CHECK(shared >= 40);
+}
+
+TEST_CASE("ffmpeg: colour tags carry over") {
+    const FrameDesc tagged{Format::p010le,
+                           8,
+                           8,
+                           1,
+                           GENERATE(Matrix::bt601, Matrix::bt709, Matrix::bt2020),
+                           GENERATE(Range::limited, Range::full),
+                           GENERATE(Siting::left, Siting::center, Siting::topleft)};
+    const AvFrame frame = av_frame();
+    ffmpeg::set_description(*frame, tagged);
+    CHECK(ffmpeg::describe(*frame) == tagged);
+
+    CHECK(ffmpeg::describe(*av_frame(AV_PIX_FMT_YUVJ422P)) ==
+          FrameDesc{Format::yuv422p, 38, 22, 1, Matrix::bt601, Range::full, Siting::center});
+    CHECK(ffmpeg::describe(*av_frame(AV_PIX_FMT_NV12, 1280, 720)) ==
+          FrameDesc{Format::nv12, 1280, 720});
+}
+
+TEST_CASE("ffmpeg: frames that clframe cannot describe are refused by name") {
+    CHECK_REFUSED(ffmpeg::describe(*av_frame(AV_PIX_FMT_CUDA)),
+                  "is cuda, which is hardware memory");
+    CHECK_REFUSED(ffmpeg::wrap(context(), *av_frame(AV_PIX_FMT_VAAPI)), "is vaapi");
+    CHECK_REFUSED(ffmpeg::describe(*av_frame(AV_PIX_FMT_YUV420P10BE)),
+                  "yuv420p10be, which clframe does not have");
+    CHECK_REFUSED(ffmpeg::describe(*av_frame()), "format is not valid");
+    const AvFrame frame = av_frame(AV_PIX_FMT_NV12);
+    CHECK_REFUSED(ffmpeg::wrap(context(), *frame), "is in host memory");
+    CHECK_REFUSED(invert(context(), ffmpeg::view(*frame)), "the pointer is null");
+    CHECK_REFUSED(ffmpeg::set_description(*frame, {Format::f32x3, 4, 4}), "cannot hold f32x3");
+    frame->crop_top = 2;
+    CHECK_REFUSED(ffmpeg::view(*frame), "av_frame_apply_cropping");
+    frame->chroma_location = AVCHROMA_LOC_BOTTOM;
+    CHECK_REFUSED(ffmpeg::describe(*frame), "chroma_location is bottom");
+    frame->colorspace = AVCOL_SPC_YCGCO;
+    CHECK_REFUSED(ffmpeg::describe(*frame), "colorspace is ycgco");
+}
+
+TEST_CASE("ffmpeg: OpenCL frames are worked on where they are") {
+    AVBufferRef* made = nullptr;
+    if (av_hwdevice_ctx_create(&made, AV_HWDEVICE_TYPE_OPENCL, "0.0", nullptr, 0) != 0) {
+        report_skip("this FFmpeg cannot open an OpenCL device");
+        return;
+    }
+    const AvBuffer device = owned(made);
+    const Context adopted = ffmpeg::adopt(*device);
+    const Stream stream{adopted};
+
+    const AvBuffer pool = owned(av_hwframe_ctx_alloc(device.get()));
+    auto& frames = *reinterpret_cast<AVHWFramesContext*>(pool->data);
+    frames.format = AV_PIX_FMT_OPENCL;
+    frames.sw_format = AV_PIX_FMT_YUV420P;
+    frames.width = 38;
+    frames.height = 22;
+    REQUIRE(av_hwframe_ctx_init(pool.get()) == 0);
+    const AvFrame surface = av_frame();
+    REQUIRE(av_hwframe_get_buffer(pool.get(), surface.get(), 0) == 0);
+
+    const Picture source{{Format::yuv420p, 38, 22}, Pattern::noise, 1};
+    const AvFrame host = holding(stream, source);
+    REQUIRE(av_hwframe_transfer_data(surface.get(), host.get(), 0) == 0);
+    invert(stream, ffmpeg::wrap(adopted, *surface)).wait();
+    REQUIRE(av_hwframe_transfer_data(host.get(), surface.get(), 0) == 0);
+    CHECK((components_of(*host, source) == reference_invert(source)));
+
+    surface->crop_left = 4;
+    CHECK(ffmpeg::wrap(adopted, *surface).desc().width == 34);
+    CHECK_REFUSED(ffmpeg::view(*surface), "use ffmpeg::wrap");
+}
+
+#endif

@@ -1,0 +1,175 @@
+// Random calls. CLFRAME_TEST_SEED gives other ones.
+
+#include "support/catch.hpp"
+#include "support/operations.hpp"
+
+#include <clframe/clframe.hpp>
+
+#include <cstdlib>
+#include <random>
+
+namespace {
+
+using namespace clframe;
+using namespace test;
+
+/// The standard's distributions differ between libraries; the engine does not.
+class Dice {
+public:
+    explicit Dice(std::uint32_t own_seed) : engine_{own_seed + 1000 * base_seed()} {}
+
+    int from(int lowest, int highest) {
+        return lowest + static_cast<int>(engine_() % static_cast<unsigned>(highest - lowest + 1));
+    }
+
+    template <typename Enum>
+    Enum up_to(Enum last) {
+        return static_cast<Enum>(from(0, static_cast<int>(last)));
+    }
+
+    Format picture_format() { return up_to(Format::gbrp); }
+
+    /// Often tiny, and now and then wider than a tile.
+    FrameDesc desc(Format format, int count) {
+        constexpr std::array widest{4, 40, 130, 700};
+        return {format,
+                from(1, widest.at(static_cast<std::size_t>(from(0, 3)))),
+                from(1, 40),
+                count,
+                up_to(Matrix::bt2020),
+                up_to(Range::full),
+                up_to(Siting::topleft)};
+    }
+
+    Picture picture(const FrameDesc& desc) {
+        return {desc, up_to(Pattern::extremes), static_cast<std::uint32_t>(engine_())};
+    }
+
+    ResizeOptions options(const FrameDesc& source) {
+        ResizeOptions options{up_to(Filter::area), from(0, 1) == 1, up_to(Edge::clamp)};
+        if (from(0, 1) == 1) {
+            const int x = from(0, source.width - 1);
+            const int y = from(0, source.height - 1);
+            options.crop = Rect{x, y, from(1, source.width - x), from(1, source.height - y)};
+        }
+        options.convert_color = true;
+        return options;
+    }
+
+    Conditions conditions() {
+        return {up_to(Spacing::tight), Path::either, static_cast<std::uint32_t>(engine_())};
+    }
+
+private:
+    static std::uint32_t base_seed() {
+        const char* seed = std::getenv("CLFRAME_TEST_SEED");
+        return seed != nullptr ? static_cast<std::uint32_t>(std::stoul(seed)) : 0;
+    }
+
+    std::mt19937 engine_;
+};
+
+/// Once on the default device, in one shape, between guards. The general shape builds no program
+/// for a new format.
+Picture run_in(Shape shape, const Operation& operation, const Picture& source,
+               const FrameDesc& destination, Dice& dice) {
+    const Stream stream{context(), {.shape = shape}};
+    GuardedFrame from{stream, source.desc(), dice.up_to(Spacing::tight), 1};
+    const GuardedFrame to{stream, destination, dice.up_to(Spacing::tight), 2};
+    from.write(source);
+    operation.run(stream, from.frame(), to.frame());
+    return to.read();
+}
+
+} // namespace
+
+TEST_CASE("properties: any resize follows the formula", "[pixels]") {
+    Dice dice{1};
+    for (int round = 0; round < 300; ++round) {
+        const int count = dice.from(1, 2);
+        const Picture source = dice.picture(dice.desc(dice.picture_format(), count));
+        const FrameDesc destination = dice.desc(dice.picture_format(), count);
+        const ResizeOptions options = dice.options(source.desc());
+        CAPTURE(round, to_string(source.desc()), to_string(destination));
+        check_accuracy(run_in(Shape::general, resizing(options), source, destination, dice),
+                       reference_resize(source, destination, options));
+    }
+}
+
+TEST_CASE("properties: every shape gives the same bytes for any resize", "[pixels]") {
+    Dice dice{2};
+    for (int pair = 0; pair < 2; ++pair) {
+        const Format from = dice.picture_format();
+        const Format to = dice.picture_format();
+        for (int round = 0; round < 12; ++round) {
+            const Picture source = dice.picture(dice.desc(from, dice.from(1, 2)));
+            const FrameDesc destination = dice.desc(to, source.desc().count);
+            const ResizeOptions options = dice.options(source.desc());
+            check_resize(source, destination, options, dice.conditions());
+        }
+    }
+}
+
+TEST_CASE("properties: flipping twice and inverting twice change nothing", "[pixels]") {
+    Dice dice{3};
+    for (int round = 0; round < 100; ++round) {
+        const Picture source =
+            dice.picture(dice.desc(dice.picture_format(), dice.from(1, 3))).cleaned();
+        const Shape shape = dice.up_to(Shape::cpu);
+        CAPTURE(round, to_string(source.desc()), shape);
+        for (const Operation& operation :
+             {moving(Motion::flip_down), moving(Motion::flip_across), inverting()}) {
+            const Picture once = run_in(shape, operation, source, source.desc(), dice);
+            check_exact(run_in(shape, operation, once, source.desc(), dice), source.values());
+        }
+    }
+}
+
+TEST_CASE("properties: widening and then narrowing loses nothing", "[pixels]") {
+    using enum Format;
+    constexpr auto pairs = std::to_array<std::pair<Format, Format>>({{nv12, p016le},
+                                                                     {yuv420p, p010le},
+                                                                     {yuv422p9le, yuv422p14le},
+                                                                     {yuv444p12le, yuv444p16le},
+                                                                     {gray14le, gray16le},
+                                                                     {bgra, rgba64le},
+                                                                     {s16x2, f32x2}});
+    Dice dice{4};
+    for (int round = 0; round < 70; ++round) {
+        const auto [narrow, wide] = pairs.at(static_cast<std::size_t>(round) % pairs.size());
+        const Picture source = dice.picture(dice.desc(narrow, 1));
+        const ConvertOptions options{.depth_rule = wide == f32x2 ? DepthRule::scale
+                                                                 : dice.up_to(DepthRule::shift)};
+        const Operation converting{"",
+                                   [&](const Stream& stream, const Frame& from, const Frame& to) {
+                                       return convert(stream, from, to, options);
+                                   }};
+        CAPTURE(round, to_string(source.desc()), options.depth_rule);
+        const Picture widened =
+            run_in(Shape::general, converting, source, source.desc().with_format(wide), dice);
+        check_exact(run_in(Shape::general, converting, widened, source.desc(), dice),
+                    source.values());
+    }
+}
+
+TEST_CASE("properties: a batch equals its single calls", "[pixels]") {
+    Dice dice{5};
+    for (int round = 0; round < 40; ++round) {
+        const Picture source = dice.picture(dice.desc(Format::nv12, dice.from(2, 5)));
+        const bool turns = round % 4 == 0;
+        FrameDesc destination = dice.desc(Format::nv12, source.desc().count);
+        destination = turns ? rotated(source.desc())
+                            : source.desc().resized(destination.width, destination.height);
+        const Operation whole =
+            turns ? moving(Motion::turn90) : resizing(dice.options(source.desc()));
+        const Operation singly{"", [&](const Stream& stream, const Frame& from, const Frame& to) {
+                                   for (int i = 0; i < from.desc().count; ++i) {
+                                       whole.run(stream, from[i], to[i]);
+                                   }
+                                   return Event{};
+                               }};
+        CAPTURE(round, to_string(source.desc()), to_string(destination));
+        const Picture batch = run_in(Shape::automatic, whole, source, destination, dice);
+        check_exact(run_in(Shape::automatic, singly, source, destination, dice), batch.values());
+    }
+}

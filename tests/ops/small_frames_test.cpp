@@ -1,0 +1,83 @@
+// Every kernel, on frames that are small enough for a simulator. tools/check-drivers runs these
+// under Oclgrind, which sees each stray access and race.
+
+#include "support/catch.hpp"
+#include "support/operations.hpp"
+#include "support/reference_tensor.hpp"
+
+#include <clframe/clframe.hpp>
+
+namespace {
+
+using namespace clframe;
+using namespace test;
+using enum Format;
+
+Picture noise(Format format, int width, int height) {
+    return Picture{{format, width, height}, Pattern::noise, 1}.cleaned();
+}
+
+} // namespace
+
+TEST_CASE("small frames: resize in fixed point", "[pixels][small]") {
+    const Spacing spacing = GENERATE(Spacing::aligned, Spacing::tight);
+    check_resize(noise(nv12, 70, 14), {nv12, 45, 10}, {.filter = Filter::lanczos}, {spacing});
+}
+
+TEST_CASE("small frames: resize in float, to another format", "[pixels][small]") {
+    check_resize(noise(p016le, 37, 9), {rgb48le, 50, 11}, {.crop = Rect{1, 1, 35, 7}},
+                 {Spacing::samples});
+}
+
+TEST_CASE("small frames: stencils", "[pixels][small]") {
+    check_resize(noise(nv12, 56, 20), {rgb24, 56, 20}, {.filter = Filter::bilinear},
+                 {Spacing::tight, Path::stencil});
+    check_resize(noise(gray, 96, 20), {gray, 48, 10}, {Filter::bilinear, false},
+                 {Spacing::aligned, Path::stencil});
+}
+
+TEST_CASE("small frames: a letterboxed tensor", "[pixels][small]") {
+    const Picture source = noise(nv12, 48, 12);
+    const TensorOptions options{Filter::bilinear, false, Edge::clamp, 0, 0.5, 3,
+                                Fit::letterbox,   114};
+    const Operation operation{"resize",
+                              [&](const Stream& stream, const Frame& from, const Frame& to) {
+                                  return to_tensor(stream, from, Tensor{to}, options).done;
+                              }};
+    check_slot(run_everywhere(operation, source, TensorDesc{20, 12}.storage()), 0, source, {},
+               options);
+}
+
+TEST_CASE("small frames: moves", "[pixels][small]") {
+    check_move({nv12, 48, 10}, Motion::mirror_down, Spacing::tight);
+    check_move({rgb24, 37, 5}, Motion::flip_across, Spacing::aligned);
+    check_move({nv12, 36, 34}, Motion::turn90, Spacing::bytes);
+}
+
+TEST_CASE("small frames: invert and fill", "[pixels][small]") {
+    const Picture source = noise(p010le, 21, 7);
+    check_exact(run_everywhere(inverting(), source, source.desc(), {Spacing::tight}),
+                reference_invert(source));
+    const Operation filling{"fill",
+                            [](const Stream& stream, const Frame& /*from*/, const Frame& to) {
+                                return fill(stream, to, Color::codes(1, 2, 3));
+                            }};
+    check_exact(run_everywhere(filling, source, {rgb24, 23, 3}),
+                Picture::flat({rgb24, 23, 3}, {1, 2, 3}).values());
+}
+
+TEST_CASE("small frames: a masked transform in place", "[pixels][small]") {
+    // An odd width, so that the mask ends within a chroma cell.
+    const Picture mask{{gray, 35, 5}, Pattern::extremes, 2};
+    const Picture start = noise(nv12, 35, 5);
+    const Operation operation{"transform",
+                              [](const Stream& stream, const Frame& from, const Frame& to) {
+                                  return transform(stream, to, to,
+                                                   {.function = "abs(a - 100) + y", .mask = from});
+                              },
+                              start};
+    check_exact(
+        run_everywhere(operation, mask, start.desc(), {GENERATE(Spacing::aligned, Spacing::tight)}),
+        reference_transform({start, nullptr, &mask}, start,
+                            [](const Sample& s) { return std::abs(s.a - 100) + s.y; }));
+}
