@@ -50,6 +50,7 @@ typedef struct {
     int down;
     int packed_luma;
     int packed_pixels;
+    PADDING_WORD(unused);
 } Mover;
 
 INLINE Mover find_mover(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination),

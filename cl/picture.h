@@ -10,11 +10,13 @@
 typedef struct {
     __global const uchar* top;
     uint pitch_bytes;
+    PADDING_WORD(unused);
 } SourceRows;
 
 typedef struct {
     __global uchar* top;
     uint pitch_bytes;
+    PADDING_WORD(unused);
 } Rows;
 
 /// How a kernel takes a frame, and passes it on.

@@ -12,3 +12,8 @@
 /// A function that is not inlined must not be static, or the optimiser would move the kernel's
 /// local arrays into it, which crashes PoCL 3.1.
 #define OUT_OF_LINE __attribute__((noinline))
+
+/// rusticl 22.3 loses some copies of a structure that has padding, so padding is spelled out;
+/// tools/check-kernels finds what is missed. It also gets the size of a kernel's argument wrong if
+/// that holds an array of arrays, so those are flat.
+#define PADDING_WORD(name) uint name

@@ -30,8 +30,9 @@ typedef struct {
 } Extents;
 
 /// 48 bytes for each plane, which repeat along its rows. Every size of pixel divides that.
+#define PATTERN_WORDS 12
 typedef struct {
-    unsigned words[MAX_PLANES][12];
+    unsigned words[MAX_PLANES * PATTERN_WORDS];
 } Pattern;
 
 /// Which source index a destination index reads.

@@ -26,6 +26,7 @@ typedef struct {
     int left;
     int right;
     int length;
+    PADDING_WORD(unused);
 } Work;
 
 /// Work-groups count through the parts along dimension 0, and pictures along dimension 1.
@@ -121,11 +122,9 @@ INLINE uchar chunk_byte(uint4 chunk, int index) {
 
 /// One third of a plane's pattern.
 INLINE uint4 pattern_chunk(const Pattern* pattern, int plane, int third) {
-#define THIRD(words)                                                                               \
-    (uint4)(words[4 * third], words[4 * third + 1], words[4 * third + 2], words[4 * third + 3])
-    return PICK(plane, THIRD(pattern->words[0]), THIRD(pattern->words[1]),
-                THIRD(pattern->words[2]));
-#undef THIRD
+    const uint* words = pattern->words + 4 * third;
+    return PICK(plane, chunk_of(words), chunk_of(words + PATTERN_WORDS),
+                chunk_of(words + 2 * PATTERN_WORDS));
 }
 
 #endif

@@ -43,7 +43,7 @@ INLINE Row find_row(int job, const Line* line, int y) {
     }
     UNROLL
     for (int i = 0; i < OUTPUTS; ++i) {
-        row.blends[i] = line->launch->blends[job][i];
+        row.blends[i] = line->launch->blends[job * MAX_OUTPUTS + i];
     }
     return row;
 }

@@ -30,6 +30,7 @@ typedef struct {
     int y;
     __local uint* stage; ///< The segment's next row.
     int lane;            ///< Within the segment.
+    PADDING_WORD(unused);
 } Place;
 
 INLINE int cell_width(int job) {
@@ -218,7 +219,7 @@ INLINE void make_row(int job, Place* cell, Window windows[FEEDS], int y) {
             const Output output = RECIPE(job).outputs[i];
             if (i < RECIPE(job).output_count) {
                 values[stencils.jobs[job].output_planes[i]][x * output.step + output.offset] =
-                    blended(inputs, output, cell->launch->blends[job][i]);
+                    blended(inputs, output, cell->launch->blends[job * MAX_OUTPUTS + i]);
             }
         }
     }

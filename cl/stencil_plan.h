@@ -68,7 +68,7 @@ typedef struct {
     int edge_groups; ///< The work-groups that make the other outputs.
     int band_rows;   ///< Of pixels, for one work-group of the CPU shape.
     int last_rows[MAX_PLANES];
-    Blend blends[MAX_JOBS][MAX_OUTPUTS]; ///< For the stencils' whole-number sums.
+    Blend blends[MAX_JOBS * MAX_OUTPUTS]; ///< For the stencils' whole-number sums.
 } StencilLaunch;
 
 #ifdef __cplusplus

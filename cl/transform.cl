@@ -58,6 +58,8 @@ INLINE bool is_wanted(RowSet rows, int c, int index, bool in_pairs) {
     if (in_pairs) {
         return (LOAD(ushort, __global, rows[OPERAND_MASK][0] + 2 * index) & 0xFF) != 0;
     }
+#else
+    (void)in_pairs;
 #endif
     return !masked() || read_sample(rows, OPERAND_MASK, c, index) != 0;
 }

@@ -23,9 +23,10 @@ wire::Pattern repeated(const FormatInfo& info, const Samples& samples) {
     const int bytes = sample_bytes(info.sample);
     for (std::size_t index = 0; index < components(info).size(); ++index) {
         const Component& component = info.components[index];
-        for (int at = component.offset * bytes; to_size(at) < sizeof pattern.words[0];
+        for (int at = component.offset * bytes; at < 4 * PATTERN_WORDS;
              at += component.step * bytes) {
-            pattern.words[component.plane][at / 4] |= samples[index] << (8 * (at % 4));
+            pattern.words[component.plane * PATTERN_WORDS + at / 4] |= samples[index]
+                                                                       << (8 * (at % 4));
         }
     }
     return pattern;

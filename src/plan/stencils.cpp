@@ -192,7 +192,8 @@ bool find_job(const ResizePlan& plan, int index, StencilPlan& found) {
         found.launch.last_rows[feed.plane] = feed.rows - 1;
     }
     for (int output = 0; output < recipe.output_count; ++output) {
-        wire::Blend& blend = found.launch.blends[index][output] = job.blends[output];
+        wire::Blend& blend = found.launch.blends[index * wire::MAX_OUTPUTS + output] =
+            job.blends[output];
         for (int i = 0; i < recipe.input_count; ++i) {
             const wire::StencilFeed& feed = stencil.feeds[recipe.inputs[i].feed];
             blend.gains[i] =

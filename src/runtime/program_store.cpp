@@ -107,7 +107,7 @@ cl::Program ProgramStore::obtain(std::string_view file, const std::string& sourc
     } else {
         program = build(file, source, options);
         if (needs_missing_intrinsic(program)) {
-            program = build(file, source, options + " -cl-opt-disable");
+            program = build(file, source, options + " -cl-opt-disable -Dalways_inline=");
         }
         // Asking for the binary makes PoCL compile every kernel, so ask only when it will be kept.
         if (disk_.enabled()) {

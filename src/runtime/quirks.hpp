@@ -19,7 +19,7 @@ struct Quirks {
     bool copies_rectangles = true;
     /// A work-item may loop for as long as the CPU shape does.
     bool runs_long_loops = true;
-    /// A binary that holds one of these names is built again without optimisation.
+    /// A binary that holds one of these names is built again without optimisation or inlining.
     std::vector<std::string_view> missing_intrinsics;
     /// Goes before every kernel source.
     std::string prelude;

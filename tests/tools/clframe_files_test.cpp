@@ -41,6 +41,25 @@ TEST_CASE("files: y4m as FFmpeg, VapourSynth and GStreamer write it") {
     CHECK(sandbox.read("out.raw") == as_text(frame) + as_text(frame));
 }
 
+TEST_CASE("files: the padding that GStreamer 1.22 leaves in y4m is skipped") {
+    const auto [tags, stored, frame] = GENERATE(table<std::string, std::string, std::string>({
+        {"C420 W3 H1", "abc.....de..fg..", "abcdefg"},
+        {"C422 W6 H1", "abcdef..ghi.jkl.", "abcdefghijkl"},
+        {"C444 W3 H1", "abc.def.ghi.", "abcdefghi"},
+    }));
+    const Sandbox sandbox;
+    const std::string header = "YUV4MPEG2 " + tags + " Ip F30:1 A1:1\nFRAME\n";
+    const auto check = [&](const std::string& body, const std::string& expected) {
+        sandbox.write("in.y4m", header + body);
+        sandbox.must_run("clframe flip in.y4m file.raw; cat in.y4m | clframe flip - pipe.raw");
+        CHECK(sandbox.read("file.raw") == expected);
+        CHECK(sandbox.read("pipe.raw") == expected);
+    };
+    check(stored, frame);
+    check(stored + "FRAME\n" + stored, frame + frame);
+    check(frame + "FRAME\n" + frame, frame + frame);
+}
+
 TEST_CASE("files: FFmpeg reads back what it wrote, at every depth and an odd size") {
     const Sandbox sandbox;
     if (sandbox.run("command -v ffmpeg").status != 0) {

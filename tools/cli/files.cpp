@@ -89,19 +89,39 @@ InputFile::InputFile(const std::string& path)
 }
 
 std::size_t InputFile::read(std::span<std::byte> bytes) {
-    const std::size_t got = std::fread(bytes.data(), 1, bytes.size(), file_.get());
+    const std::size_t held =
+        ahead_.copy(reinterpret_cast<char*>(bytes.data()), bytes.size(), ahead_used_);
+    ahead_used_ += held;
+    const std::size_t got = std::fread(bytes.data() + held, 1, bytes.size() - held, file_.get());
     check_error();
-    return got;
+    return held + got;
 }
 
 int InputFile::get() {
+    if (ahead_used_ < ahead_.size()) {
+        return static_cast<unsigned char>(ahead_[ahead_used_++]);
+    }
     const int byte = std::getc(file_.get());
     check_error();
     return byte;
 }
 
 int InputFile::peek() {
-    return std::ungetc(get(), file_.get());
+    return ahead_used_ < ahead_.size() ? static_cast<unsigned char>(ahead_[ahead_used_])
+                                       : std::ungetc(get(), file_.get());
+}
+
+std::string_view InputFile::look_ahead(std::size_t count) {
+    ahead_.erase(0, std::exchange(ahead_used_, 0));
+    // In blocks, so that a header's claim allocates no more than the file really has.
+    std::array<char, 65536> block{};
+    while (ahead_.size() < count && std::feof(file_.get()) == 0) {
+        ahead_.append(block.data(),
+                      std::fread(block.data(), 1, std::min(block.size(), count - ahead_.size()),
+                                 file_.get()));
+        check_error();
+    }
+    return std::string_view{ahead_}.substr(0, count);
 }
 
 std::string InputFile::read_all() {
@@ -118,7 +138,8 @@ std::optional<std::uint64_t> InputFile::bytes_left() const {
     if (::fstat(::fileno(file_.get()), &status) != 0 || !S_ISREG(status.st_mode)) {
         return std::nullopt;
     }
-    return static_cast<std::uint64_t>(std::max<off_t>(status.st_size - ::ftello(file_.get()), 0));
+    return static_cast<std::uint64_t>(std::max<off_t>(status.st_size - ::ftello(file_.get()), 0)) +
+           (ahead_.size() - ahead_used_);
 }
 
 void InputFile::fail(const std::string& problem) const {

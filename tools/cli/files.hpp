@@ -30,6 +30,10 @@ public:
 
     std::string read_all();
 
+    /// The next `count` bytes, or all that are left, which later reads still get. The result is
+    /// valid until the next call.
+    std::string_view look_ahead(std::size_t count);
+
     /// Empty for a pipe.
     [[nodiscard]] std::optional<std::uint64_t> bytes_left() const;
 
@@ -40,6 +44,8 @@ private:
 
     std::string name_;
     std::unique_ptr<std::FILE, CloseFile> file_;
+    std::string ahead_; ///< Read from the file, and from `ahead_used_` on not yet handed out.
+    std::size_t ahead_used_ = 0;
 };
 
 /// A regular file appears, or is replaced, only on commit(); until then a failure or a signal

@@ -1,5 +1,6 @@
 #include "cli/video_files.hpp"
 
+#include "cli/padded_y4m.hpp"
 #include "cli/y4m_header.hpp"
 
 #include <fmt/format.h>
@@ -9,7 +10,6 @@
 namespace cli {
 namespace {
 
-constexpr std::string_view frame_marker = "FRAME";
 constexpr std::size_t longest_line = std::size_t{1} << 20U;
 
 /// Reads as many bytes as `word` has, or fewer if the file ends.
@@ -35,13 +35,15 @@ std::string rest_of_line(InputFile& file, const std::string& what) {
 
 class FrameReader : public Reader {
 public:
-    /// With `marked`, each frame follows a FRAME line.
-    FrameReader(InputFile& file, VideoInfo info, bool marked)
+    /// With the `tags` of a y4m header, each frame follows a FRAME line.
+    FrameReader(InputFile& file, VideoInfo info, std::optional<std::string_view> tags)
         : file_{file}, info_{std::move(info)}, frame_bytes_{info_.desc.packed_bytes()},
-          marked_{marked}, pending_{marked && read_marker()} {
+          marked_{tags.has_value()}, pending_{marked_ && read_marker()} {
+        padded_ = tags && pending_ ? PaddedFrames::detect(file, *tags, info_.desc) : std::nullopt;
+        frame_bytes_ = padded_ ? padded_->stored().size() : frame_bytes_;
         // Where the size is known, a mistake is found before anything is allocated or computed.
         const std::optional<std::uint64_t> left = file.bytes_left();
-        if (left && !marked && *left % frame_bytes_ != 0) {
+        if (left && !marked_ && *left % frame_bytes_ != 0) {
             file.fail(fmt::format("{} bytes are no whole number of {} frames of {} bytes: frame {} "
                                   "has only {}",
                                   *left, to_string(info_.desc), frame_bytes_,
@@ -50,7 +52,7 @@ public:
         if (left && pending_ && *left < frame_bytes_) {
             truncated(*left);
         }
-        const std::size_t line_bytes = marked ? frame_marker.size() + 1 : 0;
+        const std::size_t line_bytes = marked_ ? y4m_frame_marker.size() + 1 : 0;
         if (left) {
             frame_count_ = (*left + line_bytes) / (frame_bytes_ + line_bytes);
         }
@@ -63,15 +65,19 @@ public:
         if (marked_ && !std::exchange(pending_, false) && !read_marker()) {
             return false;
         }
-        const std::size_t got = file_.read(frame);
+        const std::span<std::byte> stored = padded_ ? padded_->stored() : frame;
+        const std::size_t got = file_.read(stored);
         if (got == 0 && !marked_) {
             if (frames_read_ == 0) {
                 file_.fail("it is empty");
             }
             return false;
         }
-        if (got < frame.size()) {
+        if (got < stored.size()) {
             truncated(got);
+        }
+        if (padded_) {
+            padded_->unpad(frame);
         }
         ++frames_read_;
         return true;
@@ -79,11 +85,11 @@ public:
 
 private:
     bool read_marker() {
-        const std::string marker = read_like(file_, frame_marker);
+        const std::string marker = read_like(file_, y4m_frame_marker);
         if (marker.empty()) {
             return false;
         }
-        if (!frame_marker.starts_with(marker)) {
+        if (!y4m_frame_marker.starts_with(marker)) {
             file_.fail(
                 fmt::format("frame {} does not start with FRAME; the header says {}, which is "
                             "{} bytes a frame",
@@ -103,6 +109,7 @@ private:
     std::size_t frame_bytes_;
     std::uint64_t frames_read_ = 0;
     std::optional<std::uint64_t> frame_count_;
+    std::optional<PaddedFrames> padded_;
     bool marked_;
     bool pending_; ///< The next frame's marker has been read.
 };
@@ -135,16 +142,16 @@ std::unique_ptr<Reader> read_y4m(InputFile& file) {
     } catch (const std::runtime_error& error) {
         file.fail(error.what());
     }
-    return std::make_unique<FrameReader>(file, std::move(info), true);
+    return std::make_unique<FrameReader>(file, std::move(info), tags);
 }
 
 std::unique_ptr<Reader> read_raw(InputFile& file, const clframe::FrameDesc& desc) {
-    return std::make_unique<FrameReader>(file, VideoInfo{desc}, false);
+    return std::make_unique<FrameReader>(file, VideoInfo{desc}, std::nullopt);
 }
 
 std::unique_ptr<Writer> write_y4m(OutputFile& file, const VideoInfo& info) {
     file.write(y4m_header(info));
-    return std::make_unique<FrameWriter>(file, fmt::format("{}\n", frame_marker));
+    return std::make_unique<FrameWriter>(file, fmt::format("{}\n", y4m_frame_marker));
 }
 
 std::unique_ptr<Writer> write_raw(OutputFile& file) {
