@@ -46,6 +46,9 @@ foreach(peer libyuv npp opencv swscale zimg)
     target_link_libraries(clframe-bench PRIVATE peer::${peer})
   endif()
 endforeach()
+if(TARGET peer::npp)
+  target_sources(clframe-bench PRIVATE bench/peer_cuda.cpp)
+endif()
 
 # For tools/dev demo.
 add_executable(clframe-test-card EXCLUDE_FROM_ALL demo/test_card.cpp)

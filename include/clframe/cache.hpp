@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Looking at, and emptying, the disk cache of programs.
+
 #include <clframe/context.hpp>
 
 namespace clframe {

@@ -1,6 +1,17 @@
 #pragma once
 
-// The whole API, apart from the adapters in interop/.
+/// @file
+/// The whole API, apart from the adapters in interop/.
+///
+/// These hold for every operation that takes a Stream:
+/// - It returns once the work is enqueued, with an Event. Only a first call, which compiles, is
+/// slow.
+/// - The work keeps its frames' storage alive. Spans and options are not used after the return.
+/// - Threads may make calls at the same time, on one stream or several.
+/// - A wrong argument throws InvalidArgument, and nothing is enqueued.
+///
+/// Sizes and positions are in pixels, which are luma samples, unless a name ends in `_bytes`.
+/// What is in the namespace `detail` is no part of the API.
 
 #include <clframe/cache.hpp>
 #include <clframe/context.hpp>

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// A device, with its programs and plans.
+
 #include <clframe/device.hpp>
 
 #include <chrono>
@@ -15,6 +18,7 @@ struct Access;
 struct ContextState;
 } // namespace detail
 
+/// Where kernels come from, and where their binaries are kept.
 struct ContextOptions {
     /// Loads the `.cl` files from here. Empty means `CLFRAME_KERNEL_DIR`, or the embedded ones.
     std::filesystem::path kernel_dir{};
@@ -44,6 +48,7 @@ public:
     explicit Context(const ContextOptions& options = {});
     /// Opens `select_device(selector)`.
     explicit Context(std::string_view selector, const ContextOptions& options = {});
+    /// Opens a device from list_devices().
     explicit Context(const Device& device, const ContextOptions& options = {});
 
     // Moves copy, so that a context is never empty.
@@ -51,9 +56,11 @@ public:
     Context& operator=(const Context&) = default;
     ~Context() = default;
 
+    /// Valid while any copy of the context lives.
     [[nodiscard]] const Device& device() const noexcept;
     [[nodiscard]] Counters counters() const noexcept;
 
+    /// Whether one is a copy of the other.
     friend bool operator==(const Context&, const Context&) = default;
 
 private:

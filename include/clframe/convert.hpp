@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Changing format, depth, matrix, range and siting.
+
 #include <clframe/resize.hpp>
 
 namespace clframe {

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Listing and choosing devices. Threads may call these at the same time.
+
 #include <clframe/export.hpp>
 
 #include <array>
@@ -16,7 +19,7 @@ enum class DeviceType { gpu, cpu, accelerator, other };
 
 /// An OpenCL device, as its driver describes it. A plain value.
 struct Device {
-    int index = -1; ///< The position in list_devices().
+    int index = -1; ///< The position in list_devices(); -1 for an adopted sub-device.
     std::string name;
     DeviceType type = DeviceType::other;
     std::string vendor;
@@ -42,12 +45,12 @@ struct Device {
     std::array<int, 7> preferred_vector_widths{};
     std::array<int, 7> native_vector_widths{};
     bool image_support = false;
-    std::array<std::size_t, 2> max_image_size{}; ///< Of a 2D image.
+    std::array<std::size_t, 2> max_image_size{}; ///< Of a 2D image, in pixels.
     bool fp16 = false;
     bool fp64 = false;
     bool exact_division = false; ///< Float division and square roots can be correctly rounded.
     std::vector<std::string> extensions;
-    void* native = nullptr; ///< The `cl_device_id`.
+    void* native = nullptr; ///< The `cl_device_id`, which is not owned; see opencl::native().
 };
 
 /// One installed OpenCL driver.

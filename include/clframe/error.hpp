@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// The exceptions.
+
 #include <clframe/export.hpp>
 
 #include <stdexcept>

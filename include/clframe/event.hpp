@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Waiting for a call, and timing it.
+
 #include <clframe/export.hpp>
 
 #include <chrono>
@@ -22,6 +25,7 @@ struct Timing {
     std::chrono::nanoseconds started{};   ///< The device began it.
     std::chrono::nanoseconds ended{};     ///< The device finished the last command.
 
+    /// The time on the device, without that in the queue.
     [[nodiscard]] std::chrono::nanoseconds duration() const noexcept { return ended - started; }
 };
 

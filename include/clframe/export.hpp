@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// What a shared library exports.
+
 /// Marks what a shared clframe exports.
 #if defined(_WIN32) && defined(CLFRAME_BUILDING_DLL)
 #define CLFRAME_API __declspec(dllexport)

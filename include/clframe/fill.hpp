@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Setting frames to a colour.
+
 #include <clframe/transfer.hpp>
 
 #include <array>

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Pixel formats and colour tags. Threads may call these at the same time.
+
 #include <clframe/export.hpp>
 
 #include <array>
@@ -8,7 +11,8 @@
 
 namespace clframe {
 
-/// How samples lie in memory. Picture formats have FFmpeg's names and layouts.
+/// How samples lie in memory. Picture formats have FFmpeg's names and layouts. A release may add
+/// formats anywhere, so store a format's name and not its number.
 enum class Format {
     // clang-format off
     gray, gray9le, gray10le, gray12le, gray14le, gray16le,
@@ -28,6 +32,7 @@ enum class Format {
     // clang-format on
 };
 
+/// What a format's components mean. An `array` has no colour.
 enum class Family { gray, yuv, rgb, array };
 
 /// The container of one sample. Multi-byte samples are little-endian.
@@ -74,8 +79,15 @@ struct FormatInfo {
 /// Throws InvalidArgument for a value outside the enumeration.
 [[nodiscard]] CLFRAME_API const FormatInfo& format_info(Format format);
 
+/// What players assume of untagged YUV with this many rows.
+[[nodiscard]] constexpr Matrix untagged_matrix(int height) noexcept {
+    return height <= 576 ? Matrix::bt601 : Matrix::bt709;
+}
+
+/// The size of the container.
 [[nodiscard]] CLFRAME_API int sample_bytes(SampleType type) noexcept;
 
+/// The names that the parsers take. They live as long as the program.
 [[nodiscard]] CLFRAME_API std::string_view to_string(Format format);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Matrix matrix);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Range range);

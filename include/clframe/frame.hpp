@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Pictures on a device.
+
 #include <clframe/context.hpp>
 #include <clframe/frame_desc.hpp>
 #include <clframe/host_frame.hpp>
@@ -12,8 +15,8 @@ namespace clframe {
 
 /// Where one plane lies in its device buffer.
 struct PlaneLayout {
-    std::size_t offset_bytes = 0;
-    std::size_t pitch_bytes = 0;
+    std::size_t offset_bytes = 0;         ///< Of the first picture's top row.
+    std::size_t pitch_bytes = 0;          ///< From a row to the one below.
     std::size_t picture_stride_bytes = 0; ///< From a picture to the next, when `count` > 1.
 
     friend bool operator==(const PlaneLayout&, const PlaneLayout&) = default;
@@ -51,6 +54,8 @@ public:
 
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] const FrameDesc& desc() const noexcept { return desc_; }
+
+    /// Where a plane lies in the buffer that opencl::native() gives.
     [[nodiscard]] PlaneLayout layout(int plane) const;
 
     /// A view of one picture.

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Describing pictures.
+
 #include <clframe/format.hpp>
 
 #include <cstddef>
@@ -33,8 +36,8 @@ struct PlaneSize {
 /// What a frame holds, apart from where it lies. A plain value.
 struct CLFRAME_API FrameDesc {
     Format format = Format::nv12;
-    int width = 0;
-    int height = 0;
+    int width = 0;                 ///< In pixels, from 1 to `max_side`.
+    int height = 0;                ///< Likewise.
     int count = 1;                 ///< Pictures; an operation does them all at once.
     Matrix matrix = Matrix::bt709; ///< Used by YUV, and by gray that is made from RGB.
     std::optional<Range> range{};  ///< Empty means limited for YUV and full for the rest.
@@ -43,12 +46,14 @@ struct CLFRAME_API FrameDesc {
     /// `range`, or the format's default.
     [[nodiscard]] Range effective_range() const;
 
+    /// Copies with one thing changed. They are not checked.
     [[nodiscard]] FrameDesc resized(int new_width, int new_height) const;
     [[nodiscard]] FrameDesc with_count(int new_count) const;
 
     /// The range is kept within a family, and becomes the new format's default otherwise.
     [[nodiscard]] FrameDesc with_format(Format new_format) const;
 
+    /// Planes count from 0.
     [[nodiscard]] PlaneSize plane_size(int plane) const;
 
     /// The size of all `count` pictures with no padding.

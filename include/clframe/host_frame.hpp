@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Pictures in host memory.
+
 #include <clframe/frame_desc.hpp>
 
 #include <array>
@@ -23,6 +26,7 @@ using HostPlane = BasicHostPlane<void>;
 using ConstHostPlane = BasicHostPlane<const void>;
 
 /// Read-only pictures in host memory. Planes may lie anywhere, at any alignment.
+/// A view is a plain value, and does not own the memory.
 ///
 ///     ConstHostView decoded{desc, {{{luma, pitch}, {luma + 1088 * pitch, pitch}}}};
 struct CLFRAME_API ConstHostView {
@@ -61,6 +65,8 @@ public:
     [[nodiscard]] static HostFrame pinned(const Context& context, const FrameDesc& desc);
 
     [[nodiscard]] const FrameDesc& desc() const noexcept { return view_.desc; }
+
+    /// The memory lives as long as any copy of the HostFrame.
     [[nodiscard]] const HostView& view() const noexcept { return view_; }
 
     /// Every plane of the first picture, then of the second, and so on.

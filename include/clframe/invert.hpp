@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// The negative of a picture.
+
 #include <clframe/transfer.hpp>
 
 #include <span>

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Running kernels of your own on frames.
+
 #include <clframe/frame.hpp>
 #include <clframe/stream.hpp>
 
@@ -44,8 +47,10 @@ private:
 /// `#include "clframe.h"` declares that type, and `clframe_row(data, plane, y, picture)`.
 class KernelArgument {
 public:
+    /// Keeps the frame alive.
     KernelArgument(const Frame& frame) : frame_{frame} {}
 
+    /// Copies the bytes, whose size must be that of the parameter: an `int`, not a `size_t`.
     template <typename Value>
     requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
         KernelArgument(const Value& value)
@@ -66,7 +71,8 @@ struct LaunchSize {
     std::optional<std::array<std::size_t, 3>> group{};
 };
 
-/// Nothing checks what the kernel does with its frames.
+/// Enqueues the kernel, with `arguments` in the order of its parameters. Nothing checks what the
+/// kernel does with its frames.
 CLFRAME_API Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
                          const std::vector<KernelArgument>& arguments);
 

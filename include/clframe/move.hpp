@@ -1,7 +1,9 @@
 #pragma once
 
-// Operations that only move each plane's samples, and so are exact on every format. The frames must
-// agree in format, count and colour tags, and must not overlap. The forms are those of resize().
+/// @file
+/// Operations that only move each plane's samples, and so are exact on every format. The frames
+/// must agree in format, count and colour tags, and must not overlap. The forms are those of
+/// resize().
 
 #include <clframe/transfer.hpp>
 
@@ -51,6 +53,7 @@ CLFRAME_API Event flip(const Stream& stream, std::span<const Frame> sources,
 [[nodiscard]] CLFRAME_API Result flip(const Context& context, const ConstHostView& source,
                                       const FlipOptions& options = {});
 
+/// The picture turned clockwise.
 CLFRAME_API Event rotate(const Stream& stream, const Frame& source, const Frame& destination,
                          const RotateOptions& options = {});
 CLFRAME_API Event rotate(const Stream& stream, std::span<const Frame> sources,
@@ -58,7 +61,7 @@ CLFRAME_API Event rotate(const Stream& stream, std::span<const Frame> sources,
 [[nodiscard]] CLFRAME_API Result rotate(const Context& context, const ConstHostView& source,
                                         const RotateOptions& options = {});
 
-/// With views, this pads, letterboxes and tiles.
+/// The same pictures in another place. With views, this pads, letterboxes and tiles.
 CLFRAME_API Event copy(const Stream& stream, const Frame& source, const Frame& destination);
 CLFRAME_API Event copy(const Stream& stream, std::span<const Frame> sources,
                        std::span<const Frame> destinations);

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Overlapping the uploads, work and downloads of a video.
+
 #include <clframe/error.hpp>
 #include <clframe/transfer.hpp>
 

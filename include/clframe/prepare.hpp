@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Compiling ahead of a live stream.
+
 #include <clframe/frame.hpp>
 #include <clframe/stream.hpp>
 

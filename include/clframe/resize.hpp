@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Resampling to another size.
+
 #include <clframe/transfer.hpp>
 
 #include <optional>
@@ -8,6 +11,7 @@
 
 namespace clframe {
 
+/// docs/formula.md gives the weights.
 enum class Filter { nearest, bilinear, bicubic, lanczos, area };
 
 /// What a filter reads beyond the picture or the crop.
@@ -28,6 +32,7 @@ enum class Alpha {
 [[nodiscard]] CLFRAME_API Filter parse_filter(std::string_view name);
 [[nodiscard]] CLFRAME_API Edge parse_edge(std::string_view name);
 
+/// How resize() filters. A plain value.
 struct ResizeOptions {
     Filter filter = Filter::bicubic;
     /// Widens the filter when shrinking. `nearest` and `area` ignore it.

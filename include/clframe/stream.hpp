@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Queues of work.
+
 #include <clframe/context.hpp>
 #include <clframe/event.hpp>
 
@@ -24,7 +27,7 @@ enum class Shape {
 [[nodiscard]] CLFRAME_API Shape parse_shape(std::string_view name);
 
 struct StreamOptions {
-    /// Off, events have no timing and launches cost less.
+    /// Off, events have no timing, and launches cost less; least if their events are dropped.
     bool timings = true;
     /// A call that a tuned shape cannot take runs on the general one; see Event::kernel().
     Shape shape = Shape::automatic;

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// From frames to a model's input.
+
 #include <clframe/resize.hpp>
 
 #include <array>
@@ -10,6 +13,7 @@
 
 namespace clframe {
 
+/// `nchw` has a plane for each channel, and `nhwc` interleaves them.
 enum class TensorLayout { nchw, nhwc };
 enum class ChannelOrder { rgb, bgr };
 
@@ -104,6 +108,7 @@ struct Placement {
     [[nodiscard]] double frame_y(double y) const noexcept { return (y - offset_y) / scale_y; }
 };
 
+/// What to_tensor() returns.
 struct TensorCall {
     Event done;
     std::vector<Placement> placements; ///< One for each slot written; valid at once.
@@ -125,6 +130,7 @@ CLFRAME_API TensorCall to_tensor(const Stream& stream, std::span<const TensorIte
 CLFRAME_API TensorCall to_tensor(const Stream& stream, const Frame& source,
                                  const Tensor& destination, const TensorOptions& options = {});
 
+/// What the blocking to_tensor() returns.
 struct TensorResult {
     HostFrame values; ///< `values.bytes()` is the tensor, with no padding.
     std::vector<Placement> placements;

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// Between host memory and frames.
+
 #include <clframe/event.hpp>
 #include <clframe/frame.hpp>
 #include <clframe/host_frame.hpp>
@@ -58,7 +61,7 @@ private:
 
 /// What the blocking form of an operation returns.
 struct Result {
-    HostFrame picture;
+    HostFrame picture;            ///< Owns its memory.
     std::optional<Timing> timing; ///< Of the kernels alone.
 };
 

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// A function of each sample.
+
 #include <clframe/transfer.hpp>
 
 #include <memory>

@@ -1,5 +1,8 @@
 #pragma once
 
+/// @file
+/// The version.
+
 #include <clframe/export.hpp>
 
 #include <string_view>

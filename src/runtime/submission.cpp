@@ -76,7 +76,9 @@ void Submission::transfer(const Buffer& buffer, const RowTransfer& rows, Byte* h
     const bool fits =
         rows.buffer_offset_bytes + rows.rows * rows.buffer_pitch_bytes <= buffer.size_bytes;
     const std::size_t together = fits ? rows.rows : rows.rows - 1;
-    const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes, 0, 0};
+    // In rows as well as bytes: NVIDIA 580 goes wrong where the bytes alone pass 4 GiB.
+    const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes % rows.buffer_pitch_bytes,
+                                            rows.buffer_offset_bytes / rows.buffer_pitch_bytes, 0};
     const std::array<std::size_t, 3> region{rows.row_bytes, together, 1};
     command(to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect",
             [&](auto& queue, cl::Event* done) {

@@ -157,6 +157,9 @@ std::vector<Case> all_cases() {
                                 resized(quick, nv12, {"48x48", 48, 48}, nv12, {"32x32", 32, 32})));
     cases.push_back(
         measured_as(Kind::start_up, "start-up: ", resized(lanczos, nv12, fhd, nv12, hd)));
+#ifdef CLFRAME_HAS_NPP
+    cases.push_back(plain("from CUDA:", Kind::from_cuda, nv12));
+#endif
     add_awkward_cases(cases);
     return cases;
 }

@@ -21,6 +21,7 @@ enum class Kind {
     boxes,           ///< A tensor from boxes that are new in each call; the time is for one box.
     streamed_resize, ///< From the host and back.
     start_up,        ///< From a new context to its first resize on the host, with a warm cache.
+    from_cuda,       ///< A picture from CUDA's memory to a frame, through pinned memory.
     host_cost,       ///< The time that a small resize takes to return.
 };
 

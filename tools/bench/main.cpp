@@ -93,6 +93,9 @@ std::vector<Row> run(const clframe::Context& context, const std::vector<Case>& c
                 {"pictures_per_call", settings.pictures_per_call}};
     std::vector<Row> rows;
     for (const Case& work : cases) {
+        if (work.kind == Kind::from_cuda && context.device().platform_name != "NVIDIA CUDA") {
+            continue;
+        }
         const Row& row = rows.emplace_back(run_case(context, work, copier, settings));
         report["cases"].push_back(json_row(row, Rates{row}));
         if (!as_json) {

@@ -210,6 +210,10 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
         return run_streamed(context, work, settings);
     case Kind::start_up:
         return run_start_up(context, work, settings);
+#ifdef CLFRAME_HAS_NPP
+    case Kind::from_cuda:
+        return run_from_cuda(context, work, settings);
+#endif
     case Kind::host_cost:
         return run_host_cost(context, work, settings);
     default:

@@ -42,6 +42,9 @@ Row run_streamed(const clframe::Context& context, const Case& work, const Settin
 Row run_start_up(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_host_cost(const clframe::Context& context, const Case& work, const Settings& settings);
 
+/// Only in a build with NPP, and for an NVIDIA device.
+Row run_from_cuda(const clframe::Context& context, const Case& work, const Settings& settings);
+
 /// Throws DriverError unless it is success.
 void check_call(int status, std::string_view call);
 

@@ -36,7 +36,7 @@ VideoInfo picture_info(const InputFile& file, clframe::Format format, std::uint6
                               clframe::max_side));
     }
     const auto rows = static_cast<int>(height);
-    return {.desc{format, static_cast<int>(width), rows, 1, untagged_matrix(rows)},
+    return {.desc{format, static_cast<int>(width), rows, 1, clframe::untagged_matrix(rows)},
             .pixel_aspect{1, 1},
             .straight_alpha = true};
 }

@@ -52,10 +52,4 @@ public:
     virtual void finish() {}
 };
 
-/// What players assume of untagged YUV.
-inline clframe::Matrix untagged_matrix(int height) {
-    constexpr int most_sd_lines = 576;
-    return height <= most_sd_lines ? clframe::Matrix::bt601 : clframe::Matrix::bt709;
-}
-
 } // namespace cli

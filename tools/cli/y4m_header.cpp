@@ -130,7 +130,7 @@ VideoInfo parse_y4m_header(std::string_view tags) {
     if (siting == "center" || siting == "topleft") {
         info.desc.siting = clframe::parse_siting(siting);
     }
-    info.desc.matrix = untagged_matrix(info.desc.height);
+    info.desc.matrix = clframe::untagged_matrix(info.desc.height);
     return info;
 }
 

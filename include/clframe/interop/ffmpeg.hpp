@@ -42,7 +42,7 @@ inline Matrix av_matrix(const AVFrame& frame, Family family) {
             refuse_av_frame("colorspace", av_color_space_name(frame.colorspace),
                             "; clframe has BT.601, BT.709 and non-constant-luminance BT.2020");
         }
-        return frame.height <= 576 ? Matrix::bt601 : Matrix::bt709;
+        return untagged_matrix(frame.height);
     }
 }
 
