@@ -77,7 +77,7 @@ INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
     __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[2]) : "r"(weights), "r"(back));
     __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sums[3]) : "r"(weights), "r"(back));
 #else
-    UNROLL_BYTE_LOOP
+    UNROLL_PAIRED_PRODUCTS
     for (int i = 0; i < 4; ++i) {
         sums[i] += (int)(a >> (8 * i) & 255) * (short)weights +
                    (int)(b >> (8 * i) & 255) * (weights >> 16);

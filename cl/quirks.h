@@ -1,8 +1,9 @@
 // Work-arounds for compilers' bugs that cost other devices nothing, and so apply to all. Those that
 // the host switches on are in src/runtime/quirks.cpp. prelude.h includes this.
 
-/// For a loop over the bytes of a word. Unrolled, PoCL 7.1 vectorises it wrongly across work-items.
-#define UNROLL_BYTE_LOOP UNROLL_ON_GPU
+/// For a loop that weighs the samples of words by pairs of 16-bit weights. Unrolled, PoCL 7.1
+/// vectorises it wrongly.
+#define UNROLL_PAIRED_PRODUCTS UNROLL_ON_GPU
 
 /// For an array that a loop stores to under a condition. LLVM 15 vectorises that wrongly if the
 /// array starts undefined.

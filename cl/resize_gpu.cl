@@ -57,7 +57,7 @@ INLINE void filter_chunk(__global const uchar* at, int after, uint pitch, Axis d
         const int pair = weights[word];
         const Chunk a = load_chunk(at, after);
         const Chunk b = load_chunk(at + (2 * word + 1 < down.taps ? pitch : 0), after);
-        UNROLL
+        UNROLL_PAIRED_PRODUCTS
         for (int i = 0; i < CHUNK_SAMPLES; i += SOURCE_BYTES == 1 ? 4 : 1) {
             if (SOURCE_BYTES == 1) {
                 add_weighted_bytes(&sums[i], a.words[i / 4], b.words[i / 4], pair);

@@ -55,7 +55,8 @@ typedef struct {
 } Move;
 
 /// A rotation's units are square blocks. A GPU's 32 neighbouring work-items do a *patch* of them,
-/// and patches are numbered down columns of PATCHES_DOWN.
+/// and patches are numbered down columns of PATCHES_DOWN. write_aligned_words() relies on the 8 and
+/// the 4.
 enum { PATCH_ACROSS = 8, PATCH_DOWN = 4, PATCHES_DOWN = 4 };
 
 enum { OPERAND_A, OPERAND_B, OPERAND_MASK, OPERAND_DESTINATION, OPERANDS };

@@ -51,6 +51,8 @@ target_link_libraries(clframe-tests PRIVATE
 # Catch2 3 may have been built as C++14, without the printers for these types.
 target_compile_definitions(clframe-tests PRIVATE
   CATCH_CONFIG_NO_CPP17_STRING_VIEW CATCH_CONFIG_NO_CPP17_BYTE)
+set_source_files_properties(interop/opencl_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
 # Catch2's macros take minutes to optimise, and gain nothing by it.
 set_source_files_properties(${test_cases} support/main.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)

@@ -48,6 +48,9 @@ public:
     explicit Context(const ContextOptions& options = {});
     /// Opens `select_device(selector)`.
     explicit Context(std::string_view selector, const ContextOptions& options = {});
+    /// Opens `select_device(index)`.
+    explicit Context(std::integral auto index, const ContextOptions& options = {})
+        : Context{select_device(index), options} {}
     /// Opens a device from list_devices().
     explicit Context(const Device& device, const ContextOptions& options = {});
 

@@ -6,12 +6,17 @@
 #include <clframe/export.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace clframe {
+
+namespace detail {
+struct DeviceHandle;
+} // namespace detail
 
 enum class DeviceType { gpu, cpu, accelerator, other };
 
@@ -50,7 +55,7 @@ struct Device {
     bool fp64 = false;
     bool exact_division = false; ///< Float division and square roots can be correctly rounded.
     std::vector<std::string> extensions;
-    void* native = nullptr; ///< The `cl_device_id`, which is not owned; see opencl::native().
+    detail::DeviceHandle* handle = nullptr; ///< For the library; see opencl::native().
 };
 
 /// One installed OpenCL driver.
@@ -76,5 +81,10 @@ struct Platform {
 /// An empty selector stands for `CLFRAME_DEVICE` or, without that, for any device. Discrete GPUs
 /// rank first, then integrated GPUs, then CPUs. Throws DeviceNotFound.
 [[nodiscard]] CLFRAME_API Device select_device(std::string_view selector = {});
+
+/// The device with this `index`.
+[[nodiscard]] Device select_device(std::integral auto index) {
+    return select_device(std::to_string(index));
+}
 
 } // namespace clframe

@@ -11,7 +11,7 @@
 
 namespace clframe {
 
-/// How samples lie in memory. Picture formats have FFmpeg's names and layouts. A release may add
+/// How samples lie in memory. Formats that FFmpeg has too bear its names. A release may add
 /// formats anywhere, so store a format's name and not its number.
 enum class Format {
     // clang-format off

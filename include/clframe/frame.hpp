@@ -46,6 +46,7 @@ public:
     /// The memory must outlive the frame and the work on it, and be borrowed once at a time. Until
     /// then, touch it only through a Mapping.
     [[nodiscard]] static Frame borrow(const Context& context, const HostView& memory);
+    static Frame borrow(const Context& context, HostFrame&& memory) = delete;
 
     // Moves copy, so that a frame is never empty.
     Frame(const Frame&) = default;
@@ -55,7 +56,8 @@ public:
     [[nodiscard]] const Context& context() const noexcept { return context_; }
     [[nodiscard]] const FrameDesc& desc() const noexcept { return desc_; }
 
-    /// Where a plane lies in the buffer that opencl::native() gives.
+    /// Where a plane lies in the buffer that opencl::native() gives. For an image, these are its
+    /// pixels counted as if its rows had no padding.
     [[nodiscard]] PlaneLayout layout(int plane) const;
 
     /// A view of one picture.

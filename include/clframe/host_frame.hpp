@@ -14,6 +14,10 @@ namespace clframe {
 
 class Context;
 
+namespace detail {
+struct Pinned;
+} // namespace detail
+
 /// One plane in host memory. `Void` is `void` or `const void`.
 template <typename Void>
 struct BasicHostPlane {
@@ -33,8 +37,8 @@ struct CLFRAME_API ConstHostView {
     FrameDesc desc{};
     std::array<ConstHostPlane, max_planes> planes{};
     /// Set by a pinned HostFrame. Transfers of a view that has it do not wait, and hold it until
-    /// they are done.
-    std::shared_ptr<const void> pinned{};
+    /// they are done. Reset it if you point the planes elsewhere.
+    std::shared_ptr<const detail::Pinned> pinned{};
 
     /// Pictures that follow each other without padding. Throws if `size_bytes` is too small.
     [[nodiscard]] static ConstHostView packed(const FrameDesc& desc, const void* data,
@@ -45,7 +49,7 @@ struct CLFRAME_API ConstHostView {
 struct CLFRAME_API HostView {
     FrameDesc desc{};
     std::array<HostPlane, max_planes> planes{};
-    std::shared_ptr<const void> pinned{};
+    std::shared_ptr<const detail::Pinned> pinned{};
 
     [[nodiscard]] static HostView packed(const FrameDesc& desc, void* data, std::size_t size_bytes);
 
@@ -63,6 +67,11 @@ public:
     /// Memory that the context's device reaches directly. Transfers run at the link's speed and
     /// return at once, so leave the bytes alone until their event is ready.
     [[nodiscard]] static HostFrame pinned(const Context& context, const FrameDesc& desc);
+
+    // Moves copy, so that a frame is never empty.
+    HostFrame(const HostFrame&) = default;
+    HostFrame& operator=(const HostFrame&) = default;
+    ~HostFrame() = default;
 
     [[nodiscard]] const FrameDesc& desc() const noexcept { return view_.desc; }
 

@@ -18,6 +18,14 @@ namespace clframe {
 
 namespace detail {
 struct Kernel;
+
+/// Not a pointer, nor a view such as a span; an array holds its own values.
+template <typename Value>
+concept PlainValue =
+    std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value> &&
+    !std::is_null_pointer_v<Value> &&
+    (
+        !requires(Value value) { value.data(); } || requires { std::tuple_size<Value>::value; });
 } // namespace detail
 
 struct KernelOptions {
@@ -51,9 +59,8 @@ public:
     KernelArgument(const Frame& frame) : frame_{frame} {}
 
     /// Copies the bytes, whose size must be that of the parameter: an `int`, not a `size_t`.
-    template <typename Value>
-    requires(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>)
-        KernelArgument(const Value& value)
+    template <detail::PlainValue Value>
+    KernelArgument(const Value& value)
         : bytes_{reinterpret_cast<const std::byte*>(&value),
                  reinterpret_cast<const std::byte*>(&value + 1)} {}
 

@@ -64,12 +64,12 @@ HostFrame::HostFrame(const FrameDesc& desc, std::shared_ptr<void> memory)
 
 HostFrame HostFrame::pinned(const Context& context, const FrameDesc& desc) {
     HostFrame frame{desc, detail::allocate_pinned(context, desc.packed_bytes())};
-    frame.view_.pinned = frame.memory_;
+    frame.view_.pinned = std::static_pointer_cast<const detail::Pinned>(frame.memory_);
     return frame;
 }
 
 std::span<std::byte> HostFrame::bytes() const {
-    return {static_cast<std::byte*>(memory_.get()), memory_ ? desc().packed_bytes() : 0};
+    return {static_cast<std::byte*>(memory_.get()), desc().packed_bytes()};
 }
 
 } // namespace clframe

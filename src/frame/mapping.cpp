@@ -20,6 +20,7 @@ Mapping::Mapping(const Stream& stream, const Frame& frame)
         load_images(submission, frame);
         submission.finish();
     }
+    Access::state(stream).prepare_direct_use();
     const std::span planes{Access::planes(frame).data(), plane_count(frame.desc())};
     regions_.reserve(planes.size());
     for (std::size_t first = 0; first < planes.size(); ++first) {

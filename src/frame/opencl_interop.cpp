@@ -13,23 +13,22 @@ using namespace detail;
 
 namespace {
 
-/// `make(index)` checks and retains one plane.
-template <typename Make>
-Frame wrap_planes(const Context& context, const FrameDesc& desc, std::size_t given,
-                  const Make& make) {
+void check_plane_count(const FrameDesc& desc, std::size_t given) {
     validate(desc);
     if (given != plane_count(desc)) {
         refuse(to_string(desc.format), " has ", plane_count(desc), " plane(s), but ", given,
                " were given");
     }
+}
+
+/// `make(index)` checks and retains one plane.
+template <typename Make>
+Frame wrap_planes(const Context& context, const FrameDesc& desc, const Make& make) {
     std::array<FramePlane, max_planes> planes;
-    for (std::size_t index = 0; index < given; ++index) {
+    for (std::size_t index = 0; index < plane_count(desc); ++index) {
         try {
             planes[index] = make(index);
         } catch (const InvalidArgument& error) {
-            if (std::string_view{error.what()}.starts_with("plane ")) {
-                throw;
-            }
             refuse("plane ", index, ": ", error.what());
         }
     }
@@ -87,9 +86,15 @@ Event wrap(cl_event event) {
 }
 
 Frame wrap(const Context& context, const FrameDesc& desc, std::span<const BufferPlane> planes) {
-    return wrap_planes(context, desc, planes.size(), [&](std::size_t index) {
+    check_plane_count(desc, planes.size());
+    std::array<std::size_t, max_planes> extents{};
+    for (std::size_t index = 0; index < planes.size(); ++index) {
         const auto& [offset, pitch, stride] = planes[index].layout;
-        const std::size_t extent = check_plane_spacing(desc, index, pitch, stride);
+        extents[index] = check_plane_spacing(desc, index, pitch, stride);
+    }
+    return wrap_planes(context, desc, [&](std::size_t index) {
+        const std::size_t offset = planes[index].layout.offset_bytes;
+        const std::size_t extent = extents[index];
         const BufferPtr buffer = adopt_buffer(context, planes[index].buffer);
         if (offset > buffer->size_bytes || extent > buffer->size_bytes - offset) {
             refuse(extent, " bytes at offset ", offset, " do not fit the buffer's ",
@@ -103,7 +108,8 @@ Frame wrap_images(const Context& context, const FrameDesc& desc, std::span<const
     if (desc.count != 1) {
         refuse("images hold one picture, and the count is ", desc.count, "; use a span of frames");
     }
-    return wrap_planes(context, desc, images.size(), [&](std::size_t index) {
+    check_plane_count(desc, images.size());
+    return wrap_planes(context, desc, [&](std::size_t index) {
         const auto [buffer, row_bytes, rows] = adopt_image(context, images[index]);
         const std::size_t pixel_bytes = to_size(element_bytes(format_info(desc.format), index));
         if (pixel_bytes % buffer->image_pixel_bytes != 0) {
@@ -120,7 +126,7 @@ Frame wrap_images(const Context& context, const FrameDesc& desc, std::span<const
 }
 
 cl_device_id native(const Device& device) noexcept {
-    return static_cast<cl_device_id>(device.native);
+    return device_id(device);
 }
 
 cl_context native(const Context& context) noexcept {

@@ -70,7 +70,7 @@ inline Frame uploaded(const Stream& stream, const ConstHostView& view) {
 inline Result downloaded(const Stream& stream, const Frame& frame, const Event& made) {
     HostFrame picture{frame.desc()};
     download(stream, frame, picture);
-    return {std::move(picture), made.timing()};
+    return {picture, made.timing()};
 }
 
 /// The blocking form of `operation(stream, source, destination)`.

@@ -7,6 +7,8 @@
 #include "plan/defines.hpp"
 #include "runtime/context_state.hpp"
 
+#include <algorithm>
+
 namespace clframe {
 namespace {
 
@@ -46,6 +48,22 @@ struct OwnArguments {
     }
 };
 
+/// Each wrapping of an image has its own copy, and the one written back last would win.
+void check_wrapped_once(const Frame& frame, const std::vector<KernelArgument>& arguments) {
+    for (const KernelArgument& argument : arguments) {
+        const std::optional<Frame>& other = Access::frame(argument);
+        for (const detail::FramePlane& own : Access::planes(frame)) {
+            if (other && detail::has_images(frame) && own.buffer &&
+                std::ranges::any_of(Access::planes(*other), [&](const detail::FramePlane& plane) {
+                    return plane.buffer && plane.buffer != own.buffer &&
+                           plane.buffer->object() == own.buffer->object();
+                })) {
+                refuse("two arguments wrap one image; pass the same frame, or views of it");
+            }
+        }
+    }
+}
+
 void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
                   const std::vector<KernelArgument>& arguments) {
     if (Access::context(kernel) != stream.context()) {
@@ -63,6 +81,7 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
         const std::optional<Frame>& frame = Access::frame(argument);
         if (frame) {
             detail::check_context(stream, *frame, "frame");
+            check_wrapped_once(*frame, arguments);
         }
         given += frame ? 2 * detail::plane_count(frame->desc()) : 1;
     }

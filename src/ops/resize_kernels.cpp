@@ -25,8 +25,7 @@ Alignment source_alignment(const Frame& source) {
 
 ShapeRequest shape_request(const Stream& stream, Alignment alignment) {
     const Device& device = stream.context().device();
-    const bool too_long =
-        stream.shape() == Shape::cpu && !Access::state(stream.context()).quirks.runs_long_loops;
+    const bool too_long = Access::state(stream).cpu_shape_is_limited();
     return {too_long ? Shape::gpu : stream.shape(), alignment, device.local_memory_bytes,
             device.max_work_group_size};
 }

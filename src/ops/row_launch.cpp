@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 namespace clframe::detail {
 namespace {
 
@@ -19,9 +17,8 @@ bool is_large(const Frame* frame) {
 } // namespace
 
 RowShape row_shape(const Stream& stream, std::initializer_list<const Frame*> frames) {
-    const bool too_long = stream.shape() == Shape::cpu &&
-                          !Access::state(stream.context()).quirks.runs_long_loops &&
-                          std::ranges::any_of(frames, is_large);
+    const bool too_long =
+        Access::state(stream).cpu_shape_is_limited() && std::ranges::any_of(frames, is_large);
     if (stream.shape() != Shape::gpu && !too_long) {
         return {stream.shape()};
     }

@@ -84,8 +84,8 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     const Stream stream{context};
     const Tensor tensor{context, destination};
     TensorCall call = to_tensor(stream, uploaded(stream, source), tensor, options);
-    Result result = downloaded(stream, tensor.storage(), call.done);
-    return {std::move(result.picture), std::move(call.placements), result.timing};
+    const Result result = downloaded(stream, tensor.storage(), call.done);
+    return {result.picture, std::move(call.placements), result.timing};
 }
 
 } // namespace clframe

@@ -16,7 +16,7 @@ DeviceRing::Side make_side(const Context& context, const FrameDesc& desc) {
     // that it borrows, and the driver then has nothing to copy.
     const HostFrame host{desc};
     HostView view = host.view();
-    view.pinned = std::make_shared<HostFrame>(host);
+    view.pinned = std::reinterpret_pointer_cast<const Pinned>(std::make_shared<HostFrame>(host));
     return {host, view, Frame::borrow(context, view)};
 }
 

@@ -6,6 +6,8 @@
 namespace clframe::detail {
 namespace {
 
+static_assert(wire::PATCH_ACROSS == 8 && wire::PATCH_DOWN == 4, "see write_aligned_words()");
+
 constexpr RowKernel mirror_kernel{"mirror.cl", "mirror_general", "mirror_gpu", "mirror_cpu"};
 constexpr RowKernel rotate_kernel{"rotate.cl", "rotate_general", "rotate_gpu", "rotate_cpu"};
 

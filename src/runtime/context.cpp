@@ -7,13 +7,13 @@ namespace clframe {
 namespace {
 
 cl::Device handle_of(const Device& device) {
-    if (device.native == nullptr) {
+    if (device.handle == nullptr) {
         detail::refuse("the device did not come from list_devices() or select_device()");
     }
     if (!device.usable) {
         throw DeviceNotFound{device.name + " is not usable: it needs OpenCL 1.2 and a compiler"};
     }
-    return cl::Device{static_cast<cl_device_id>(device.native), true};
+    return cl::Device{detail::device_id(device), true};
 }
 
 cl::Context create_context(const cl::Device& device) {

@@ -29,7 +29,8 @@ bool matches(const Device& device, const std::string& selector) {
     if (selector.empty()) {
         return true;
     }
-    if (selector.find_first_not_of("0123456789") == std::string::npos) {
+    if (selector.find_first_not_of(
+            "0123456789", selector.size() > 1 && selector[0] == '-' ? 1 : 0) == std::string::npos) {
         return selector == std::to_string(device.index);
     }
     if (selector == "gpu" || selector == "cpu" || selector == "accelerator") {

@@ -117,7 +117,7 @@ Device describe(const cl::Device& handle, const Platform& platform) {
     device.timer_resolution_ns =
         property<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     device.extensions = words(text_property(handle, CL_DEVICE_EXTENSIONS));
-    device.native = handle();
+    device.handle = reinterpret_cast<detail::DeviceHandle*>(handle());
     add_details(device, handle);
     return device;
 }
@@ -178,7 +178,7 @@ Device detail::describe_device(cl_device_id handle) {
     platform.version = text_property(owner, CL_PLATFORM_VERSION);
     Device described = describe(device, platform);
     for (const Device& listed : list_devices()) {
-        described.index = listed.native == handle ? listed.index : described.index;
+        described.index = device_id(listed) == handle ? listed.index : described.index;
     }
     return described;
 }

@@ -11,6 +11,8 @@
 #include <CL/opencl.hpp>
 #undef cl
 
+#include <clframe/device.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -19,6 +21,10 @@ namespace cl = clframe_cl;
 } // namespace clframe
 
 namespace clframe::detail {
+
+inline cl_device_id device_id(const Device& device) {
+    return reinterpret_cast<cl_device_id>(device.handle);
+}
 
 /// Such as `CL_OUT_OF_RESOURCES (-5)`.
 std::string error_text(cl_int code);

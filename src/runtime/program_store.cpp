@@ -32,8 +32,8 @@ std::vector<unsigned char> binary_of(const cl::Program& program) {
 
 ProgramStore::ProgramStore(cl::Context context, const Device& device, const Quirks& quirks,
                            const ContextOptions& options)
-    : context_{std::move(context)}, handle_{static_cast<cl_device_id>(device.native), true},
-      device_{device}, quirks_{quirks},
+    : context_{std::move(context)}, handle_{device_id(device), true}, device_{device},
+      quirks_{quirks},
       kernel_dir_{chosen_directory(options.kernel_dir, "CLFRAME_KERNEL_DIR")}, disk_{options} {}
 
 Kernel& ProgramStore::kernel(std::string_view file, const ProgramSource& source,

@@ -16,7 +16,7 @@ cl_uint compute_capability(const Device& device) {
         std::ranges::count(device.extensions, "cl_nv_device_attribute_query") == 0) {
         return 0;
     }
-    const cl::Device handle{static_cast<cl_device_id>(device.native), true};
+    const cl::Device handle{device_id(device), true};
     const auto major = query<cl_uint>(handle, capability_major, "clGetDeviceInfo");
     const auto minor = query<cl_uint>(handle, capability_minor, "clGetDeviceInfo");
     return major * 10 + minor;
@@ -44,6 +44,11 @@ Quirks find_quirks(const Device& device) {
     Quirks quirks;
     // rusticl 22.3 reports a resolution of 0, and event times that mean nothing.
     quirks.can_time = device.timer_resolution_ns != 0;
+    // Its fma(0, b, c) is c, which leaves a negative zero where the sum is a positive one.
+    if (device.platform_name == "rusticl") {
+        quirks.prelude +=
+            "#define fma(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))\n";
+    }
     // NVIDIA's compiler takes inline PTX, which has integer dot products from capability 6.1.
     if (const cl_uint capability = compute_capability(device); capability >= 61) {
         quirks.prelude += "#define HAS_PTX " + std::to_string(capability) + '\n';

@@ -47,6 +47,11 @@ detail::StreamState::StreamState(const Context& owner, const StreamOptions& opti
       queue{*shared_queue}, caller_has_queue{adopted() != nullptr} {}
 
 detail::StreamState::~StreamState() {
+    try {
+        close_latest();
+    } catch (const Error&) {
+        // The event tries again when it is used.
+    }
     queue.finish();
 }
 
@@ -73,6 +78,16 @@ void detail::StreamState::close_latest() {
         events_dropped = latest->was_used() ? 0 : std::min(events_dropped + 1, enough_dropped);
         latest.reset();
     }
+}
+
+void detail::StreamState::prepare_direct_use() {
+    const std::lock_guard lock{mutex};
+    close_latest();
+    report_failure();
+}
+
+bool detail::StreamState::cpu_shape_is_limited() const {
+    return shape == Shape::cpu && !Access::state(context).quirks.runs_long_loops;
 }
 
 bool detail::StreamState::may_skip_events() const {
@@ -103,15 +118,16 @@ void Stream::wait(const Event& event) const {
     }
     const std::lock_guard lock{state_->mutex};
     state_->close_latest();
+    state_->report_failure();
     check(clEnqueueBarrierWithWaitList(state_->queue(), 1, &command, nullptr),
           "clEnqueueBarrierWithWaitList");
 }
 
 void Stream::finish() const {
+    state_->prepare_direct_use();
     check(state_->queue.finish(), "clFinish");
     const std::lock_guard lock{state_->mutex};
     state_->release_finished();
-    state_->report_failure();
 }
 
 } // namespace clframe

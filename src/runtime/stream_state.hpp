@@ -29,6 +29,12 @@ struct StreamState {
     /// holds `mutex`.
     void close_latest();
 
+    /// Those two under the lock, before a blocking call on the queue.
+    void prepare_direct_use();
+
+    /// The CPU shape was asked for on a device that cannot run its long loops.
+    [[nodiscard]] bool cpu_shape_is_limited() const;
+
     /// Whether the next call's Event is unlikely to be used, so that it may end unmarked.
     [[nodiscard]] bool may_skip_events() const;
 

@@ -108,7 +108,10 @@ TEST_CASE("ffmpeg: frames that clframe cannot describe are refused by name") {
     CHECK_REFUSED(ffmpeg::wrap(context(), *frame), "is in host memory");
     CHECK_REFUSED(invert(context(), ffmpeg::view(*frame)), "the pointer is null");
     CHECK_REFUSED(ffmpeg::set_description(*frame, {Format::f32x3, 4, 4}), "cannot hold f32x3");
+    CHECK_REFUSED(ffmpeg::set_description(*frame, {Format::rgb24, 4, 4, 1, {}, Range::limited}),
+                  "limited-range RGB");
     frame->crop_top = 2;
+    CHECK(ffmpeg::describe(*frame).height == 20);
     CHECK_REFUSED(ffmpeg::view(*frame), "av_frame_apply_cropping");
     frame->chroma_location = AVCHROMA_LOC_BOTTOM;
     CHECK_REFUSED(ffmpeg::describe(*frame), "chroma_location is bottom");

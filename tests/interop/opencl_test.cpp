@@ -236,6 +236,9 @@ TEST_CASE("opencl: invert works on images in place, and so does a kernel of one'
     sandbox.write("k.cl", "#include \"clframe.h\"\n__kernel void k(__global uchar* data, "
                           "clframe_plane plane) { *clframe_row(data, plane, 1, 0) ^= 1; }");
     launch(stream, Kernel{context(), sandbox.path("k.cl"), "k"}, {}, {surface.wrap().plane(0)});
+    CHECK_REFUSED(launch(stream, Kernel{context(), sandbox.path("k.cl"), "k"}, {},
+                         {surface.wrap(), surface.wrap()}),
+                  "two arguments wrap one image");
     Bytes expected = source.bytes();
     expected[37] ^= 1U;
     CHECK((surface.read() == expected));

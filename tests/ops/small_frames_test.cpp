@@ -29,6 +29,11 @@ TEST_CASE("small frames: resize in float, to another format", "[pixels][small]")
                  {Spacing::samples});
 }
 
+TEST_CASE("small frames: resize of 10 bits, and of floats that are zero", "[pixels][small]") {
+    check_resize(noise(gray10le, 40, 12), {gray10le, 27, 7}, {});
+    check_resize(Picture{{f32x1, 9, 5}}, {f32x1, 14, 8}, {});
+}
+
 TEST_CASE("small frames: stencils", "[pixels][small]") {
     check_resize(noise(nv12, 56, 20), {rgb24, 56, 20}, {.filter = Filter::bilinear},
                  {Spacing::tight, Path::stencil});

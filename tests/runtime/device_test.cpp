@@ -60,6 +60,9 @@ TEST_CASE("devices: CLFRAME_DEVICE stands in for a missing selector") {
     const std::string index = std::to_string(context().device().index);
     const ScopedVariable variable{"CLFRAME_DEVICE", "no such device"};
     CHECK_ERROR(DeviceNotFound, Context{}, "CLFRAME_DEVICE: no device matches 'no such device'");
+    CHECK(Context{context().device().index}.device().name == context().device().name);
+    CHECK(select_device(0).index == 0);
+    CHECK_ERROR(DeviceNotFound, Context{-1}, "no device matches '-1'");
     CHECK(Context{index}.device().name == context().device().name);
 }
 

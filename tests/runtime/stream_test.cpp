@@ -121,8 +121,14 @@ TEST_CASE("events: one that is kept after many were dropped ends with its own ca
             orphan = invert(brief, frame);
         }
     }
-    orphan.wait();
     CHECK(orphan.ready());
+
+    const Event finished = after_many();
+    stream.finish();
+    CHECK(finished.ready());
+    const Event mapped = after_many();
+    const Mapping mapping{stream, frame};
+    CHECK(mapped.ready());
 }
 
 TEST_CASE("streams: 8 threads invert 1,000 frames each, and get their own values") {

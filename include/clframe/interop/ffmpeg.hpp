@@ -28,6 +28,11 @@ namespace clframe::detail {
                           (value != nullptr ? value : "not valid") + rest};
 }
 
+inline int av_cropped(int side, std::size_t before, std::size_t after) {
+    const auto whole = static_cast<std::size_t>(side > 0 ? side : 0);
+    return before < whole && after < whole - before ? static_cast<int>(whole - before - after) : 0;
+}
+
 inline Matrix av_matrix(const AVFrame& frame, Family family) {
     switch (frame.colorspace) {
     case AVCOL_SPC_BT709:
@@ -68,7 +73,7 @@ inline Siting av_siting(const AVFrame& frame, const Component& chroma, Siting un
 namespace clframe::ffmpeg {
 
 /// The frame's format, size, matrix, range and siting; for `AV_PIX_FMT_OPENCL`, those of its
-/// software format. Other hardware frames are refused.
+/// software format. Other hardware frames are refused. The size is what the `crop_` members leave.
 ///
 /// An unspecified matrix is BT.601 up to 576 lines, and BT.709 above, as players assume. The `yuvj`
 /// formats are full range, and centred unless the frame says otherwise. RGB is always full range.
@@ -93,7 +98,9 @@ namespace clframe::ffmpeg {
         if (info.name != name) {
             continue;
         }
-        FrameDesc desc{info.format, frame.width, frame.height, 1,
+        FrameDesc desc{info.format,
+                       detail::av_cropped(frame.width, frame.crop_left, frame.crop_right),
+                       detail::av_cropped(frame.height, frame.crop_top, frame.crop_bottom), 1,
                        detail::av_matrix(frame, info.family)};
         desc.siting =
             detail::av_siting(frame, info.components[1], jpeg ? Siting::center : Siting::left);
@@ -118,6 +125,9 @@ inline void set_description(AVFrame& frame, const FrameDesc& desc) {
     constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
     constexpr std::array sitings{AVCHROMA_LOC_LEFT, AVCHROMA_LOC_CENTER, AVCHROMA_LOC_TOPLEFT};
     const bool rgb = format_info(desc.format).family == Family::rgb;
+    if (rgb && desc.effective_range() != Range::full) {
+        throw InvalidArgument{"an AVFrame cannot hold limited-range RGB"};
+    }
     frame.format = pixels;
     frame.width = desc.width;
     frame.height = desc.height;

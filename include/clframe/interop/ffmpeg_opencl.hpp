@@ -43,14 +43,9 @@ namespace clframe::ffmpeg {
     for (std::size_t plane = 0; plane < images.size(); ++plane) {
         images[plane] = reinterpret_cast<cl_mem>(frame.data[plane]);
     }
-    const auto pixels = [](std::size_t count) {
-        return count < max_side ? static_cast<int>(count) : max_side;
-    };
-    const int x = pixels(frame.crop_left);
-    const int y = pixels(frame.crop_top);
-    return opencl::wrap_images(context, desc, images)
-        .crop({x, y, desc.width - x - pixels(frame.crop_right),
-               desc.height - y - pixels(frame.crop_bottom)});
+    return opencl::wrap_images(context, desc.resized(frame.width, frame.height), images)
+        .crop({static_cast<int>(frame.crop_left), static_cast<int>(frame.crop_top), desc.width,
+               desc.height});
 }
 
 } // namespace clframe::ffmpeg

@@ -16,8 +16,11 @@
 #include <clframe/frame.hpp>
 #include <clframe/stream.hpp>
 
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
+// The Khronos headers' own default, without their warning. clframe itself needs only 1.2.
+#if !defined(CL_TARGET_OPENCL_VERSION) && defined(CL_HPP_TARGET_OPENCL_VERSION)
+#define CL_TARGET_OPENCL_VERSION CL_HPP_TARGET_OPENCL_VERSION
+#elif !defined(CL_TARGET_OPENCL_VERSION)
+#define CL_TARGET_OPENCL_VERSION 300
 #endif
 #ifdef __APPLE__
 #include <OpenCL/cl.h>
@@ -62,7 +65,8 @@ struct BufferPlane {
 ///
 /// The frame allocates a buffer as large as the images. Each call copies what it reads into that
 /// buffer, and what it wrote back to the images, on the device. Keep the frame for as long as the
-/// decoder reuses the surface, to allocate only once.
+/// decoder reuses the surface. launch() and a Mapping cannot tell what was written, and copy all
+/// back; launch() leaves out images that are `CL_MEM_READ_ONLY`.
 [[nodiscard]] CLFRAME_API Frame wrap_images(const Context& context, const FrameDesc& desc,
                                             std::span<const cl_mem> images);
 
@@ -71,6 +75,7 @@ struct BufferPlane {
 /// @{
 [[nodiscard]] CLFRAME_API cl_device_id native(const Device& device) noexcept;
 [[nodiscard]] CLFRAME_API cl_context native(const Context& context) noexcept;
+/// From then on every call on the stream makes a driver's event, which costs NVIDIA about 2 us.
 [[nodiscard]] CLFRAME_API cl_command_queue native(const Stream& stream);
 /// An event that ends with the call, or null for a default-constructed one.
 [[nodiscard]] CLFRAME_API cl_event native(const Event& event);

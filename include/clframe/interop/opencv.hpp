@@ -90,11 +90,12 @@ namespace clframe::opencv {
     return made;
 }
 
-/// A Mat over one plane of one picture. Clone it to keep it longer than the memory.
-[[nodiscard]] inline cv::Mat plane(const HostView& view, int index, int picture = 0) {
+/// A Mat over one plane of one picture. Clone it to keep it longer than the memory, or to
+/// write to pixels that are read-only.
+[[nodiscard]] inline cv::Mat plane(const ConstHostView& view, int index, int picture = 0) {
     validate(view.desc);
     const PlaneSize size = view.desc.plane_size(index);
-    const HostPlane& rows = view.planes.at(static_cast<std::size_t>(index));
+    const ConstHostPlane& rows = view.planes.at(static_cast<std::size_t>(index));
     if (picture < 0 || picture >= view.desc.count) {
         throw InvalidArgument{to_string(view.desc) + " has no picture " + std::to_string(picture)};
     }
@@ -105,13 +106,14 @@ namespace clframe::opencv {
     }
     const int type = detail::cv_type(format_info(view.desc.format), index);
     return {size.rows, static_cast<int>(size.row_bytes) / CV_ELEM_SIZE(type), type,
-            static_cast<std::byte*>(rows.data) + picture * rows.picture_stride_bytes,
+            static_cast<std::byte*>(const_cast<void*>(rows.data)) +
+                picture * rows.picture_stride_bytes,
             static_cast<std::size_t>(rows.pitch_bytes)};
 }
 
 /// The reverse of view(): a Mat over a whole picture. The planes of a 4:2:0 format must lie as
 /// view() would have them, as those of a HostFrame with even sides do.
-[[nodiscard]] inline cv::Mat mat(const HostView& whole, int picture = 0) {
+[[nodiscard]] inline cv::Mat mat(const ConstHostView& whole, int picture = 0) {
     cv::Mat first = plane(whole, 0, picture);
     const FormatInfo& info = format_info(whole.desc.format);
     if (info.plane_count == 1) {
