@@ -10,6 +10,10 @@
 #define NOT_UNDEFINED                                                                              \
     { 0 }
 
+/// For a loop that is marked for vectorising. Left to choose, LLVM 15 ends it with a narrower loop,
+/// in which the index's value starts over.
+#define ONE_VECTOR_WIDTH vectorize_width(16)
+
 /// A function that is not inlined must not be static, or the optimiser would move the kernel's
 /// local arrays into it, which crashes PoCL 3.1.
 #define OUT_OF_LINE __attribute__((noinline))

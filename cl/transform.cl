@@ -137,7 +137,7 @@ INLINE void transform_cells(int part, RowSet rows, clframe_inputs* in, int left,
     const int cell = layout.parts[part].cell;
     const int end = reads_mask_pairs(part) ? right - 1 : right / cell;
 #if SHAPE == SHAPE_CPU && NATIVE_CLANG && VECTORIZE
-#pragma clang loop vectorize(assume_safety) interleave(disable) unroll(disable)
+#pragma clang loop vectorize(assume_safety) ONE_VECTOR_WIDTH interleave(disable) unroll(disable)
 #else
     NO_UNROLL
 #endif

@@ -141,6 +141,20 @@ TEST_CASE("transform: samples at odd addresses take the general kernel", "[pixel
              Pattern::noise, {Spacing::bytes, Path::general});
 }
 
+TEST_CASE("transform: x is right to the end of a row of any length", "[pixels]") {
+    const auto [from, to] =
+        GENERATE(std::pair{Format::gray, Format::gray}, std::pair{Format::yuv420p, Format::p010le});
+    const Stream stream{context(), {.shape = Shape::cpu}};
+    for (int width = 1; width <= 130; ++width) {
+        const Picture source{{from, width, 2}, Pattern::noise, 1};
+        const Frame result{context(), source.desc().with_format(to)};
+        transform(stream, send(stream, source), result, {"a / 4 + x"});
+        check_exact(fetch(stream, result),
+                    reference_transform({source}, Picture{result.desc()},
+                                        [](const Sample& s) { return std::floor(s.a / 4) + s.x; }));
+    }
+}
+
 TEST_CASE("transform: in place", "[pixels]") {
     const Picture source{{rgb24, 101, 9, 2}, Pattern::noise, 1};
     const Operation swap{"transform",
