@@ -23,6 +23,7 @@ add_executable(helper-faults faults/every_call.cpp)
 set_target_properties(fault-layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(fault-layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(helper-faults PRIVATE clframe fault-layer OpenCL::OpenCL)
+target_compile_features(fault-layer PRIVATE cxx_std_20)
 clframe_strict(fault-layer)
 clframe_strict(helper-faults)
 
