@@ -7,7 +7,7 @@
 #include "plan/defines.hpp"
 #include "runtime/context_state.hpp"
 
-#include <algorithm>
+#include <map>
 
 namespace clframe {
 namespace {
@@ -49,15 +49,16 @@ struct OwnArguments {
 };
 
 /// Each wrapping of an image has its own copy, and the one written back last would win.
-void check_wrapped_once(const Frame& frame, const std::vector<KernelArgument>& arguments) {
+void check_wrapped_once(const std::vector<KernelArgument>& arguments) {
+    std::map<cl_mem, const detail::Buffer*> copies;
     for (const KernelArgument& argument : arguments) {
-        const std::optional<Frame>& other = Access::frame(argument);
-        for (const detail::FramePlane& own : Access::planes(frame)) {
-            if (other && detail::has_images(frame) && own.buffer &&
-                std::ranges::any_of(Access::planes(*other), [&](const detail::FramePlane& plane) {
-                    return plane.buffer && plane.buffer != own.buffer &&
-                           plane.buffer->object() == own.buffer->object();
-                })) {
+        const std::optional<Frame>& frame = Access::frame(argument);
+        if (!frame || !detail::has_images(*frame)) {
+            continue;
+        }
+        for (std::size_t plane = 0; plane < detail::plane_count(frame->desc()); ++plane) {
+            const detail::Buffer* own = Access::planes(*frame)[plane].buffer.get();
+            if (copies.emplace(own->object(), own).first->second != own) {
                 refuse("two arguments wrap one image; pass the same frame, or views of it");
             }
         }
@@ -81,10 +82,10 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
         const std::optional<Frame>& frame = Access::frame(argument);
         if (frame) {
             detail::check_context(stream, *frame, "frame");
-            check_wrapped_once(*frame, arguments);
         }
         given += frame ? 2 * detail::plane_count(frame->desc()) : 1;
     }
+    check_wrapped_once(arguments);
     const detail::Kernel& built = Access::kernel(kernel);
     if (given != built.parameter_count) {
         refuse(built.name, " has ", built.parameter_count, " parameters, and the arguments fill ",
