@@ -41,6 +41,7 @@ else()
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(released)
 
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
 file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
