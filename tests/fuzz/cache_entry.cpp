@@ -1,5 +1,5 @@
 #include "fuzz/fuzzing.hpp"
-#include "runtime/disk_cache.hpp"
+#include "runtime/programs/disk_cache.hpp"
 
 #include <fstream>
 #include <iterator>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/video.hpp"
+#include "media/video.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,11 +29,11 @@ void read_frames(Input input, const Open& open) {
     const auto frames_from = [&](int reading) -> std::optional<std::vector<std::byte>> {
         std::vector<std::byte> all;
         try {
-            cli::InputFile file{"/proc/self/fd/" + std::to_string(reading)};
-            const std::unique_ptr<cli::Reader> reader = open(file);
+            media::InputFile file{"/proc/self/fd/" + std::to_string(reading)};
+            const std::unique_ptr<media::Reader> reader = open(file);
             // A frame that is larger than any input can be neither whole nor worth allocating.
             const std::size_t frame_bytes = reader->info().desc.packed_bytes();
-            std::vector<std::byte> frame(std::min(frame_bytes, 6 * most_bytes));
+            std::vector<std::byte> frame(std::min(frame_bytes, 8 * most_bytes));
             while (reader->read(frame)) {
                 require(frame.size() == frame_bytes);
                 all.insert(all.end(), frame.begin(), frame.end());

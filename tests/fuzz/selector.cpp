@@ -1,5 +1,5 @@
 #include "fuzz/fuzzing.hpp"
-#include "runtime/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 
 #include <clframe/error.hpp>
 

@@ -1,17 +1,23 @@
-#include "cli/video_files.hpp"
-#include "cli/y4m_header.hpp"
 #include "fuzz/fuzzing.hpp"
+#include "media/video_files.hpp"
+#include "media/y4m_header.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    fuzzing::read_frames({data, size}, [](cli::InputFile& file) {
-        std::unique_ptr<cli::Reader> reader = cli::read_y4m(file);
+    fuzzing::read_frames({data, size}, [](media::InputFile& file) {
+        std::unique_ptr<media::Reader> reader = media::read_y4m(file);
         // What is written for a header reads back as the same pictures.
-        const std::string line = cli::y4m_header(reader->info());
-        const std::size_t start = cli::y4m_signature.size();
+        const media::VideoInfo info = reader->info();
+        const std::string line = media::y4m_header(info);
+        const std::size_t start = media::y4m_signature.size();
         try {
-            const cli::VideoInfo again =
-                cli::parse_y4m_header(line.substr(start, line.size() - start - 1));
-            fuzzing::require(cli::y4m_header(again) == line);
+            const media::VideoInfo again =
+                media::parse_y4m_header(line.substr(start, line.size() - start - 1));
+            fuzzing::require(media::y4m_header(again) == line);
+            fuzzing::require(again.desc.matrix == info.desc.matrix ||
+                             !media::is_yuv(info.desc.format));
+            fuzzing::require(again.desc.siting == info.desc.siting ||
+                             !media::is_subsampled(info.desc.format));
+            fuzzing::require(line.size() <= media::y4m_header_limit || info.long_header);
         } catch (const std::runtime_error&) {
             fuzzing::require(false);
         }

@@ -1,8 +1,7 @@
 // Files as other programs write them, and runs that end badly.
 
-#include "support/catch.hpp"
 #include "support/harness.hpp"
-#include "support/sandbox.hpp"
+#include "tools/clframe_support.hpp"
 
 #include <clframe/clframe.hpp>
 
@@ -61,11 +60,10 @@ TEST_CASE("files: the padding that GStreamer 1.22 leaves in y4m is skipped") {
 }
 
 TEST_CASE("files: FFmpeg reads back what it wrote, at every depth and an odd size") {
-    const Sandbox sandbox;
-    if (sandbox.run("command -v ffmpeg").status != 0) {
-        report_skip("ffmpeg is not installed");
+    if (lacks_ffmpeg()) {
         return;
     }
+    const Sandbox sandbox;
     // FFmpeg 5 cuts the last chroma byte of an odd row of 16-bit samples, so those widths are even.
     CHECK(sandbox.must_run(R"(
 for job in yuv420p:33 yuv422p:33 gray:33 gray9le:33 yuv420p10le:34 yuv422p14le:34 yuv444p16le:33; do
@@ -78,13 +76,127 @@ done)") == ".......");
 
 TEST_CASE("files: the contents count for more than the name") {
     const Sandbox sandbox;
-    const std::string name = GENERATE("no extension é", "in.yuv", "in.JPG", "in.ppm");
+    const std::string name = GENERATE("no extension é", "in.yuv", "in.JPG", "in.ppm", "in.webp");
     sandbox.write(name, "YUV4MPEG2 W2 H1 Cmono\nFRAME\n\x01\x02");
     sandbox.must_run("clframe flip '" + name + "' out.raw --axis horizontal");
     CHECK(sandbox.read("out.raw") == "\x02\x01");
     sandbox.write(name, "P5 2 1 255\n\x03\x04");
     sandbox.must_run("clframe flip '" + name + "' out.raw --axis horizontal");
     CHECK(sandbox.read("out.raw") == "\x04\x03");
+}
+
+TEST_CASE("files: a pipe or a side input with no extension goes by its contents too") {
+    const Sandbox sandbox;
+    sandbox.write("b", "P5 2 1 255\n\x03\x04");
+    CHECK(sandbox.must_run("clframe transform <(cat b) /dev/stdout --with b --mask <(cat b) "
+                           "--expr a+b") == "\x06\x08");
+}
+
+TEST_CASE("files: a type that clframe lacks is never taken for raw frames") {
+    using namespace std::string_literals;
+    const Sandbox sandbox;
+    sandbox.write("in.pgm", "P5 2 1 255\nab");
+    for (const char* name : {"o.webp", "o.TIFF", "o.bmp", "o.gif", "o.avif", "o.heic"}) {
+        sandbox.check_fails("clframe flip in.pgm "s + name, 2, "ffmpeg -i out.png "s + name);
+    }
+    for (const char* name : {"o.ts", "o.h264", "'my clip.mp4'"}) {
+        sandbox.check_fails("clframe flip in.pgm "s + name, 2, "-f yuv4mpegpipe -i - "s + name);
+    }
+    sandbox.check_fails("clframe flip in.pgm o.y4m.gz", 2, "does not write gzip");
+    sandbox.check_fails("clframe flip in.pgm o.pbm", 2, "write a .pgm");
+    sandbox.check_fails("clframe tensor in.pgm o.tiff", 2, "a .npy file");
+
+    for (const char* name : {"a.jpg", "a.webp", "a"}) {
+        sandbox.write(name, "RIFF\x04\0\0\0WEBP"s);
+    }
+    sandbox.check_fails("clframe flip a.jpg o", 1, "it is WebP");
+    sandbox.check_fails("clframe flip - o < a", 1, "ffmpeg -i - -c:v png");
+    sandbox.check_fails("clframe flip a o", 2, "it is WebP");
+    sandbox.check_fails("clframe flip a.webp o --in-format gray --in-size 2x1", 2, "it is WebP");
+    sandbox.check_fails("clframe transform in.pgm o --with a --expr b", 2, "it is WebP");
+    sandbox.check_fails("clframe flip absent.mp4 o", 2, "ffmpeg -i absent.mp4 -f yuv4mpegpipe");
+}
+
+TEST_CASE("files: only a descriptor's own name is taken for a descriptor") {
+    const Sandbox sandbox;
+    const std::string picture = "P5\n2 1\n255\nab";
+    sandbox.write("in.pgm", picture);
+    sandbox.write("o.pgm", "the old contents");
+    sandbox.must_run("clframe flip in.pgm /proc/self/cwd/o.pgm");
+    CHECK(sandbox.read("o.pgm") == picture);
+    sandbox.must_run("clframe flip in.pgm /dev/fd/7/o.pgm 7< .");
+    CHECK(sandbox.read("o.pgm") == picture);
+    CHECK(
+        sandbox.must_run("ln -s /dev/stdout link.pgm; echo first; clframe flip in.pgm link.pgm") ==
+        "first\n" + picture);
+}
+
+TEST_CASE("files: a descriptor that the caller did not open is an error") {
+    const Sandbox sandbox;
+    sandbox.write("in.pgm", "P5 2 1 255\nab");
+    const auto check = [&](const std::string& arguments, const std::string& name) {
+        sandbox.check_fails("clframe flip " + arguments, 1, name + ": Bad file descriptor");
+    };
+    check("in.pgm o.y4m --report - >&-", "cannot write standard output");
+    check("in.pgm /dev/stdout >&-", "cannot write /dev/stdout");
+    check("in.pgm /dev/fd/3 3>&-", "cannot write /dev/fd/3");
+    check("- o.y4m <&-", "standard input");
+    sandbox.check_fails("clframe flip in.pgm - --report /dev/stdout", 2, "is also the input or");
+    sandbox.must_run("clframe flip in.pgm o --timings <&- 2>&-");
+    CHECK(sandbox.read("o") == "ab");
+    CHECK(sandbox.read("in.pgm") == "P5 2 1 255\nab");
+}
+
+TEST_CASE("files: a hard link to a replaced file keeps the old contents") {
+    const Sandbox sandbox;
+    sandbox.write("in.pgm", "P5 2 1 255\nab");
+    CHECK(sandbox.must_run("printf old > o; ln o other; clframe flip in.pgm o; cat o other") ==
+          "abold");
+}
+
+TEST_CASE("files: an output keeps its owner") {
+    const Sandbox sandbox;
+    sandbox.write("in.pgm", "P5 2 1 255\nab");
+    sandbox.write("o", "the old contents");
+    const std::string unprivileged = "setpriv --bounding-set -chown,-dac_override,-fowner ";
+    if (sandbox.run("chmod 666 o && chown 1234:2345 o && " + unprivileged + "true").status != 0) {
+        report_skip("this needs root, and util-linux's setpriv");
+        return;
+    }
+    const auto check = [&](const std::string& prefix) {
+        sandbox.write("o", "the old contents");
+        CHECK(sandbox.must_run(prefix + "clframe flip in.pgm o; stat -c '%u:%g %a' o; cat o") ==
+              "1234:2345 666\nab");
+        CHECK(sandbox.list() == std::vector<std::string>{"in.pgm", "o"});
+    };
+    check("");
+    check(unprivileged);
+    check("chmod 555 .; " + unprivileged);
+}
+
+TEST_CASE("files: an output may be a mount point") {
+    const Sandbox sandbox;
+    sandbox.write("in.pgm", "P5 2 1 255\nab");
+    sandbox.write("host", "the old contents");
+    sandbox.write("o", "");
+    const std::string mounted = "unshare -m sh -c 'mount --bind host o && ";
+    if (sandbox.run(mounted + "true'").status != 0) {
+        report_skip("this user cannot mount");
+        return;
+    }
+    sandbox.must_run(mounted + "clframe flip in.pgm o'");
+    CHECK(sandbox.read("host") == "ab");
+    CHECK(sandbox.list() == std::vector<std::string>{"host", "in.pgm", "o"});
+}
+
+TEST_CASE("files: an ignored signal changes nothing, also after the driver has compiled") {
+    const Sandbox sandbox;
+    // The first frame's coming out shows that the tool is waiting for the second.
+    CHECK(sandbox.must_run(R"(mkfifo in out; trap '' HUP TERM USR2
+clframe invert in out --in-format gray --in-size 2x1 --no-cache &
+exec 3> in 4< out; printf '\236\235' >&3; head -c 2 <&4
+for signal in HUP TERM USR2 URG WINCH CHLD HUP; do kill -$signal $!; done
+printf '\234\233' >&3; exec 3>&-; cat <&4; wait $!)") == "abcd");
 }
 
 TEST_CASE("files: the tool's numbers are the same in a decimal-comma locale") {
@@ -118,10 +230,10 @@ TEST_CASE("files: an interrupted run leaves the old output, and nothing else") {
     sandbox.write("out.raw", "precious");
     // Job control keeps the shell from making its child ignore SIGINT. The pipe holds less than is
     // written, so the tool is well under way when the signal comes.
-    const Outcome outcome = sandbox.run(std::string{R"(set -m; mkfifo in
+    const Outcome outcome = sandbox.run(std::string{R"(set -m; ulimit -c 0; mkfifo in
 clframe invert in out.raw --in-format gray --in-size 256x256 &
 exec 3> in; head -c 1000000 /dev/zero >&3
-kill -)"} + GENERATE("INT", "TERM", "HUP", "KILL") +
+kill -)"} + GENERATE("INT", "TERM", "HUP", "QUIT", "USR1", "KILL") +
                                         " $!; wait $!");
     CHECK(outcome.status > 128);
     CHECK(sandbox.read("out.raw") == "precious");

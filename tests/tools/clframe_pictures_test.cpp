@@ -1,90 +1,14 @@
 // The clframe tool on PNG, JPEG and PNM files, and its operations other than resize and scale.
 
-#include "support/catch.hpp"
 #include "support/harness.hpp"
 #include "support/reference_samples.hpp"
-#include "support/sandbox.hpp"
-
-#include <jpeglib.h>
-#include <png.h>
+#include "tools/clframe_support.hpp"
 
 using namespace clframe;
 using namespace test;
 using namespace std::string_literals;
 
 namespace {
-
-Bytes bytes_of(const std::string& text) {
-    return {text.begin(), text.end()};
-}
-
-/// One row of two pixels, or several alike. The palette is red, green, and a transparent colour
-/// is 1.
-std::string png_file(int color_type, int depth, Bytes row, bool interlaced,
-                     bool transparent = false) {
-    std::string file;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
-    png_infop info = png_create_info_struct(png);
-    const auto append = [](png_structp state, png_bytep bytes, std::size_t size) {
-        static_cast<std::string*>(png_get_io_ptr(state))->append(bytes, bytes + size);
-    };
-    png_set_write_fn(png, &file, append, [](png_structp) {});
-    png_set_IHDR(png, info, 2, 2, depth, color_type, interlaced ? 1 : 0, 0, 0);
-    const std::array<png_color, 2> palette{{{255, 0, 0}, {0, 255, 0}}};
-    const std::array<png_byte, 2> alphas{255, 0};
-    const png_color_16 key{0, 1, 1, 1, 1};
-    if (color_type == PNG_COLOR_TYPE_PALETTE) {
-        png_set_PLTE(png, info, palette.data(), 2);
-    }
-    if (transparent) {
-        png_set_tRNS(png, info, alphas.data(), color_type == PNG_COLOR_TYPE_PALETTE ? 2 : 0, &key);
-    }
-    std::array rows{row.data(), row.data()};
-    png_write_info(png, info);
-    png_write_image(png, rows.data());
-    png_write_end(png, nullptr);
-    png_destroy_write_struct(&png, &info);
-    return file;
-}
-
-/// Progressive and gray, with an EXIF orientation.
-std::string jpeg_file(Picture picture, char orientation, bool big_endian) {
-    const std::string exif =
-        big_endian
-            ? "Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0"s + orientation + "\0\0"s
-            : "Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"s + orientation + "\0\0\0"s;
-    jpeg_error_mgr errors{};
-    jpeg_compress_struct jpeg{};
-    jpeg.err = jpeg_std_error(&errors);
-    jpeg_CreateCompress(&jpeg, JPEG_LIB_VERSION, sizeof jpeg);
-    Bytes file(100000);
-    unsigned char* start = file.data();
-    unsigned long size = file.size();
-    jpeg_mem_dest(&jpeg, &start, &size);
-    jpeg.image_width = static_cast<JDIMENSION>(picture.desc().width);
-    jpeg.image_height = static_cast<JDIMENSION>(picture.desc().height);
-    jpeg.input_components = 1;
-    jpeg.in_color_space = JCS_GRAYSCALE;
-    jpeg_set_defaults(&jpeg);
-    jpeg_simple_progression(&jpeg);
-    jpeg_start_compress(&jpeg, TRUE);
-    jpeg_write_marker(&jpeg, JPEG_APP0 + 1, bytes_of(exif).data(),
-                      static_cast<unsigned>(exif.size()));
-    for (std::size_t at = 0; at < picture.bytes().size(); at += jpeg.image_width) {
-        JSAMPROW row = &picture.bytes()[at];
-        jpeg_write_scanlines(&jpeg, &row, 1);
-    }
-    jpeg_finish_compress(&jpeg);
-    jpeg_destroy_compress(&jpeg);
-    return {start, start + size};
-}
-
-/// The file's pixels, as raw frames in its own format.
-Bytes decoded(const std::string& name, const std::string& contents) {
-    const Sandbox sandbox;
-    sandbox.write(name, contents);
-    return bytes_of(sandbox.must_run("clframe rotate --angle 0 " + name + " out.raw; cat out.raw"));
-}
 
 Bytes twice(Bytes row) {
     const Bytes once = row;
@@ -137,13 +61,19 @@ TEST_CASE("pictures: PNM as people have it") {
     CHECK(decoded("a.pgm", "P5 2 1 255# c\nab") == Bytes{'a', 'b'});
     CHECK(decoded("a.pgm", "P2 3 1 15 0 5 15\n") == Bytes{0, 85, 255});
     CHECK(decoded("a.pgm", "P5 1 1 1023\n\x03\xFF") == Bytes{255, 255});
+    CHECK(decoded("a.pgm", "\xEF\xBB\xBFP2\r\n1 1\r\n255\r\n7\r\n") == Bytes{7});
+    CHECK(decoded("a.pgm", "P5 1 1 255\nb and a trailer") == Bytes{'b'});
+    CHECK(decoded("a.pgm", "P5 2 1 51\n\x01\xF0") == Bytes{5, 255});
+    CHECK(decoded("a.pbm", "P1 3 2 0 1 0\n101") == Bytes{255, 0, 255, 0, 255, 0});
+    CHECK(decoded("bitmap", "P4 3 2\n\x5F\xA0") == Bytes{255, 0, 255, 0, 255, 0});
+    CHECK(decoded("a.pnm", "P4 9 1\n\xFE\x80") == Bytes{0, 0, 0, 0, 0, 0, 0, 255, 0});
     CHECK(decoded("is-not.png", "P6 1 1 255\nabc\nP6 1 1 255\ndef") == bytes_of("abcdef"));
 }
 
 TEST_CASE("pictures: JPEG is shown the way its EXIF orientation says") {
     const Picture source{{Format::gray, 24, 11}, Pattern::noise, 1};
     Picture upright{source.desc()};
-    upright.bytes() = decoded("a.jpg", jpeg_file(source, 1, false));
+    upright.bytes() = decoded("a.jpg", jpeg_file(source, true));
     const auto after = [](const Picture& picture, Motion motion) {
         Picture result{moved_desc(picture.desc(), motion)};
         result.set(0, reference_move(picture, motion)[0]);
@@ -160,9 +90,69 @@ TEST_CASE("pictures: JPEG is shown the way its EXIF orientation says") {
     char orientation = 1;
     for (const Picture& expected : shown) {
         ++orientation;
-        CHECK(decoded("a.jpeg", jpeg_file(source, orientation, orientation % 2 == 0)) ==
+        CHECK(decoded("a.jpeg", with_exif(jpeg_file(source, true),
+                                          exif(orientation, orientation % 2 == 0))) ==
               expected.bytes());
     }
+}
+
+TEST_CASE("pictures: PNG is shown the way its EXIF says, before or after its pixels") {
+    const std::string png =
+        png_file(PNG_COLOR_TYPE_RGB, 8, {1, 2, 3, 4, 5, 6}, GENERATE(false, true));
+    const std::string turn = png_chunk("eXIf", exif(6));
+    const Bytes turned{1, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 6};
+    CHECK(decoded("a.png", with_chunks(png, turn)) == turned);
+    CHECK(decoded("a.png", std::string{png}.insert(png.size() - 12, turn)) == turned);
+}
+
+TEST_CASE("pictures: a PNG whose pixels are whole opens, whatever its other flaws") {
+    const std::string png = png_file(PNG_COLOR_TYPE_GRAY, 8, {1, 2}, false);
+    const std::string unended = png.substr(0, png.size() - 12);
+    std::string bad_sum = png_chunk("eXIf", exif(6));
+    ++bad_sum.back();
+    for (const std::string& file :
+         {with_chunks(png, bad_sum), with_chunks(png, png_chunk("iCCP", "x\0\0junk"s)),
+          with_chunks(png, png_chunk("tRNS", "too long")),
+          with_chunks(png, png_chunk("iTXt", std::string(9'000'000, 'x'))), unended,
+          unended + png_chunk("IDAT", "more") + png_chunk("IEND", "data"), png + "trailer"}) {
+        CHECK(decoded("a.png", file) == Bytes{1, 2, 1, 2});
+    }
+}
+
+TEST_CASE("pictures: a JPEG may lack its end marker, but no pixels") {
+    const bool progressive = GENERATE(false, true);
+    const std::string jpeg = jpeg_file({{Format::gray, 24, 16}, Pattern::noise, 1}, progressive);
+    const Sandbox sandbox;
+    for (const std::string& trailer : {""s, "a trailer \xFF\x02 with a marker"s}) {
+        sandbox.write("in.jpg", jpeg.substr(0, jpeg.size() - 2) + trailer);
+        check_notice(sandbox, "clframe rotate --angle 0 in.jpg out", "end marker is missing");
+        CHECK(bytes_of(sandbox.read("out")) == decoded("a.jpg", jpeg));
+    }
+    for (const std::size_t kept :
+         {jpeg.size() - 6, jpeg.rfind(progressive ? "\xFF\xC4" : "\xFF\xDA")}) {
+        sandbox.write("in.jpg", jpeg.substr(0, kept));
+        sandbox.check_fails("clframe flip in.jpg cut", 1, "Premature end of JPEG file");
+    }
+}
+
+TEST_CASE("pictures: CMYK becomes RGB") {
+    const Picture inks = Picture::flat({Format::u8x4, 1, 1}, {255, 0, 100, 204});
+    const Bytes pixel = decoded("a.jpg", jpeg_file(inks));
+    REQUIRE(pixel.size() == 3);
+    CHECK(std::max({std::abs(pixel[0] - 204), int{pixel[1]}, std::abs(pixel[2] - 80)}) <= 1);
+}
+
+TEST_CASE("pictures: --quality sets a JPEG's") {
+    const Sandbox sandbox;
+    sandbox.write("in.pgm",
+                  "P5 32 32 255\n" + as_text({{Format::gray, 32, 32}, Pattern::noise, 1}));
+    sandbox.must_run("for q in 10 95 100; do clframe flip in.pgm $q.jpg --quality $q; done\n"
+                     "clframe flip in.pgm default.jpg");
+    CHECK(sandbox.read("default.jpg") == sandbox.read("95.jpg"));
+    CHECK(sandbox.read("10.jpg").size() < sandbox.read("95.jpg").size());
+    CHECK(sandbox.read("95.jpg").size() < sandbox.read("100.jpg").size());
+    sandbox.check_fails("clframe flip in.pgm o.jpg --quality 0", 2, "from 1 to 100");
+    sandbox.check_fails("clframe flip in.pgm o.png --quality 80", 2, "--quality is for JPEG");
 }
 
 TEST_CASE("pictures: between video and picture files") {
@@ -192,7 +182,7 @@ TEST_CASE("pictures: damaged files are named, and nothing is written") {
         sandbox.check_fails("clframe invert " + name + " out.png", 1, message);
     };
     const std::string png = png_file(PNG_COLOR_TYPE_GRAY, 8, {1, 2}, false);
-    const std::string jpeg = jpeg_file({{Format::gray, 64, 64}, Pattern::noise, 1}, 1, false);
+    const std::string jpeg = jpeg_file({{Format::gray, 64, 64}, Pattern::noise, 1}, true);
     check("a.png", png.substr(0, png.size() - 20),
           "a.png: the PNG cannot be read: it is truncated");
     check("a.png",
@@ -203,6 +193,8 @@ TEST_CASE("pictures: damaged files are named, and nothing is written") {
     check("a.jpg", "", "it is empty");
     check("a.pgm", "P5 30000 30000 255\nx", "picture 1 is truncated");
     check("a.pgm", "P5 40000 1 255\nx", "sides must be from 1 to 32768");
+    check("a.pbm", "P4 9 2\nabc", "picture 1 is truncated");
+    check("a.pbm", "P1 2 1 0 2", "neither 0 nor 1");
     check("a.pgm", "P5 1 1 0\nx", "the maxval 0");
     check("a.pgm", "P2 1 1 9 10", "the sample 10 is above the maxval 9");
     check("a.pgm", "P5 1 1 255\naP5 1 1 255\nb", "the input has several frames");

@@ -72,14 +72,14 @@ TEST_CASE("clframe: y4m keeps its tags, and the picture its shape") {
           "W88 H144 F15:1 Ip A256:117 C420jpeg\n");
     CHECK(header_after("W720 H480 F24:1 I? A32:27 C420mpeg2 XYSCSS=420MPEG2 XCOLORRANGE=FULL",
                        "--size 1280x720") ==
-          "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL\n");
+          "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL XCLF=m6\n");
     CHECK(header_after("W100 H100 F1:1 A1:1 XYSCSS=422P10", "--crop 0,0,50,100 --size 100x100") ==
           "W100 H100 F1:1 Ip A1:2 C422p10\n");
     CHECK(header_after("W8 H8 F1:1 A1:1 C444 XCOLORRANGE=FULL",
                        "--format i420 --range limited --siting left") ==
           "W8 H8 F1:1 Ip A1:1 C420mpeg2 XCOLORRANGE=LIMITED\n");
     CHECK(header_after("W8 H8 F1:1", "--format yuv420p10le") ==
-          "W8 H8 F1:1 Ip A0:0 C420p10 XCLFRAME_SITING=center\n");
+          "W8 H8 F1:1 Ip A0:0 C420p10 XCLF=s1\n");
     CHECK(header_after("W8 H8 F1:1 XCLFRAME_SITING=topleft C420p10", "--format i420") ==
           "W8 H8 F1:1 Ip A0:0 C420paldv\n");
     CHECK(header_after("W8 H8 F1:1 It A2147483647:2147483646 Cmono16", "--size 7x8") ==
@@ -139,6 +139,19 @@ TEST_CASE("clframe: wrong usage exits 2, and a missing device 3") {
     sandbox.check_fails(resize + "--size 5x5 --device absent", 3, "no device matches 'absent'");
 }
 
+TEST_CASE("clframe: an unknown option is named, with the nearest known one") {
+    const WithClip sandbox;
+    const auto check = [&](const std::string& command, const std::string& message) {
+        sandbox.check_fails(command, 2, "unknown option " + message + '\n');
+    };
+    check("clframe resize in.y4m out.y4m --szie 100x100", "--szie; did you mean --size?");
+    check("clframe resize -size 9x9 in.y4m out.y4m", "-size; did you mean --size?");
+    check("clframe transform in.y4m out.y4m --exp=a", "--exp; did you mean --expr?");
+    check("clframe invert in.y4m out.y4m --sharpness 3", "--sharpness");
+    check("clframe-info --jsno", "--jsno; did you mean --json?");
+    check("clframe-bench --secnods 1", "--secnods; did you mean --seconds?");
+}
+
 TEST_CASE("clframe: bad input exits 1, names the cause, and leaves the output as it was") {
     const WithClip sandbox;
     sandbox.write("out.y4m", "precious");
@@ -150,7 +163,7 @@ TEST_CASE("clframe: bad input exits 1, names the cause, and leaves the output as
     check("printf 'YUV4MPEG2 W4'", "the y4m header is truncated");
     check("echo YUV4MPEG2 W4", "no height (H) tag");
     check("echo YUV4MPEG2 W4 H99999", "'H99999' is not a size");
-    check("echo YUV4MPEG2 W4 H4 C411", "'C411' is not supported");
+    check("echo YUV4MPEG2 W4 H4 C410", "'C410' is not supported");
     check("echo YUV4MPEG2 W4 H4 It", "interlaced (It)");
     check("head -c -1 in.y4m", "frame 3 is truncated: it has 2224 of the 2225 bytes");
     check("(cat in.y4m; echo junk)", "frame 4 does not start with FRAME");

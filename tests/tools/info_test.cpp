@@ -1,5 +1,5 @@
 #include "info/selftest_cases.hpp"
-#include "runtime/kernel_source.hpp"
+#include "runtime/programs/kernel_source.hpp"
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 #include "support/reference_samples.hpp"
@@ -60,6 +60,9 @@ std::map<std::string_view, Judge> judges() {
         {"resize p010le to rgb24, cropped", resized({.crop = Rect{3, 1, 600, 69}})},
         {"resize straight alpha",
          [](auto& source, auto&, auto& result) { check_straight_alpha(source, result, {}); }},
+        {"resize yuva420p, straight alpha",
+         [](auto& source, auto&, auto& result) { check_straight_alpha(source, result, {}); }},
+        {"convert v210 to x2rgb10le", resized({.filter = Filter::bilinear})},
         {"convert bgra to nv12", resized({.filter = Filter::bilinear})},
         {"convert p016le to yuv420p by shift",
          transformed([](const Sample& s) { return std::floor(s.a / 256); })},
@@ -91,7 +94,7 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
         const Picture source = seeded(test.source, false);
         const Picture start = seeded(test.destination, true);
         const Picture result =
-            run_everywhere({"", test.run, start}, source, test.destination, {.path = Path::either});
+            run_everywhere({"", test.run, start}, source, test.destination, {.path = Path::any});
         judges().at(test.name)(source, start, result);
         CHECK(info::digest_of(std::as_bytes(std::span{result.bytes()})) == test.digest);
     }
@@ -99,13 +102,13 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
 
 TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large]") {
     const Sandbox sandbox;
-    check_contains(sandbox.must_run("clframe-info --selftest"), "51 of 51 passed");
+    check_contains(sandbox.must_run("clframe-info --selftest"), "57 of 57 passed");
     for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
         sandbox.write("cl/" + std::string{file.name}, std::string{file.text});
     }
     // The other kernel files are removed, to save building them again.
     const Outcome outcome = sandbox.run(
-        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/{res,t,m,ro,f}*.cl\n"
+        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/{res,s,c,p,t,m,ro,f}*.cl\n"
         "CLFRAME_KERNEL_DIR=cl clframe-info --selftest | tr -s ' '; exit ${PIPESTATUS[0]}");
     CHECK(outcome.status == 1);
     check_contains(outcome.out, "pass invert p010le general invert_general");

@@ -1,15 +1,18 @@
-#include "cli/output_info.hpp"
-#include "cli/processor.hpp"
+#include <clframe/cache.hpp>
+
+#include "cli/command_line.hpp"
+#include "cli/notices.hpp"
 #include "cli/report.hpp"
-#include "common/run_tool.hpp"
+#include "media/signals.hpp"
 
 #include <algorithm>
-#include <csignal>
 
 namespace {
 
 using namespace cli;
 using namespace clframe;
+using namespace media;
+using tools::UsageError;
 
 bool same_file(const std::string& a, const std::string& b) {
     std::error_code ignored;
@@ -19,78 +22,98 @@ bool same_file(const std::string& a, const std::string& b) {
     return a == b || (!resolved(a).empty() && resolved(a) == resolved(b));
 }
 
-void check_usage(const Options& options) {
+[[noreturn]] void refuse_report(const CommonOptions& options) {
+    throw UsageError{"--report " + options.report + " is also the input or the output"};
+}
+
+void check_paths(const CommonOptions& options, std::vector<std::string> inputs) {
     if (options.input.empty() || options.output.empty()) {
-        throw tools::UsageError{"a file name is empty"};
+        throw UsageError{"a file name is empty"};
     }
-    const bool raw = input_type(options.input, options.raw_pipes()) == FileType::raw;
-    if (raw && (!options.in_format || !options.in_size)) {
-        throw tools::UsageError{(options.input == "-" ? "standard input" : options.input) +
-                                " is taken as raw frames, which need --in-format and --in-size"};
-    }
-    if (!raw && (options.in_format || options.in_size)) {
-        throw tools::UsageError{
-            "--in-format and --in-size go together, and are for raw input only"};
-    }
-    const std::array inputs{options.input, options.with, options.mask};
+    inputs.push_back(options.input);
     if (std::ranges::count(inputs, "-") > 1) {
-        throw tools::UsageError{"only one file can come from standard input"};
+        throw UsageError{"only one file can come from standard input"};
     }
     const auto is_report = [&](const std::string& path) {
         return path != "-" && same_file(options.report, path);
     };
     if (!options.report.empty() && options.report != "/dev/null" &&
         (same_file(options.report, options.output) || std::ranges::any_of(inputs, is_report))) {
-        throw tools::UsageError{"--report " + options.report + " is also the input or the output"};
+        refuse_report(options);
     }
 }
 
-FrameDesc raw_desc(const Options& options) {
+void check_raw_options(const CommonOptions& options, FileType type) {
+    if (type == FileType::raw && (!options.in_format || !options.in_size)) {
+        throw UsageError{(options.input == "-" ? "standard input" : options.input) +
+                         " is taken as raw frames, which need --in-format and --in-size"};
+    }
+    if (type != FileType::raw && (options.in_format || options.in_size)) {
+        throw UsageError{"--in-format and --in-size go together, and are for raw input only"};
+    }
+}
+
+/// What is wrong with the command line comes before a file's being absent.
+void check_input_name(const CommonOptions& options) {
+    std::error_code ignored;
+    if (options.input == "-" || !std::filesystem::exists(options.input, ignored)) {
+        refuse_foreign_input(options.input);
+        check_raw_options(options, file_type(options.input, options.raw_pipes()));
+    }
+}
+
+std::unique_ptr<Reader> open_input(InputFile& file, const CommonOptions& options) {
+    const FileType type = input_type(file, options.input,
+                                     options.in_format ? RawInput::declared : RawInput::unwanted);
+    check_raw_options(options, type);
     const Size size = options.in_size.value_or(Size{});
-    return {options.in_format.value_or(Format::gray), size.width, size.height, 1,
-            untagged_matrix(size.height)};
+    return open_reader(file, type,
+                       {options.in_format.value_or(Format::gray), size.width, size.height, 1,
+                        untagged_matrix(size.height)});
 }
 
-Totals process(const Context& context, const Options& options, Reader& reader, Processor& processor,
-               Writer& writer, const FrameDesc& source, const FrameDesc& destination) {
-    ProgressLine progress{reader.frame_count()};
-    return run_frames({context, options.timings || !options.report.empty(), source, destination,
-                       [&](auto&... call) { return processor.run(call...); },
-                       [&](std::uint64_t frames) { progress.update(frames); }},
-                      reader, writer);
+Totals process(Command& command, const CommonOptions& options, FrameJob job, Reader& reader,
+               Writer& writer) {
+    ProgressLine progress{reader.frame_count(), options.quiet};
+    job.timed = options.timings || !options.report.empty();
+    job.operation = [&](auto&... call) { return command.run(call...); };
+    job.on_progress = [&](std::uint64_t frames) { progress.update(frames); };
+    return run_frames(job, reader, writer);
 }
 
-void run(const Options& options) {
+void run(Command& command, const CommonOptions& options, const Notify& notify) {
     const Clock::time_point start = Clock::now();
-    check_usage(options);
-    const FileType type =
-        output_type(options.output, options.raw_pipes(), options.operation == Operation::tensor);
-    InputFile input{options.input};
-    const auto reader =
-        open_reader(input, input_type(options.input, options.raw_pipes()), raw_desc(options));
+    const FileType type = command.check_usage(options);
+    check_paths(options, command.side_inputs());
+    check_input_name(options);
+    InputFile input{options.input, notify};
+    const auto reader = open_input(input, options);
     VideoInfo source = reader->info();
-    source.desc = with_tags(source.desc, options.in_tags);
-    VideoInfo destination = output_info(source, options);
+    source.desc = options.in_tags.applied_to(source.desc);
+    source.matrix_in_doubt &= !options.in_tags.matrix;
+    VideoInfo destination = command.plan({options, source, type, notify});
     destination.expected_frames = reader->frame_count();
-    Processor processor{options, source, destination.desc};
 
-    OutputFile output{options.output};
+    OutputFile output{options.output, notify};
     if (output.is_terminal()) {
-        throw tools::UsageError{"the output is a terminal; redirect it, or name a file"};
+        throw UsageError{"the output is a terminal; redirect it, or name a file"};
     }
     const auto report =
         options.report.empty() ? nullptr : std::make_unique<OutputFile>(options.report);
+    if (report && report->mixes_with(output)) {
+        refuse_report(options);
+    }
     const Context context{options.device, options.context};
     const auto writer = open_writer(output, type, destination);
-    const Totals totals =
-        process(context, options, *reader, processor, *writer, source.desc, destination.desc);
+    const Totals totals = process(command, options, {context, source.desc, destination.desc, input},
+                                  *reader, *writer);
     if (totals.frames == 0 && is_picture(type)) {
         input.fail("it has no frames");
     }
 
-    const Summary summary{context.device(),      source.desc, destination.desc,
-                          context.counters(),    totals,      Clock::now() - start,
-                          processor.placements()};
+    const Summary summary{context.device(),    source.desc, destination.desc,
+                          context.counters(),  totals,      Clock::now() - start,
+                          command.placements()};
     if (report) {
         report->write(json_report(summary));
         report->commit();
@@ -98,19 +121,27 @@ void run(const Options& options) {
     output.commit();
     if (options.timings) {
         (void)std::fputs(timings_table(summary).c_str(), stderr);
+        if (options.context.disk_cache && summary.counters.programs_built != 0) {
+            if (const std::string problem = inspect_cache(options.context).problem;
+                !problem.empty()) {
+                (void)std::fputs(("cache     new programs are not kept: " + problem + '\n').c_str(),
+                                 stderr);
+            }
+        }
     }
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    // A closed pipe ends the run quietly, even under a parent that ignores the signal.
-    (void)std::signal(SIGPIPE, SIG_DFL);
-    // A limit on file sizes is then reported like a full disk.
-    (void)std::signal(SIGXFSZ, SIG_IGN);
     return tools::run_tool("clframe", [&] {
-        if (const std::optional<Options> options = parse_options(argc, argv)) {
-            run(*options);
+        reserve_standard_streams();
+        take_over_signals();
+        CommonOptions options;
+        NoticePrinter printer;
+        const Notify print = [&](const std::string& text) { printer.print(text); };
+        if (const std::unique_ptr<Command> command = parse_command_line(argc, argv, options)) {
+            run(*command, options, options.quiet ? ignore_notice : print);
         }
         return tools::done;
     });

@@ -1,68 +1,64 @@
 #pragma once
 
-#include <clframe/convert.hpp>
-#include <clframe/move.hpp>
-#include <clframe/tensor.hpp>
-#include <clframe/transform.hpp>
+// Options as plain data, so that only command_line.cpp has to compile the parser.
 
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
 namespace cli {
 
-enum class Operation { mirror, flip, rotate, invert, scale, resize, convert, transform, tensor };
+struct Option {
+    enum class Kind { flag, value, required_value, values };
 
-inline bool is_resampling(Operation operation) {
-    return operation == Operation::scale || operation == Operation::resize ||
-           operation == Operation::tensor;
-}
-
-struct Size {
-    int width = 0;
-    int height = 0;
+    Kind kind;
+    std::string heading;
+    std::string name;
+    std::string shape; ///< Stands for the value in the help.
+    std::string help;
+    /// Gets each value that is given. It may throw clframe::InvalidArgument.
+    std::function<void(const std::string&)> store;
 };
 
-/// Colour tags that the user gave.
-struct Tags {
-    std::optional<clframe::Matrix> matrix;
-    std::optional<clframe::Range> range;
-    std::optional<clframe::Siting> siting;
+/// Adds options to a list, under one heading of the help. The targets must outlive the list.
+class OptionGroup {
+public:
+    OptionGroup(std::vector<Option>& list, std::string heading)
+        : list_{list}, heading_{std::move(heading)} {}
+
+    [[nodiscard]] OptionGroup under(const std::string& heading) const { return {list_, heading}; }
+
+    template <typename Target, typename Parse>
+    void value(const std::string& name, const char* shape, Target& target, Parse parse,
+               const char* help, Option::Kind kind = Option::Kind::value) const {
+        list_.push_back({kind, heading_, name, shape, help,
+                         [&target, parse](const std::string& text) { target = parse(text); }});
+    }
+
+    /// Takes any text as it is.
+    template <typename Target>
+    void text(const char* name, const char* shape, Target& target, const char* help,
+              Option::Kind kind = Option::Kind::value) const {
+        value(name, shape, target, std::identity{}, help, kind);
+    }
+
+    /// May be given several times.
+    template <typename Value, typename Parse>
+    void values(const char* name, const char* shape, std::vector<Value>& target, Parse parse,
+                const char* help) const {
+        list_.push_back(
+            {Option::Kind::values, heading_, name, shape, help,
+             [&target, parse](const std::string& text) { target.push_back(parse(text)); }});
+    }
+
+    void flag(const char* name, bool& target, bool given, const char* help) const {
+        list_.push_back({Option::Kind::flag, heading_, name, "", help,
+                         [&target, given](const std::string& /*text*/) { target = given; }});
+    }
+
+private:
+    std::vector<Option>& list_;
+    std::string heading_;
 };
-
-struct Options {
-    Operation operation = Operation::resize;
-    std::string input;
-    std::string output;
-    std::optional<clframe::Format> in_format;
-    std::optional<Size> in_size;
-    Tags in_tags;
-    std::optional<clframe::Format> format;
-    Tags tags;
-    std::optional<Size> size; ///< One side may be -1.
-    std::optional<clframe::Rect> crop;
-    std::optional<clframe::Filter> filter;
-    bool antialias = true;
-    clframe::Edge edge = clframe::Edge::renormalize;
-    clframe::DepthRule depth_rule = clframe::DepthRule::scale;
-    clframe::Axis axis = clframe::Axis::vertical;
-    int angle = 90;
-    clframe::TransformOptions transform;
-    clframe::TensorOptions tensor;    ///< Apart from the filter.
-    clframe::TensorDesc slot;         ///< The layout and the sample type.
-    std::vector<clframe::Rect> boxes; ///< The crops of `tensor`.
-    std::string with;
-    std::string mask;
-    std::string device;
-    clframe::ContextOptions context;
-    bool timings = false;
-    std::string report;
-
-    /// Whether `-` is raw frames and not y4m.
-    [[nodiscard]] bool raw_pipes() const { return in_format.has_value(); }
-};
-
-/// Empty if the arguments asked for help or the version. Throws UsageError.
-std::optional<Options> parse_options(int argc, char** argv);
 
 } // namespace cli

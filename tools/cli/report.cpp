@@ -62,8 +62,8 @@ std::string json_report(const Summary& summary) {
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-ProgressLine::ProgressLine(std::optional<std::uint64_t> frame_count)
-    : frame_count_{frame_count}, enabled_{::isatty(STDERR_FILENO) != 0} {}
+ProgressLine::ProgressLine(std::optional<std::uint64_t> frame_count, bool quiet)
+    : frame_count_{frame_count}, enabled_{!quiet && ::isatty(STDERR_FILENO) != 0} {}
 
 ProgressLine::~ProgressLine() {
     if (shown_length_ != 0) {

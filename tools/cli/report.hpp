@@ -24,7 +24,7 @@ std::string json_report(const Summary& summary);
 /// A line on standard error that is rewritten as frames go by, if that is a terminal.
 class ProgressLine {
 public:
-    explicit ProgressLine(std::optional<std::uint64_t> frame_count);
+    ProgressLine(std::optional<std::uint64_t> frame_count, bool quiet);
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
     /// Clears the line.

@@ -2,16 +2,14 @@
 
 #include <clframe/pipeline.hpp>
 
-#include "cli/read_interrupter.hpp"
-
-#include <fmt/format.h>
-
 #include <array>
 
 namespace cli {
 namespace {
 
 using namespace clframe;
+using media::Reader;
+using media::Writer;
 
 /// One frame being read, one on the device, and one being written.
 constexpr std::size_t depth = 3;
@@ -25,7 +23,7 @@ void add(Total& total, const Event& event) {
 /// messages; what goes wrong at the first one is not about that frame.
 [[noreturn]] void rethrow(const FrameError& error) {
     const auto numbered = [&](const std::exception& cause) {
-        return fmt::format("frame {}: {}", error.frame() + 1, cause.what());
+        return "frame " + std::to_string(error.frame() + 1) + ": " + cause.what();
     };
     if (error.frame() == 0) {
         error.rethrow_cause();
@@ -39,13 +37,9 @@ void add(Total& total, const Event& event) {
     }
 }
 
-void feed(Pipeline& pipeline, Reader& reader, ReadInterrupter& interrupter) {
+void feed(Pipeline& pipeline, Reader& reader) {
     try {
-        while (!reader.is_exhausted()) {
-            const std::span<std::byte> frame = pipeline.input().bytes();
-            if (!interrupter.read_with([&] { return reader.read(frame); })) {
-                break;
-            }
+        while (!reader.is_exhausted() && reader.read(pipeline.input().bytes())) {
             pipeline.submit();
         }
     } catch (...) {
@@ -60,7 +54,6 @@ void feed(Pipeline& pipeline, Reader& reader, ReadInterrupter& interrupter) {
 
 Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
     Totals totals;
-    ReadInterrupter interrupter;
     // Frames that are in flight together never share an element.
     std::array<std::vector<Event>, depth> calls;
     const auto work = [&](const PipelineFrame& frame) {
@@ -76,7 +69,7 @@ Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
         try {
             writer.write(output.bytes);
         } catch (...) {
-            interrupter.interrupt();
+            job.input.interrupt();
             throw;
         }
         job.on_progress(++totals.frames);
@@ -84,7 +77,7 @@ Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
     try {
         Pipeline pipeline{job.context, job.source, job.destination,
                           work,        deliver,    {depth, {.timings = job.timed}}};
-        feed(pipeline, reader, interrupter);
+        feed(pipeline, reader);
     } catch (const FrameError& error) {
         rethrow(error);
     }

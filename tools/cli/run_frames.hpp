@@ -2,7 +2,7 @@
 
 #include <clframe/transfer.hpp>
 
-#include "cli/video.hpp"
+#include "media/video.hpp"
 
 #include <functional>
 
@@ -21,17 +21,18 @@ struct Totals {
 
 struct FrameJob {
     clframe::Context context;
-    bool timed;
     clframe::FrameDesc source;
     clframe::FrameDesc destination;
+    media::InputFile& input; ///< The reader's.
+    bool timed = false;
     /// Returns the event of each call that it makes.
     std::function<std::vector<clframe::Event>(const clframe::Stream&, const clframe::Frame&,
                                               const clframe::Frame&)>
-        operation;
-    std::function<void(std::uint64_t frames)> on_progress;
+        operation{};
+    std::function<void(std::uint64_t frames)> on_progress{};
 };
 
 /// Takes every frame through the device, reading and writing others meanwhile.
-Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer);
+Totals run_frames(const FrameJob& job, media::Reader& reader, media::Writer& writer);
 
 } // namespace cli

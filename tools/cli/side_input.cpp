@@ -4,16 +4,22 @@
 
 namespace cli {
 
-SideInput::SideInput(const std::string& path, bool raw_pipes, const clframe::FrameDesc& like)
-    : file_{path}, reader_{open_reader(file_, file_type(path, raw_pipes), like)} {
+SideInput::SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like)
+    : file_{path, job.notify} {
+    // Beside raw input, a file with no known extension is raw too.
+    const auto raw =
+        job.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
+    reader_ = open_reader(file_, input_type(file_, path, raw), like);
     clframe::FrameDesc own = reader_->info().desc;
     if (own.width != like.width || own.height != like.height) {
         file_.fail(fmt::format("it is {}x{}, and the input {}x{}", own.width, own.height,
                                like.width, like.height));
     }
     // What the file does not say is as in the input.
-    own.matrix = like.matrix;
-    if (!own.range && format_info(own.format).family == format_info(like.format).family) {
+    if (!matrix_needs_saying(reader_->info())) {
+        own.matrix = like.matrix;
+    }
+    if (!own.range && media::family(own.format) == media::family(like.format)) {
         own.range = like.range;
     }
     host_.emplace(own);

@@ -2,7 +2,7 @@
 
 #include <clframe/transfer.hpp>
 
-#include "cli/file_types.hpp"
+#include "cli/command.hpp"
 
 namespace cli {
 
@@ -10,16 +10,18 @@ namespace cli {
 class SideInput {
 public:
     /// `like` gives the size that the file must have, and describes it if it is raw.
-    SideInput(const std::string& path, bool raw_pipes, const clframe::FrameDesc& like);
+    SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like);
 
     [[nodiscard]] const clframe::FrameDesc& desc() const { return host_->desc(); }
+    [[nodiscard]] media::ColorMetadata color() const { return reader_->info().color; }
+    void notice(const std::string& text) const { file_.notice(text); }
 
     /// Its frame for the input's next one. A file with a single frame serves them all.
     const clframe::Frame& next(const clframe::Stream& stream);
 
 private:
-    InputFile file_;
-    std::unique_ptr<Reader> reader_;
+    media::InputFile file_;
+    std::unique_ptr<media::Reader> reader_;
     std::optional<clframe::HostFrame> host_;
     std::optional<clframe::Frame> frame_;
     std::uint64_t frames_read_ = 0;

@@ -1,0 +1,55 @@
+#pragma once
+
+// What a command is. Each has a file in commands/, and a line in command_line.cpp.
+
+#include <clframe/tensor.hpp>
+
+#include "cli/shared_options.hpp"
+#include "common/run_tool.hpp"
+#include "media/file_types.hpp"
+
+namespace cli {
+
+using Events = std::vector<clframe::Event>;
+
+/// What is known once the input is open, and before there is a device.
+struct Job {
+    const CommonOptions& options;
+    const media::VideoInfo& input;
+    media::FileType output_type;
+    const media::Notify& notify;
+};
+
+/// One run of a command. The functions are called in this order.
+class Command {
+public:
+    virtual ~Command() = default;
+
+    virtual void add_options(const OptionGroup& group) = 0;
+
+    /// Throws UsageError if the options are wrong, whatever the input holds. Otherwise says what
+    /// type of file the output is.
+    [[nodiscard]] virtual media::FileType check_usage(const CommonOptions& options) const = 0;
+
+    /// The paths that it reads beside the input.
+    [[nodiscard]] virtual std::vector<std::string> side_inputs() const { return {}; }
+
+    /// Describes the output. Throws if it cannot be made from this input.
+    virtual media::VideoInfo plan(const Job& job) = 0;
+
+    /// Does one frame, and returns the event of each call.
+    virtual Events run(const clframe::Stream& stream, const clframe::Frame& source,
+                       const clframe::Frame& destination) = 0;
+
+    /// For the report: where the parts of any one frame went.
+    [[nodiscard]] virtual std::vector<clframe::Placement> placements() const { return {}; }
+};
+
+struct NamedCommand {
+    const char* name;
+    const char* summary;
+    const char* examples; ///< Whole lines, indented by two spaces.
+    std::unique_ptr<Command> command;
+};
+
+} // namespace cli

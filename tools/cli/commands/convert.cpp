@@ -1,0 +1,38 @@
+#include <clframe/convert.hpp>
+
+#include "cli/frame_command.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+class Convert : public FrameCommand {
+    void add_own_options(const OptionGroup& group) override {
+        group.value("--filter", "F", options_.filter, parse_filter,
+                    "For chroma: nearest, bilinear (default), bicubic, lanczos or area");
+        group.value("--depth-rule", "R", options_.depth_rule, parse_depth_rule,
+                    "scale (default), or shift for v << n and v >> n");
+    }
+
+    [[nodiscard]] std::optional<Format> result_format(Format /*input*/,
+                                                      Format /*output*/) const override {
+        return std::nullopt;
+    }
+
+    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+        return {convert(stream, from, to, options_)};
+    }
+
+    ConvertOptions options_;
+};
+
+} // namespace
+
+NamedCommand convert_command() {
+    return {"convert", "Change the format, depth, matrix, range or siting",
+            "  clframe convert in.y4m out.p010 --format p010le --matrix bt2020\n",
+            std::make_unique<Convert>()};
+}
+
+} // namespace cli

@@ -1,0 +1,36 @@
+#include <clframe/move.hpp>
+
+#include "cli/frame_command.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+class Flip : public FrameCommand {
+    void add_own_options(const OptionGroup& group) override {
+        group.value("--axis", "A", options_.axis, parse_axis,
+                    "vertical (default: top to bottom) or horizontal");
+    }
+
+    [[nodiscard]] Layout lay_out(const Job& job) const override {
+        Layout layout = FrameCommand::lay_out(job);
+        layout.reorders_rows = options_.axis == Axis::vertical;
+        return layout;
+    }
+
+    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+        return {flip(stream, from, to, options_)};
+    }
+
+    FlipOptions options_;
+};
+
+} // namespace
+
+NamedCommand flip_command() {
+    return {"flip", "The reflection alone", "  clframe flip in.y4m out.y4m\n",
+            std::make_unique<Flip>()};
+}
+
+} // namespace cli

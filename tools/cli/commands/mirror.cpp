@@ -1,0 +1,37 @@
+#include <clframe/move.hpp>
+
+#include "cli/frame_command.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+class Mirror : public FrameCommand {
+    void add_own_options(const OptionGroup& group) override {
+        group.value("--axis", "A", options_.axis, parse_axis,
+                    "vertical (default: top to bottom) or horizontal");
+    }
+
+    [[nodiscard]] Layout lay_out(const Job& job) const override {
+        Layout layout = FrameCommand::lay_out(job);
+        const FrameDesc doubled = mirrored(job.input.desc, options_);
+        layout.size = {doubled.width, doubled.height};
+        return layout;
+    }
+
+    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+        return {mirror(stream, from, to, options_)};
+    }
+
+    MirrorOptions options_;
+};
+
+} // namespace
+
+NamedCommand mirror_command() {
+    return {"mirror", "The picture followed by its reflection",
+            "  clframe mirror in.png out.png --axis horizontal\n", std::make_unique<Mirror>()};
+}
+
+} // namespace cli

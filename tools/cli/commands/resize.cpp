@@ -1,0 +1,33 @@
+#include "cli/frame_command.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+class Resize : public ResamplingCommand {
+    void add_own_options(const OptionGroup& group) override {
+        ResamplingCommand::add_own_options(group);
+        add_filter_options(group, options_.filter, options_.antialias, options_.edge);
+    }
+
+    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+        options_.crop = crop();
+        options_.alpha = alpha();
+        return {resize(stream, from, to, options_)};
+    }
+
+    ResizeOptions options_{.convert_color = true};
+};
+
+} // namespace
+
+NamedCommand resize_command() {
+    return {"resize", "Resize with a choice of filters",
+            "  ffmpeg -i clip.mp4 -f yuv4mpegpipe - | clframe resize - out.y4m --size 1280x720 "
+            "--filter lanczos\n"
+            "  clframe resize in.y4m out.y4m --crop 0,140,1920,800 --size -2x400 --timings\n",
+            std::make_unique<Resize>()};
+}
+
+} // namespace cli

@@ -1,0 +1,55 @@
+#pragma once
+
+// The options that several commands have. Parsers throw clframe::InvalidArgument.
+
+#include <clframe/resize.hpp>
+
+#include "cli/options.hpp"
+#include "media/formats.hpp"
+
+namespace cli {
+
+using media::Size;
+
+/// Colour tags that the user gave.
+struct Tags {
+    std::optional<clframe::Matrix> matrix;
+    std::optional<clframe::Range> range;
+    std::optional<clframe::Siting> siting;
+
+    void add_options(const OptionGroup& group, const std::string& prefix);
+    [[nodiscard]] clframe::FrameDesc applied_to(clframe::FrameDesc desc) const;
+};
+
+/// What every command takes.
+struct CommonOptions {
+    std::string input;
+    std::string output;
+    std::optional<clframe::Format> in_format;
+    std::optional<Size> in_size;
+    Tags in_tags;
+    std::string device;
+    clframe::ContextOptions context;
+    bool timings = false;
+    bool quiet = false;
+    std::string report;
+
+    /// All but the two files.
+    void add_options(const OptionGroup& group);
+
+    /// Whether `-` is raw frames and not y4m.
+    [[nodiscard]] bool raw_pipes() const { return in_format.has_value(); }
+};
+
+/// `--size`, of which one side may be -1 or -2.
+void add_size_option(const OptionGroup& group, std::optional<Size>& size);
+
+void add_filter_options(const OptionGroup& group, clframe::Filter& filter, bool& antialias,
+                        clframe::Edge& edge);
+
+clframe::Rect parse_crop(std::string_view text);
+
+/// Throws "'text' is not `wanted`".
+[[noreturn]] void refuse_value(std::string_view text, const std::string& wanted);
+
+} // namespace cli
