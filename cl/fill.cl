@@ -1,6 +1,6 @@
-// Repeats a pattern along every row. The unit is 16 bytes.
+// fill: repeats a pattern along every row. The unit is 16 bytes.
 
-#include "row_work.h"
+#include "rows/work.h"
 
 STEP void fill_rows(const Work* work, Rows to, uint4 first, uint4 second, uint4 third) {
     const Work my = *work;
@@ -21,9 +21,10 @@ STEP void fill_rows(const Work* work, Rows to, uint4 first, uint4 second, uint4 
     }
 }
 
-__kernel void KERNEL(Extents extents, FRAME_PARAMETERS(destination), Pattern color) {
-    const Work work = find_work(extents);
-    fill_rows(&work, plane_rows(FRAME(destination), work.part, work.picture),
-              pattern_chunk(&color, work.part, 0), pattern_chunk(&color, work.part, 1),
-              pattern_chunk(&color, work.part, 2));
+__kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Pattern color) {
+    const Work work = find_work(extents, MAX_PLANES);
+    fill_rows(&work, destination_rows(ITEM, work.part),
+              chunk_for_plane(color.words, PATTERN_WORDS, work.part),
+              chunk_for_plane(color.words + 4, PATTERN_WORDS, work.part),
+              chunk_for_plane(color.words + 8, PATTERN_WORDS, work.part));
 }

@@ -1,13 +1,13 @@
-// Keeps the bits of `keep` and then flips those of `flip`. The patterns say which bits of a pixel
-// are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The frames may be
-// one.
+// invert: keeps the bits of `keep`, and then flips those of `flip`. The two say which bits of a
+// pixel are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The frames may
+// be one.
 
-#include "row_work.h"
+#include "rows/work.h"
 
-STEP void invert_rows(const Work* work, Rows from, Rows to, uint4 keep, uint4 flip) {
+STEP void invert_rows(const Work* work, SourceRows from, Rows to, uint4 keep, uint4 flip) {
     const Work my = *work;
     for (int y = my.top; y < my.bottom; ++y) {
-        __global const uchar* source = row_of(from, y);
+        __global const uchar* source = source_row(from, y);
         __global uchar* destination = row_of(to, y);
         int x = my.left;
         const int end = my.right;
@@ -21,10 +21,8 @@ STEP void invert_rows(const Work* work, Rows from, Rows to, uint4 keep, uint4 fl
     }
 }
 
-__kernel void KERNEL(Extents extents, FRAME_PARAMETERS(source), FRAME_PARAMETERS(destination),
-                     Pattern keep, Pattern flip) {
-    const Work work = find_work(extents);
-    invert_rows(&work, plane_rows(FRAME(source), work.part, work.picture),
-                plane_rows(FRAME(destination), work.part, work.picture),
-                pattern_chunk(&keep, work.part, 0), pattern_chunk(&flip, work.part, 0));
+__kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Inversion bits) {
+    const Work work = find_work(extents, MAX_PLANES);
+    invert_rows(&work, source_rows(ITEM, work.part), destination_rows(ITEM, work.part),
+                chunk_for_plane(bits.keep, 4, work.part), chunk_for_plane(bits.flip, 4, work.part));
 }

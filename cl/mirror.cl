@@ -1,19 +1,20 @@
-// Copy, flip, mirror and the half turn: each destination row is one source row, as it is, reversed,
+// mirror, flip, copy and the half turn: each destination row is one source row, as it is, reversed,
 // or the one followed by the other. The unit is 16 bytes, or 48 if elements do not divide 16.
 // A mirror's lower half is written with its upper one, so that the source is read once.
-//
-// The host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes'
-// elements; PACKED_LUMA, which is Move's `packed_luma`; and REVERSES, 0 if no row is reversed.
 
-#include "moves.h"
+#include "rows/moves.h"
 
 /// The byte of the source row that byte `x` of the destination row is.
 INLINE int source_byte(const Mover* my, int x) {
-    if (x % 2 == my->packed_luma && my->across != ORDER_SAME) {
-        const int pixel = min(x / 2, my->packed_pixels - 1);
-        return 2 * source_index(my->across, pixel, my->packed_pixels) + my->packed_luma;
-    }
     const int size = my->plane.element_bytes;
+    if (my->packed_luma >= 0 && my->across != ORDER_SAME) {
+        // An element is two pixels, each of two samples.
+        const int half_size = size / 2;
+        if (x % half_size * 2 / half_size == my->packed_luma) {
+            const int pixel = min(x / half_size, my->packed_pixels - 1);
+            return source_index(my->across, pixel, my->packed_pixels) * half_size + x % half_size;
+        }
+    }
     return source_index(my->across, x / size, my->plane.width) * size + x % size;
 }
 
@@ -30,7 +31,8 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
     UNROLL
     for (int chunk = 0; chunk < chunks; ++chunk) {
         const int16 x = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + 16 * chunk;
-        const int16 within = x % 2 == PACKED_LUMA ? x % size ^ 2 : x % size;
+        const int16 is_luma = x % size * 4 / size % 2 == tuning.packed_luma;
+        const int16 within = is_luma ? x % size ^ size / 2 : x % size;
         out[chunk] = pick_chunk(in, chunks, 16 * chunks - size - x / size * size + within);
     }
     write_chunks(destination, out, chunks);
@@ -73,11 +75,10 @@ INLINE void move_row(const Mover* my, __global const uchar* source, __global uch
     if (SHAPE != SHAPE_GENERAL && x < end) {
         x = move_bytes(my, source, destination, x, min(end, my->plane.reversed_start));
         const long to_next_row = (long)my->from.pitch_bytes * (my->down == ORDER_SAME ? 1 : -1);
-        x = FIRST_BYTES == LATER_BYTES || my->work.part == 0
-                ? reverse_units(source, destination, x, end, my->work.length, to_next_row,
-                                FIRST_BYTES)
-                : reverse_units(source, destination, x, end, my->work.length, to_next_row,
-                                LATER_BYTES);
+        x = has_outer_elements(my) ? reverse_units(source, destination, x, end, my->work.length,
+                                                   to_next_row, tuning.outer_bytes)
+                                   : reverse_units(source, destination, x, end, my->work.length,
+                                                   to_next_row, tuning.inner_bytes);
     }
     move_bytes(my, source, destination, x, end);
 }
@@ -105,7 +106,7 @@ STEP void move_rows(const Mover* mover) {
     for (int y = my.work.top; y < my.work.bottom; ++y) {
         __global const uchar* source =
             source_row(my.from, source_index(my.down, y, my.plane.height));
-        if (SHAPE == SHAPE_GENERAL ? my.across == ORDER_SAME : !REVERSES) {
+        if (SHAPE == SHAPE_GENERAL ? my.across == ORDER_SAME : tuning.reverses == 0) {
             copy_row(&my, source, row_of(my.to, y),
                      row_of(my.to, my.down == ORDER_MIRRORED ? my.plane.height - 1 - y : y));
         } else {
@@ -114,7 +115,7 @@ STEP void move_rows(const Mover* mover) {
     }
 }
 
-__kernel void KERNEL(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Move move) {
-    const Mover mover = find_mover(extents, SOURCE, FRAME(destination), move);
+__kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Move move) {
+    const Mover mover = find_mover(ITEM, extents, move);
     move_rows(&mover);
 }

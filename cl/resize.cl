@@ -1,128 +1,70 @@
-// The general resize. It reads formats, tap counts and arithmetic from the plan at run time, and
-// memory a byte at a time, so one build takes every call.
+// resize: any filter, between any two sizes. The host has turned the filter, the edge rule, the
+// siting and the crop into tables of taps, so the algorithm is the same for all:
 //
-// resize_general_down filters the columns of a strip of rows into scratch memory, and
-// resize_general filters along those rows and stores. Each work-item makes one value.
+//   1. Filter the source's columns, once for each destination row.
+//   2. Filter along those rows, once for each destination column.
+//   3. Take each pixel through the stages, and store it.
+//
+// The shapes differ in where the rows between steps 1 and 2 are kept.
 
-#include "border.h"
-#include "one_lane.h"
-#include "resample.h"
+#include "wire/program.h"
 
-/// A running sum in any of the arithmetics.
-typedef struct {
-    int whole;
-    float value;
-    float excess; ///< What rounding has added to `value`.
-} Sum;
+#if SHAPE == SHAPE_GENERAL
 
-static void add_float(Sum* sum, float sample, float weight, int arithmetic) {
-    if (arithmetic == ARITHMETIC_FLOAT) {
-        sum->value = fma(sample, weight, sum->value);
-        return;
-    }
-    const float term = fma(sample, weight, -sum->excess);
-    const float total = sum->value + term;
-    sum->excess = (total - sum->value) - term;
-    sum->value = total;
-}
+// They are kept in an intermediate frame of words, with a strip of rows for each input. Steps 1 and
+// 2 are a launch each, in which a work-item makes one value.
 
-/// The work-items' row of one input. Dimension 1 counts the strip's rows.
-static size_t scratch_row(Strip strip, int input) {
-    return ((size_t)input * get_global_size(1) + get_global_id(1)) * (size_t)strip.scratch_pitch;
-}
+#include "resample/general.h"
 
-/// Dimension 0 counts source pixels from the first one that is read, and dimension 2 inputs.
-__kernel void resize_general_down(SOURCE_PARAMETERS, Table tables, __global int* scratch,
-                                  Strip strip) {
-    const PlanPointer plan = (PlanPointer)(tables + strip.plan_at);
-    __global const Job* job = &plan->jobs[strip.job];
-    __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
-    const Input input = recipe->inputs[get_global_id(2)];
-    const Feed feed = job->feeds[input.feed];
-    const Table columns = firsts(plan, feed.across);
+/// Dimension 0 counts source pixels from the first one that is read, and dimension 2 the rows of
+/// the intermediate frame.
+__kernel void resize_columns(ITEM_PARAMETERS, Strip strip) {
+    const int row = (int)get_global_id(2);
+    const Spot spot = find_spot(tables, items, strip, row % strip.rows);
+    const Input input = spot.recipe->inputs[row / strip.rows];
+    const Feed feed = spot.job->feeds[input.feed];
+    const Table columns = firsts(spot.by.resampling, feed.across);
     const int x = columns[0] + (int)get_global_id(0);
-    if (x >= columns[job->width - 1] + feed.across.taps) {
-        return;
+    if (in_output_rows(&spot) && x < columns[spot.job->width - 1] + feed.across.taps) {
+        __global int* filtered = (__global int*)row_of(destination_rows(ITEM, 0), row);
+        filtered[get_global_id(0)] =
+            filter_column(&spot.by, source_rows(ITEM, feed.plane), feed.down,
+                          x * spot.recipe->feed_steps[input.feed] + input.offset, spot.output.y);
     }
-
-    const int row = strip.first_row + (int)get_global_id(1);
-    const int y = row % job->height;
-    const SourceRows rows = source_rows(SOURCE, feed.plane, (uint)(row / job->height));
-    const Coding source = plan->layout.source;
-    const int arithmetic = plan->arithmetic;
-    const Table weights = weights_down(plan, feed.down, y);
-    __global const uchar* at = source_row(rows, firsts(plan, feed.down)[y]) +
-                               (x * recipe->feed_steps[input.feed] + input.offset) * source.bytes;
-    const int to_alpha = plan->layout.straight_alpha != 0 ? (3 - input.offset) * source.bytes : 0;
-    Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
-    for (int tap = 0; tap < feed.down.taps; ++tap, at += rows.pitch_bytes) {
-        const uint stored = load_bytes(at, source.bytes);
-        if (arithmetic == ARITHMETIC_FIXED) {
-            sum.whole += decode_integer(stored, source) * fixed_weight(weights, tap, 1);
-        } else {
-            const float alpha =
-                to_alpha > 0 ? decode(load_bytes(at + to_alpha, source.bytes), source) : 1.0f;
-            add_float(&sum, decode(stored, source) * alpha, as_float(weights[tap]), arithmetic);
-        }
-    }
-    scratch[scratch_row(strip, (int)get_global_id(2)) + get_global_id(0)] =
-        arithmetic == ARITHMETIC_FIXED ? sum.whole >> source.bits : as_int(sum.value);
 }
 
-static float filter_across(PlanPointer plan, Axis axis, __global const int* row, int x) {
-    const int arithmetic = plan->arithmetic;
-    const Table weights = weights_across(plan, axis, x);
-    row += firsts(plan, axis)[x] - firsts(plan, axis)[0];
+static float filter_row(const Spot* spot, Axis across, Table filtered) {
+    const Table weights = weights_across(spot->by.resampling, across, spot->output.x);
+    const Table columns = firsts(spot->by.resampling, across);
+    filtered += columns[spot->output.x] - columns[0];
     Sum sum = {0, EMPTY_SUM, 0.0f};
-    for (int tap = 0; tap < axis.taps; ++tap) {
-        if (arithmetic == ARITHMETIC_FIXED) {
-            sum.whole += row[tap] * fixed_weight(weights, tap, BLOCK);
-        } else {
-            add_float(&sum, as_float(row[tap]), as_float(weights[tap * BLOCK]), arithmetic);
-        }
+    for (int tap = 0; tap < across.taps; ++tap) {
+        add_column(&sum, filtered[tap], weights, tap, &spot->by);
     }
-    return arithmetic == ARITHMETIC_FIXED ? to_floats(sum.whole) : sum.value;
+    return row_sum(sum, &spot->by);
 }
 
-/// Dimension 0 counts destination pixels.
-__kernel void resize_general(FRAME_PARAMETERS(destination), Table tables,
-                             __global const int* scratch, Strip strip) {
-    const PlanPointer plan = (PlanPointer)(tables + strip.plan_at);
-    __global const Job* job = &plan->jobs[strip.job];
-    __global const Recipe* recipe = &plan->layout.recipes[job->recipe];
-    const int x = (int)get_global_id(0);
-    if (x >= job->width) {
-        return;
+__kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
+    const int row = (int)get_global_id(2);
+    const Spot spot = find_spot(tables, items, strip, row);
+    float pixel[MAX_COMPONENTS] = {0.0f};
+    for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
+        pixel[i] = filter_row(&spot, spot.job->feeds[spot.recipe->inputs[i].feed].across,
+                              (Table)source_row(source_rows(ITEM, 0), i * strip.rows + row));
     }
-
-    float inputs[MAX_INPUTS] = {0.0f};
-    for (int i = 0; i < recipe->input_count; ++i) {
-        const Axis axis = job->feeds[recipe->inputs[i].feed].across;
-        inputs[i] = filter_across(plan, axis, scratch + scratch_row(strip, i), x);
-    }
-
-    if (plan->layout.straight_alpha != 0) {
-        divide_by_alpha(inputs, job->blends[3]);
-    }
-
-    const int row = strip.first_row + (int)get_global_id(1);
-    const Coding destination = plan->layout.destination;
-    for (int i = 0; i < recipe->output_count; ++i) {
-        const Output output = recipe->outputs[i];
-        const Rows rows =
-            plane_rows(FRAME(destination), job->output_planes[i], (uint)(row / job->height));
-        store_bytes(row_of(rows, plan->border.top + row % job->height) +
-                        ((plan->border.left + x) * output.step + output.offset) * destination.bytes,
-                    make_sample(inputs, output, job->blends[i], plan->layout.source, destination,
-                                plan->layout.tensor_step),
-                    destination.bytes);
-    }
+    finish_spot(ITEM, &spot, pixel);
 }
 
-/// Each work-group fills one row.
-__kernel void resize_general_border(FRAME_PARAMETERS(destination), Table tables, int plan_at) {
-    const PlanPointer plan = (PlanPointer)(tables + plan_at);
-    fill_border_row(FRAME(destination), (uint)get_group_id(1), plan->border, (int)get_group_id(0),
-                    (int)get_local_size(0), plan->layout.tensor_step,
-                    plan->layout.destination.bytes, false);
+#else
+
+// They are kept in local memory, by a work-group that makes one tile of the destination.
+
+#include "resample/tiles.h"
+
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS) {
+    __local TileMemory memory[LOCAL_BYTES / sizeof(TileMemory)];
+    const Tile tile = find_tile(ITEM);
+    make_tile(&tile, memory);
 }
+
+#endif

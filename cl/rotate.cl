@@ -1,14 +1,11 @@
-// The quarter turns: each destination row is a source column. The unit is a square block that is
+// rotate, by a quarter turn: each destination row is a source column. The unit is a square that is
 // transposed in registers: 16 bytes wide, or 12 if elements do not divide 16. Neighbouring units
-// form a square, so that between them they use whole cache lines on both sides.
-//
-// For the tuned shapes the host defines FIRST_BYTES and LATER_BYTES, the sizes of the planes'
-// elements, and ALIGNED_BLOCKS, 1 if a GPU can read the rows of each block in aligned accesses.
+// form a patch, so that between them they use whole cache lines on both sides.
 
-#include "moves.h"
+#include "rows/moves.h"
 
 INLINE void read_three_words(uint words[3], __global const uchar* at) {
-    if (SHAPE == SHAPE_GPU ? !ALIGNED_BLOCKS : false) {
+    if (SHAPE == SHAPE_GPU ? tuning.aligned_squares == 0 : false) {
         read_shifted_words(words, at, 3, 12);
         return;
     }
@@ -25,7 +22,7 @@ INLINE void write_three_words(__global uchar* at, uint4 chunk) {
         for (int i = 0; i < 3; ++i) {
             store_word(at + 4 * i, words[i]);
         }
-    } else if (ALIGNED) {
+    } else if (ROWS_ON_CHUNKS) {
         write_aligned_words(at, words);
     } else {
         write_shifted_words(at, words, 3);
@@ -37,23 +34,11 @@ INLINE uint4 interleave(uint2 a, uint2 b, int size) {
     if (size >= 4) {
         return size == 8 ? (uint4)(a, b) : (uint4)(a.x, b.x, a.y, b.y);
     }
-#ifdef HAS_PTX
-    const uint front = size == 1 ? 0x5140 : 0x5410;
-    const uint back = size == 1 ? 0x7362 : 0x7632;
-    return (uint4)(pick_bytes(a.x, b.x, front), pick_bytes(a.x, b.x, back),
-                   pick_bytes(a.y, b.y, front), pick_bytes(a.y, b.y, back));
-#else
-    if (size == 2) {
-        const ushort8 both = (ushort8)(as_ushort4(a), as_ushort4(b));
-        return as_uint4(both.s04152637);
-    }
-    const uchar16 both = (uchar16)(as_uchar8(a), as_uchar8(b));
-    return as_uint4(both.s08192a3b4c5d6e7f);
-#endif
+    return interleave_samples(a, b, size);
 }
 
-/// `size` is a constant, and the block at (`x`, `y`) lies wholly in the destination.
-INLINE void turn_block(const Mover* my, int x, int y, int size) {
+/// `size` is a constant, and the square at (`x`, `y`) lies wholly in the destination.
+INLINE void turn_square(const Mover* my, int x, int y, int size) {
     const int side = 16 / size;
     const bool upwards = my->down == ORDER_REVERSED;
     const int column = upwards ? my->plane.height - side - y : y;
@@ -65,7 +50,8 @@ INLINE void turn_block(const Mover* my, int x, int y, int size) {
             if (SHAPE == SHAPE_CPU && column * size % 64 < 16) {
                 fetch_line(source_row(my->from, row) + column * size + (upwards ? -64 : 64));
             }
-            rows[i] = read_chunk(source_row(my->from, row) + column * size, ALIGNED_BLOCKS);
+            rows[i] =
+                read_chunk(source_row(my->from, row) + column * size, tuning.aligned_squares != 0);
         }
     }
     // Interleaving the two halves of the rows, once for each bit of an index, transposes them.
@@ -94,8 +80,8 @@ INLINE void turn_block(const Mover* my, int x, int y, int size) {
     }
 }
 
-/// turn_block() for elements of 3, 6 or 12 bytes. A row of the block is three words.
-INLINE void turn_odd_block(const Mover* my, int x, int y, int size) {
+/// turn_square() for elements of 3, 6 or 12 bytes. A row of the square is three words.
+INLINE void turn_odd_square(const Mover* my, int x, int y, int size) {
     const int side = 12 / size;
     const bool upwards = my->down == ORDER_REVERSED;
     const int column = upwards ? my->plane.height - side - y : y;
@@ -145,9 +131,9 @@ INLINE void turn_units(const Mover* my, int size) {
             if (!in_chunks(x, side, my->plane.width) || y + side > my->plane.height) {
                 turn_elements(my, x, y, side, size);
             } else if (size % 3 == 0) {
-                turn_odd_block(my, x, y, size);
+                turn_odd_square(my, x, y, size);
             } else {
-                turn_block(my, x, y, size);
+                turn_square(my, x, y, size);
             }
         }
     }
@@ -155,18 +141,16 @@ INLINE void turn_units(const Mover* my, int size) {
 
 STEP void turn(const Mover* mover) {
     const Mover my = *mover;
-#if SHAPE == SHAPE_GENERAL
-    turn_units(&my, my.plane.element_bytes);
-#else
-    if (FIRST_BYTES == LATER_BYTES || my.work.part == 0) {
-        turn_units(&my, FIRST_BYTES);
+    if (SHAPE == SHAPE_GENERAL) {
+        turn_units(&my, my.plane.element_bytes);
+    } else if (has_outer_elements(&my)) {
+        turn_units(&my, tuning.outer_bytes);
     } else {
-        turn_units(&my, LATER_BYTES);
+        turn_units(&my, tuning.inner_bytes);
     }
-#endif
 }
 
-__kernel void KERNEL(Extents extents, SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), Move move) {
-    const Mover mover = find_mover(extents, SOURCE, FRAME(destination), move);
+__kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Move move) {
+    const Mover mover = find_mover(ITEM, extents, move);
     turn(&mover);
 }

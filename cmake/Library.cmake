@@ -5,15 +5,16 @@ find_package(Threads REQUIRED)
 find_path(CLFRAME_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(CLFRAME_XXHASH_DIR xxhash.h REQUIRED)
 
-file(GLOB kernel_files CONFIGURE_DEPENDS cl/*.cl cl/*.h)
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS cl/*.cl cl/*.h)
 add_custom_command(
   OUTPUT embedded_kernels.cpp
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${kernel_files}" -DOUTPUT=embedded_kernels.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${kernel_files}" -DROOT=${PROJECT_SOURCE_DIR}/cl
+          -DOUTPUT=embedded_kernels.cpp
           -P ${PROJECT_SOURCE_DIR}/cmake/embed_kernels.cmake
   DEPENDS ${kernel_files} cmake/embed_kernels.cmake
   VERBATIM)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cpp)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(clframe ${library_sources} embedded_kernels.cpp)
 add_library(clframe::clframe ALIAS clframe)
 clframe_strict(clframe)

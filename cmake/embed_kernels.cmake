@@ -1,10 +1,10 @@
-# Script mode: writes OUTPUT, a C++ source that holds each of FILES.
+# Script mode: writes OUTPUT, a C++ source that holds each of FILES under its path from ROOT.
 
 set(arrays "")
 set(entries "")
 set(index 0)
 foreach(path IN LISTS FILES)
-  get_filename_component(name "${path}" NAME)
+  file(RELATIVE_PATH name "${ROOT}" "${path}")
   file(READ "${path}" hex HEX)
   # Bytes as numbers, since compilers limit the length of a string literal.
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
@@ -13,7 +13,7 @@ foreach(path IN LISTS FILES)
   math(EXPR index "${index} + 1")
 endforeach()
 
-file(WRITE "${OUTPUT}" "#include \"runtime/kernel_source.hpp\"
+file(WRITE "${OUTPUT}" "#include \"runtime/programs/kernel_source.hpp\"
 
 namespace clframe::detail {
 namespace {

@@ -6,14 +6,17 @@ include(Catch)
 # The tests find the tools and the helpers in their own directory.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+add_executable(helper-callbacks helpers/callbacks.cpp)
 add_executable(helper-devices helpers/devices.cpp)
 add_executable(helper-statics helpers/statics.cpp helpers/statics_main.cpp)
 add_executable(helper-two-devices helpers/two_devices.cpp)
 add_library(helper-statics-library SHARED helpers/statics.cpp)
-foreach(helper helper-devices helper-statics helper-statics-library helper-two-devices)
+foreach(helper helper-callbacks helper-devices helper-statics helper-statics-library
+               helper-two-devices)
   clframe_strict(${helper})
   target_link_libraries(${helper} PRIVATE clframe)
 endforeach()
+target_link_libraries(helper-callbacks PRIVATE OpenCL::OpenCL)
 add_executable(helper-statics-shared helpers/statics_main.cpp)
 target_link_libraries(helper-statics-shared PRIVATE helper-statics-library)
 
@@ -41,6 +44,10 @@ else()
 endif()
 
 add_subdirectory(fuzz)
+
+add_executable(clframe-programs EXCLUDE_FROM_ALL ../tools/checks/programs.cpp)
+clframe_strict(clframe-programs)
+target_link_libraries(clframe-programs PRIVATE clframe-insides)
 add_subdirectory(released)
 
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
@@ -64,6 +71,6 @@ catch_discover_tests(clframe-tests PROPERTIES
   SKIP_REGULAR_EXPRESSION "TEST SKIPPED"
   TIMEOUT 600)
 
-# Here for the linters; tools/check-packages builds it as a user would.
+# Here for the linters; tools/checks/packages builds it as a user would.
 add_library(package-consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)
 target_link_libraries(package-consumer PRIVATE clframe)

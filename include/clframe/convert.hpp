@@ -19,6 +19,8 @@ enum class DepthRule {
 struct ConvertOptions {
     Filter filter = Filter::bilinear; ///< For chroma whose subsampling or siting changes.
     DepthRule depth_rule = DepthRule::scale;
+
+    friend bool operator==(const ConvertOptions&, const ConvertOptions&) = default;
 };
 
 /// Changes format, depth, matrix, range and siting to the destination's, at the same size.

@@ -48,6 +48,10 @@ public:
 
     /// Calls `callback` once when the work has ended, perhaps at once, perhaps on a thread of the
     /// driver. It must return quickly and not call clframe; what it throws is dropped.
+    ///
+    /// It may hold anything, also the last copy of a stream: it is destroyed afterwards, on a
+    /// thread that may block. Leave that to clframe, since destroying a stream or an event inside
+    /// the call is calling clframe.
     void on_complete(std::function<void(bool succeeded)> callback) const;
 
     /// The name of the last kernel that the call launched; empty for a transfer. The name of

@@ -19,7 +19,7 @@ struct Color {
         return {Kind::rgb, {red, green, blue, alpha}};
     }
 
-    /// The samples' own values, in the order Y, U, V or R, G, B, A, without padding bits.
+    /// The samples' own values, in the order of FormatInfo::components, without padding bits.
     [[nodiscard]] static Color codes(double first, double second = 0, double third = 0,
                                      double fourth = 0) {
         return {Kind::codes, {first, second, third, fourth}};

@@ -16,27 +16,36 @@ namespace clframe {
 enum class Format {
     // clang-format off
     gray, gray9le, gray10le, gray12le, gray14le, gray16le,
-    gray10msble, ///< The luma plane of `p010le`: 10 bits at the top of each word.
-    nv12, nv21, nv16, nv24, p010le, p016le, p210le,
+    gray10msble, gray12msble, ///< The luma planes of `p010le` and `p012le`, at the top of each word.
+    grayf32le, ya8,
+    nv12, nv21, nv16, nv24, p010le, p012le, p016le, p210le, p216le, p410le, p416le,
     yuv420p, yuv420p9le, yuv420p10le, yuv420p12le, yuv420p14le, yuv420p16le,
     yuv422p, yuv422p9le, yuv422p10le, yuv422p12le, yuv422p14le, yuv422p16le,
     yuv444p, yuv444p9le, yuv444p10le, yuv444p12le, yuv444p14le, yuv444p16le,
-    yuyv422, uyvy422,
-    rgb24, bgr24, rgba, bgra, rgb0, bgr0, rgb48le, rgba64le, gbrp,
+    yuv411p, yuv440p,
+    yuva420p, yuva420p10le, yuva422p, yuva422p10le, yuva444p, yuva444p10le,
+    yuyv422, uyvy422, y210le, ayuv64le,
+    v210, ///< SDI's 4:2:2: six pixels in 16 bytes, and rows of whole 128 bytes.
+    rgb24, bgr24, rgba, bgra, argb, abgr, rgb0, bgr0, rgb48le, rgba64le, x2rgb10le, x2bgr10le,
+    gbrp, gbrp10le, gbrp12le, gbrp16le, gbrpf32le, gbrap,
     // Plain arrays of 1 to 4 interleaved channels, which carry no colour meaning.
     u8x1, u8x2, u8x3, u8x4, s8x1, s8x2, s8x3, s8x4,
     u16x1, u16x2, u16x3, u16x4, s16x1, s16x2, s16x3, s16x4,
     s32x1, s32x2, s32x3, s32x4,
     f16x1, f16x2, f16x3, f16x4, f32x1, f32x2, f32x3, f32x4,
-    u10msbx2, ///< The chroma plane of `p010le`.
+    u10msbx2, u12msbx2, ///< The chroma planes of `p010le` and `p012le`.
     // clang-format on
 };
 
 /// What a format's components mean. An `array` has no colour.
 enum class Family { gray, yuv, rgb, array };
 
-/// The container of one sample. Multi-byte samples are little-endian.
-enum class SampleType { u8, s8, u16, s16, s32, f16, f32 };
+/// The container of one sample. Multi-byte samples are little-endian. A `u10x3` is a 32-bit word
+/// that three samples share, from its lowest bit up; its top two bits are padding.
+enum class SampleType { u8, s8, u16, s16, s32, f16, f32, u10x3 };
+
+/// What one component means. The channels of a plain array are each a `value`.
+enum class Role { value, luma, cb, cr, red, green, blue, alpha };
 
 /// The YUV to RGB matrix. `bt2020` is the non-constant-luminance one.
 enum class Matrix { bt601, bt709, bt2020 };
@@ -57,6 +66,7 @@ struct Component {
     int step = 1;
     int cell_width = 1;  ///< Pixels that share one sample, across.
     int cell_height = 1; ///< Pixels that share one sample, down.
+    Role role = Role::value;
 };
 
 /// One row of the format table.
@@ -69,8 +79,9 @@ struct FormatInfo {
     int shift = 0; ///< Padding bits below the significant ones.
     int plane_count = 1;
     int component_count = 1;
-    /// In the order Y, U, V or R, G, B, A, whatever their order in memory.
+    /// In the order Y, U, V or R, G, B, and then alpha, whatever their order in memory.
     std::array<Component, max_components> components{};
+    int block_width = 1; ///< A row has room for a multiple of this many pixels.
 };
 
 /// Every format, in the order of the enumeration.

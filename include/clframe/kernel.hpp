@@ -9,6 +9,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -41,11 +42,16 @@ public:
     Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
            const KernelOptions& options = {});
 
+    // Moves copy, so that a kernel is never empty.
+    Kernel(const Kernel&) = default;
+    Kernel& operator=(const Kernel&) = default;
+    ~Kernel() = default;
+
 private:
     friend struct detail::Access;
 
     Context context_;
-    detail::Kernel* kernel_;
+    std::shared_ptr<detail::Kernel> kernel_;
 };
 
 /// A frame, or a number or plain structure that is passed by value.
@@ -79,7 +85,7 @@ struct LaunchSize {
 };
 
 /// Enqueues the kernel, with `arguments` in the order of its parameters. Nothing checks what the
-/// kernel does with its frames.
+/// kernel does with its frames. An argument that the driver refuses throws InvalidArgument.
 CLFRAME_API Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
                          const std::vector<KernelArgument>& arguments);
 

@@ -25,4 +25,13 @@ inline void prepare(const Stream& stream, const FrameDesc& source, const FrameDe
         .wait();
 }
 
+/// The same for frames whose layout may need other programs than a new Frame's: crops, borrowed
+/// memory, and wrapped buffers or images.
+///
+/// The frames are only models, and their pixels are neither read nor written. `call` gets two
+/// temporary frames with the same description, pitches and alignment, which may take as much device
+/// memory as the models' rows span.
+CLFRAME_API void prepare(const Stream& stream, const Frame& source, const Frame& destination,
+                         const std::function<Event(const Frame&, const Frame&)>& call);
+
 } // namespace clframe

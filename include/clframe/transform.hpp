@@ -99,7 +99,7 @@ struct TransformOptions {
 /// The frames must agree in size and subsampling, and may differ in sample type and layout. A
 /// second source or a mask with a single picture serves every picture. A source may be the very
 /// pixels of the destination if their samples have one size; other overlap is refused. A wrong
-/// expression throws BuildError.
+/// expression throws BuildError, and one beyond the limits of docs/transform.md InvalidArgument.
 CLFRAME_API Event transform(const Stream& stream, const Frame& a, const Frame& destination,
                             const TransformOptions& options);
 CLFRAME_API Event transform(const Stream& stream, const Frame& a, const Frame& b,

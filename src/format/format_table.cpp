@@ -23,7 +23,9 @@ constexpr Depth bits8{Type::u8, 8};
 constexpr Depth bits9{Type::u16, 9};
 constexpr Depth bits10{Type::u16, 10};
 constexpr Depth bits10_high{Type::u16, 10, 6};
+constexpr Depth bits10_packed{Type::u10x3, 10};
 constexpr Depth bits12{Type::u16, 12};
+constexpr Depth bits12_high{Type::u16, 12, 4};
 constexpr Depth bits14{Type::u16, 14};
 constexpr Depth bits16{Type::u16, 16};
 constexpr Depth signed8{Type::s8, 8};
@@ -32,13 +34,48 @@ constexpr Depth signed32{Type::s32, 32};
 constexpr Depth float16{Type::f16, 16};
 constexpr Depth float32{Type::f32, 32};
 
+constexpr int bytes_of(Type type) {
+    if (type == Type::u8 || type == Type::s8) {
+        return 1;
+    }
+    return type == Type::u16 || type == Type::s16 || type == Type::f16 ? 2 : 4;
+}
+
+constexpr Role role_of(Family family, std::size_t index) {
+    using enum Role;
+    if (family == Family::yuv) {
+        return std::array{luma, cb, cr, alpha}[index];
+    }
+    if (family == Family::rgb) {
+        return std::array{red, green, blue, alpha}[index];
+    }
+    return family == Family::gray ? std::array{luma, alpha}[index] : value;
+}
+
+/// Appends a component, which gets the role of its place in the family's order.
+constexpr FormatInfo with(FormatInfo info, Component component) {
+    const std::size_t index = detail::to_size(info.component_count++);
+    component.role = role_of(info.family, index);
+    info.components[index] = component;
+    info.plane_count = std::max(info.plane_count, component.plane + 1);
+    return info;
+}
+
 constexpr FormatInfo row(Format format, std::string_view name, Family family, Depth depth,
                          std::initializer_list<Component> components) {
     FormatInfo info{format, name, family, depth.sample, depth.bits, depth.shift, 1, 0};
     for (const Component& component : components) {
-        info.components[detail::to_size(info.component_count++)] = component;
-        info.plane_count = std::max(info.plane_count, component.plane + 1);
+        info = with(info, component);
     }
+    return info;
+}
+
+constexpr FormatInfo with_alpha_plane(const FormatInfo& info) {
+    return with(info, {info.plane_count});
+}
+
+constexpr FormatInfo in_blocks_of(int pixels, FormatInfo info) {
+    info.block_width = pixels;
     return info;
 }
 
@@ -58,6 +95,17 @@ constexpr FormatInfo semi_planar(Format format, std::string_view name, Depth dep
                {{}, {1, u_offset, 2, across, down}, {1, 1 - u_offset, 2, across, down}});
 }
 
+/// Two pixels are Y, U, Y, V if `luma_offset` is 0, and U, Y, V, Y if it is 1.
+constexpr FormatInfo packed_422(Format format, std::string_view name, Depth depth,
+                                int luma_offset) {
+    return row(format, name, Family::yuv, depth,
+               {{0, luma_offset, 2}, {0, 1 - luma_offset, 4, 2}, {0, 3 - luma_offset, 4, 2}});
+}
+
+constexpr FormatInfo planar_rgb(Format format, std::string_view name, Depth depth) {
+    return row(format, name, Family::rgb, depth, {{2}, {0}, {1}});
+}
+
 /// `order` spells one pixel in memory; `0` is a padding sample.
 constexpr FormatInfo packed_rgb(Format format, std::string_view name, Depth depth,
                                 std::string_view order) {
@@ -72,9 +120,9 @@ constexpr FormatInfo packed_rgb(Format format, std::string_view name, Depth dept
 /// The name ends in the number of channels.
 constexpr FormatInfo plain(Format format, std::string_view name, Depth depth) {
     FormatInfo info = row(format, name, Family::array, depth, {});
-    info.component_count = name.back() - '0';
-    for (int channel = 0; channel < info.component_count; ++channel) {
-        info.components[detail::to_size(channel)] = {0, channel, info.component_count};
+    const int channels = name.back() - '0';
+    for (int channel = 0; channel < channels; ++channel) {
+        info = with(info, {0, channel, channels});
     }
     return info;
 }
@@ -88,13 +136,20 @@ constexpr std::array table{
     luma(gray14le, "gray14le", bits14),
     luma(gray16le, "gray16le", bits16),
     luma(gray10msble, "gray10msble", bits10_high),
+    luma(gray12msble, "gray12msble", bits12_high),
+    luma(grayf32le, "grayf32le", float32),
+    row(ya8, "ya8", Family::gray, bits8, {{0, 0, 2}, {0, 1, 2}}),
     semi_planar(nv12, "nv12", bits8, 2, 2),
     semi_planar(nv21, "nv21", bits8, 2, 2, 1),
     semi_planar(nv16, "nv16", bits8, 2, 1),
     semi_planar(nv24, "nv24", bits8, 1, 1),
     semi_planar(p010le, "p010le", bits10_high, 2, 2),
+    semi_planar(p012le, "p012le", bits12_high, 2, 2),
     semi_planar(p016le, "p016le", bits16, 2, 2),
     semi_planar(p210le, "p210le", bits10_high, 2, 1),
+    semi_planar(p216le, "p216le", bits16, 2, 1),
+    semi_planar(p410le, "p410le", bits10_high, 1, 1),
+    semi_planar(p416le, "p416le", bits16, 1, 1),
     planar(yuv420p, "yuv420p", bits8, 2, 2),
     planar(yuv420p9le, "yuv420p9le", bits9, 2, 2),
     planar(yuv420p10le, "yuv420p10le", bits10, 2, 2),
@@ -113,17 +168,37 @@ constexpr std::array table{
     planar(yuv444p12le, "yuv444p12le", bits12, 1, 1),
     planar(yuv444p14le, "yuv444p14le", bits14, 1, 1),
     planar(yuv444p16le, "yuv444p16le", bits16, 1, 1),
-    row(yuyv422, "yuyv422", Family::yuv, bits8, {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}}),
-    row(uyvy422, "uyvy422", Family::yuv, bits8, {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}}),
+    planar(yuv411p, "yuv411p", bits8, 4, 1),
+    planar(yuv440p, "yuv440p", bits8, 1, 2),
+    with_alpha_plane(planar(yuva420p, "yuva420p", bits8, 2, 2)),
+    with_alpha_plane(planar(yuva420p10le, "yuva420p10le", bits10, 2, 2)),
+    with_alpha_plane(planar(yuva422p, "yuva422p", bits8, 2, 1)),
+    with_alpha_plane(planar(yuva422p10le, "yuva422p10le", bits10, 2, 1)),
+    with_alpha_plane(planar(yuva444p, "yuva444p", bits8, 1, 1)),
+    with_alpha_plane(planar(yuva444p10le, "yuva444p10le", bits10, 1, 1)),
+    packed_422(yuyv422, "yuyv422", bits8, 0),
+    packed_422(uyvy422, "uyvy422", bits8, 1),
+    packed_422(y210le, "y210le", bits10_high, 0),
+    row(ayuv64le, "ayuv64le", Family::yuv, bits16, {{0, 1, 4}, {0, 2, 4}, {0, 3, 4}, {0, 0, 4}}),
+    in_blocks_of(48, packed_422(v210, "v210", bits10_packed, 1)),
     packed_rgb(rgb24, "rgb24", bits8, "rgb"),
     packed_rgb(bgr24, "bgr24", bits8, "bgr"),
     packed_rgb(rgba, "rgba", bits8, "rgba"),
     packed_rgb(bgra, "bgra", bits8, "bgra"),
+    packed_rgb(argb, "argb", bits8, "argb"),
+    packed_rgb(abgr, "abgr", bits8, "abgr"),
     packed_rgb(rgb0, "rgb0", bits8, "rgb0"),
     packed_rgb(bgr0, "bgr0", bits8, "bgr0"),
     packed_rgb(rgb48le, "rgb48le", bits16, "rgb"),
     packed_rgb(rgba64le, "rgba64le", bits16, "rgba"),
-    row(gbrp, "gbrp", Family::rgb, bits8, {{2}, {0}, {1}}),
+    packed_rgb(x2rgb10le, "x2rgb10le", bits10_packed, "bgr"),
+    packed_rgb(x2bgr10le, "x2bgr10le", bits10_packed, "rgb"),
+    planar_rgb(gbrp, "gbrp", bits8),
+    planar_rgb(gbrp10le, "gbrp10le", bits10),
+    planar_rgb(gbrp12le, "gbrp12le", bits12),
+    planar_rgb(gbrp16le, "gbrp16le", bits16),
+    planar_rgb(gbrpf32le, "gbrpf32le", float32),
+    with_alpha_plane(planar_rgb(gbrap, "gbrap", bits8)),
     plain(u8x1, "u8x1", bits8), plain(u8x2, "u8x2", bits8),
     plain(u8x3, "u8x3", bits8), plain(u8x4, "u8x4", bits8),
     plain(s8x1, "s8x1", signed8), plain(s8x2, "s8x2", signed8),
@@ -138,7 +213,7 @@ constexpr std::array table{
     plain(f16x3, "f16x3", float16), plain(f16x4, "f16x4", float16),
     plain(f32x1, "f32x1", float32), plain(f32x2, "f32x2", float32),
     plain(f32x3, "f32x3", float32), plain(f32x4, "f32x4", float32),
-    plain(u10msbx2, "u10msbx2", bits10_high),
+    plain(u10msbx2, "u10msbx2", bits10_high), plain(u12msbx2, "u12msbx2", bits12_high),
 };
 
 constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
@@ -149,8 +224,38 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
 });
 // clang-format on
 
+/// No two components share a sample, and each lies within its pixel.
+constexpr bool lie_apart(const FormatInfo& info) {
+    const std::span all{info.components.data(), detail::to_size(info.component_count)};
+    return std::ranges::all_of(all, [&](const Component& one) {
+        return one.offset < one.step && std::ranges::count_if(all, [&](const Component& other) {
+                                            return other.plane == one.plane &&
+                                                   other.offset % one.step == one.offset;
+                                        }) == 1;
+    });
+}
+
+/// What the kernels rely on: only chroma is subsampled, both of its components alike, and it alone
+/// lies in planes 1 and 2 if it is.
+constexpr bool is_subsampled_well(const FormatInfo& info) {
+    const std::span all{info.components.data(), detail::to_size(info.component_count)};
+    return std::ranges::all_of(all, [&](const Component& one) {
+        const bool chroma = one.role == Role::cb || one.role == Role::cr;
+        const Component model = chroma ? all[1] : Component{};
+        return one.cell_width == model.cell_width && one.cell_height == model.cell_height &&
+               4 % one.cell_width == 0 && one.cell_height <= 2 &&
+               (info.family != Family::yuv || info.plane_count == 1 ||
+                chroma == (one.plane == 1 || one.plane == 2));
+    });
+}
+
 static_assert(std::ranges::all_of(table, [](const FormatInfo& info) {
     return &info == &table[std::size_t(info.format)];
+}));
+static_assert(std::ranges::all_of(table, lie_apart));
+static_assert(std::ranges::all_of(table, is_subsampled_well));
+static_assert(std::ranges::all_of(table, [](const FormatInfo& info) {
+    return info.plane_count <= max_planes && info.bits + info.shift <= 8 * bytes_of(info.sample);
 }));
 
 } // namespace
@@ -168,10 +273,7 @@ const FormatInfo& format_info(Format format) {
 }
 
 int sample_bytes(SampleType type) noexcept {
-    if (type == Type::u8 || type == Type::s8) {
-        return 1;
-    }
-    return type == Type::s32 || type == Type::f32 ? 4 : 2;
+    return bytes_of(type);
 }
 
 std::string_view to_string(Format format) {

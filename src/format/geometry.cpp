@@ -4,6 +4,7 @@
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clframe {
 
@@ -40,10 +41,11 @@ PlaneSize FrameDesc::plane_size(int plane) const {
     PlaneSize size;
     for (const Component& component : components(info)) {
         if (component.plane == plane) {
-            const std::size_t cells = divide_up(to_size(width), to_size(component.cell_width));
-            const std::size_t cell_bytes =
-                to_size(component.step) * to_size(sample_bytes(info.sample));
-            size.row_bytes = std::max(size.row_bytes, cells * cell_bytes);
+            const std::size_t pixels = round_up(to_size(width), to_size(info.block_width));
+            const std::size_t samples =
+                divide_up(pixels, to_size(component.cell_width)) * to_size(component.step);
+            size.row_bytes = std::max(size.row_bytes, samples / (has_bit_fields(info) ? 3 : 1) *
+                                                          to_size(sample_bytes(info.sample)));
             size.rows = height / component.cell_height + height % component.cell_height;
         }
     }
@@ -70,7 +72,13 @@ int detail::element_bytes(const FormatInfo& info, std::size_t plane) {
     for (const Component& component : components(info)) {
         samples = std::max(samples, to_size(component.plane) == plane ? component.step : 0);
     }
-    return samples * sample_bytes(info.sample);
+    return sample_bit(info, has_bit_fields(info) ? std::lcm(samples, 3) : samples) / 8;
+}
+
+bool detail::same_subsampling(Format a, Format b) {
+    const Component& first = coarsest_component(format_info(a));
+    const Component& second = coarsest_component(format_info(b));
+    return first.cell_width == second.cell_width && first.cell_height == second.cell_height;
 }
 
 bool detail::same_siting(const FrameDesc& a, const FrameDesc& b) {
@@ -90,7 +98,7 @@ FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
     const auto formats = all_formats();
     FrameDesc view = desc.resized(divide_up(desc.width, component.cell_width),
                                   divide_up(desc.height, component.cell_height));
-    view.range = desc.effective_range();
+    view.range = is_alpha(component) ? Range::full : desc.effective_range();
     view.format = std::ranges::find_if(formats, [&](const FormatInfo& other) {
                       return other.family == family && other.component_count == component.step &&
                              other.sample == info.sample && other.bits == info.bits &&

@@ -4,6 +4,7 @@
 
 #include "util/integers.hpp"
 
+#include <algorithm>
 #include <span>
 
 namespace clframe::detail {
@@ -28,12 +29,43 @@ inline bool is_signed(SampleType type) {
     return type == SampleType::s8 || type == SampleType::s16 || type == SampleType::s32;
 }
 
-inline bool has_alpha(const FormatInfo& info) {
-    return info.family == Family::rgb && info.component_count == 4;
+inline bool is_chroma(const Component& component) {
+    return component.role == Role::cb || component.role == Role::cr;
 }
 
+inline bool is_alpha(const Component& component) {
+    return component.role == Role::alpha;
+}
+
+inline bool has_alpha(const FormatInfo& info) {
+    return std::ranges::any_of(components(info), is_alpha);
+}
+
+/// The component with the largest cells: chroma, where there is any.
+inline const Component& coarsest_component(const FormatInfo& info) {
+    return info.components[info.family == Family::yuv ? 1 : 0];
+}
+
+inline bool is_subsampled(const FormatInfo& info) {
+    return coarsest_component(info).cell_width * coarsest_component(info).cell_height != 1;
+}
+
+/// Whether the formats have their components on the same grids, where any is subsampled.
+bool same_subsampling(Format a, Format b);
+
 inline bool is_packed_422(const FormatInfo& info) {
-    return info.family == Family::yuv && info.plane_count == 1;
+    return info.plane_count == 1 && is_subsampled(info);
+}
+
+/// Whether samples are bit fields, which share their words.
+inline bool has_bit_fields(const FormatInfo& info) {
+    return info.sample == SampleType::u10x3;
+}
+
+/// The bit of a row at which its sample `index` starts, with the padding below it.
+inline int sample_bit(const FormatInfo& info, int index) {
+    return has_bit_fields(info) ? index / 3 * 32 + index % 3 * info.bits
+                                : index * 8 * sample_bytes(info.sample);
 }
 
 /// The sample of a pixel such as rgb0's that belongs to no component.
@@ -44,11 +76,6 @@ inline std::optional<int> padding_offset(const FormatInfo& info) {
 
 /// The shortest run of bytes in a plane's row that holds each of the plane's components.
 int element_bytes(const FormatInfo& info, std::size_t plane);
-
-/// The component with the largest cells: chroma, where there is any.
-inline const Component& coarsest_component(const FormatInfo& info) {
-    return components(info).back();
-}
 
 /// Whether a co-sited or centred position applies on each axis.
 inline bool cosited_across(Siting siting) {

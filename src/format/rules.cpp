@@ -1,6 +1,7 @@
 #include "format/rules.hpp"
 
 #include "format/geometry.hpp"
+#include "util/integers.hpp"
 #include "util/text.hpp"
 
 #include <cstdint>
@@ -30,6 +31,16 @@ std::string crop_text(const Rect& rect) {
 
 bool splits_cell(int start, int length, int whole, int cell) {
     return start % cell != 0 || ((start + length) % cell != 0 && start + length != whole);
+}
+
+/// The start and length of the whole cells that cover these.
+std::pair<int, int> covering_cells(int start, int length, int whole, int cell) {
+    const int first = start / cell * cell;
+    return {first, std::min(detail::round_up(start + length, cell), whole) - first};
+}
+
+bool same_extent(const FrameDesc& a, const FrameDesc& b) {
+    return a.format == b.format && a.width == b.width && a.height == b.height && a.count == b.count;
 }
 
 std::size_t magnitude(std::ptrdiff_t value) {
@@ -71,12 +82,22 @@ void check_crop(const FrameDesc& desc, const Rect& rect) {
 
 void check_view_crop(const FrameDesc& desc, const Rect& rect) {
     check_crop(desc, rect);
-    const Component& chroma = coarsest_component(format_info(desc.format));
+    const FormatInfo& info = format_info(desc.format);
+    if (splits_cell(rect.x, rect.width, desc.width, info.block_width)) {
+        refuse(crop_text(rect), " splits the blocks of ", info.block_width, " pixels in which ",
+               info.name, " stores its rows");
+    }
+    const Component& chroma = coarsest_component(info);
     if (splits_cell(rect.x, rect.width, desc.width, chroma.cell_width) ||
         splits_cell(rect.y, rect.height, desc.height, chroma.cell_height)) {
-        refuse(crop_text(rect), " splits the ", chroma.cell_width, 'x', chroma.cell_height,
-               " chroma cells of ", to_string(desc.format),
-               "; use even numbers, or the crop option of resize, which takes any");
+        const auto [x, width] = covering_cells(rect.x, rect.width, desc.width, chroma.cell_width);
+        const auto [y, height] =
+            covering_cells(rect.y, rect.height, desc.height, chroma.cell_height);
+        refuse(
+            crop_text(rect), " splits the ", chroma.cell_width, 'x', chroma.cell_height,
+            " chroma cells of ", to_string(desc.format), "; ", crop_text({x, y, width, height}),
+            " covers it with whole ones. To fill or write an exact rectangle, use a format "
+            "that is not subsampled; to read one, resize and scale take any as their crop option");
     }
 }
 
@@ -114,19 +135,28 @@ void check_host_view(const ConstHostView& view) {
     }
 }
 
+void validate_as(const FrameDesc& desc, std::string_view role) {
+    try {
+        validate(desc);
+    } catch (const InvalidArgument& error) {
+        refuse("the ", role, ": ", error.what());
+    }
+}
+
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,
-                      std::string_view way_out) {
+                      std::string_view way_out, const Sides& sides) {
     const Family family = format_info(source.format).family;
     if (family != format_info(destination.format).family || family == Family::array) {
         return;
     }
     if (family == Family::yuv && source.matrix != destination.matrix) {
-        refuse("the source's matrix is ", to_string(source.matrix), " and the destination's ",
-               to_string(destination.matrix), "; ", way_out);
+        refuse("the ", sides.first, "'s matrix is ", to_string(source.matrix), " and the ",
+               sides.second, "'s ", to_string(destination.matrix), "; ", way_out);
     }
     if (source.effective_range() != destination.effective_range()) {
-        refuse("the source's range is ", to_string(source.effective_range()),
-               " and the destination's ", to_string(destination.effective_range()), "; ", way_out);
+        refuse("the ", sides.first, "'s range is ", to_string(source.effective_range()),
+               " and the ", sides.second, "'s ", to_string(destination.effective_range()), "; ",
+               way_out);
     }
 }
 
@@ -146,18 +176,25 @@ void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::s
     }
 }
 
-void check_same_pictures(const FrameDesc& source, const FrameDesc& destination) {
+void check_same_pictures(const FrameDesc& first, const FrameDesc& second, const Sides& sides) {
     constexpr std::string_view way_out = "this call changes no format or tag, but convert does";
-    if (source.format != destination.format || source.width != destination.width ||
-        source.height != destination.height || source.count != destination.count) {
+    if (!same_extent(first, second)) {
+        refuse("the ", sides.first, " is ", to_string(first), " and the ", sides.second, ' ',
+               to_string(second), "; they need the same format, size and count");
+    }
+    check_same_color(first, second, way_out, sides);
+    if (!same_siting(first, second)) {
+        refuse("the ", sides.first, "'s siting is ", to_string(first.siting), " and the ",
+               sides.second, "'s ", to_string(second.siting), "; ", way_out);
+    }
+}
+
+void check_same_pictures(const FrameDesc& made, const FrameDesc& destination) {
+    if (!same_extent(made, destination)) {
         refuse("the destination is ", to_string(destination), ", and this call makes ",
-               to_string(source));
+               to_string(made));
     }
-    check_same_color(source, destination, way_out);
-    if (!same_siting(source, destination)) {
-        refuse("the source's siting is ", to_string(source.siting), " and the destination's ",
-               to_string(destination.siting), "; ", way_out);
-    }
+    check_same_pictures(made, destination, {});
 }
 
 } // namespace detail

@@ -23,9 +23,18 @@ std::size_t check_plane_spacing(const FrameDesc& desc, std::size_t plane, std::s
 
 void check_host_view(const ConstHostView& view);
 
+/// What a message calls the two descriptions that it compares.
+struct Sides {
+    std::string_view first = "source";
+    std::string_view second = "destination";
+};
+
+/// validate(), with `role` in front of the message.
+void validate_as(const FrameDesc& desc, std::string_view role);
+
 /// Within one family, matrix and range agree. `way_out` ends the message.
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,
-                      std::string_view way_out);
+                      std::string_view way_out, const Sides& sides = {});
 
 void check_counts(const FrameDesc& source, const FrameDesc& destination);
 
@@ -35,6 +44,9 @@ void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::s
                      bool may_be_single);
 
 /// The same bytes mean the same pictures under both descriptions.
-void check_same_pictures(const FrameDesc& source, const FrameDesc& destination);
+void check_same_pictures(const FrameDesc& first, const FrameDesc& second, const Sides& sides);
+
+/// The same for an operation, whose source decides what it makes.
+void check_same_pictures(const FrameDesc& made, const FrameDesc& destination);
 
 } // namespace clframe::detail

@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "frame/placement.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
 
@@ -12,10 +13,6 @@ namespace clframe {
 namespace {
 
 using namespace detail;
-
-/// A cache line. The usual video widths are multiples of it, so their rows have no padding.
-constexpr std::size_t pitch_alignment = 64;
-constexpr std::size_t plane_alignment = 256;
 
 struct HostRange {
     std::byte* begin;
@@ -56,17 +53,11 @@ Frame::Frame(const Context& context, const FrameDesc& desc, Planes planes)
 
 Frame::Frame(const Context& context, const FrameDesc& desc) : context_{context}, desc_{desc} {
     validate(desc);
-    std::size_t picture_bytes = 0;
+    const auto layouts = aligned_layouts(desc);
+    const BufferPtr buffer =
+        allocate_buffer(context, layouts[0].picture_stride_bytes * to_size(desc.count));
     for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
-        const PlaneSize size = plane_size(desc, plane);
-        const std::size_t pitch = round_up(size.row_bytes, pitch_alignment);
-        planes_[plane].layout = {.offset_bytes = picture_bytes, .pitch_bytes = pitch};
-        picture_bytes += round_up(pitch * to_size(size.rows), plane_alignment);
-    }
-    const BufferPtr buffer = allocate_buffer(context, picture_bytes * to_size(desc.count));
-    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
-        planes_[plane].buffer = buffer;
-        planes_[plane].layout.picture_stride_bytes = picture_bytes;
+        planes_[plane] = {buffer, layouts[plane]};
     }
 }
 

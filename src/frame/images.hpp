@@ -3,7 +3,7 @@
 // Kernels and transfers see a caller's image object as a buffer that stands in for it. These move a
 // frame's pixels between the two, and do nothing for a frame that has no images.
 
-#include "runtime/submission.hpp"
+#include "runtime/queue/submission.hpp"
 
 #include <clframe/frame.hpp>
 

@@ -1,8 +1,8 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "runtime/context_state.hpp"
-#include "runtime/device_list.hpp"
-#include "runtime/stream_state.hpp"
+#include "runtime/device/device_list.hpp"
+#include "runtime/queue/stream_state.hpp"
 #include "util/text.hpp"
 
 #include <clframe/interop/opencl.hpp>

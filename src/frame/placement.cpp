@@ -60,6 +60,24 @@ bool overlap(const Rows& a, const Rows& b) {
 
 } // namespace
 
+std::array<PlaneLayout, max_planes> aligned_layouts(const FrameDesc& desc) {
+    // A cache line. The usual video widths are multiples of it, so their rows have no padding.
+    constexpr std::size_t pitch_alignment = 64;
+    constexpr std::size_t plane_alignment = 256;
+    std::array<PlaneLayout, max_planes> layouts{};
+    std::size_t picture_bytes = 0;
+    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
+        const PlaneSize size = plane_size(desc, plane);
+        const std::size_t pitch = round_up(size.row_bytes, pitch_alignment);
+        layouts[plane] = {.offset_bytes = picture_bytes, .pitch_bytes = pitch};
+        picture_bytes += round_up(pitch * to_size(size.rows), plane_alignment);
+    }
+    for (PlaneLayout& layout : layouts) {
+        layout.picture_stride_bytes = picture_bytes;
+    }
+    return layouts;
+}
+
 bool overlap(const Frame& a, const Frame& b) {
     const auto a_planes = used_planes(a);
     const auto b_planes = used_planes(b);
@@ -152,11 +170,6 @@ void check_writable(const Stream& stream, const Frame& destination) {
             refuse("the destination's memory is CL_MEM_READ_ONLY");
         }
     }
-}
-
-void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination) {
-    check_readable(stream, source, "source");
-    check_writable(stream, destination);
 }
 
 void check_apart(const Frame& source, const Frame& destination) {

@@ -9,6 +9,9 @@
 
 namespace clframe::detail {
 
+/// How the library lays out the planes of frames that it allocates.
+std::array<PlaneLayout, max_planes> aligned_layouts(const FrameDesc& desc);
+
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);
 
@@ -36,7 +39,6 @@ void check_context(const Stream& stream, const Frame& frame, std::string_view ro
 /// Kernels on this stream may read or write the frame.
 void check_readable(const Stream& stream, const Frame& frame, std::string_view role);
 void check_writable(const Stream& stream, const Frame& destination);
-void check_kernel_access(const Stream& stream, const Frame& source, const Frame& destination);
 
 void check_apart(const Frame& source, const Frame& destination);
 

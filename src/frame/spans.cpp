@@ -8,26 +8,30 @@
 #include "util/text.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace clframe::detail {
 namespace {
 
-/// From the first byte of a plane to its last, within the memory's owner.
-struct Extent {
-    Extent(const Frame& frame, std::size_t plane, std::size_t its_launch) : launch{its_launch} {
-        const auto& [buffer, layout] = Access::planes(frame)[plane];
-        const PlaneSize size = plane_size(frame.desc(), plane);
-        owner = buffer->owner;
-        begin = buffer->origin + layout.offset_bytes;
-        end = begin + to_size(frame.desc().count - 1) * layout.picture_stride_bytes +
-              to_size(size.rows - 1) * layout.pitch_bytes + size.row_bytes;
-    }
+Region region_of(const Frame& frame, std::size_t plane, int picture = 0) {
+    const auto& [buffer, layout] = Access::planes(frame)[plane];
+    const PlaneSize size = plane_size(frame.desc(), plane);
+    const auto owner = reinterpret_cast<std::uintptr_t>(buffer->owner);
+    const std::size_t begin =
+        buffer->origin + layout.offset_bytes + to_size(picture) * layout.picture_stride_bytes;
+    const std::size_t end = begin + to_size(size.rows - 1) * layout.pitch_bytes + size.row_bytes;
+    const std::size_t column = begin % layout.pitch_bytes;
+    return {{owner, begin}, {owner, end}, layout.pitch_bytes, column, column + size.row_bytes};
+}
 
-    const void* owner;
-    std::size_t begin;
-    std::size_t end;
-    std::size_t launch;
-};
+template <typename Visit>
+void for_each_region(const Frame& frame, const Visit& visit) {
+    for (int picture = 0; picture < frame.desc().count; ++picture) {
+        for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
+            visit(region_of(frame, plane, picture));
+        }
+    }
+}
 
 /// Whether `frames[index]` lies where the spacing of the first two frames puts it.
 bool continues_run(std::span<const Frame> frames, std::size_t index) {
@@ -42,11 +46,11 @@ bool continues_run(std::span<const Frame> frames, std::size_t index) {
             next.layout.pitch_bytes != model.layout.pitch_bytes) {
             return false;
         }
-        const Extent first{frames[0], plane, 0};
-        const Extent second{frames[1], plane, 0};
+        const Region first = region_of(frames[0], plane);
+        const Region second = region_of(frames[1], plane);
         if (second.begin < first.end ||
             next.layout.offset_bytes !=
-                model.layout.offset_bytes + index * (second.begin - first.begin)) {
+                model.layout.offset_bytes + index * (second.begin.second - first.begin.second)) {
             return false;
         }
     }
@@ -67,34 +71,28 @@ Frame join(std::span<const Frame> run) {
                          planes);
 }
 
-/// Only destinations whose extents meet those of `read` need the exact test.
-void check_unwritten(const Frame& read, std::size_t own, std::span<const Extent> written,
-                     std::span<const Operands> launches) {
-    for (std::size_t plane = 0; plane < plane_count(read.desc()); ++plane) {
-        const Extent extent{read, plane, own};
-        const std::span same_owner{
-            std::ranges::lower_bound(written, extent.owner, {}, &Extent::owner),
-            std::ranges::upper_bound(written, extent.owner, {}, &Extent::owner)};
-        for (const Extent& other : same_owner) {
-            if (other.launch != own && other.begin < extent.end && extent.begin < other.end &&
-                overlap(read, launches[other.launch].destination)) {
-                refuse("one destination of the span overlaps what is read for another; use other "
-                       "frames, or make the calls one by one");
-            }
-        }
+RegionTree destination_regions(std::span<const Batch> batches) {
+    std::vector<RegionTree::Entry> entries;
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        for_each_region(batches[i].destination, [&](const Region& region) {
+            entries.push_back({region, i});
+        });
     }
+    return RegionTree{std::move(entries)};
 }
 
 } // namespace
 
-std::vector<Operands> join_spans(std::span<const Frame> sources,
-                                 std::span<const Frame> destinations,
-                                 std::span<const Frame> seconds) {
+void check_same_length(std::span<const Frame> sources, std::span<const Frame> destinations) {
     if (sources.size() != destinations.size()) {
         refuse("there are ", sources.size(), " source(s) and ", destinations.size(),
                " destination(s)");
     }
-    std::vector<Operands> launches;
+}
+
+std::vector<Batch> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
+                              std::span<const Frame> seconds) {
+    std::vector<Batch> batches;
     for (std::size_t first = 0; first < sources.size();) {
         const auto continues = [&](std::span<const Frame> frames, std::size_t length) {
             return frames.empty() || continues_run(frames.subspan(first), length);
@@ -105,30 +103,49 @@ std::vector<Operands> join_spans(std::span<const Frame> sources,
                continues(seconds, length)) {
             ++length;
         }
-        launches.push_back(
+        batches.push_back(
             {join(sources.subspan(first, length)), join(destinations.subspan(first, length))});
         if (!seconds.empty()) {
-            launches.back().second = join(seconds.subspan(first, length));
+            batches.back().second = join(seconds.subspan(first, length));
         }
         first += length;
     }
-    return launches;
+    return batches;
 }
 
-void check_independent(std::span<const Operands> launches) {
-    std::vector<Extent> written;
-    for (std::size_t i = 0; i < launches.size(); ++i) {
-        for (std::size_t plane = 0; plane < plane_count(launches[i].destination.desc()); ++plane) {
-            written.emplace_back(launches[i].destination, plane, i);
+Destinations::Destinations(std::span<const Batch> batches)
+    : batches_{batches}, regions_{destination_regions(batches)} {}
+
+/// Only the destinations that the tree finds need the exact test, and each of them only once.
+bool Destinations::overlap_another(const Frame& frame, std::size_t own) const {
+    std::set<std::size_t> tested;
+    bool found = false;
+    const std::function test = [&](std::size_t other) {
+        found = found || (other != own && tested.insert(other).second &&
+                          overlap(frame, batches_[other].destination));
+    };
+    for_each_region(frame, [&](const Region& region) { regions_.search(region, test); });
+    return found;
+}
+
+void Destinations::check_unread(const Frame* mask) const {
+    for (std::size_t i = 0; i < batches_.size(); ++i) {
+        const auto& [source, destination, second] = batches_[i];
+        if (overlap_another(source, i) || (second && overlap_another(*second, i)) ||
+            (mask != nullptr && batches_.size() > 1 && overlap(*mask, destination))) {
+            refuse("one destination of the span overlaps what is read for another; use other "
+                   "frames, or make the calls one by one");
         }
     }
-    std::ranges::sort(written, {}, &Extent::owner);
-    for (std::size_t i = 0; i < launches.size(); ++i) {
-        check_unwritten(launches[i].source, i, written, launches);
-        if (const std::optional<Frame>& second = launches[i].second) {
-            check_unwritten(*second, i, written, launches);
+}
+
+bool Destinations::overlap_each_other() const {
+    for (std::size_t i = 0; i < batches_.size(); ++i) {
+        if (overlap_another(batches_[i].destination, i)) {
+            return true;
         }
     }
+    return false;
 }
 
 } // namespace clframe::detail

@@ -4,7 +4,7 @@
 #include "format/rules.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
-#include "runtime/submission.hpp"
+#include "runtime/queue/submission.hpp"
 
 #include <clframe/error.hpp>
 
@@ -125,7 +125,7 @@ Event transfer(const Stream& stream, const View& host, const Frame& frame) {
 Event upload(const Stream& stream, const ConstHostView& source, const Frame& destination) {
     check_host_view(source);
     check_context(stream, destination, "destination");
-    check_same_pictures(source.desc, destination.desc());
+    check_same_pictures(source.desc, destination.desc(), {"host view", "frame"});
     if (!is_bottom_up(source)) {
         return transfer(stream, source, destination);
     }
@@ -137,7 +137,7 @@ Event upload(const Stream& stream, const ConstHostView& source, const Frame& des
 Event download(const Stream& stream, const Frame& source, const HostView& destination) {
     check_host_view(destination);
     check_context(stream, source, "source");
-    check_same_pictures(source.desc(), destination.desc);
+    check_same_pictures(source.desc(), destination.desc, {"frame", "host view"});
     if (!is_bottom_up(destination)) {
         return transfer(stream, destination, source);
     }

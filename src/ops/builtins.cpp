@@ -1,4 +1,4 @@
-// The built-in functions are expressions too. plan/expression.cpp declares the wide types.
+// The built-in functions are expressions too. plan/rows/expression.cpp declares the wide types.
 
 #include "ops/function.hpp"
 #include "util/text.hpp"
@@ -18,7 +18,7 @@ Function lookup_of(std::span<const Value> values, const std::string& type) {
     }
     auto table = std::make_shared<detail::Table>();
     for (const Value value : values) {
-        table->words.push_back(std::bit_cast<std::uint32_t>(value));
+        table->words.push_back(std::bit_cast<std::int32_t>(value));
     }
     return FunctionAccess::make("as_" + type +
                                     "(clframe_in->table[a < 0 ? 0 : (a > last ? last : a)])",

@@ -1,51 +1,45 @@
 #include <clframe/fill.hpp>
 
-#include "ops/calls.hpp"
-#include "ops/row_launch.hpp"
-#include "plan/patterns.hpp"
+#include "launch/blocking.hpp"
+#include "plan/rows/patterns.hpp"
+
+#include <bit>
 
 namespace clframe {
 namespace {
 
 using namespace detail;
 
-constexpr RowKernel kernel{"fill.cl", "fill_general", "fill_gpu", "fill_cpu"};
+struct Fill {
+    Color color;
 
-Step plan_step(const Stream& stream, const Frame& destination, const Color& color) {
-    check_writable(stream, destination);
+    /// What a format cannot hold shows when its pattern is made.
+    static void check(const Geometry& /*geometry*/) {}
 
-    const wire::Pattern pattern = plan_fill(destination.desc(), color);
-    const RowShape shape = row_shape(stream, {&destination});
-    const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
-                           plane_parts(destination.desc()), destination.desc().count};
-    const auto enqueue = [&, launch, pattern](Submission& submission) {
-        launch.enqueue(submission, FrameArguments{destination}, pattern);
-    };
-    return {enqueue, &destination};
-}
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        return plan_fill(geometry, color, conditions);
+    }
+
+    /// By their bits, since a float frame tells a negative zero from a positive one.
+    friend bool operator==(const Fill& a, const Fill& b) {
+        using Bits = std::array<std::uint64_t, max_components>;
+        return a.color.kind == b.color.kind &&
+               std::bit_cast<Bits>(a.color.values) == std::bit_cast<Bits>(b.color.values);
+    }
+};
 
 } // namespace
 
 Event fill(const Stream& stream, const Frame& destination, const Color& color) {
-    return submit(stream, plan_step(stream, destination, color));
+    return fill(stream, std::span{&destination, 1}, color);
 }
 
 Event fill(const Stream& stream, std::span<const Frame> destinations, const Color& color) {
-    const std::vector<Operands> runs = join_spans(destinations, destinations);
-    std::vector<Step> steps;
-    steps.reserve(runs.size());
-    for (const Operands& run : runs) {
-        steps.push_back(plan_step(stream, run.destination, color));
-    }
-    return submit(stream, steps);
+    return run(stream, Fill{color}, {}, destinations);
 }
 
 Result fill(const Context& context, const FrameDesc& destination, const Color& color) {
-    validate(destination);
-    (void)plan_fill(destination, color);
-    const Stream stream{context};
-    const Frame frame{context, destination};
-    return downloaded(stream, frame, fill(stream, frame, color));
+    return run_blocking(context, Fill{color}, {}, destination);
 }
 
 } // namespace clframe

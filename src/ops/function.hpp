@@ -8,7 +8,7 @@ namespace clframe::detail {
 
 /// The bits of a look-up table's ints or floats.
 struct Table {
-    std::vector<std::uint32_t> words;
+    std::vector<std::int32_t> words;
 };
 
 struct FunctionAccess {

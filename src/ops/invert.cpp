@@ -1,51 +1,42 @@
 #include <clframe/invert.hpp>
 
-#include "ops/calls.hpp"
-#include "ops/row_launch.hpp"
-#include "plan/patterns.hpp"
+#include "format/rules.hpp"
+#include "launch/forms.hpp"
+#include "plan/rows/patterns.hpp"
 
 namespace clframe {
 namespace {
 
 using namespace detail;
 
-constexpr RowKernel kernel{"invert.cl", "invert_general", "invert_gpu", "invert_cpu"};
+struct Invert {
+    static constexpr bool in_place = true;
 
-Step plan_step(const Stream& stream, const Frame& source, const Frame& destination) {
-    check_kernel_access(stream, source, destination);
-    check_same_pictures(source.desc(), destination.desc());
-    check_apart_or_same(source, destination);
+    static void check(const Geometry& geometry) {
+        check_same_pictures(geometry.source, geometry.destination);
+    }
 
-    const Inversion bits = plan_invert(source.desc());
-    const RowShape shape = row_shape(stream, {&source, &destination});
-    const RowLaunch launch{row_kernel(stream.context(), kernel, shape), shape,
-                           plane_parts(source.desc()), source.desc().count};
-    const auto enqueue = [&, launch, bits](Submission& submission) {
-        launch.enqueue(submission, FrameArguments{source}, FrameArguments{destination}, bits.keep,
-                       bits.flip);
-    };
-    return {enqueue, &destination, {&source}};
-}
+    static Plan plan(const Geometry& geometry, const Conditions& conditions) {
+        return plan_invert(geometry, conditions);
+    }
+
+    friend bool operator==(const Invert&, const Invert&) = default;
+};
 
 } // namespace
 
 Event invert(const Stream& stream, const Frame& source, const Frame& destination) {
-    return submit(stream, plan_step(stream, source, destination));
+    return invert(stream, std::span{&source, 1}, std::span{&destination, 1});
 }
 
 Event invert(const Stream& stream, std::span<const Frame> sources,
              std::span<const Frame> destinations) {
-    return submit_pairs(stream, sources, destinations, [&](const Frame& from, const Frame& to) {
-        return plan_step(stream, from, to);
-    });
+    check_same_length(sources, destinations);
+    return run(stream, Invert{}, {sources}, destinations);
 }
 
 Result invert(const Context& context, const ConstHostView& source) {
-    check_host_view(source);
-    (void)plan_invert(source.desc);
-    const Stream stream{context};
-    const Frame frame = uploaded(stream, source);
-    return downloaded(stream, frame, invert(stream, frame));
+    return run_blocking(context, Invert{}, {&source}, source.desc);
 }
 
 } // namespace clframe

@@ -1,11 +1,11 @@
 #include <clframe/kernel.hpp>
 
+#include "cl/wire/items.h"
 #include "format/geometry.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
-#include "ops/frame_arguments.hpp"
-#include "plan/defines.hpp"
 #include "runtime/context_state.hpp"
+#include "util/text.hpp"
 
 #include <map>
 
@@ -25,26 +25,58 @@ std::string define_lines(const KernelOptions& options) {
             value.ends_with('\\')) {
             refuse("the value of the macro ", name, " is more than one line");
         }
-        lines += detail::define(name, value);
+        lines += detail::text("#define ", name, ' ', value, '\n');
     }
     return lines;
 }
 
+/// A single picture stands for every picture of a launch.
+detail::wire::BatchPlane plane_argument(const Frame& frame, std::size_t plane) {
+    const PlaneLayout& layout = Access::planes(frame)[plane].layout;
+    return {layout.offset_bytes, frame.desc().count > 1 ? layout.picture_stride_bytes : 0,
+            layout.pitch_bytes};
+}
+
 struct OwnArguments {
+    std::string_view kernel;
     const std::vector<KernelArgument>& arguments;
 
     void add_to(detail::ArgumentList& list) const {
-        for (const KernelArgument& argument : arguments) {
-            const std::optional<Frame>& frame = Access::frame(argument);
-            if (!frame) {
-                list.add_bytes(Access::bytes(argument));
-            }
-            for (std::size_t plane = 0; frame && plane < detail::plane_count(frame->desc());
-                 ++plane) {
-                list.add(*Access::planes(*frame)[plane].buffer);
-                list.add(detail::plane_address(*frame, plane));
+        for (std::size_t index = 0; index < arguments.size(); ++index) {
+            try {
+                add(arguments[index], list);
+            } catch (const DriverError& error) {
+                if (error.code() != CL_INVALID_ARG_SIZE && error.code() != CL_INVALID_ARG_VALUE &&
+                    error.code() != CL_INVALID_MEM_OBJECT) {
+                    throw;
+                }
+                refuse_argument(index, list.size(), error.code());
             }
         }
+    }
+
+    static void add(const KernelArgument& argument, detail::ArgumentList& list) {
+        const std::optional<Frame>& frame = Access::frame(argument);
+        if (!frame) {
+            list.add_bytes(Access::bytes(argument));
+        }
+        for (std::size_t plane = 0; frame && plane < detail::plane_count(frame->desc()); ++plane) {
+            list.add(*Access::planes(*frame)[plane].buffer);
+            list.add(plane_argument(*frame, plane));
+        }
+    }
+
+    [[noreturn]] void refuse_argument(std::size_t index, std::size_t parameter, int code) const {
+        const bool is_frame = Access::frame(arguments[index]).has_value();
+        refuse("argument ", index, " is ",
+               is_frame
+                   ? "a frame"
+                   : detail::text("a value of ", Access::bytes(arguments[index]).size(), " bytes"),
+               ", which does not fit parameter ", parameter, " of ", kernel,
+               " (both count from 0): ", detail::error_text(code), "; ",
+               is_frame ? "each plane fills a global pointer and then a clframe_plane"
+                        : "a value needs its parameter's exact size, so an int takes no size_t "
+                          "and a float no double");
     }
 };
 
@@ -97,7 +129,7 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
 
 Kernel::Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
                const KernelOptions& options)
-    : context_{context}, kernel_{&Access::state(context).programs.own_kernel(
+    : context_{context}, kernel_{Access::state(context).programs.own_kernel(
                              file, define_lines(options), name)} {}
 
 Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
@@ -113,7 +145,8 @@ Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
         }
     }
     submission.launch(Access::kernel(kernel), range(size.items),
-                      size.group ? range(*size.group) : cl::NullRange, OwnArguments{arguments});
+                      size.group ? range(*size.group) : cl::NullRange,
+                      OwnArguments{Access::kernel(kernel).name, arguments});
     for (const KernelArgument& argument : arguments) {
         const std::optional<Frame>& frame = Access::frame(argument);
         if (frame && Access::planes(*frame)[0].buffer->writable) {

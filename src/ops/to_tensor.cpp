@@ -1,27 +1,40 @@
-#include "ops/tensor_step.hpp"
-#include "plan/tensor_plan.hpp"
+#include <clframe/tensor.hpp>
+
+#include "format/geometry.hpp"
+#include "format/rules.hpp"
+#include "frame/placement.hpp"
+#include "launch/blocking.hpp"
+#include "plan/resample/tensor.hpp"
+#include "runtime/buffer.hpp"
 #include "util/text.hpp"
 
-#include <algorithm>
+#include <list>
 
 namespace clframe {
 namespace {
 
 using namespace detail;
 
+struct ToTensor {
+    /// A call may have hundreds of boxes, and the next call the same.
+    static constexpr std::size_t cached_plans = 256;
+
+    TensorDesc slot;
+    TensorOptions options;
+
+    static void check(const Geometry& geometry) {
+        check_tensor_source(geometry.source, geometry.box.value_or(Rect{}));
+    }
+
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        return plan_tensor(geometry, slot, options, conditions);
+    }
+
+    friend bool operator==(const ToTensor&, const ToTensor&) = default;
+};
+
 Rect whole(const FrameDesc& desc) {
     return {0, 0, desc.width, desc.height};
-}
-
-void check_item(const Stream& stream, const SlottedItem& item, std::size_t index,
-                const Tensor& destination) {
-    try {
-        check_readable(stream, *item.frame, "source");
-        check_tensor_source(item.frame->desc(), item.box);
-        check_apart(*item.frame, destination.storage());
-    } catch (const InvalidArgument& error) {
-        refuse("item ", index, ": ", error.what());
-    }
 }
 
 void check_room(std::span<const TensorItem> items, const Tensor& destination) {
@@ -35,6 +48,31 @@ void check_room(std::span<const TensorItem> items, const Tensor& destination) {
     }
 }
 
+/// The tensor from one slot on, with a picture for each slot and, in NCHW, a plane for each
+/// channel.
+Operand slots_from(const Tensor& tensor, std::size_t slot) {
+    Operand operand{tensor.storage()};
+    const Operand::Plane first = operand.planes[0];
+    operand.plane_count = tensor.desc().layout == TensorLayout::nchw ? 3 : 1;
+    for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
+        PlaneLayout& layout = (operand.planes[plane] = first).layout;
+        layout.offset_bytes += (slot * operand.plane_count + plane) * layout.picture_stride_bytes;
+        layout.picture_stride_bytes *= operand.plane_count;
+    }
+    return operand;
+}
+
+/// Bit fields are unpacked before they are sampled, so each box gets a view that is little larger.
+/// Moves `box` into the view.
+Frame view_around(const Frame& frame, Rect& box) {
+    constexpr int block_width = 48;
+    const int left = box.x / block_width * block_width;
+    const int right = std::min(round_up(box.x + box.width, block_width), frame.desc().width);
+    const Rect around{left, box.y, right - left, box.height};
+    box = {box.x - left, 0, box.width, box.height};
+    return frame.crop(around);
+}
+
 } // namespace
 
 TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
@@ -42,27 +80,37 @@ TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
     check_writable(stream, destination.storage());
     check_tensor_options(destination.desc(), options);
     check_room(items, destination);
+    ToTensor operation{destination.desc(), options};
+    operation.slot.count = 1;
+    const FrameDesc slot = operation.slot.storage().with_count(1);
 
     TensorCall call;
-    std::vector<std::vector<SlottedItem>> launches;
-    for (std::size_t index = 0; index < items.size(); ++index) {
-        const Frame& frame = items[index].frame;
-        const SlottedItem item{&frame, items[index].box.value_or(whole(frame.desc())),
-                               static_cast<int>(call.placements.size())};
-        check_item(stream, item, index, destination);
-        call.placements.insert(call.placements.end(), to_size(frame.desc().count),
-                               place(item.box, destination.desc(), options.fit));
-        const auto shared = std::ranges::find_if(
-            launches, [&](const auto& launch) { return share_launch(*launch[0].frame, frame); });
-        (shared != launches.end() ? *shared : launches.emplace_back()).push_back(item);
+    std::vector<Item> planned;
+    planned.reserve(items.size());
+    std::list<Frame> views;
+    for (const TensorItem& item : items) {
+        const Frame* frame = &item.frame;
+        Rect box = item.box.value_or(whole(frame->desc()));
+        try {
+            check_readable(stream, *frame, "source");
+            ToTensor::check({.destination = slot, .source = frame->desc(), .box = box});
+            check_apart(*frame, destination.storage());
+        } catch (const InvalidArgument& error) {
+            refuse("item ", planned.size(), ": ", error.what());
+        }
+        const Operand slots = slots_from(destination, call.placements.size());
+        const int count = frame->desc().count;
+        call.placements.insert(call.placements.end(), to_size(count),
+                               place(box, destination.desc(), options.fit));
+        if (has_bit_fields(format_info(frame->desc().format))) {
+            frame = &views.emplace_back(view_around(*frame, box));
+        }
+        planned.push_back(
+            {{slots, Operand{*frame}},
+             count,
+             {.destination = slot, .source = frame->desc().with_count(1), .box = box}});
     }
-
-    std::vector<Step> steps;
-    steps.reserve(launches.size());
-    for (const std::vector<SlottedItem>& launch : launches) {
-        steps.push_back(tensor_step(stream, launch, destination, options));
-    }
-    call.done = submit(stream, steps);
+    call.done = run_items(stream, operation, planned, true);
     return call;
 }
 
@@ -79,12 +127,12 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     check_tensor_source(source.desc, whole(source.desc));
     check_tensor_options(destination, options);
     check_counts(source.desc, storage.with_count(destination.count));
-
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
-    const Stream stream{context};
+
+    BlockingStream blocking{context};
     const Tensor tensor{context, destination};
-    TensorCall call = to_tensor(stream, uploaded(stream, source), tensor, options);
-    const Result result = downloaded(stream, tensor.storage(), call.done);
+    TensorCall call = to_tensor(blocking.stream(), blocking.uploaded(source), tensor, options);
+    const Result result = blocking.finish(tensor.storage(), call.done);
     return {result.picture, std::move(call.placements), result.timing};
 }
 

@@ -1,63 +1,131 @@
-#include "ops/transform_step.hpp"
+#include <clframe/transform.hpp>
+
+#include "cl/wire/samplewise.h"
+#include "format/geometry.hpp"
+#include "format/rules.hpp"
+#include "launch/forms.hpp"
+#include "ops/function.hpp"
+#include "plan/rows/transform.hpp"
 #include "util/text.hpp"
+
+#include <bit>
 
 namespace clframe {
 namespace {
 
 using namespace detail;
 
-/// Each pair reads the mask, so in a span not even its own destination may be it.
-void check_span_mask(std::span<const Frame> destinations, const TransformOptions& options) {
-    for (const Frame& destination : destinations) {
-        if (options.mask && destinations.size() > 1 && overlap(*options.mask, destination)) {
-            refuse("the mask overlaps a destination of the span");
+class Transform {
+public:
+    static constexpr bool in_place = true;
+
+    explicit Transform(const TransformOptions& options, bool starts_from_source = false)
+        : needs_integers_{FunctionAccess::needs_integers(options.function)},
+          function_{{options.function.expression(), {}}, {}, starts_from_source} {
+        if (const auto& table = FunctionAccess::table(options.function)) {
+            function_.table = {table, &table->words};
+        }
+        for (const auto* list :
+             {&FunctionAccess::parameters(options.function), &options.parameters}) {
+            for (const Parameter& parameter : *list) {
+                add(parameter);
+            }
         }
     }
+
+    void check(const Geometry& geometry) const {
+        check_source(geometry.source, geometry.destination, false);
+        if (geometry.second) {
+            check_source(*geometry.second, geometry.destination, true);
+        }
+        if (geometry.mask) {
+            check_mask(*geometry.mask, geometry);
+        }
+    }
+
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        return plan_transform(geometry, function_, conditions);
+    }
+
+    [[nodiscard]] std::span<const std::byte> values() const {
+        return std::as_bytes(std::span{values_.words});
+    }
+
+    friend bool operator==(const Transform& a, const Transform& b) {
+        return a.function_ == b.function_;
+    }
+
+private:
+    void add(const Parameter& parameter) {
+        std::vector<Expression::Name>& names = function_.expression.parameters;
+        // Too many are refused with the other faults of names.
+        values_.words[names.size() % wire::MAX_PARAMETERS] = std::visit(
+            [](auto value) { return std::bit_cast<wire::uint>(value); }, parameter.value.value);
+        names.push_back({parameter.name, std::holds_alternative<float>(parameter.value.value)});
+    }
+
+    void check_source(const FrameDesc& source, const FrameDesc& destination, bool is_second) const {
+        const std::string_view role = is_second ? "second source" : "source";
+        const FormatInfo& info = format_info(source.format);
+        check_same_size(source, destination, role, is_second);
+        if (info.family == Family::yuv) {
+            check_same_color(source, destination, "convert one of them first", {role});
+        }
+        if (!needs_integers_.empty() && is_float(info.sample)) {
+            refuse(needs_integers_, " takes integer samples, and the ", role, " is ", info.name);
+        }
+        if (!same_subsampling(source.format, destination.format)) {
+            refuse(info.name, " and ", to_string(destination.format),
+                   " are not subsampled alike; convert one of them first");
+        }
+    }
+
+    void check_mask(const FrameDesc& mask, const Geometry& geometry) const {
+        if (mask.format != Format::gray && mask.format != Format::u8x1) {
+            refuse("the mask is ", to_string(mask.format), ", not gray or u8x1");
+        }
+        check_same_size(mask, geometry.destination, "mask", true);
+        const FormatInfo& from = format_info(geometry.source.format);
+        const FormatInfo& to = format_info(geometry.destination.format);
+        if (function_.starts_from_source && from.component_count != 1 &&
+            from.component_count < to.component_count) {
+            refuse("masked-out samples would get the source's values, but ", from.name,
+                   " has fewer channels than ", to.name);
+        }
+    }
+
+    std::string_view needs_integers_;
+    TransformFunction function_;
+    wire::Parameters values_{};
+};
+
+const Frame* mask_of(const TransformOptions& options) {
+    return options.mask ? &*options.mask : nullptr;
 }
 
 Result transform_pictures(const Context& context, const ConstHostView& a, const ConstHostView* b,
                           const FrameDesc& destination, const TransformOptions& options) {
-    check_same_size(a.desc, destination, "source", false);
-    if (b != nullptr) {
-        check_host_view(*b);
-        check_same_size(b->desc, destination, "second source", true);
-    }
-    const int channels = format_info(a.desc.format).component_count;
-    if (options.mask && channels != 1 &&
-        channels < format_info(destination.format).component_count) {
-        refuse("masked-out samples would get the source's values, but ", to_string(a.desc.format),
-               " has fewer channels than ", to_string(destination.format));
-    }
-    return run_blocking(
-        context, a, destination, [&](const Stream& stream, const Frame& from, const Frame& to) {
-            const auto second = b != nullptr ? std::optional{uploaded(stream, *b)} : std::nullopt;
-            std::vector steps{
-                transform_step(stream, from, second ? &*second : nullptr, to, options)};
-            if (options.mask) {
-                steps.insert(steps.begin(), transform_step(stream, from, nullptr, to, {}));
-            }
-            return submit(stream, steps);
-        });
+    return run_blocking(context, Transform{options, options.mask.has_value()},
+                        {&a, b, mask_of(options)}, destination);
 }
 
 } // namespace
 
 Event transform(const Stream& stream, const Frame& a, const Frame& destination,
                 const TransformOptions& options) {
-    return submit(stream, transform_step(stream, a, nullptr, destination, options));
+    return transform(stream, std::span{&a, 1}, std::span{&destination, 1}, options);
 }
 
 Event transform(const Stream& stream, const Frame& a, const Frame& b, const Frame& destination,
                 const TransformOptions& options) {
-    return submit(stream, transform_step(stream, a, &b, destination, options));
+    return transform(stream, std::span{&a, 1}, std::span{&b, 1}, std::span{&destination, 1},
+                     options);
 }
 
 Event transform(const Stream& stream, std::span<const Frame> a, std::span<const Frame> destinations,
                 const TransformOptions& options) {
-    check_span_mask(destinations, options);
-    return submit_pairs(stream, a, destinations, [&](const Frame& from, const Frame& to) {
-        return transform_step(stream, from, nullptr, to, options);
-    });
+    check_same_length(a, destinations);
+    return run(stream, Transform{options}, {a, {}, mask_of(options)}, destinations);
 }
 
 Event transform(const Stream& stream, std::span<const Frame> a, std::span<const Frame> b,
@@ -66,16 +134,7 @@ Event transform(const Stream& stream, std::span<const Frame> a, std::span<const 
         refuse("there are ", a.size(), " source(s), ", b.size(), " second source(s) and ",
                destinations.size(), " destination(s)");
     }
-    check_span_mask(destinations, options);
-    const std::vector<Operands> launches = join_spans(a, destinations, b);
-    check_independent(launches);
-    std::vector<Step> steps;
-    steps.reserve(launches.size());
-    for (const auto& [source, destination, second] : launches) {
-        steps.push_back(
-            transform_step(stream, source, second ? &*second : nullptr, destination, options));
-    }
-    return submit(stream, steps);
+    return run(stream, Transform{options}, {a, b, mask_of(options)}, destinations);
 }
 
 Result transform(const Context& context, const ConstHostView& a, const FrameDesc& destination,

@@ -1,6 +1,6 @@
 #include "pipeline/device_ring.hpp"
 
-#include "runtime/submission.hpp"
+#include "runtime/queue/submission.hpp"
 #include "util/integers.hpp"
 
 namespace clframe::detail {

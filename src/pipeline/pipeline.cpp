@@ -36,8 +36,8 @@ public:
     State(std::span<const Context> contexts, const FrameDesc& source, const FrameDesc& destination,
           Work work, Deliver deliver, const PipelineOptions& options)
         : source_{source}, work_{std::move(work)}, deliver_{std::move(deliver)} {
-        validate(source);
-        validate(destination);
+        validate_as(source, "pipeline's source");
+        validate_as(destination, "pipeline's destination");
         if (contexts.empty() || !work_ || !deliver_) {
             refuse("a pipeline needs a context, a work function and a delivery function");
         }
@@ -74,7 +74,7 @@ public:
 
     void submit(const ConstHostView& picture) {
         check_host_view(picture);
-        check_same_pictures(picture.desc, source_);
+        check_same_pictures(picture.desc, source_, {"input", "pipeline's source"});
         const DeviceRing::Slot& slot = next_slot();
         try {
             PipelineOutput output = ring().start(next_, slot, picture, work_);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/access.hpp"
-#include "runtime/program_store.hpp"
-#include "runtime/quirks.hpp"
+#include "runtime/device/quirks.hpp"
+#include "runtime/programs/program_store.hpp"
 
 #include <typeindex>
 

@@ -13,11 +13,13 @@ namespace clframe::detail {
 template <typename Key, typename Value, std::size_t Capacity>
 class RecentCache {
 public:
-    /// `make` runs outside the lock, so a slow one holds up no other key.
-    template <typename Make>
-    std::shared_ptr<const Value> obtain(const Key& key, const Make& make) {
+    /// `make` runs outside the lock, so a slow one holds up no other key. `key` is anything that a
+    /// Key can be compared with and made from.
+    template <typename Lookup, typename Make>
+    std::shared_ptr<const Value> obtain(const Lookup& key, const Make& make) {
         std::unique_lock lock{mutex_};
-        const auto found = std::ranges::find(entries_, key, &Entry::key);
+        const auto found =
+            std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.key == key; });
         if (found != entries_.end()) {
             entries_.splice(entries_.begin(), entries_, found);
             return found->value;
@@ -25,7 +27,7 @@ public:
         lock.unlock();
         auto value = std::make_shared<const Value>(make());
         lock.lock();
-        entries_.push_front({key, value});
+        entries_.push_front({Key{key}, value});
         bytes_ += bytes_of(*value);
         while (entries_.size() > Capacity || (bytes_ > most_bytes && entries_.size() > 1)) {
             bytes_ -= bytes_of(*entries_.back().value);

@@ -43,6 +43,11 @@ inline bool is_identifier(std::string_view name) {
            std::ranges::all_of(name, is_word_character);
 }
 
+/// `list` has each of its words between spaces.
+inline bool is_listed(std::string_view word, std::string_view list) {
+    return list.find(' ' + std::string{word} + ' ') != std::string_view::npos;
+}
+
 /// Empty when the variable is unset.
 inline std::string environment(const char* name) {
     const char* value = std::getenv(name);

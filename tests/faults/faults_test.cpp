@@ -1,6 +1,6 @@
 // Bad days: a driver that fails, a process that dies, a full disk, and objects that go too soon.
 
-#include "runtime/disk_cache.hpp"
+#include "runtime/programs/disk_cache.hpp"
 #include "support/catch.hpp"
 #include "support/gate.hpp"
 #include "support/harness.hpp"

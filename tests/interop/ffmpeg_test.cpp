@@ -16,6 +16,8 @@ extern "C" {
 #include <libavutil/imgutils.h>
 }
 
+#include <bit>
+
 namespace {
 
 using namespace clframe;
@@ -47,14 +49,19 @@ AvFrame holding(const Stream& stream, const Picture& picture) {
 /// As FFmpeg itself finds each component.
 Exact components_of(const AVFrame& frame, const Picture& like) {
     Exact values(like.channels());
-    std::array<const std::uint8_t*, 4> planes{frame.data[0], frame.data[1], frame.data[2]};
+    std::array<const std::uint8_t*, 4> planes{frame.data[0], frame.data[1], frame.data[2],
+                                              frame.data[3]};
     for (std::size_t channel = 0; channel < like.channels(); ++channel) {
-        std::vector<std::uint16_t> row(static_cast<std::size_t>(like.width(channel)));
+        std::vector<std::uint32_t> row(static_cast<std::size_t>(like.width(channel)));
         for (int y = 0; y < like.height(channel); ++y) {
-            av_read_image_line(row.data(), planes.data(), &frame.linesize[0],
-                               av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format)), 0, y,
-                               static_cast<int>(channel), like.width(channel), 0);
-            values[channel].insert(values[channel].end(), row.begin(), row.end());
+            av_read_image_line2(row.data(), planes.data(), &frame.linesize[0],
+                                av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format)), 0, y,
+                                static_cast<int>(channel), like.width(channel), 0, 4);
+            for (const std::uint32_t sample : row) {
+                values[channel].push_back(like.spelling().number == 'f'
+                                              ? static_cast<double>(std::bit_cast<float>(sample))
+                                              : sample);
+            }
         }
     }
     return values;
@@ -76,7 +83,7 @@ TEST_CASE("ffmpeg: every shared format has FFmpeg's layout") {
             ++shared;
         }
     }
-    CHECK(shared >= 40);
+    CHECK(shared >= 60);
 }
 
 TEST_CASE("ffmpeg: colour tags carry over") {

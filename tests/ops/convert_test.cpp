@@ -41,13 +41,32 @@ TEST_CASE("convert: repacking, and widening limited range, are exact and need no
     const Picture source{{Format::nv12, 101, 37, 2}, Pattern::noise, 1};
     for (const Format format : {Format::yuv420p, Format::p010le}) {
         check_exact(
-            run_everywhere(converting("transform"), source, source.desc().with_format(format)),
+            run_everywhere(converting("convert"), source, source.desc().with_format(format)),
             shifted(source.values(), spell(format).bits - 8));
     }
     const Picture array{{Format::s32x1, 33, 3}, Pattern::extremes, 2};
     check_accuracy(
-        run_everywhere(converting("transform"), array, array.desc().with_format(Format::s16x1)),
+        run_everywhere(converting("convert"), array, array.desc().with_format(Format::s16x1)),
         array.values());
+}
+
+TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixels]") {
+    using enum Format;
+    const auto [packed, planar] = GENERATE(
+        table<Format, Format>({{v210, yuv422p10le}, {x2rgb10le, gbrp10le}, {y210le, yuv422p10le}}));
+    for (const auto& [width, spacing] : {std::pair{192, Spacing::aligned},
+                                         {101, Spacing::aligned},
+                                         {1, Spacing::aligned},
+                                         {50, Spacing::tight},
+                                         {77, Spacing::bytes}}) {
+        const Picture source{{packed, width, 5, 2}, Pattern::noise, 1};
+        const Conditions conditions{spacing, spacing == Spacing::bytes ? Path::any : Path::tuned};
+        const Picture planes = run_everywhere(converting("convert"), source,
+                                              source.desc().with_format(planar), conditions);
+        check_exact(planes, source.values());
+        check_exact(run_everywhere(converting("convert"), planes, source.desc(), conditions),
+                    source.values());
+    }
 }
 
 TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the formula", "[pixels]") {
@@ -68,9 +87,9 @@ TEST_CASE("convert: the rule shift is a bare shift, whatever the range", "[pixel
                            .range = GENERATE(Range::limited, Range::full)};
     const Picture bytes{narrow, Pattern::noise, 1};
     const Picture words{narrow.with_format(Format::p016le), Pattern::noise, 2};
-    check_exact(run_everywhere(converting("transform", shift), bytes, words.desc()),
+    check_exact(run_everywhere(converting("convert", shift), bytes, words.desc()),
                 shifted(bytes.values(), 8));
-    check_exact(run_everywhere(converting("transform", shift), words, narrow),
+    check_exact(run_everywhere(converting("convert", shift), words, narrow),
                 shifted(words.values(), -8));
     check_exact(
         run_everywhere(converting("resize", shift), words, narrow.with_format(Format::nv24)),
@@ -99,11 +118,17 @@ TEST_CASE("convert: the other forms, and bad calls") {
 }
 
 TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pixels]") {
-    const Format format = GENERATE(Format::bgra, Format::rgba64le);
+    using enum Format;
+    const auto [format, path] = GENERATE(table<Format, Path>({{abgr, Path::tuned},
+                                                              {rgba64le, Path::tuned},
+                                                              {ya8, Path::tuned},
+                                                              {gbrap, Path::passes},
+                                                              {yuva420p, Path::passes}}));
     const Picture source{{format, 151, 23}, GENERATE(Pattern::noise, Pattern::extremes), 1};
     const ResizeOptions options{.filter = Filter::lanczos, .alpha = Alpha::straight};
-    check_straight_alpha(
-        source, run_everywhere(resizing(options), source, source.desc().resized(90, 31)), options);
+    const Picture result =
+        run_everywhere(resizing(options), source, source.desc().resized(90, 31), {.path = path});
+    check_straight_alpha(source, result, options);
 }
 
 TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixels]") {

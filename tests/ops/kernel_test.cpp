@@ -60,6 +60,10 @@ TEST_CASE("own kernels: mistakes are named") {
     CHECK_REFUSED(file.load(context(), "slope"), "no kernel called 'slope'; it has 'ramp'");
     CHECK_REFUSED(launch(stream, kernel, {}, {frame}),
                   "ramp has 3 parameters, and the arguments fill 2");
+    CHECK_REFUSED(launch(stream, kernel, {}, {frame, std::size_t{3}}),
+                  "argument 1 is a value of 8 bytes, which does not fit parameter 2 of ramp");
+    CHECK_REFUSED(launch(stream, kernel, {}, {3, frame}),
+                  "argument 0 is a value of 4 bytes, which does not fit parameter 0");
     CHECK_REFUSED(launch(stream, kernel, {{4, 1, 1}, {{3, 1, 1}}}, {frame, 0}), "multiple of 3");
     CHECK_REFUSED((Kernel{context(), "a.cl", "k", {{{"A", "1\n#error"}}}}), "more than one line");
     CHECK_ERROR(BuildError, (Kernel{context(), file.path("absent.cl"), "k"}), "cannot read");

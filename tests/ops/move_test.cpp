@@ -50,7 +50,7 @@ TEST_CASE("move: copy, flip, mirror and the half turn, on every format", "[pixel
 TEST_CASE("move: quarter turns, on every format that holds them", "[pixels]") {
     const Motion motion = GENERATE(Motion::turn90, Motion::turn270);
     for_every_format([&](const FrameDesc& desc, Spacing spacing) {
-        const Channel chroma = spell(desc.format).channels.back();
+        const Channel chroma = spell(desc.format).chroma();
         if (chroma.across == chroma.down) {
             check_move(desc, motion, spacing);
         } else {

@@ -27,7 +27,7 @@ public:
         return static_cast<Enum>(from(0, static_cast<int>(last)));
     }
 
-    Format picture_format() { return up_to(Format::gbrp); }
+    Format picture_format() { return up_to(Format::gbrap); }
 
     /// Often tiny, and now and then wider than a tile.
     FrameDesc desc(Format format, int count) {
@@ -113,8 +113,11 @@ TEST_CASE("properties: every shape gives the same bytes for any resize", "[pixel
 TEST_CASE("properties: flipping twice and inverting twice change nothing", "[pixels]") {
     Dice dice{3};
     for (int round = 0; round < 100; ++round) {
-        const Picture source =
-            dice.picture(dice.desc(dice.picture_format(), dice.from(1, 3))).cleaned();
+        const Format format = dice.picture_format();
+        if (spell(format).number == 'f') {
+            continue;
+        }
+        const Picture source = dice.picture(dice.desc(format, dice.from(1, 3))).cleaned();
         const Shape shape = dice.up_to(Shape::cpu);
         CAPTURE(round, to_string(source.desc()), shape);
         for (const Operation& operation :

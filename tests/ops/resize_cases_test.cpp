@@ -67,6 +67,46 @@ TEST_CASE("resize: the same size keeps special floats", "[pixels]") {
           Values{0, 127, -128, 2, -4});
 }
 
+TEST_CASE("resize: a tap of no weight has no effect, even on an infinity", "[pixels]") {
+    constexpr double inf = std::numeric_limits<double>::infinity();
+    for (const bool across : {true, false}) {
+        const auto desc = [across](int length) {
+            return FrameDesc{Format::f32x1, across ? length : 1, across ? 1 : length};
+        };
+        Picture source{desc(4)};
+        source.set(0, {1, inf, 3, 4});
+        const Operation area = resizing({.filter = Filter::area});
+        CHECK(run_everywhere(area, source, desc(6)).get(0) ==
+              std::vector<double>{1, inf, inf, 3, 3.5, 4});
+
+        // So many taps that their sum is compensated.
+        Picture wide = Picture::flat(desc(32767), {2});
+        std::vector<double> values = wide.get(0);
+        values[16385] = inf;
+        wide.set(0, values);
+        const auto halves = run_everywhere(area, wide, desc(2), {.path = Path::general}).get(0);
+        CHECK(std::abs(halves[0] - 2) < 1e-6);
+        CHECK(halves[1] == inf);
+    }
+}
+
+TEST_CASE("resize: a flat picture stays flat, or within a code where its value is near a half",
+          "[pixels]") {
+    const auto spread = [](const FrameDesc& from, const std::vector<double>& codes, Format to) {
+        const Picture result =
+            check_resize(Picture::flat(from, codes), from.with_format(to).resized(27, 19), {});
+        double widest = 0;
+        for (const std::vector<double>& channel : result.values()) {
+            widest = std::max(widest, std::ranges::max(channel) - std::ranges::min(channel));
+        }
+        return widest;
+    };
+    const FrameDesc full{Format::yuv420p12le, 40, 30, 1, Matrix::bt709, Range::full};
+    CHECK(spread(full, {4095, 0, 4095}, Format::rgb48le) <= 1);
+    CHECK(spread(full, {4095, 2048, 2048}, Format::rgb48le) == 0);
+    CHECK(spread({Format::nv12, 40, 30}, {201, 77, 160}, Format::rgb24) == 0);
+}
+
 TEST_CASE("scale: every device uses the exact ratio", "[pixels]") {
     Values ramp(55);
     std::ranges::generate(ramp, [x = 0]() mutable { return 4 * x++; });

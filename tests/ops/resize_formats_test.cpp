@@ -164,28 +164,47 @@ TEST_CASE("resize: a change of matrix, when asked for", "[pixels]") {
     check_resize({source, Pattern::noise, 1}, destination, {.convert_color = true});
 }
 
-TEST_CASE("resize: any format to any other, on the general kernels", "[pixels]") {
+TEST_CASE("resize: every format, from and to each kind of layout, on the general kernels",
+          "[pixels]") {
+    using enum Format;
     const Stream stream{context(), {.shape = Shape::general}};
     Dice dice{7};
-    for (const FormatInfo& from : all_formats()) {
-        for (const FormatInfo& to : all_formats()) {
-            const bool arrays = from.family == Family::array || to.family == Family::array;
-            const bool alike =
-                from.family == to.family && from.component_count == to.component_count;
-            // Floats are judged against a full scale of 1, which integer values are far beyond.
-            const bool judged = spell(to.format).number != 'f' || spell(from.format).number == 'f';
-            if ((arrays && !alike) || !judged || from.sample == SampleType::s32 ||
-                to.sample == SampleType::s32) {
-                continue;
+    const auto check = [&](Format from, Format to) {
+        const Picture source{dice.desc(from, 1).resized(11, 7), Pattern::noise, 3};
+        const Frame output{context(), dice.desc(to, 1).resized(7, 9)};
+        const ResizeOptions options{.convert_color = true};
+        resize(stream, send(stream, source), output, options);
+        CAPTURE(to_string(from), to_string(to));
+        check_accuracy(fetch(stream, output), reference_resize(source, output.desc(), options));
+    };
+    // A sampler knows only the source's format and a store only the destination's, so a format is
+    // paired with one of each kind, and not with all.
+    for (const FormatInfo& info : all_formats()) {
+        if (info.family != Family::array) {
+            for (const Format other :
+                 {gray16le, ya8, nv12, yuva422p10le, yuyv422, bgra, gbrpf32le}) {
+                check(info.format, other);
+                check(other, info.format);
             }
-            const Picture source{dice.desc(from.format, 1).resized(11, 7), Pattern::noise, 3};
-            const Frame input{context(), source.desc()};
-            const Frame output{context(), dice.desc(to.format, 1).resized(7, 9)};
-            const ResizeOptions options{.convert_color = true};
-            upload(stream, source.view(), input);
-            resize(stream, input, output, options);
-            CAPTURE(from.name, to.name);
-            check_accuracy(fetch(stream, output), reference_resize(source, output.desc(), options));
+        } else if (info.sample != SampleType::s32) {
+            const std::string channels = "x" + std::to_string(info.component_count);
+            // Floats are judged against a full scale of 1, which integer values are far beyond.
+            const bool is_float = spell(info.format).number == 'f';
+            check(parse_format((is_float ? "f32" : "s16") + channels), info.format);
+            check(info.format, parse_format("u8" + channels));
         }
     }
+}
+
+TEST_CASE("resize: the tuned kernels read and write alpha planes, 4:1:1, 4:4:0 and floats",
+          "[pixels]") {
+    convert(Format::yuva420p, Format::argb, Spacing::aligned);
+    convert(Format::ya8, Format::yuva444p10le);
+    convert(Format::yuv411p, Format::gbrpf32le);
+    convert(Format::gbrpf32le, Format::yuv440p, Spacing::aligned);
+}
+
+TEST_CASE("resize: the tuned kernels read and write packed 10 bits", "[pixels]") {
+    convert(Format::y210le, Format::x2bgr10le, Spacing::aligned);
+    convert(Format::v210, Format::y210le, Spacing::aligned);
 }

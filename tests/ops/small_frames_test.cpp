@@ -1,4 +1,4 @@
-// Every kernel, on frames that are small enough for a simulator. tools/check-drivers runs these
+// Every kernel, on frames that are small enough for a simulator. tools/checks/drivers runs these
 // under Oclgrind, which sees each stray access and race.
 
 #include "support/catch.hpp"

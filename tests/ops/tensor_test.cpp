@@ -228,7 +228,8 @@ TEST_CASE("to_tensor: nor does a box that is beyond the tuned kernels") {
         const Counters before = stream.context().counters();
         for (const int width : {5000, 6000}) {
             CHECK(to_tensor(stream, items_of(frame, {Rect{0, 0, width, 8}}), tensor, imagenet)
-                      .done.kernel() == "resize_general");
+                      .done.kernel()
+                      .ends_with("_general"));
         }
         const Counters after = stream.context().counters();
         CHECK(after.build_time == before.build_time);

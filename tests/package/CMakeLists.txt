@@ -1,4 +1,4 @@
-# A user's project, which tools/check-packages builds outside the checkout. It takes clframe from
+# A user's project, which tools/checks/packages builds outside the checkout. It takes clframe from
 # the git URL in FETCH_FROM, or else from an installation.
 
 cmake_minimum_required(VERSION 3.21)

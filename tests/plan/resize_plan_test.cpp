@@ -1,5 +1,10 @@
-#include "plan/resize_shape.hpp"
-#include "plan/taps.hpp"
+// Plans and stages by themselves. These tests need no device, and touch no pixels.
+
+#include "plan/convert.hpp"
+#include "plan/resample/resize.hpp"
+#include "plan/resample/tensor.hpp"
+#include "plan/rows/moves.hpp"
+#include "plan/rows/transform.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -7,56 +12,174 @@
 
 using namespace clframe;
 using namespace clframe::detail;
+using enum Format;
 
 namespace {
 
 constexpr ResizeOptions lanczos{.filter = Filter::lanczos};
+constexpr ResizeOptions quick{.filter = Filter::bilinear, .antialias = false};
+constexpr Conditions gpu{Shape::gpu, {}, 32768, 256};
 
-ResizePlan plan(Format from, Format to, int width = 2560, int height = 1440) {
-    return plan_resize({from, 3840, 2160}, {to, width, height}, lanczos);
+Geometry from_4k(Format from, Format to, int width = 2560, int height = 1440) {
+    return {{to, width, height}, {from, 3840, 2160}};
 }
 
-std::string arithmetic(const ResizePlan& made) {
-    const std::string printed = to_string(made);
+Geometry same_size(Format from, Format to) {
+    return from_4k(from, to, 3840, 2160);
+}
+
+std::string jobs_of(const Geometry& geometry, const ResizeOptions& options = lanczos) {
+    return to_string(resampling_of(geometry.source, geometry.destination, options));
+}
+
+std::string arithmetic(const Geometry& geometry) {
+    const std::string printed = jobs_of(geometry);
     return printed.substr(0, printed.find('\n'));
 }
 
-Shape chosen(ResizePlan made, Shape shape, Alignment alignment, std::size_t local_bytes = 32768) {
-    return choose_kernel(made, {shape, alignment, local_bytes, 256}).shape;
+/// Each pass's kernel, and the frames that it reads and writes.
+std::string steps(const Plan& plan) {
+    const auto name = [&](int frame) {
+        constexpr std::array own{"destination", "source", "second", "mask"};
+        return frame < first_intermediate
+                   ? own.at(to_size(frame))
+                   : to_string(plan.intermediates.at(to_size(frame - first_intermediate)).format);
+    };
+    std::string text;
+    for (const Pass& pass : plan.passes) {
+        text += (text.empty() ? "" : ", ") + std::string{pass.kernel} + ' ';
+        text += std::string{name(pass.frames[1])} + '>' + std::string{name(pass.frames[0])};
+    }
+    return text;
 }
 
 } // namespace
 
 TEST_CASE("plan: components that share a plane or a source share a job") {
-    CHECK(to_string(plan(Format::nv12, Format::nv21)) ==
-          "fixed\n"
-          "2560x1440: 0.0 from 0.0[9x9]\n"
-          "1280x720: 1.1 1.0 from 1.0[9x9] 1.1[9x9]");
-    CHECK(to_string(plan(Format::nv12, Format::bgr24)) ==
+    CHECK(jobs_of(from_4k(nv12, nv21)) == "fixed\n"
+                                          "2560x1440: 0.0 from 0.0[9x9]\n"
+                                          "1280x720: 1.1 1.0 from 1.0[9x9] 1.1[9x9]");
+    CHECK(jobs_of(from_4k(nv12, bgr24)) ==
           "fixed\n2560x1440: 0.2 0.1 0.0 from 0.0[9x9] 1.0[6x6] 1.1[6x6]");
-    CHECK(to_string(plan(Format::yuv420p, Format::gray)) == "fixed\n2560x1440: 0.0 from 0.0[9x9]");
-    CHECK(plan(Format::yuv420p, Format::yuv420p).head.layout.recipe_count == 1);
+    CHECK(jobs_of(from_4k(yuv420p, gray)) == "fixed\n2560x1440: 0.0 from 0.0[9x9]");
+    CHECK(jobs_of(from_4k(yuva420p, ya8)) == "fixed\n2560x1440: 0.0 0.1 from 0.0[9x9] 3.0[9x9]");
+    const Geometry planar = from_4k(yuva420p, yuva420p);
+    CHECK(resampling_of(planar.source, planar.destination, {}).head.formats.recipe_count == 1);
+}
+
+TEST_CASE("plan: a job reads what its stages need, beyond what its matrix does") {
+    CHECK(jobs_of(from_4k(ayuv64le, yuva420p),
+                  {.filter = Filter::nearest, .alpha = Alpha::straight}) ==
+          "float\n"
+          "2560x1440: 0.0 3.0 from 0.1[1x1] 0.0[1x1]\n"
+          "1280x720: 1.0 2.0 from 0.2[1x1] 0.3[1x1] 0.0[1x1]");
+}
+
+TEST_CASE("stages: a chain says where each output goes, and which inputs it uses") {
+    const Stages stages{color_matrix({nv12}, {bgr0})};
+    const ChainComponents all{{0, 1, 2}, {0, 1, 2, 3}};
+    const wire::Chain chain = make_chain(stages, all, format_info(nv12), format_info(bgr0));
+    CHECK(chain.stages == 0);
+    const auto output = [&](int i) { return words_of(chain.outputs[i]); };
+    CHECK(output(0) == Words{2, 4, 0b101, 0, 1});
+    CHECK(output(1) == Words{1, 4, 0b111, 0, 1});
+    CHECK(output(3) == Words{3, 4, 0, 0, 1});
+
+    const wire::Chain luma =
+        make_chain(stages, {{0}, {0}}, format_info(gray), format_info(yuyv422));
+    CHECK(luma.outputs[0].fills == 0);
+}
+
+TEST_CASE("stages: values follow the chain's own order, and the sampler's scale") {
+    Stages stages{color_matrix({rgba}, {rgba64le})};
+    stages.divide_by_alpha = {3, 257, {1, 2, 3, 0}};
+    stages.normalise = {{10, 20, 30, 40}, {-1, -2, -3, -4}};
+    const ChainComponents blue{{2, 3}, {2}};
+    const wire::Chain chain = make_chain(stages, blue, format_info(rgba), format_info(rgba64le));
+    CHECK(chain.stages == (wire::STAGE_DIVIDE_BY_ALPHA | wire::STAGE_NORMALISE));
+    CHECK(chain.alpha_input == 1);
+    const wire::StageValues values = stage_values(stages, blue, 2);
+    CHECK(values.matrix[0].gains[0] == 257.0F / 4);
+    CHECK(values.alpha.black[0] == 3);
+    CHECK(values.normalise.scales[0] == 30);
+    CHECK(values.normalise.biases[0] == -3);
 }
 
 TEST_CASE("plan: the arithmetic is the quickest that is accurate enough") {
-    CHECK(arithmetic(plan(Format::p010le, Format::p010le)) == "fixed");
-    CHECK(arithmetic(plan(Format::p016le, Format::p016le)) == "float");
-    CHECK(arithmetic(plan(Format::nv12, Format::p016le)) == "float");
-    CHECK(arithmetic(plan(Format::nv12, Format::nv12, 16, 16)) == "float");
-    CHECK(arithmetic(plan(Format::p016le, Format::p016le, 16, 16)) == "compensated");
+    CHECK(arithmetic(from_4k(p010le, p010le)) == "fixed");
+    CHECK(arithmetic(from_4k(p016le, p016le)) == "float");
+    CHECK(arithmetic(from_4k(nv12, p016le)) == "float");
+    CHECK(arithmetic(from_4k(nv12, nv12, 16, 16)) == "float");
+    CHECK(arithmetic(from_4k(p016le, p016le, 16, 16)) == "compensated");
+}
+
+TEST_CASE("plan: each call runs the entry point of its name") {
+    const auto file = [](const Plan& plan) { return std::string{plan.passes.at(0).program.file}; };
+    CHECK(file(plan_resize(from_4k(nv12, nv12), lanczos, gpu)) == "resize.cl");
+    CHECK(file(plan_resize(from_4k(nv12, nv12), quick, gpu)) == "scale.cl");
+    CHECK(file(plan_resize(from_4k(nv12, nv12, 1920, 1080), quick, gpu)) == "scale.cl");
+    CHECK(file(plan_convert(same_size(nv12, rgb24), {}, gpu)) == "convert.cl");
+    CHECK(file(plan_convert(same_size(nv12, yuv420p), {}, gpu)) == "convert.cl");
+}
+
+TEST_CASE("plan: what no kernel does alone is composed of passes") {
+    CHECK(steps(plan_convert(same_size(v210, yuv422p10le), {}, gpu)) ==
+          "pack_gpu source>destination");
+    CHECK(steps(plan_resize(from_4k(v210, x2rgb10le), lanczos, gpu)) ==
+          "pack_gpu source>yuv422p10le, resize_gpu yuv422p10le>gbrp10le, "
+          "pack_gpu gbrp10le>destination");
+    CHECK(steps(plan_resize(from_4k(yuva420p, rgba), {.alpha = Alpha::straight}, gpu)) ==
+          "convert_stencil_gpu source>ayuv64le, resize_gpu ayuv64le>destination");
+    CHECK(steps(plan_move(same_size(x2rgb10le, x2rgb10le), {wire::ORDER_REVERSED}, gpu)) ==
+          "mirror_gpu source>destination");
+
+    Geometry masked = same_size(gbrp, x2rgb10le);
+    masked.mask = masked.source.with_format(gray);
+    CHECK(steps(plan_transform(masked, {{"a", {}}, {}}, gpu)) ==
+          "pack_gpu destination>gbrp10le, transform_gpu source>gbrp10le, "
+          "pack_gpu gbrp10le>destination");
+}
+
+TEST_CASE("plan: every picture format has tuned kernels to and from every other") {
+    Conditions conditions = gpu;
+    conditions.shape = GENERATE(Shape::gpu, Shape::cpu);
+    std::vector<Format> pictures;
+    for (const FormatInfo& info : all_formats()) {
+        if (info.family != Family::array) {
+            pictures.push_back(info.format);
+        }
+    }
+    std::string untuned;
+    for (const Format from : pictures) {
+        for (const Format to : pictures) {
+            const FrameDesc source{from, 96, 16};
+            const ResizeOptions options{.convert_color = true, .alpha = Alpha::straight};
+            const std::string both =
+                steps(plan_resize({{to, 64, 12}, source}, options, conditions)) +
+                steps(plan_convert({{to, 96, 16}, source}, {}, conditions));
+            if (both.find("general") != std::string::npos) {
+                untuned += to_string(source) + " to " + std::string{to_string(to)} + '\n';
+            }
+        }
+    }
+    CHECK(untuned == "");
 }
 
 TEST_CASE("plan: a tuned shape is taken only where its preconditions hold") {
     const Shape shape = GENERATE(Shape::gpu, Shape::cpu);
-    const ResizePlan usual = plan(Format::p010le, Format::rgb24);
-    CHECK(chosen(usual, shape, Alignment::chunks) == shape);
-    CHECK(chosen(usual, shape, Alignment::words) == shape);
-    CHECK(chosen(usual, shape, Alignment::samples) ==
+    const auto chosen = [&](const Geometry& geometry, Alignment alignment,
+                            std::size_t local_bytes = 32768) {
+        const Plan plan = plan_resize(geometry, lanczos, {shape, alignment, local_bytes, 256});
+        return plan.passes.back().program.shape;
+    };
+    const Geometry usual = from_4k(p010le, rgb24);
+    CHECK(chosen(usual, {}) == shape);
+    CHECK(chosen(usual, {true, true, false, ALIGNED_NOTHING}) == shape);
+    CHECK(chosen(usual, {true, false, true, ALIGNED_NOTHING}) ==
           (shape == Shape::cpu ? shape : Shape::general));
-    CHECK(chosen(usual, shape, Alignment::bytes) == Shape::general);
-    CHECK(chosen(usual, shape, Alignment::chunks, 1024) == Shape::general);
-    CHECK(chosen(plan(Format::nv12, Format::nv12, 2, 2), shape, Alignment::chunks) ==
-          Shape::general);
+    CHECK(chosen(usual, {false, true, true, ALIGNED_NOTHING}) == Shape::general);
+    CHECK(chosen(usual, {}, 1024) == Shape::general);
+    CHECK(chosen(from_4k(nv12, nv12, 2, 2), {}) == Shape::general);
 }
 
 TEST_CASE("taps: windows stay in the crop, never go back, and sum to one") {

@@ -1,6 +1,6 @@
 #include <clframe/clframe.hpp>
 
-#include "runtime/device_choice.hpp"
+#include "runtime/device/device_choice.hpp"
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 #include "support/sandbox.hpp"

@@ -1,10 +1,10 @@
 // Kernel sources and the two caches. Most of these run a kernel directory with a trivial
-// resize_cpu, which builds quickly and shows by its output which source was used.
+// scale.cl, which builds quickly and shows by its output which source was used.
 
 #include <clframe/clframe.hpp>
 
-#include "runtime/disk_cache.hpp"
-#include "runtime/kernel_source.hpp"
+#include "runtime/programs/disk_cache.hpp"
+#include "runtime/programs/kernel_source.hpp"
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 #include "support/sandbox.hpp"
@@ -23,10 +23,9 @@ public:
         for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
             write("my \"cl\"/" + std::string{file.name}, std::string{file.text});
         }
-        write("my \"cl\"/resize_cpu.cl", R"(#include "picture.h"
+        write("my \"cl\"/scale.cl", R"(#include "memory/items.h"
 #include "value.h"
-__kernel void resize_cpu(SOURCE_PARAMETERS, FRAME_PARAMETERS(destination), __global const int* plan,
-                         int at) {
+__kernel void KERNEL(ITEM_PARAMETERS) {
     destination0[0] = VALUE;
 }
 )");
@@ -152,11 +151,19 @@ TEST_CASE("programs: a build error gives the file and line, and the context live
     kernels.set_header("\n\nconstant int broken = no_such_name;\n#define VALUE 1\n");
     CHECK_ERROR(BuildError, pixel_from(fresh), "value.h:3:");
     kernels.set_header("\n");
-    CHECK_ERROR(BuildError, pixel_from(fresh), "resize_cpu.cl:5:");
+    CHECK_ERROR(BuildError, pixel_from(fresh), "scale.cl:4:");
     kernels.set_header("#include \"absent.h\"\n");
     CHECK_ERROR(BuildError, pixel_from(fresh), "cannot read the kernel source absent.h");
     kernels.set_header("#define VALUE 9\n");
     CHECK(pixel_from(fresh) == 9);
+}
+
+TEST_CASE("programs: a header with #pragma once may be included from both sides of an #if") {
+    const Kernels kernels;
+    kernels.write("my \"cl\"/once.h", "#pragma once\nenum { VALUE = 5 };\n");
+    kernels.set_header("#if 0\n#include \"once.h\"\n#else\n#include \"once.h\"\n#endif\n"
+                       "#include \"once.h\"\n");
+    CHECK(run_fresh(kernels.options()) == "5 built");
 }
 
 TEST_CASE("programs: a log that counts the assembled source's lines is put right") {

@@ -1,7 +1,7 @@
 #include <clframe/clframe.hpp>
 #include <clframe/interop/opencl.hpp>
 
-#include "runtime/quirks.hpp"
+#include "runtime/device/quirks.hpp"
 #include "support/catch.hpp"
 #include "support/gate.hpp"
 #include "support/harness.hpp"

@@ -1,7 +1,7 @@
 #include "support/harness.hpp"
 
 #include "info/selftest_cases.hpp"
-#include "runtime/quirks.hpp"
+#include "runtime/device/quirks.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -24,13 +24,20 @@ std::vector<Context> open_contexts() {
     }
     std::vector<Context> opened{Context{}};
     for (const Device& device : list_devices()) {
-        // llvmpipe takes too long to compile for every run; tools/check-drivers names it.
+        // llvmpipe takes too long to compile for every run; tools/checks/drivers names it.
         if (device.usable && device.index != opened[0].device().index &&
             detail::find_quirks(device).runs_long_loops) {
             opened.emplace_back(device);
         }
     }
     return opened;
+}
+
+bool ran(const Operation& operation, const std::string& kernel) {
+    if (kernel.starts_with("scale_") || kernel.starts_with("convert_stencil_")) {
+        return operation.name == "resize";
+    }
+    return kernel.starts_with(operation.name + '_');
 }
 
 Picture run_once(const Stream& stream, const Operation& operation, const Picture& source,
@@ -52,15 +59,20 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const bool is_limited =
         device.max_work_group_size < 128 || device.local_memory_bytes < 32768 ||
         (stream.shape() == Shape::cpu && !detail::find_quirks(device).runs_long_loops);
-    if (conditions.path != Path::either && !may_fall_back && !is_limited) {
-        const bool is_stencil =
-            conditions.path == Path::stencil ||
-            (operation.name == "resize" && done.kernel().starts_with("stencil"));
-        CHECK(std::string{done.kernel()} ==
-              (is_stencil && expected != Shape::general ? "stencil" : operation.name) + '_' +
-                  std::string{to_string(expected)});
+    const bool packs =
+        source.spelling().three_to_a_word || spell(destination.format).three_to_a_word;
+    const std::string kernel{done.kernel()};
+    if (conditions.path != Path::either && conditions.path != Path::any && !may_fall_back &&
+        !is_limited) {
+        CAPTURE(kernel, operation.name);
+        CHECK(kernel.ends_with(to_string(expected)));
+        CHECK((ran(operation, kernel) || (packs && kernel.starts_with("pack_"))));
+        if (conditions.path == Path::stencil && expected != Shape::general) {
+            check_contains(kernel, "stencil");
+        }
     }
-    if (!done.kernel().ends_with("general")) {
+    if (!kernel.ends_with("general") && !packs && conditions.path != Path::passes &&
+        conditions.path != Path::any) {
         CHECK(stream.context().counters().launches == launches + 1);
     }
     const bool source_intact = input.read().bytes() == source.bytes();
@@ -68,7 +80,7 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     return output.read();
 }
 
-/// For tools/check-drivers, which compares the files of its runs.
+/// For tools/checks/drivers, which compares the files of its runs.
 void record_digest(const Picture& result) {
     static int number = 0;
     if (const char* path = std::getenv("CLFRAME_TEST_DIGESTS")) {
@@ -152,27 +164,35 @@ void check_accuracy(const Picture& result, const Exact& exact) {
 void check_straight_alpha(const Picture& source, const Picture& result,
                           const ResizeOptions& options) {
     const double opaque = source.spelling().highest();
-    const std::vector<double> alpha = source.get(3);
-    Picture weighed{source.desc().with_format(Format::f32x4)};
-    weighed.set(3, alpha);
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-        std::vector<double> values = source.get(channel);
-        std::ranges::transform(values, alpha, values.begin(), std::multiplies{});
-        weighed.set(channel, values);
-    }
-    const Exact sums = reference_resize(weighed, result.desc().with_format(Format::f32x4), options);
+    const std::size_t alpha = source.channels() - 1;
+    const bool is_yuv = source.spelling().model == Spelling::Model::yuv;
+    const double black = source.desc().effective_range() == Range::limited ? (opaque + 1) / 16 : 0;
+    // Each pixel has a chroma of its own before it is weighed.
+    const FrameDesc whole =
+        is_yuv ? source.desc().with_format(opaque > 255 ? Format::yuva444p10le : Format::yuva444p)
+               : source.desc();
+    const Exact pixels = reference_resize(source, whole, {.filter = Filter::bilinear});
 
-    // An error in a colour counts for as much as the colour shows.
     Exact expected = result.values();
-    for (std::size_t i = 0; i < sums[3].size(); ++i) {
-        const double shown = expected[3][i] / opaque;
-        for (std::size_t channel = 0; channel < 3; ++channel) {
-            const double exact = std::clamp(sums[channel][i] / sums[3][i], 0.0, opaque);
-            expected[channel][i] =
-                shown == 0 ? 0 : expected[channel][i] * (1 - shown) + exact * shown;
+    for (std::size_t channel = 0; channel < alpha; ++channel) {
+        std::vector<double> weighed = pixels[channel];
+        std::ranges::transform(weighed, pixels[alpha], weighed.begin(), std::multiplies{});
+        const Channel& grid = result.spelling().channels[channel];
+        const auto sums = reference_filter(weighed, whole, result.desc(), grid, options);
+        const auto weights = reference_filter(pixels[alpha], whole, result.desc(), grid, options);
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            // An error in a colour counts for as much as the colour shows.
+            const double shown = std::clamp(weights[i] / opaque, 0.0, 1.0);
+            const double exact = std::clamp(sums[i] / weights[i], 0.0, opaque);
+            if (weights[i] > 0) {
+                expected[channel][i] += (exact - expected[channel][i]) * shown;
+            }
+            if (weights[i] < 0.49) {
+                expected[channel][i] = is_yuv && channel != 0 ? (opaque + 1) / 2 : black;
+            }
         }
     }
-    expected[3] = sums[3];
+    expected[alpha] = reference_filter(pixels[alpha], whole, result.desc(), {}, options);
     check_accuracy(result, expected);
 }
 

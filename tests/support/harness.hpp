@@ -19,7 +19,7 @@ void close_contexts();
 const clframe::Context& context();
 
 struct Operation {
-    std::string name; ///< The kernels are called NAME_general, NAME_gpu and NAME_cpu.
+    std::string name; ///< Of its entry point; "resize" stands for any that has a filter.
     std::function<clframe::Event(const clframe::Stream&, const clframe::Frame& source,
                                  const clframe::Frame& destination)>
         run;
@@ -32,6 +32,8 @@ enum class Path {
     tuned,   ///< Its own, in one launch.
     general, ///< The general one.
     either,  ///< Whichever the device's limits allow.
+    passes,  ///< Its own, in several launches.
+    any,     ///< Any kernels, in any number of launches.
     stencil, ///< For a resize, the stencil kernel and not the one with tiles.
 };
 

@@ -29,28 +29,39 @@ std::vector<Channel> interleaved(const std::string& memory_order, const std::str
 }
 
 std::vector<Channel> yuv_channels(const std::string& name) {
-    if (name == "yuyv422") {
+    if (name == "yuyv422" || name == "y210le") {
         return {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}};
     }
-    if (name == "uyvy422") {
+    if (name == "uyvy422" || name == "v210") {
         return {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}};
     }
-    const bool whole_rows = has(name, "444") || name == "nv24";
-    const int across = whole_rows ? 1 : 2;
-    const int down = whole_rows || has(name, "422") || name == "nv16" || has(name, "p2") ? 1 : 2;
+    if (name == "ayuv64le") {
+        return interleaved("ayuv", "yuva");
+    }
+    const auto is_any = [&](std::initializer_list<const char*> parts) {
+        return std::ranges::any_of(parts, [&](const char* part) { return has(name, part); });
+    };
+    const int across = is_any({"444", "440", "nv24", "p4"}) ? 1 : (has(name, "411") ? 4 : 2);
+    const int down = is_any({"420", "440", "nv12", "nv21", "p0"}) ? 2 : 1;
     if (name.starts_with("yuv")) {
-        return {{}, {1, 0, 1, across, down}, {2, 0, 1, across, down}};
+        std::vector<Channel> planes{{}, {1, 0, 1, across, down}, {2, 0, 1, across, down}, {3}};
+        planes.resize(name.starts_with("yuva") ? 4 : 3);
+        return planes;
     }
     const int u = name == "nv21" ? 1 : 0;
     return {{}, {1, u, 2, across, down}, {1, 1 - u, 2, across, down}};
 }
 
 int picture_bits(const std::string& name) {
+    if (has(name, "f32")) {
+        return 32;
+    }
     if (has(name, "16le") || has(name, "48le") || has(name, "64le")) {
         return 16;
     }
     for (const int bits : {9, 12, 14}) {
-        if (name.ends_with(std::to_string(bits) + "le")) {
+        if (name.ends_with(std::to_string(bits) + "le") ||
+            name.ends_with(std::to_string(bits) + "msble")) {
             return bits;
         }
     }
@@ -88,32 +99,41 @@ double Spelling::highest() const {
 
 Spelling spell(clframe::Format format) {
     const std::string name{to_string(format)};
-    const int shift = has(name, "msb") || name == "p010le" || name == "p210le" ? 6 : 0;
-    if (name[name.size() - 2] == 'x') {
+    const bool is_array = name[name.size() - 2] == 'x';
+    const int bits = is_array ? std::stoi(name.substr(1)) : picture_bits(name);
+    const int shift = has(name, "msb") || name[0] == 'p' || name == "y210le" ? 16 - bits : 0;
+    if (is_array) {
         const std::string letters =
             std::string{"abcd"}.substr(0, std::stoul(name.substr(name.size() - 1)));
-        return {Model::array, name[0], std::stoi(name.substr(1)), shift,
-                interleaved(letters, letters)};
+        return {Model::array, name[0], bits, shift, interleaved(letters, letters)};
     }
-    const int bits = picture_bits(name);
-    if (name.starts_with("gray")) {
-        return {Model::gray, 'u', bits, shift, {{}}};
+    const char number = bits == 32 ? 'f' : 'u';
+    if (name.starts_with("gray") || name == "ya8") {
+        return {Model::gray, number, bits, shift, interleaved(name == "ya8" ? "ya" : "y", "ya")};
     }
-    if (name == "gbrp") {
-        return {Model::rgb, 'u', bits, shift, {{2}, {0}, {1}}};
+    if (name.starts_with("gbr")) {
+        std::vector<Channel> planes{{2}, {0}, {1}, {3}};
+        planes.resize(name.starts_with("gbra") ? 4 : 3);
+        return {Model::rgb, number, bits, shift, planes};
     }
-    if (name.starts_with("rgb") || name.starts_with("bgr")) {
+    if (name.starts_with("x2")) {
+        // The name goes from the top of the word down.
+        return {Model::rgb, 'u', bits, 0, interleaved({name[4], name[3], name[2]}, "rgb"), true};
+    }
+    if (has(name, "rgb") || has(name, "bgr")) {
         return {Model::rgb, 'u', bits, shift,
                 interleaved(name.substr(0, name.find_first_not_of("rgba0")), "rgba")};
     }
-    return {Model::yuv, 'u', bits, shift, yuv_channels(name)};
+    return {Model::yuv, 'u', bits, shift, yuv_channels(name), name == "v210"};
 }
 
 Picture::Picture(const clframe::FrameDesc& desc) : desc_{desc}, spelling_{spell(desc.format)} {
     for (std::size_t index = 0; index < channels(); ++index) {
         const Channel& channel = spelling_.channels[index];
         planes_.resize(std::max(planes_.size(), channel.plane + 1));
-        const int row_bytes = width(index) * channel.step * spelling_.bytes();
+        const int samples = width(index) * channel.step;
+        const int in_words = channel.step == 3 ? 4 * desc.width : (desc.width + 47) / 48 * 128;
+        const int row_bytes = spelling_.three_to_a_word ? in_words : samples * spelling_.bytes();
         planes_[channel.plane] = {
             std::max(planes_[channel.plane].row_bytes, static_cast<std::size_t>(row_bytes)),
             height(index)};
@@ -176,8 +196,10 @@ std::vector<std::size_t> Picture::addresses(std::size_t channel) const {
         for (std::size_t plane = 0; plane < planes_.size(); ++plane) {
             for (int y = 0; y < planes_[plane].rows; ++y, row_start += planes_[plane].row_bytes) {
                 for (int x = 0; x < samples && plane == place.plane; ++x) {
-                    const int within = (x * place.step + place.offset) * spelling_.bytes();
-                    found.push_back(row_start + static_cast<std::size_t>(within));
+                    const int sample = x * place.step + place.offset;
+                    const int bit = spelling_.three_to_a_word ? sample / 3 * 32 + sample % 3 * 10
+                                                              : sample * 8 * spelling_.bytes();
+                    found.push_back(8 * row_start + static_cast<std::size_t>(bit));
                 }
             }
         }
@@ -187,8 +209,9 @@ std::vector<std::size_t> Picture::addresses(std::size_t channel) const {
 
 std::uint32_t Picture::word_at(std::size_t address) const {
     std::uint32_t word = 0;
-    std::memcpy(&word, &bytes_[address], static_cast<std::size_t>(spelling_.bytes()));
-    return word;
+    const auto bytes = static_cast<std::size_t>(spelling_.bytes());
+    std::memcpy(&word, &bytes_[address / (8 * bytes) * bytes], bytes);
+    return word >> address % (8 * bytes);
 }
 
 std::vector<double> Picture::get(std::size_t channel) const {
@@ -220,7 +243,12 @@ void Picture::set(std::size_t channel, const std::vector<double>& values) {
             word = spelling_.bits == 16 ? to_half(value)
                                         : std::bit_cast<std::uint32_t>(static_cast<float>(value));
         }
-        std::memcpy(&bytes_[address], &word, static_cast<std::size_t>(spelling_.bytes()));
+        const std::size_t within = spelling_.three_to_a_word ? address % 32 : 0;
+        if (spelling_.three_to_a_word) {
+            word = (word_at(address - within) & ~(1023U << within)) | word << within;
+        }
+        std::memcpy(&bytes_[(address - within) / 8], &word,
+                    static_cast<std::size_t>(spelling_.bytes()));
     }
 }
 
@@ -241,10 +269,13 @@ Picture Picture::cleaned() const {
 }
 
 bool Picture::padding_bits_clear() const {
+    if (spelling_.three_to_a_word) {
+        return bytes_ == cleaned().bytes_;
+    }
     const std::uint64_t significant = ((std::uint64_t{1} << spelling_.bits) - 1) << spelling_.shift;
     for (std::size_t at = 0; at < bytes_.size();
          at += static_cast<std::size_t>(spelling_.bytes())) {
-        if ((word_at(at) & ~significant) != 0) {
+        if ((word_at(8 * at) & ~significant) != 0) {
             return false;
         }
     }

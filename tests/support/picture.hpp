@@ -29,7 +29,16 @@ struct Spelling {
     int shift = 0;
     std::vector<Channel> channels;
 
-    [[nodiscard]] int bytes() const { return (bits + 7) / 8; }
+    bool three_to_a_word = false;
+
+    /// Of the sample's container.
+    [[nodiscard]] int bytes() const { return three_to_a_word ? 4 : (bits + 7) / 8; }
+    /// The channel with the largest cells.
+    [[nodiscard]] Channel chroma() const { return model == Model::yuv ? channels[1] : Channel{}; }
+    /// It is the last channel.
+    [[nodiscard]] bool has_alpha() const {
+        return model != Model::array && channels.size() % 2 == 0;
+    }
     [[nodiscard]] double lowest() const;
     [[nodiscard]] double highest() const;
 };
@@ -77,6 +86,7 @@ public:
     [[nodiscard]] bool padding_bits_clear() const;
 
 private:
+    /// In bits.
     [[nodiscard]] std::vector<std::size_t> addresses(std::size_t channel) const;
     [[nodiscard]] std::uint32_t word_at(std::size_t address) const;
 

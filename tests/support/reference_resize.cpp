@@ -23,7 +23,7 @@ struct Side {
     bool cosited;
 
     [[nodiscard]] double position(int sample) const {
-        return subsampling == 1 ? sample + 0.5 : 2 * sample + (cosited ? 0.5 : 1.0);
+        return subsampling * sample + (cosited ? 0.5 : subsampling / 2.0);
     }
 };
 
@@ -118,16 +118,16 @@ std::vector<double> resample_axis(const std::vector<double>& values, int length,
     return result;
 }
 
-std::vector<double> resample(const Picture& source, std::size_t channel, const FrameDesc& to,
-                             const Channel& grid, const ResizeOptions& options) {
-    const FrameDesc& from = source.desc();
-    const Channel& cells = source.spelling().channels[channel];
+std::vector<double> resample(const std::vector<double>& values, const FrameDesc& from,
+                             const Channel& cells, const FrameDesc& to, const Channel& grid,
+                             const ResizeOptions& options) {
     const auto crop = options.crop.value_or(clframe::Rect{0, 0, from.width, from.height});
     const auto narrowed =
-        resample_axis(source.get(channel), source.width(channel), 1,
+        resample_axis(values, (from.width - 1) / cells.across + 1, 1,
                       {crop.x, crop.width, cells.across, from.siting != Siting::center},
                       {0, to.width, grid.across, to.siting != Siting::center}, options);
-    return resample_axis(narrowed, source.height(channel), (to.width - 1) / grid.across + 1,
+    return resample_axis(narrowed, (from.height - 1) / cells.down + 1,
+                         (to.width - 1) / grid.across + 1,
                          {crop.y, crop.height, cells.down, from.siting == Siting::topleft},
                          {0, to.height, grid.down, to.siting == Siting::topleft}, options);
 }
@@ -140,7 +140,8 @@ public:
     explicit Colors(const FrameDesc& desc) : spelling_{spell(desc.format)}, matrix_{desc.matrix} {
         const bool yuv = spelling_.model == Model::yuv;
         const bool limited = desc.range ? desc.range == clframe::Range::limited : yuv;
-        const double scale = std::pow(2.0, spelling_.bits - 8);
+        const double scale =
+            spelling_.number == 'f' ? 1 / 255.0 : std::pow(2.0, spelling_.bits - 8);
         const double top = spelling_.highest();
         for (std::size_t i = 0; i < 3; ++i) {
             const bool chroma = yuv && i > 0;
@@ -156,10 +157,12 @@ public:
         if (from == Model::array || to == Model::array) {
             return pixel;
         }
-        for (std::size_t i = 0; i < source.spelling_.channels.size(); ++i) {
-            pixel[i] = (pixel[i] - source.offsets_[i]) / source.spans_[i];
+        const bool has_alpha = source.spelling_.has_alpha();
+        const std::size_t colors = source.spelling_.channels.size() - (has_alpha ? 1 : 0);
+        pixel[3] = has_alpha ? pixel[colors] / source.spans_[3] : 1;
+        for (std::size_t i = 0; i < 3; ++i) {
+            pixel[i] = i < colors ? (pixel[i] - source.offsets_[i]) / source.spans_[i] : 0;
         }
-        pixel[3] = source.spelling_.channels.size() == 4 ? pixel[3] : 1;
         const bool through_rgb = from == Model::yuv && to == Model::yuv;
         if (from != Model::rgb && (to == Model::rgb || through_rgb)) {
             pixel = source.to_rgb(pixel);
@@ -170,6 +173,7 @@ public:
         for (std::size_t i = 0; i < pixel.size(); ++i) {
             pixel[i] = offsets_[i] + spans_[i] * pixel[i];
         }
+        pixel[1] = to == Model::gray ? pixel[3] : pixel[1];
         return pixel;
     }
 
@@ -201,6 +205,12 @@ private:
 
 } // namespace
 
+std::vector<double> reference_filter(const std::vector<double>& values, const FrameDesc& source,
+                                     const FrameDesc& destination, const Channel& grid,
+                                     const ResizeOptions& options) {
+    return resample(values, source, {}, destination, grid, options);
+}
+
 Exact reference_resize(const Picture& source, const FrameDesc& destination,
                        const ResizeOptions& options) {
     const Colors from{source.desc()};
@@ -210,7 +220,9 @@ Exact reference_resize(const Picture& source, const FrameDesc& destination,
     for (const Channel& grid : spelling.channels) {
         Exact resampled;
         for (std::size_t channel = 0; channel < source.channels(); ++channel) {
-            resampled.push_back(resample(source, channel, destination, grid, options));
+            resampled.push_back(resample(source.get(channel), source.desc(),
+                                         source.spelling().channels[channel], destination, grid,
+                                         options));
         }
         std::vector<double> values(resampled[0].size());
         for (std::size_t i = 0; i < values.size(); ++i) {

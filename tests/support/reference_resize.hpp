@@ -13,4 +13,10 @@ using Exact = std::vector<std::vector<double>>;
 Exact reference_resize(const Picture& source, const clframe::FrameDesc& destination,
                        const clframe::ResizeOptions& options);
 
+/// Filters a value for each pixel of `source` to the samples of one channel of `destination`.
+std::vector<double> reference_filter(const std::vector<double>& values,
+                                     const clframe::FrameDesc& source,
+                                     const clframe::FrameDesc& destination, const Channel& grid,
+                                     const clframe::ResizeOptions& options);
+
 } // namespace test

@@ -94,7 +94,7 @@ Exact reference_move(const Picture& source, Motion motion) {
 Exact reference_invert(const Picture& source) {
     const Spelling& spelling = source.spelling();
     Exact result = source.values();
-    const std::size_t colors = spelling.model == Spelling::Model::rgb ? 3 : result.size();
+    const std::size_t colors = result.size() - (spelling.has_alpha() ? 1 : 0);
     for (std::size_t channel = 0; channel < colors; ++channel) {
         for (double& value : result[channel]) {
             value = spelling.lowest() + spelling.highest() - value;
@@ -109,7 +109,8 @@ Exact reference_transform(const TransformInputs& inputs, const Picture& start,
     const std::vector<Grid> b = grids(inputs.b);
     const std::vector<Grid> mask = grids(inputs.mask);
     const std::vector<Grid> before = grids(&start);
-    const bool whole_pixels = start.spelling().channels.back().across == 1;
+    const bool whole_pixels =
+        start.spelling().chroma().across * start.spelling().chroma().down == 1;
     return tabulate(start, [&](std::size_t channel, int picture, int x, int y) {
         const Channel& cells = start.spelling().channels[channel];
         if (!mask.empty() && mask[0].at(picture, x * cells.across, y * cells.down) == 0) {

@@ -127,6 +127,11 @@ std::vector<Case> all_cases() {
         converted(rgb24, nv12),
         converted(bgra, nv12),
     };
+    for (const auto& [packed, planar] :
+         {std::pair{y210le, yuv422p10le}, {v210, yuv422p10le}, {x2rgb10le, gbrp10le}}) {
+        cases.push_back(converted(packed, planar));
+        cases.push_back(converted(planar, packed));
+    }
     for (const Format format : {nv12, p016le, yuv420p}) {
         cases.push_back(resized(quick, format, uhd, format, fhd));
         cases.push_back(resized(quick, format, uhd, format, qhd));

@@ -68,7 +68,7 @@ std::optional<Offer> offer_conversion(const Case& work) {
                                    cv::cvtColor(wrap_whole(source), wrap(result, 0), code);
                                });
     }
-    if (format_info(from).family != Family::rgb) {
+    if (from != Format::bgra && from != Format::rgb24) {
         return std::nullopt;
     }
     const int code = from == Format::bgra ? cv::COLOR_BGRA2YUV_I420 : cv::COLOR_RGB2YUV_I420;

@@ -43,7 +43,8 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
 
 std::optional<Offer> offer_swscale(const Case& work) {
     // swscale has no plain 2x2 sampler: its bilinear antialiases, which is more work.
-    if (work.kind != Kind::resize || !work.filter.antialias) {
+    const bool resizes = work.kind == Kind::resize && work.filter.antialias;
+    if (!resizes && work.source.format != clframe::Format::y210le) {
         return std::nullopt;
     }
     return Offer{work, "", on_threads([work]() -> HostCall {

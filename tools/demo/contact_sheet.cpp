@@ -3,9 +3,9 @@
 
 #include <clframe/clframe.hpp>
 
-#include "cli/file_types.hpp"
 #include "common/run_tool.hpp"
 #include "demo/lettering.hpp"
+#include "media/file_types.hpp"
 
 namespace {
 
@@ -108,8 +108,9 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
 }
 
 int run(const std::string& input_path, const std::string& output_path) {
-    cli::InputFile input{input_path};
-    const auto reader = cli::open_reader(input, cli::file_type(input_path, false), {});
+    media::InputFile input{input_path};
+    const auto reader = media::open_reader(
+        input, media::input_type(input, input_path, media::RawInput::unwanted), {});
     const HostFrame first{reader->info().desc};
     if (!reader->read(first.bytes())) {
         input.fail("it has no frames");
@@ -125,8 +126,8 @@ int run(const std::string& input_path, const std::string& output_path) {
     draw_all(sheet, stream, source);
     const HostFrame result{sheet.canvas().desc()};
     download(stream, sheet.canvas(), result);
-    cli::OutputFile output{output_path};
-    cli::open_writer(output, cli::FileType::png, {result.desc()})->write(result.bytes());
+    media::OutputFile output{output_path};
+    media::open_writer(output, media::FileType::png, {result.desc()})->write(result.bytes());
     output.commit();
     return tools::done;
 }

@@ -18,16 +18,17 @@ Examples:
 
 void print_formats() {
     constexpr std::array families{"gray", "yuv", "rgb", "array"};
-    fmt::print("{:<12} {:<6} {:>4} {:>8} {:>6}  chroma\n", "format", "family", "bits", "channels",
+    fmt::print("{:<13} {:<6} {:>4} {:>8} {:>6}  chroma\n", "format", "family", "bits", "channels",
                "planes");
     for (const FormatInfo& format : all_formats()) {
         const Component& chroma = format.components[1];
-        const char* full_rows = chroma.cell_width == 2 ? "  4:2:2" : "  4:4:4";
-        const char* subsampling = chroma.cell_height == 2 ? "  4:2:0" : full_rows;
-        fmt::print("{:<12} {:<6} {:>4} {:>8} {:>6}{}\n", format.name,
+        const int across = 4 / chroma.cell_width;
+        const std::string subsampling =
+            fmt::format("  4:{}:{}", across, chroma.cell_height == 1 ? across : 0);
+        fmt::print("{:<13} {:<6} {:>4} {:>8} {:>6}{}\n", format.name,
                    families.at(static_cast<std::size_t>(format.family)), format.bits,
                    format.component_count, format.plane_count,
-                   format.family == Family::yuv ? subsampling : "");
+                   format.family == Family::yuv ? subsampling.c_str() : "");
     }
 }
 
@@ -38,6 +39,9 @@ void print_cache(std::string_view verb, const CacheContents& contents) {
     }
     fmt::print("{}: {}{} entries, {} bytes\n", contents.directory.string(), verb, contents.entries,
                contents.bytes);
+    if (!contents.problem.empty()) {
+        fmt::print("New programs are not kept: {}.\n", contents.problem);
+    }
 }
 
 /// The devices are printed even if none can be chosen; then the reason follows.
@@ -65,7 +69,8 @@ int run_command(int argc, char** argv) {
     const CLI::Option* list = mode("--list", "One line for each device");
     const CLI::Option* json = mode("--json", "The whole report as JSON");
     const CLI::Option* formats = mode("--formats", "The pixel formats");
-    const CLI::Option* cache = mode("--cache", "Where the program cache is, and its size");
+    const CLI::Option* cache =
+        mode("--cache", "Where the program cache is, its size, and any problem");
     const CLI::Option* clear = mode("--clear-cache", "Remove clframe's entries from it");
     const CLI::Option* selftest =
         mode("--selftest", "Check that every kernel gives the known bytes");

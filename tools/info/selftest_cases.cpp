@@ -68,6 +68,11 @@ std::vector<SelfTestCase> selftest_cases() {
              return to_tensor(stream, from, Tensor{to}, selftest_tensor_options).done;
          },
          0xBAC50720772BB8FB},
+        {"resize yuva420p, straight alpha", in(yuva420p), out(yuva420p),
+         [](auto&... call) { return resize(call..., {.alpha = Alpha::straight}); },
+         0x4D0AA2AAD01CDA83},
+        {"convert v210 to x2rgb10le", in(v210), in(x2rgb10le),
+         [](auto&... call) { return convert(call...); }, 0x507668E39D945FB3},
     };
 }
 

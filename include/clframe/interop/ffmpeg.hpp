@@ -53,7 +53,7 @@ inline Matrix av_matrix(const AVFrame& frame, Family family) {
 
 inline Siting av_siting(const AVFrame& frame, const Component& chroma, Siting unspecified) {
     const AVChromaLocation location = frame.chroma_location;
-    if (location == AVCHROMA_LOC_UNSPECIFIED || chroma.cell_width == 1) {
+    if (location == AVCHROMA_LOC_UNSPECIFIED || chroma.cell_width * chroma.cell_height == 1) {
         return unspecified;
     }
     if (location == AVCHROMA_LOC_TOPLEFT) {

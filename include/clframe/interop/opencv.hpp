@@ -22,13 +22,20 @@
 namespace clframe::detail {
 
 /// In the order of SampleType.
-inline constexpr std::array cv_depths{CV_8U, CV_8S, CV_16U, CV_16S, CV_32S, CV_16F, CV_32F};
+inline constexpr std::array cv_depths{CV_8U, CV_8S, CV_16U, CV_16S, CV_32S, CV_16F, CV_32F, CV_32S};
 
-/// A plane's type. A pixel of `yuyv422` is two channels, as OpenCV has it.
+/// A plane's type. A pixel of `yuyv422` is two channels, as OpenCV has it. Samples that share
+/// words are one channel of those words.
 inline int cv_type(const FormatInfo& info, int plane) {
     const auto first = static_cast<std::size_t>(info.plane_count == 1 ? 0 : plane);
     return CV_MAKETYPE(cv_depths.at(static_cast<std::size_t>(info.sample)),
-                       info.components.at(first).step);
+                       info.sample == SampleType::u10x3 ? 1 : info.components.at(first).step);
+}
+
+/// Whether OpenCV keeps the planes below each other, as it does those of 4:2:0 without alpha.
+inline bool cv_stacks(const FormatInfo& info) {
+    return info.component_count == 3 && info.components[1].cell_width == 2 &&
+           info.components[1].cell_height == 2;
 }
 
 inline Format usual_format(const cv::Mat& image) {
@@ -66,9 +73,12 @@ namespace clframe::opencv {
                               std::to_string(image.cols) + 'x' + std::to_string(image.rows) +
                               ", cannot be " + std::string{info.name} + ": " + rule};
     };
-    const bool stacked = info.components[1].cell_height == 2;
+    const bool stacked = detail::cv_stacks(info);
     if (detail::cv_type(info, 0) != image.type() || (info.plane_count > 1 && !stacked)) {
         refuse("its pixels are of another type");
+    }
+    if (info.block_width != 1) {
+        refuse("its columns are not pixels");
     }
     if (image.cols % info.components[1].cell_width != 0 || (stacked && image.rows % 3 != 0)) {
         refuse("it does not hold whole chroma cells");
@@ -119,8 +129,8 @@ namespace clframe::opencv {
     if (info.plane_count == 1) {
         return first;
     }
-    bool stacked = info.components[1].cell_height == 2 && first.rows % 2 == 0 &&
-                   first.cols % 2 == 0 && (info.plane_count == 2 || first.isContinuous());
+    bool stacked = detail::cv_stacks(info) && first.rows % 2 == 0 && first.cols % 2 == 0 &&
+                   (info.plane_count == 2 || first.isContinuous());
     const uchar* next = first.data + first.step[0] * static_cast<std::size_t>(first.rows);
     for (int index = 1; stacked && index < info.plane_count; ++index) {
         const cv::Mat later = plane(whole, index, picture);

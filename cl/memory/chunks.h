@@ -1,0 +1,57 @@
+// Reading and writing rows a *chunk* of 16 bytes at a time, as GPUs like to.
+
+#pragma once
+
+#include "target/compiler.h"
+
+typedef struct {
+    uint words[4];
+} Chunk;
+
+/// The words of the widest access that divides `count` of them.
+INLINE int piece_words(int count) {
+    return count % 4 == 0 ? 4 : (count % 2 == 0 ? 2 : 1);
+}
+
+INLINE uint4 chunk_of(const uint* words) {
+    return (uint4)(words[0], words[1], words[2], words[3]);
+}
+
+/// Here and in write_words(), `at` is a multiple of the size of `count` words, which is 1, 2 or 4.
+INLINE void read_words(uint* words, __global const uchar* at, int count) {
+    if (count == 4) {
+        const uint4 four = *(__global const uint4*)at;
+        words[0] = four.x;
+        words[1] = four.y;
+        words[2] = four.z;
+        words[3] = four.w;
+    } else if (count == 2) {
+        const uint2 two = *(__global const uint2*)at;
+        words[0] = two.x;
+        words[1] = two.y;
+    } else {
+        words[0] = *(__global const uint*)at;
+    }
+}
+
+/// `at` is a multiple of 16.
+INLINE Chunk load_aligned_chunk(__global const uchar* at) {
+    Chunk chunk;
+    read_words(chunk.words, at, 4);
+    return chunk;
+}
+
+INLINE void write_words(__global uchar* at, const uint* words, int count) {
+    if (count == 4) {
+        *(__global uint4*)at = chunk_of(words);
+    } else if (count == 2) {
+        *(__global uint2*)at = (uint2)(words[0], words[1]);
+    } else {
+        *(__global uint*)at = words[0];
+    }
+}
+
+/// Sample `index`, in the low bits; the higher ones may hold its neighbours.
+INLINE uint chunk_sample(const Chunk* chunk, int index, int sample_bytes) {
+    return chunk->words[index * sample_bytes / 4] >> (8 * (index * sample_bytes % 4));
+}

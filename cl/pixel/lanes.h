@@ -1,0 +1,77 @@
+// The types in which pixels are computed. A filter's CPU shape works on 16 *lanes* at a time, each
+// a pixel, and every other kernel on one. Code that is written in these types serves both.
+
+#pragma once
+
+#include "target/words.h"
+
+#if SHAPE == SHAPE_CPU && SAMPLER != SAMPLER_ROWS
+
+#include "target/wide.h"
+
+#define LANES 16
+#define LANE_NUMBERS (Ints)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define first_lane(value) (value).s0
+
+typedef int16 Ints;
+typedef uint16 Uints;
+typedef float16 Floats;
+
+#define as_ints as_int16
+#define as_uints as_uint16
+#define as_floats as_float16
+
+INLINE Floats to_floats(Ints value) {
+    return CONVERT(value, float16);
+}
+
+OVERLOAD Floats saturated(Floats value) {
+    value = value > 0.0f ? value : (Floats)0.0f;
+    return value < 1.0f ? value : (Floats)1.0f;
+}
+
+INLINE Floats from_half_bits(Uints bits) {
+    const ushort16 stored = CONVERT(bits, ushort16);
+    return vload_half16(0, (const half*)&stored);
+}
+
+INLINE Uints to_half_bits(Floats value) {
+    ushort16 stored;
+    vstore_half16_rte(value, 0, (half*)&stored);
+    return CONVERT(stored, uint16);
+}
+
+#else
+
+#define LANES 1
+#define LANE_NUMBERS 0
+#define first_lane(value) (value)
+
+typedef int Ints;
+typedef uint Uints;
+typedef float Floats;
+
+#define as_ints as_int
+#define as_uints as_uint
+#define as_floats as_float
+
+INLINE Floats to_floats(Ints value) {
+    return (float)value;
+}
+
+OVERLOAD Floats fused(Floats a, Floats b, Floats c) {
+    return fma(a, b, c);
+}
+
+INLINE Floats from_half_bits(Uints bits) {
+    const ushort stored = (ushort)bits;
+    return vload_half(0, (const half*)&stored);
+}
+
+INLINE Uints to_half_bits(Floats value) {
+    ushort stored;
+    vstore_half_rte(value, 0, (half*)&stored);
+    return stored;
+}
+
+#endif

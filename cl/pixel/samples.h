@@ -1,0 +1,62 @@
+// Between stored samples and their values.
+
+#pragma once
+
+#include "pixel/lanes.h"
+#include "wire/wire.h"
+
+INLINE uint code_mask(Coding coding) {
+    return 0xFFFFFFFFU >> (32 - coding.bits);
+}
+
+/// The value of an integer sample. Bits of `stored` outside the significant ones are ignored.
+INLINE Ints decode_integer(Uints stored, Coding coding) {
+    if (coding.kind == KIND_SIGNED) {
+        return as_ints(stored << (32 - coding.bits)) >> (32 - coding.bits);
+    }
+    return as_ints((stored >> coding.shift) & code_mask(coding));
+}
+
+INLINE Floats decode(Uints stored, Coding coding) {
+    if (coding.kind == KIND_FLOAT) {
+        return coding.bytes == 2 ? from_half_bits(stored) : as_floats(stored);
+    }
+    return to_floats(decode_integer(stored, coding));
+}
+
+/// Clips to the code range and rounds to nearest even. For samples of up to 16 bits, and floats.
+INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
+    if (coding.kind == KIND_FLOAT) {
+        return coding.bytes == 2 ? to_half_bits(value) : as_uints(value);
+    }
+    if (ROUNDS_TO_BYTE && LANES == 1 && coding.kind == KIND_UNSIGNED && coding.bits == 8) {
+        return round_to_byte(first_lane(value));
+    }
+    const int lowest = coding.kind == KIND_SIGNED ? -(1 << (coding.bits - 1)) : 0;
+    const Floats low = (float)lowest;
+    const Floats high = (float)(lowest + (int)code_mask(coding));
+    // Where the lowest code is 0, the comparison with it takes care of NaN.
+    if (may_be_nan && lowest != 0) {
+        value = value == value ? value : (Floats)0.0f;
+    }
+    value = value > low ? value : low;
+    value = value < high ? value : high;
+    // Floats near 1.5 * 2^23 are whole numbers, so this sum leaves the rounded value in the low
+    // bits.
+    return (as_uints(value + 12582912.0f) & code_mask(coding)) << coding.shift;
+}
+
+/// The unsigned or 32-bit samples that fill a word.
+INLINE uint encode_word(const float* values, Coding coding) {
+    if (ROUNDS_TO_FOUR_BYTES && coding.bytes == 1) {
+        return round_to_four_bytes(values);
+    }
+    uint word = 0;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        if (i * coding.bytes < 4) {
+            word |= first_lane(encode(values[i], coding, false)) << 8 * coding.bytes * i;
+        }
+    }
+    return word;
+}

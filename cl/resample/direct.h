@@ -1,0 +1,101 @@
+// The sampler that makes one value at a time, straight from the tables, in any arithmetic. It is
+// the formula as docs/formula.md writes it, and the tuned samplers give its bytes.
+
+#pragma once
+
+#include "pixel/store.h"
+#include "resample/taps.h"
+
+/// A running sum in any of the arithmetics.
+typedef struct {
+    int whole;
+    float value;
+    float excess; ///< What rounding has added to `value`.
+} Sum;
+
+/// What a sum is taken of. In a tuned kernel both are constants.
+typedef struct {
+    ResamplingPointer resampling;
+    FormatsPointer formats;
+    int arithmetic;
+    PADDING_WORD(unused);
+} Filtering;
+
+INLINE int fixed_weight(Table weights, int tap, int stride) {
+    const int word = weights[tap / 2 * stride];
+    return tap % 2 == 0 ? low_weight(word) : high_weight(word);
+}
+
+INLINE void add_float(Sum* sum, float sample, float weight, const Filtering* by) {
+    if (by->formats->source.kind == KIND_FLOAT && weight == 0.0f) {
+        return;
+    }
+    if (by->arithmetic == ARITHMETIC_FLOAT) {
+        sum->value = fma(sample, weight, sum->value);
+        return;
+    }
+    const float term = fma(sample, weight, -sum->excess);
+    const float total = sum->value + term;
+    // An infinite sum has no error to make up for.
+    sum->excess = total - total == 0.0f ? (total - sum->value) - term : 0.0f;
+    sum->value = total;
+}
+
+INLINE float sample_value(__global const uchar* row, int index, FormatsPointer of) {
+    const Coding source = of->source;
+    const Floats value = decode(load_sample(row + index * source.bytes, source.bytes), source);
+    if (of->alpha_step == 0) {
+        return first_lane(value);
+    }
+    const uint alpha = load_sample(row + ALPHA_INDEX(of, index) * source.bytes, source.bytes);
+    return first_lane(weighed_by_alpha(value, decode(alpha, source), index, of));
+}
+
+/// Filters the column of sample `index` for output row `y`. Returns an int, or a float's bits.
+INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int index, int y) {
+    const Coding source = by->formats->source;
+    const Table weights = weights_down(by->resampling, down, y);
+    __global const uchar* row = source_row(rows, firsts(by->resampling, down)[y]);
+    Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
+    NO_UNROLL
+    for (int tap = 0; tap < down.taps; ++tap, row += rows.pitch_bytes) {
+        if (by->arithmetic == ARITHMETIC_FIXED) {
+            const uint stored = load_sample(row + index * source.bytes, source.bytes);
+            sum.whole +=
+                (int)(stored >> source.shift & code_mask(source)) * fixed_weight(weights, tap, 1);
+        } else {
+            add_float(&sum, sample_value(row, index, by->formats), as_float(weights[tap]), by);
+        }
+    }
+    return by->arithmetic == ARITHMETIC_FIXED ? sum.whole >> source.bits : as_int(sum.value);
+}
+
+/// Adds what filter_column() gave for one tap along the row.
+INLINE void add_column(Sum* sum, int column, Table weights, int tap, const Filtering* by) {
+    if (by->arithmetic == ARITHMETIC_FIXED) {
+        sum->whole += column * fixed_weight(weights, tap, BLOCK);
+    } else {
+        add_float(sum, as_float(column), as_float(weights[tap * BLOCK]), by);
+    }
+}
+
+INLINE float row_sum(Sum sum, const Filtering* by) {
+    return by->arithmetic == ARITHMETIC_FIXED ? (float)sum.whole : sum.value;
+}
+
+/// One input of the output at `place`. Each column is filtered anew for each output that reads it,
+/// which suits few taps. `rows` are those of the input's feed.
+INLINE float filter_input(const Filtering* by, JobPointer job, RecipePointer recipe, int input,
+                          SourceRows rows, int2 place) {
+    const Input own = recipe->inputs[input];
+    const Feed feed = job->feeds[own.feed];
+    const int step = recipe->feed_steps[own.feed];
+    const Table weights = weights_across(by->resampling, feed.across, place.x);
+    int index = firsts(by->resampling, feed.across)[place.x] * step + own.offset;
+    Sum sum = {0, EMPTY_SUM, 0.0f};
+    NO_UNROLL
+    for (int tap = 0; tap < feed.across.taps; ++tap, index += step) {
+        add_column(&sum, filter_column(by, rows, feed.down, index, place.y), weights, tap, by);
+    }
+    return row_sum(sum, by);
+}

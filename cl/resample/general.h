@@ -1,0 +1,53 @@
+// What the general kernels share. They read formats, tap counts and arithmetic from the item's
+// tables at run time, and memory a byte at a time, so one build takes every call. A launch makes a
+// strip of one job's canvas: dimension 0 counts its columns, and dimension 2 its rows.
+
+#pragma once
+
+#include "resample/direct.h"
+
+/// A work-item's place in its job.
+typedef struct {
+    Filtering by;
+    JobPointer job;
+    RecipePointer recipe;
+    int2 canvas; ///< Its column and row in the canvas,
+    int2 output; ///< and among the outputs, which may be beyond them.
+} Spot;
+
+INLINE Spot find_spot(Table tables, Items items, Strip strip, int row) {
+    const ResamplingPointer resampling = item_resampling(tables, items);
+    const JobPointer job = &resampling->jobs[strip.job];
+    const int2 canvas = (int2)((int)get_global_id(0), strip.top + row);
+    const Spot spot = {{resampling, &resampling->formats, resampling->arithmetic},
+                       job,
+                       &resampling->formats.recipes[job->recipe],
+                       canvas,
+                       canvas - (int2)(job->canvas.left, job->canvas.top)};
+    return spot;
+}
+
+INLINE bool in_output_rows(const Spot* spot) {
+    return spot->output.y >= 0 && spot->output.y < spot->job->height;
+}
+
+INLINE bool is_output(const Spot* spot) {
+    return in_output_rows(spot) && spot->output.x >= 0 && spot->output.x < spot->job->width;
+}
+
+/// Takes an output's inputs through the stages and stores it, or else fills the border.
+INLINE void finish_spot(ITEM_PARAMETERS, const Spot* spot, float pixel[MAX_COMPONENTS]) {
+    const ChainPointer chain = &spot->recipe->chain;
+    __global uchar* rows[MAX_OUTPUTS];
+    for (int i = 0; i < chain->output_count; ++i) {
+        rows[i] = row_of(destination_rows(ITEM, spot->job->output_planes[i]), spot->canvas.y);
+    }
+    if (is_output(spot)) {
+        const StageValues values = spot->job->values;
+        run_stages(pixel, spot->output, chain, &values);
+        store_pixel(pixel, chain, rows, spot->canvas.x);
+    } else if (spot->canvas.x < spot->job->canvas.width) {
+        const Canvas canvas = spot->job->canvas;
+        store_encoded(canvas.border, chain, rows, spot->canvas.x);
+    }
+}

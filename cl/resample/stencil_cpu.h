@@ -1,0 +1,147 @@
+// The stencil sampler for CPUs. A work-group is one work-item, which makes a band of rows, all jobs
+// in step so that they share the source in the core's cache. Each lane makes one output, straight
+// from the source rows, STENCIL_RUN outputs in a step. Samples are aligned to their size.
+
+#pragma once
+
+#include "pixel/store_lanes.h"
+#include "resample/stencil_cpu_taps.h"
+
+typedef struct {
+    const Planes* planes;
+    const StencilLaunch* launch;
+    int y; ///< In pixels.
+} Line;
+
+/// What stays the same along one row of a job.
+typedef struct {
+    __global const uchar* sources[MAX_FEEDS][MOST_STENCIL_TAPS];
+    int weights[MAX_FEEDS][MOST_STENCIL_TAPS];
+    __global uchar* outputs[MAX_OUTPUTS];
+    StageValues values;
+    int y;
+} Row;
+
+INLINE Row find_row(int job, const Line* line, int y) {
+    Row row;
+    UNROLL
+    for (int i = 0; i < formats.most_feeds * stencils.taps_down; ++i) {
+        const int feed = i / stencils.taps_down;
+        const int tap = i % stencils.taps_down;
+        __constant const StencilAxis* down = &FEED(job, feed).down;
+        const int plane = FEED(job, feed).plane;
+        if (feed < RECIPE(job).feed_count) {
+            row.sources[feed][tap] =
+                source_row(line->planes->sources[plane],
+                           clamped(first_tap(down, y) + tap, line->launch->last_rows[plane]));
+            row.weights[feed][tap] = down->taps == 1 ? 1 : down->weights[y % down->phases][tap];
+        }
+    }
+    find_output_rows(job, line->planes, y, row.outputs);
+    row.values = stencil_values(job, line->planes, line->launch);
+    row.y = y;
+    return row;
+}
+
+/// Where the source of the run that starts at `x` lies in a feed's rows.
+INLINE size_t run_offset(int job, int feed, size_t x) {
+    const size_t periods = x / (size_t)FEED(job, feed).across.phases;
+    return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
+}
+
+/// Makes 16 outputs, from `lane` on, of the run that starts at `x`.
+INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
+    Floats pixel[MAX_COMPONENTS];
+    UNROLL
+    for (int i = 0; i < formats.most_inputs; ++i) {
+        const int feed = RECIPE(job).inputs[i].feed;
+        if (i < CHAIN(job)->input_count) {
+            pixel[i] = to_floats(weigh_input(job, i, row->sources[feed], row->weights[feed],
+                                             run_offset(job, feed, x), lane));
+        }
+    }
+    run_stages(pixel, (int2)((int)x + lane, row->y), CHAIN(job), &row->values);
+    store_pixels(pixel, CHAIN(job), row->outputs, x + lane, true);
+}
+
+/// The rows that the previous output row did not read come from memory, which is asked early.
+INLINE void fetch_ahead(int job, const Row* row, size_t x) {
+    enum { DISTANCE_BYTES = 1024 };
+    UNROLL
+    for (int i = 0; i < formats.most_feeds * stencils.taps_down; ++i) {
+        const int feed = i / stencils.taps_down;
+        const int from_last = FEED(job, feed).down.taps - 1 - i % stencils.taps_down;
+        if (feed < RECIPE(job).feed_count && from_last >= 0 &&
+            from_last < FEED(job, feed).down.advance) {
+            for (size_t at = 0; at < run_offset(job, feed, STENCIL_RUN); at += 64) {
+                fetch_line(row->sources[feed][i % stencils.taps_down] + run_offset(job, feed, x) +
+                           at + DISTANCE_BYTES);
+            }
+        }
+    }
+}
+
+INLINE void make_run(int job, const Row* row, size_t x) {
+    fetch_ahead(job, row, x);
+    if (HAS_BYTE_LANES && fits_short_lanes(job)) {
+        __global uchar* at = row->outputs[0] + x * feed_stride(job, 0);
+        UNROLL
+        for (int sample = 0; sample < STENCIL_RUN * feed_stride(job, 0); sample += 32) {
+            const Uints sums = weigh_in_short_lanes(job, row->sources[0], row->weights[0],
+                                                    run_offset(job, 0, x), sample);
+            store_rounded_pairs(at + sample, sums,
+                                FEED(job, 0).down.bits + FEED(job, 0).across.bits);
+        }
+        return;
+    }
+    make_lanes(job, row, x, 0);
+    make_lanes(job, row, x, 16);
+}
+
+INLINE void make_row(int job, const Line* line) {
+    const int y = line->y / stencils.jobs[job].cell_height;
+    const int width = line->planes->resampling->jobs[job].width;
+    if (line->y % stencils.jobs[job].cell_height != 0) {
+        return;
+    }
+    const Region inside = line->launch->interiors[job];
+    const bool crosses_interior = y >= inside.top && y < inside.bottom;
+    if (crosses_interior) {
+        const Row row = find_row(job, line, y);
+        // A first and a last run overlap the others, which start on a multiple of their length.
+        const int body = (inside.left + STENCIL_RUN - 1) & -STENCIL_RUN;
+        const int tail = inside.right & -STENCIL_RUN;
+        const int starts[3] = {inside.left, body, inside.right - STENCIL_RUN};
+        const int ends[3] = {body, tail, tail < inside.right ? inside.right : 0};
+        NO_UNROLL
+        for (int part = 0; part < 3; ++part) {
+            NO_UNROLL
+            for (long x = starts[part]; x < ends[part]; x += STENCIL_RUN) {
+                make_run(job, &row, (size_t)x);
+            }
+        }
+    }
+    NO_UNROLL
+    for (int x = 0; x < width; ++x) {
+        if (crosses_interior && x == inside.left) {
+            x = inside.right - 1;
+        } else {
+            make_edge_pixel(job, line->planes, x, y);
+        }
+    }
+}
+
+STEP void make_band(const Planes* planes, const StencilLaunch* launch, int top) {
+    // The first job is never subsampled.
+    const int bottom = min(top + launch->band_rows, planes->resampling->jobs[0].height);
+    NO_UNROLL
+    for (Line line = {planes, launch, top}; line.y < bottom; ++line.y) {
+        FOR_EACH_JOB(make_row, &line);
+    }
+}
+
+INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
+                           __local uint4* memory) {
+    (void)memory;
+    make_band(planes, launch, (int)get_group_id(0) * launch->band_rows);
+}

@@ -1,0 +1,300 @@
+// The stencil sampler for GPUs. A work-item makes one unit of the destination in registers, for all
+// jobs: it reads the source rows under the unit in aligned pieces, weighs the samples where they
+// lie in those words, and writes aligned pieces. Every index is a constant once the loops are
+// unrolled.
+//
+// A *segment* of work-items makes units that lie side by side. Where they would write pieces of
+// sectors, because a unit's row is not one aligned access, the rows are staged in local memory and
+// written out together in aligned chunks.
+//
+// Samples are aligned to their size, and GROUP_SIZE is a multiple of SEGMENT.
+
+#pragma once
+
+#include "memory/shifted_chunks.h"
+#include "resample/stencil_jobs.h"
+
+#define SAMPLES_PER_WORD (4 / formats.source.bytes)
+
+/// The most that a unit writes to one row.
+#define ROW_WORDS (2 * stencils.unit_width)
+
+enum { IN_PIECES = ALIGNMENT == ALIGNED_ALL };
+
+/// The words of one feed that lie under a unit.
+typedef uint Window[MOST_WINDOW_ROWS][MOST_WINDOW_WORDS];
+
+typedef struct {
+    const Planes* planes;
+    const StencilLaunch* launch;
+    int x; ///< Of a unit; or the number of an output outside the interior.
+    int y;
+    __local uint* stage; ///< The segment's next row.
+    int lane;            ///< Within the segment.
+    PADDING_WORD(unused);
+} Place;
+
+INLINE int unit_width(int job) {
+    return stencils.unit_width / stencils.jobs[job].cell_width;
+}
+
+INLINE int unit_height(int job) {
+    return UNIT_HEIGHT / stencils.jobs[job].cell_height;
+}
+
+/// The bytes of a feed's row from a unit to the next.
+INLINE int unit_advance(int job, int feed) {
+    return unit_width(job) / FEED(job, feed).across.phases * FEED(job, feed).across.advance *
+           feed_stride(job, feed);
+}
+
+/// The widest aligned access that suits every unit.
+INLINE int piece_bytes(int unit_bytes) {
+    return IN_PIECES ? 4 * piece_words(unit_bytes / 4) : 4;
+}
+
+/// Of the plane that an output lies in.
+INLINE int unit_row_bytes(int job, int output) {
+    return unit_width(job) * pixel_bytes(CHAIN(job), output);
+}
+
+/// Row `y` of that plane, counted from the top of the unit.
+INLINE __global uchar* unit_row(int job, int output, const Place* unit, int y) {
+    return row_of(unit->planes->destinations[stencils.jobs[job].output_planes[output]],
+                  unit->y * unit_height(job) + y) +
+           unit->x * unit_row_bytes(job, output);
+}
+
+/// Where a window starts, in bytes from the unit's own.
+INLINE int window_start(int job, int feed) {
+    return FEED(job, feed).across.firsts[0] * feed_stride(job, feed) &
+           -piece_bytes(unit_advance(job, feed));
+}
+
+INLINE void read_window(int job, int feed, const Place* unit, Window window) {
+    __constant const StencilFeed* taps = &FEED(job, feed);
+    const int piece = piece_bytes(unit_advance(job, feed));
+    const int bytes = (first_tap(&taps->across, unit_width(job) - 1) + taps->across.taps) *
+                          feed_stride(job, feed) -
+                      window_start(job, feed);
+    const int rows =
+        first_tap(&taps->down, unit_height(job) - 1) + taps->down.taps - taps->down.firsts[0];
+    const int top = unit->y * (unit_height(job) / taps->down.phases * taps->down.advance);
+    UNROLL_ON_GPU
+    for (int row = 0; row < stencils.window_rows; ++row) {
+        const int y =
+            clamped(top + (taps->down.firsts[0] + row), unit->launch->last_rows[taps->plane]);
+        __global const uchar* at = source_row(unit->planes->sources[taps->plane], y) +
+                                   (unit->x * unit_advance(job, feed) + window_start(job, feed));
+        const int skew = IN_PIECES ? 0 : (int)((size_t)at & 3);
+        uint low = !IN_PIECES && row < rows ? *(__global const uint*)(at - skew) : 0;
+        UNROLL_ON_GPU
+        for (int word = 0; word < stencils.window_words; ++word) {
+            if (row < rows && 4 * word < bytes && 4 * word % piece == 0) {
+                if (IN_PIECES) {
+                    read_words(&window[row][word], at + 4 * word, piece / 4);
+                } else {
+                    const uint high = 4 * word + 4 < bytes + skew
+                                          ? *(__global const uint*)(at - skew + 4 * word + 4)
+                                          : 0;
+                    window[row][word] = shifted_word(low, high, skew);
+                    low = high;
+                }
+            }
+        }
+    }
+}
+
+/// The whole-number sum of one input, for output (`x`, `y`) of the unit.
+INLINE int weigh_input(int job, int input, Window windows[MAX_FEEDS], int x, int y) {
+    const int feed = RECIPE(job).inputs[input].feed;
+    const int step = RECIPE(job).feed_steps[feed];
+    __constant const StencilAxis* down = &FEED(job, feed).down;
+    __constant const StencilAxis* across = &FEED(job, feed).across;
+    const int first = first_tap(across, x) * step + RECIPE(job).inputs[input].offset -
+                      window_start(job, feed) / formats.source.bytes;
+    uint sum = 0;
+    UNROLL_ON_GPU
+    for (int j = 0; j < stencils.taps_down; ++j) {
+        // Taps that share a word are weighed together.
+        uint weights = 0;
+        UNROLL_ON_GPU
+        for (int i = 0; i < stencils.taps_across; ++i) {
+            const int at = first + i * step;
+            weights |=
+                (uint)(down->weights[y % down->phases][j] * across->weights[x % across->phases][i])
+                << 8 * (at % SAMPLES_PER_WORD);
+            if (weights != 0 && (i == stencils.taps_across - 1 ||
+                                 at % SAMPLES_PER_WORD + step >= SAMPLES_PER_WORD)) {
+                const uint word =
+                    windows[feed][first_tap(down, y) - down->firsts[0] + j][at / SAMPLES_PER_WORD];
+                sum = add_weighted_word(sum,
+                                        formats.source.bytes == 1
+                                            ? word
+                                            : word >> formats.source.shift &
+                                                  code_mask(formats.source) * 0x10001,
+                                        weights, formats.source.bytes);
+                weights = 0;
+            }
+        }
+    }
+    return (int)sum;
+}
+
+INLINE void write_row(int job, int output, Place* unit, int y, const float* values) {
+    const int count = unit_row_bytes(job, output) / 4;
+    uint words[2 * MOST_UNIT_WIDTH] = NOT_UNDEFINED;
+    UNROLL_ON_GPU
+    for (int word = 0; word < ROW_WORDS; ++word) {
+        if (word < count) {
+            words[word] =
+                encode_word(values + 4 / CHAIN(job)->coding.bytes * word, CHAIN(job)->coding);
+        }
+    }
+    if (stencils.staged_words == 0) {
+        write_words(unit_row(job, output, unit, y), words, count);
+        return;
+    }
+    UNROLL_ON_GPU
+    for (int word = 0; word < ROW_WORDS; word += 2) {
+        if (word < count && count % 2 == 0) {
+            ((__local uint2*)unit->stage)[(unit->lane * count + word) / 2] =
+                (uint2)(words[word], words[word + 1]);
+        } else if (word < count) {
+            unit->stage[unit->lane * count + word] = words[word];
+            if (word + 1 < count) {
+                unit->stage[unit->lane * count + word + 1] = words[word + 1];
+            }
+        }
+    }
+    unit->stage += SEGMENT * count;
+}
+
+/// `segment->x` is its first unit.
+INLINE void flush_units(int job, Place* segment) {
+    const int units = min(segment->launch->units.right - segment->x, SEGMENT);
+    UNROLL_ON_GPU
+    for (int y = 0; y < unit_height(job); ++y) {
+        UNROLL
+        for (int i = 0; i < formats.most_outputs; ++i) {
+            if (leads_plane(CHAIN(job), i)) {
+                const int bytes = unit_row_bytes(job, i);
+                write_staged_row(unit_row(job, i, segment, y), segment->stage, units * bytes,
+                                 SEGMENT * bytes, segment->lane);
+                segment->stage += SEGMENT * bytes / 4;
+            }
+        }
+    }
+}
+
+INLINE void make_row(int job, Place* unit, Window windows[MAX_FEEDS], const StageValues* values,
+                     int y) {
+    // For each leading output, the values of its plane in the order of memory.
+    float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
+    UNROLL_ON_GPU
+    for (int x = 0; x < unit_width(job); ++x) {
+        float pixel[MAX_COMPONENTS] = {0.0f};
+        UNROLL
+        for (int i = 0; i < formats.most_inputs; ++i) {
+            if (i < CHAIN(job)->input_count) {
+                pixel[i] = (float)weigh_input(job, i, windows, x, y);
+            }
+        }
+        const int2 place = (int2)(unit->x * unit_width(job) + x, unit->y * unit_height(job) + y);
+        run_stages(pixel, place, CHAIN(job), values);
+        UNROLL
+        for (int i = 0; i < formats.most_outputs; ++i) {
+            const Output output = CHAIN(job)->outputs[i];
+            if (i < CHAIN(job)->output_count) {
+                rows[output.leader][x * output.step + output.offset] = pixel[i];
+            }
+        }
+    }
+    UNROLL
+    for (int i = 0; i < formats.most_outputs; ++i) {
+        if (leads_plane(CHAIN(job), i)) {
+            write_row(job, i, unit, y, rows[i]);
+        }
+    }
+}
+
+INLINE void make_unit(int job, Place* unit) {
+    Window windows[MAX_FEEDS];
+    UNROLL
+    for (int feed = 0; feed < formats.most_feeds; ++feed) {
+        if (feed < RECIPE(job).feed_count) {
+            read_window(job, feed, unit, windows[feed]);
+        }
+    }
+    const StageValues values = stencil_values(job, unit->planes, unit->launch);
+    UNROLL_ON_GPU
+    for (int y = 0; y < unit_height(job); ++y) {
+        make_row(job, unit, windows, &values, y);
+    }
+}
+
+/// The outputs outside the interiors are numbered through all jobs: whole rows first, and then
+/// those beside the interior. Takes this job's off the place's number.
+INLINE void make_edge(int job, Place* edge) {
+    const Region inside = edge->launch->interiors[job];
+    const int width = edge->planes->resampling->jobs[job].width;
+    const int inside_rows = inside.bottom - inside.top;
+    const int in_whole_rows = (edge->planes->resampling->jobs[job].height - inside_rows) * width;
+    const int beside = width - (inside.right - inside.left);
+    const int number = edge->x;
+    edge->x -= in_whole_rows + beside * inside_rows;
+    if (number >= 0 && edge->x < 0) {
+        const bool whole = number < in_whole_rows;
+        const uint index = (uint)(whole ? number : number - in_whole_rows);
+        const int x = (int)(index % (uint)(whole ? width : beside));
+        const int y = (int)(index / (uint)(whole ? width : beside));
+        make_edge_pixel(job, edge->planes,
+                        whole || x < inside.left ? x : x + inside.right - inside.left,
+                        !whole ? y + inside.top : (y < inside.top ? y : y + inside_rows));
+    }
+}
+
+STEP void make_edges(Place edge) {
+    FOR_EACH_JOB(make_edge, &edge);
+}
+
+STEP void make_units(Place unit) {
+    FOR_EACH_JOB(make_unit, &unit);
+}
+
+STEP void flush(Place segment) {
+    FOR_EACH_JOB(flush_units, &segment);
+}
+
+/// The first work-groups make the edges, which take the longest.
+INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
+                           __local uint4* memory) {
+    const bool stages = stencils.staged_words != 0;
+    const Region units = launch->units;
+    const int item = (int)get_local_id(0);
+    const int number = ((int)get_group_id(0) - launch->edge_groups) * GROUP_SIZE + item;
+    const int lane = item % SEGMENT;
+    // Only segments that stage their rows need to stay within one.
+    const uint across =
+        (uint)(units.right - units.left + (stages ? SEGMENT - 1 : 0)) & (stages ? -SEGMENT : -1);
+    Place place = {planes,
+                   launch,
+                   units.left + (int)((uint)number % across),
+                   units.top + (int)((uint)number / across),
+                   (__local uint*)memory + (item - lane) * stencils.staged_words,
+                   lane};
+    const bool in_units = number >= 0 && place.y < units.bottom;
+    if (number < 0) {
+        place.x = (int)get_group_id(0) * GROUP_SIZE + item;
+        make_edges(place);
+    } else if (in_units && place.x < units.right) {
+        make_units(place);
+    }
+    if (stages) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (in_units) {
+            place.x -= lane;
+            flush(place);
+        }
+    }
+}

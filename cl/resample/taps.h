@@ -1,0 +1,69 @@
+// The arithmetic of a filter, and the reading of its tables, for every sampler that has taps.
+//
+// Columns are filtered first, then rows. Integer sums may be taken in any order; float sums are
+// taken from the first tap to the last.
+
+#pragma once
+
+#include "memory/items.h"
+#include "pixel/samples.h"
+#include "pixel/stages.h"
+#include "wire/resampling.h"
+
+/// Adding to this changes no float, not even a negative zero.
+#define EMPTY_SUM (-0.0f)
+
+typedef __global const Resampling* ResamplingPointer;
+typedef __global const Job* JobPointer;
+typedef FORMATS_SPACE const ResampleFormats* FormatsPointer;
+typedef FORMATS_SPACE const Recipe* RecipePointer;
+
+#if SHAPE != SHAPE_GENERAL
+static __constant ResampleFormats formats = FORMATS;
+#endif
+
+INLINE ResamplingPointer item_resampling(Table tables, Items items) {
+    return (ResamplingPointer)item_tables(tables, items);
+}
+
+INLINE Table firsts(ResamplingPointer resampling, Axis axis) {
+    return (Table)resampling + axis.firsts_at;
+}
+
+/// Successive words are neighbours.
+INLINE Table weights_down(ResamplingPointer resampling, Axis axis, int y) {
+    return (Table)resampling + axis.weights_at + y * axis.words;
+}
+
+/// Successive words are BLOCK apart.
+INLINE Table weights_across(ResamplingPointer resampling, Axis axis, int x) {
+    return (Table)resampling + axis.weights_at + x + (x & -BLOCK) * (axis.words - 1);
+}
+
+INLINE int low_weight(int word) {
+    return (short)word;
+}
+
+INLINE int high_weight(int word) {
+    return word >> 16;
+}
+
+/// A fixed-point column sum starts here, and is then shifted right by the source's bits. That
+/// rounds it to 14 bits and leaves a 16-bit word room for the sign and the filter's overshoot.
+INLINE int column_rounding(Coding source) {
+    return 1 << (source.bits - 1);
+}
+
+/// One step of a float sum. A tap of no weight has no effect, even on an infinity or a NaN.
+INLINE Floats add_weighed(Floats sum, Floats sample, Floats weight, Coding source) {
+    const Floats total = fused(sample, weight, sum);
+    return source.kind != KIND_FLOAT ? total : (weight != 0.0f ? total : sum);
+}
+
+/// Where the alpha of a row's sample `index` lies, if the formats have an `alpha_step`.
+#define ALPHA_INDEX(formats, index) (((index) & -(formats)->alpha_step) + (formats)->alpha_offset)
+
+/// Straight alpha's share of the work before a filter; divide_by_alpha() undoes it afterwards.
+INLINE Floats weighed_by_alpha(Floats samples, Floats alphas, Ints index, FormatsPointer of) {
+    return samples * (index == ALPHA_INDEX(of, index) ? (Floats)1.0f : alphas);
+}

@@ -1,0 +1,133 @@
+// Finding a work-group's tile, and filling the border, for both shapes of the tiled sampler.
+
+#pragma once
+
+#include "pixel/store.h"
+#include "resample/taps.h"
+
+static __constant TileTuning tuning = TUNING;
+
+/// A sample between the two filters.
+#if FIXED
+typedef short Middle;
+#else
+typedef float Middle;
+#endif
+
+enum { TAPS_PER_WORD = FIXED ? 2 : 1 };
+
+/// A launch has as many work-groups as its largest item needs, so some may have no work.
+enum { TILE_OF_OUTPUTS, TILE_OF_BORDER, TILE_OF_NOTHING };
+
+/// A rectangle of one job's outputs, or rows `top` to `bottom` of its canvas.
+typedef struct {
+    ResamplingPointer resampling;
+    JobPointer job;
+    int left;
+    int right;
+    int top;
+    int bottom;
+    SourceRows feeds[MAX_FEEDS];
+    Rows canvas[MAX_OUTPUTS];
+    int kind;
+    PADDING_WORD(unused);
+} Tile;
+
+INLINE Tile find_tile(ITEM_PARAMETERS) {
+    // PoCL hands out work-groups in runs that start long and shorten, so the cheap tiles go first.
+    const int number =
+        (int)(SHAPE == SHAPE_CPU ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0));
+    Tile tile;
+    tile.resampling = item_resampling(tables, items);
+    const JobPointer jobs = tile.resampling->jobs;
+    const int second = jobs[0].tiles.end;
+    const int third = jobs[1].tiles.end;
+    const int fourth = jobs[2].tiles.end;
+    const int job = number < second ? 0 : (number < third ? 1 : (number < fourth ? 2 : 3));
+    const uint within = (uint)(number - PICK4(job, 0, second, third, fourth));
+    tile.job = &jobs[job];
+
+    const JobTiles tiles = tile.job->tiles;
+    if (LIST_LENGTH != 0 && number >= tiles.end) {
+        tile.kind = TILE_OF_NOTHING;
+    } else if (formats.has_border != 0 && (int)within >= tiles.content) {
+        tile.kind = TILE_OF_BORDER;
+        tile.top = ((int)within - tiles.content) * tuning.rows;
+        tile.bottom = min(tile.top + tuning.rows, tile.job->canvas.height);
+    } else {
+        tile.kind = TILE_OF_OUTPUTS;
+        tile.left = (int)(within % (uint)tiles.across) * tiles.width;
+        tile.right = min(tile.left + tiles.width, tile.job->width);
+        tile.top = (int)(within / (uint)tiles.across) * tuning.rows;
+        tile.bottom = min(tile.top + tuning.rows, tile.job->height);
+    }
+    UNROLL
+    for (int i = 0; i < formats.most_feeds; ++i) {
+        tile.feeds[i] = source_rows(ITEM, tile.job->feeds[i].plane);
+    }
+    UNROLL
+    for (int i = 0; i < formats.most_outputs; ++i) {
+        tile.canvas[i] = destination_rows(ITEM, tile.job->output_planes[i]);
+    }
+    return tile;
+}
+
+/// Calls `step(recipe, tile, argument)` with the tile's recipe as a constant, so that each call
+/// compiles to code for that recipe alone.
+#define WITH_RECIPE(step, tile, argument)                                                          \
+    if (formats.recipe_count == 1 || (tile)->job->recipe == 0) {                                   \
+        step(&formats.recipes[0], tile, argument);                                                 \
+    } else if (formats.recipe_count == 2 || (tile)->job->recipe == 1) {                            \
+        step(&formats.recipes[1], tile, argument);                                                 \
+    } else if (formats.recipe_count == 3 || (tile)->job->recipe == 2) {                            \
+        step(&formats.recipes[2], tile, argument);                                                 \
+    } else {                                                                                       \
+        step(&formats.recipes[3], tile, argument);                                                 \
+    }
+
+/// The planes of the job's outputs, from the corner where those start.
+INLINE void find_outputs(RecipePointer recipe, const Tile* tile, Rows planes[MAX_OUTPUTS]) {
+    UNROLL
+    for (int i = 0; i < formats.most_outputs; ++i) {
+        planes[i] = tile->canvas[i];
+        if (formats.has_border != 0) {
+            planes[i].top = row_of(planes[i], tile->job->canvas.top) +
+                            tile->job->canvas.left * pixel_bytes(&recipe->chain, i);
+        }
+    }
+}
+
+/// The group's work-items share the pixels of each row; `item` is this one's number.
+INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
+    const Canvas canvas = tile->job->canvas;
+    const int right = canvas.left + tile->job->width;
+    const int bottom = canvas.top + tile->job->height;
+    NO_UNROLL
+    for (int y = tile->top; y < tile->bottom; ++y) {
+        __global uchar* rows[MAX_OUTPUTS];
+        find_rows(tile->canvas, &recipe->chain, y, rows);
+        const bool beside_outputs = y >= canvas.top && y < bottom;
+        const int gap = beside_outputs ? canvas.left : canvas.width;
+        for (int x = item; x < gap; x += GROUP_SIZE) {
+            store_encoded(canvas.border, &recipe->chain, rows, x);
+        }
+        for (int x = right + item; beside_outputs && x < canvas.width; x += GROUP_SIZE) {
+            store_encoded(canvas.border, &recipe->chain, rows, x);
+        }
+    }
+}
+
+INLINE bool reads_feed(RecipePointer recipe, int input, int feed) {
+    return input < recipe->chain.input_count && recipe->inputs[input].feed == feed;
+}
+
+/// Tells the compiler the number of words, where the host has.
+INLINE Axis known(Axis axis) {
+    axis.words = tuning.words != 0 ? tuning.words : axis.words;
+    return axis;
+}
+
+/// The end of the pixels that a tile reads from each row of a feed.
+INLINE int footprint_end(const Tile* tile, Axis across) {
+    return firsts(tile->resampling, across)[tile->right - 1] + across.taps;
+}

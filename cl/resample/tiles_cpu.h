@@ -1,0 +1,165 @@
+// The tiled sampler for CPUs. A work-group is one work-item, which makes a band of rows, a few
+// together. It filters the source columns into a row buffer for each input, which stays in the
+// core's cache. Then it filters along those rows, for a run of RUN_BLOCKS blocks of outputs at a
+// time, and finishes and stores the run. The two filters are the same code for every recipe.
+//
+// Tiles start on a multiple of BLOCK, and samples are aligned to their size.
+
+#pragma once
+
+#include "pixel/store_lanes.h"
+#include "resample/tiles_cpu_across.h"
+#include "resample/tiles_cpu_down.h"
+
+typedef Uints TileMemory;
+
+// The memory holds a run of each input after both filters, then each input's row buffers, and then
+// a line for an interleaved feed before it is dealt to those.
+
+INLINE __local Sums* run_sums(__local TileMemory* memory, int input) {
+    return (__local Sums*)memory + input * RUN_BLOCKS * tuning.rows_together;
+}
+
+INLINE __local Middle* row_buffer(__local TileMemory* memory, int input, int y) {
+    return (__local Middle*)run_sums(memory, formats.most_inputs) +
+           (input * tuning.rows_together + y % tuning.rows_together) * BUFFER_PITCH;
+}
+
+INLINE __local Middle* line_buffer(__local TileMemory* memory) {
+    return row_buffer(memory, formats.most_inputs, 0);
+}
+
+/// The pixel of a feed's rows at which the tile's buffers start: early enough for a step that
+/// ends with the row.
+INLINE int buffer_origin(const Tile* tile, Feed feed, int step) {
+    const int latest = max(feed.row_samples - STEP_SAMPLES, 0) / step;
+    return min(firsts(tile->resampling, feed.across)[tile->left], latest) & -STEP_SAMPLES;
+}
+
+/// Copies every `step`th sample, a vector at a time so that the compiler makes shuffles of it.
+INLINE void deal(__local const Middle* restrict line, int step, int pixels,
+                 __local Middle* restrict buffer) {
+    NO_UNROLL
+    for (int x = 0; x < (pixels + 15) / 16 * 16; ++x) {
+        buffer[x] = line[x * step];
+    }
+}
+
+/// The first filter, for one feed and destination row `y`.
+INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y,
+                        __local TileMemory* memory) {
+    const int step = recipe->feed_steps[index];
+    const Feed feed = tile->job->feeds[index];
+    const SourceRows rows = tile->feeds[index];
+    const int origin = buffer_origin(tile, feed, step);
+    const int pixels = footprint_end(tile, feed.across) - origin;
+
+    __local Middle* filtered = line_buffer(memory);
+    UNROLL
+    for (int i = 0; i < formats.most_inputs; ++i) {
+        if (step == 1 && reads_feed(recipe, i, index)) {
+            filtered = row_buffer(memory, i, y);
+        }
+    }
+    const int first = firsts(tile->resampling, feed.down)[y];
+    const int next_first = firsts(tile->resampling, feed.down)[min(y + 1, tile->job->height - 1)];
+    const int next_rows = min(next_first - first, feed.down.taps);
+    const int skipped_bytes = origin * step * formats.source.bytes;
+    const Columns columns = {source_row(rows, first) + skipped_bytes,
+                             rows.pitch_bytes,
+                             pixels * step,
+                             feed.row_samples - origin * step,
+                             feed.down,
+                             weights_down(tile->resampling, feed.down, y),
+                             source_row(rows, next_first + feed.down.taps - next_rows) +
+                                 skipped_bytes,
+                             next_rows};
+    filter_columns(&columns, filtered);
+    UNROLL
+    for (int i = 0; i < formats.most_inputs; ++i) {
+        if (step > 1 && reads_feed(recipe, i, index)) {
+            deal(line_buffer(memory) + recipe->inputs[i].offset, step, pixels,
+                 row_buffer(memory, i, y));
+        }
+    }
+}
+
+/// The outputs of the block at `place`, whose sums are number `at` of the run.
+INLINE void finish_block(RecipePointer recipe, __local TileMemory* memory, int at, int2 place,
+                         const StageValues* values, Floats pixel[MAX_COMPONENTS]) {
+    UNROLL
+    for (int i = 0; i < formats.most_inputs; ++i) {
+        pixel[i] = CONVERT(run_sums(memory, i)[at], float16);
+    }
+    run_stages(pixel, place, &recipe->chain, values);
+}
+
+/// The stages and the store, for one run of row `y`.
+INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left, int right,
+                      int y, __local TileMemory* memory, const StageValues* values) {
+    const ChainPointer chain = &recipe->chain;
+    __global uchar* rows[MAX_OUTPUTS];
+    find_rows(planes, chain, y, rows);
+    Floats pixel[MAX_COMPONENTS];
+    int x = left;
+    int at = y % tuning.rows_together;
+    NO_UNROLL
+    for (; fills_planes(chain) && x <= right - BLOCK; x += BLOCK, at += tuning.rows_together) {
+        finish_block(recipe, memory, at, (int2)(x, y), values, pixel);
+        store_pixels(pixel, chain, rows, (size_t)x, FIXED);
+    }
+    NO_UNROLL
+    for (; x < right; x += BLOCK, at += tuning.rows_together) {
+        finish_block(recipe, memory, at, (int2)(x, y), values, pixel);
+        store_some_pixels(pixel, chain, rows, x, min(right - x, BLOCK));
+    }
+}
+
+/// Filters along the rows that go together from `top` on and stores them, a run at a time.
+INLINE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
+    const StageValues values = tile->job->values;
+    Rows planes[MAX_OUTPUTS];
+    find_outputs(recipe, tile, planes);
+    NO_UNROLL
+    for (int left = tile->left; left < tile->right; left += RUN_BLOCKS * BLOCK) {
+        const int right = min(left + RUN_BLOCKS * BLOCK, tile->right);
+        UNROLL
+        for (int i = 0; i < formats.most_inputs; ++i) {
+            const int index = recipe->inputs[i].feed;
+            if (i < recipe->chain.input_count) {
+                const Feed feed = tile->job->feeds[index];
+                const int origin = buffer_origin(tile, feed, recipe->feed_steps[index]);
+                filter_across(tile->resampling, feed.across, left, right,
+                              row_buffer(memory, i, 0) - origin, run_sums(memory, i));
+            }
+        }
+        NO_UNROLL
+        for (int y = top; y < min(top + tuning.rows_together, tile->bottom); ++y) {
+            store_row(recipe, planes, left, right, y, memory, &values);
+        }
+    }
+}
+
+INLINE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+    NO_UNROLL
+    for (int top = tile->top; top < tile->bottom; top += tuning.rows_together) {
+        NO_UNROLL
+        for (int y = top; y < min(top + tuning.rows_together, tile->bottom); ++y) {
+            UNROLL
+            for (int feed = 0; feed < formats.most_feeds; ++feed) {
+                if (feed < recipe->feed_count) {
+                    filter_down(recipe, tile, feed, y, memory);
+                }
+            }
+        }
+        make_rows(recipe, tile, top, memory);
+    }
+}
+
+STEP void make_tile(const Tile* tile, __local TileMemory* memory) {
+    if (tile->kind == TILE_OF_OUTPUTS) {
+        WITH_RECIPE(make_band, tile, memory)
+    } else if (formats.has_border != 0 && tile->kind == TILE_OF_BORDER) {
+        WITH_RECIPE(fill_border, tile, 0)
+    }
+}

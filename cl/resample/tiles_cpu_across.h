@@ -1,0 +1,193 @@
+// Filtering along the row buffers of tiles_cpu.h. Each lane makes one output, so the work is to
+// bring every lane its own source samples: by a permute where they lie close together, and
+// otherwise by a transposition.
+
+#pragma once
+
+#include "resample/tile.h"
+
+/// The samples in one vector of the row buffers.
+enum { VECTOR_SAMPLES = 16 * TAPS_PER_WORD };
+
+#define BUFFER_PITCH (tuning.span + BUFFER_SLACK)
+
+#if FIXED
+typedef Ints Sums;
+#define FIRST_SUMS 0
+
+INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
+    return sums + dot_pairs(samples, weights);
+}
+#else
+typedef Floats Sums;
+#define FIRST_SUMS EMPTY_SUM
+
+INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
+    return add_weighed(sums, as_floats(samples), as_floats(weights), formats.source);
+}
+#endif
+
+/// The taps of 16 outputs.
+typedef struct {
+    Table firsts;
+    __global const Uints* weights;
+    int words;
+} Block;
+
+/// Quarter q of the result is the four words of samples that output `lane` + 4 q starts with.
+INLINE Uints load_quarters(__local const Middle* row, Block block, int lane) {
+    return (Uints)(load_local_words(row + block.firsts[lane]),
+                   load_local_words(row + block.firsts[lane + 4]),
+                   load_local_words(row + block.firsts[lane + 8]),
+                   load_local_words(row + block.firsts[lane + 12]));
+}
+
+/// Transposes the 4 x 4 lanes that lie in the same quarter of four vectors.
+INLINE void transpose_quarters(Uints v[4]) {
+#define FRONTS(a, b)                                                                               \
+    (Uints)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5, a.s8, b.s8, a.s9, b.s9, a.sc, b.sc,    \
+            a.sd, b.sd)
+#define BACKS(a, b)                                                                                \
+    (Uints)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7, a.sa, b.sa, a.sb, b.sb, a.se, b.se,    \
+            a.sf, b.sf)
+    const Uints even_fronts = FRONTS(v[0], v[2]);
+    const Uints odd_fronts = FRONTS(v[1], v[3]);
+    const Uints even_backs = BACKS(v[0], v[2]);
+    const Uints odd_backs = BACKS(v[1], v[3]);
+    v[0] = FRONTS(even_fronts, odd_fronts);
+    v[1] = BACKS(even_fronts, odd_fronts);
+    v[2] = FRONTS(even_backs, odd_backs);
+    v[3] = BACKS(even_backs, odd_backs);
+}
+
+INLINE void add_by_transposing(Block block, __local const Middle* buffer,
+                               Sums sums[MOST_ROWS_TOGETHER]) {
+    NO_UNROLL
+    for (int word = 0; word < block.words; word += 4, buffer += 4 * TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            Uints samples[4];
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                samples[i] = load_quarters(buffer + row * BUFFER_PITCH, block, i);
+            }
+            transpose_quarters(samples);
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                if (word + i < block.words) {
+                    sums[row] = add_words(sums[row], samples[i], block.weights[word + i]);
+                }
+            }
+        }
+    }
+}
+
+/// Where a row is halved, the pairs of samples that the lanes want lie side by side as they are.
+INLINE bool add_in_place(Block block, __local const Middle* buffer, Sums sums[MOST_ROWS_TOGETHER]) {
+    const Ints halving = 2 * LANE_NUMBERS;
+    if (block.firsts[15] - block.firsts[0] != 30 ||
+        any_negative(*(__global const Ints*)block.firsts != halving + block.firsts[0])) {
+        return false;
+    }
+    buffer += block.firsts[0];
+    NO_UNROLL
+    for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            sums[row] = add_words(sums[row], LOAD(uint16, __local, buffer + row * BUFFER_PITCH),
+                                  block.weights[word]);
+        }
+    }
+    return true;
+}
+
+/// A window of two vectors serves as many words as the last output finds inside it.
+INLINE bool add_from_windows(Block block, __local const Middle* buffer,
+                             Sums sums[MOST_ROWS_TOGETHER]) {
+    const int first = block.firsts[0];
+    const int words_in_window = (2 * VECTOR_SAMPLES - (block.firsts[15] - first)) / TAPS_PER_WORD;
+    if (words_in_window <= 0) {
+        return false;
+    }
+    const Ints offsets = *(__global const Ints*)block.firsts - first;
+    NO_UNROLL
+    for (int word = 0; word < block.words;) {
+        Uints windows[MOST_ROWS_TOGETHER][2];
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            __local const Middle* at = buffer + row * BUFFER_PITCH + first + word * TAPS_PER_WORD;
+            windows[row][0] = LOAD(uint16, __local, at);
+            windows[row][1] = LOAD(uint16, __local, at + VECTOR_SAMPLES);
+        }
+        Ints indexes = FIXED ? (offsets << 16) + offsets + 0x10000 : offsets;
+        const int end = word + words_in_window;
+        NO_UNROLL
+        do {
+            UNROLL
+            for (int row = 0; row < tuning.rows_together; ++row) {
+                sums[row] =
+                    add_words(sums[row], permute_window(windows[row], indexes, sizeof(Middle)),
+                              block.weights[word]);
+            }
+            indexes += FIXED ? 0x20002 : 1;
+        } while (++word < block.words && word < end);
+    }
+    return true;
+}
+
+/// Four outputs share a window of 8 samples, which is enough for shrinking by up to 2.
+INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
+                              Sums sums[MOST_ROWS_TOGETHER]) {
+    const Ints starts = *(__global const Ints*)block.firsts;
+    const Ints offsets = starts - starts.s000044448888cccc;
+    if (any_negative(6 - offsets)) {
+        return false;
+    }
+    const Ints indexes = offsets * 0x02020202 + 0x03020100;
+    NO_UNROLL
+    for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            const Uints windows = load_quarters(buffer + row * BUFFER_PITCH, block, 0);
+            sums[row] =
+                add_words(sums[row], permute_quarters(windows, indexes), block.weights[word]);
+        }
+    }
+    return true;
+}
+
+/// Returns false if none of the quick ways suits the target and the block.
+INLINE bool add_by_permuting(Block block, __local const Middle* buffer,
+                             Sums sums[MOST_ROWS_TOGETHER]) {
+    if (FIXED && HAS_BYTE_LANES && add_in_place(block, buffer, sums)) {
+        return true;
+    }
+    if (HAS_WINDOW_PERMUTE) {
+        return add_from_windows(block, buffer, sums);
+    }
+    return FIXED && HAS_BYTE_LANES && add_from_quarters(block, buffer, sums);
+}
+
+/// Filters outputs `left` to `right` in each row of one input, into `filtered[block][row]`.
+/// `buffer` is indexed by source pixel.
+STEP void filter_across(ResamplingPointer resampling, Axis axis, int left, int right,
+                        __local const Middle* buffer, __local Sums* filtered) {
+    const Axis across = known(axis);
+    Block block = {firsts(resampling, across) + left,
+                   (__global const Uints*)weights_across(resampling, across, left), across.words};
+    NO_UNROLL
+    for (int x = left; x < right; x += BLOCK, block.firsts += BLOCK, block.weights += block.words) {
+        Sums sums[MOST_ROWS_TOGETHER];
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            sums[row] = FIRST_SUMS;
+        }
+        if (!add_by_permuting(block, buffer, sums)) {
+            add_by_transposing(block, buffer, sums);
+        }
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            *filtered++ = sums[row];
+        }
+    }
+}

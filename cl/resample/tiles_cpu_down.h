@@ -1,0 +1,207 @@
+// Filtering down the source's columns into a row buffer, for tiles_cpu.h.
+
+#pragma once
+
+#include "memory/lanes.h"
+#include "resample/tile.h"
+
+enum { STEP_SAMPLES = 32 };
+
+/// The source rows of one output row, from the first sample that is wanted.
+typedef struct {
+    __global const uchar* at;
+    size_t pitch;
+    int length;  ///< The samples wanted.
+    int samples; ///< Those up to the row's end.
+    Axis down;
+    Table weights;
+    __global const uchar* next; ///< The rows that the next output row adds.
+    int next_rows;
+} Columns;
+
+/// For rows that are shorter than a step.
+INLINE Uints load_few(__global const uchar* at, int samples, int first) {
+    uint values[16];
+    NO_UNROLL
+    for (int lane = 0; lane < 16; ++lane) {
+        const int sample = min(first + lane, samples - 1);
+        values[lane] = load_bytes(at + sample * formats.source.bytes, formats.source.bytes);
+    }
+    return LOAD(uint16, __private, values);
+}
+
+/// From the last word's first row to its second, which has no weight if the taps are odd.
+INLINE size_t last_pitch(Columns columns) {
+    return columns.down.taps % 2 == 0 ? columns.pitch : 0;
+}
+
+#if FIXED
+
+INLINE Uints load_vector(__global const uchar* at, int samples) {
+    const Uints pairs = samples >= STEP_SAMPLES
+                            ? load_pairs(at, formats.source.bytes)
+                            : (Uints)(as_uint8(CONVERT(load_few(at, samples, 0), ushort16)),
+                                      as_uint8(CONVERT(load_few(at, samples, 16), ushort16)));
+    return formats.source.bytes == 1
+               ? pairs
+               : pairs >> formats.source.shift & code_mask(formats.source) * 0x10001;
+}
+
+INLINE void add_word(__global const uchar* at, size_t pitch, int samples, int weights,
+                     Ints sums[2]) {
+    Uints zipped[2];
+    zip(load_vector(at, samples), load_vector(at + pitch, samples), zipped);
+    sums[0] += dot_pairs(zipped[0], (uint)weights);
+    sums[1] += dot_pairs(zipped[1], (uint)weights);
+}
+
+/// Filters the columns from `x` on: STEP_SAMPLES of them, or all of a row that has fewer `samples`.
+INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
+    __global const uchar* at = columns.at + x * formats.source.bytes;
+    const int last = columns.down.words - 1;
+    Ints sums[2] = {(Ints)column_rounding(formats.source), (Ints)column_rounding(formats.source)};
+    add_word(at + 2 * last * columns.pitch, last_pitch(columns), samples, columns.weights[last],
+             sums);
+    NO_UNROLL
+    for (int word = 0; word < last; ++word, at += 2 * columns.pitch) {
+        add_word(at, columns.pitch, samples, columns.weights[word], sums);
+    }
+    store_pairs(filtered + x,
+                unzip(sums[0] >> formats.source.bits, sums[1] >> formats.source.bits));
+}
+
+#else
+
+INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
+    __global const uchar* at = columns.at + x * formats.source.bytes;
+    Floats sums[2] = {(Floats)EMPTY_SUM, (Floats)EMPTY_SUM};
+    NO_UNROLL
+    for (int word = 0; word < columns.down.words; ++word, at += columns.pitch) {
+        UNROLL
+        for (int i = 0; i < 2; ++i) {
+            const Uints stored =
+                samples >= STEP_SAMPLES
+                    ? load_lanes(at + 16 * i * formats.source.bytes, formats.source.bytes)
+                    : load_few(at, samples, 16 * i);
+            Floats values = decode(stored, formats.source);
+            if (formats.alpha_step != 0) {
+                const Floats alphas =
+                    SHUFFLE(values, as_uints(ALPHA_INDEX(&formats, LANE_NUMBERS)));
+                values = weighed_by_alpha(values, alphas, LANE_NUMBERS, &formats);
+            }
+            sums[i] = add_weighed(sums[i], values, as_float(columns.weights[word]), formats.source);
+        }
+    }
+    store_local_floats(filtered + x, sums[0]);
+    store_local_floats(filtered + x + 16, sums[1]);
+}
+
+#endif
+
+/// Has memory fetch the next output row's source while this one is computed.
+INLINE void fetch_ahead(Columns columns, int x) {
+    NO_UNROLL
+    for (int row = 0; row < columns.next_rows; ++row) {
+        fetch_line(columns.next + row * columns.pitch + x * formats.source.bytes);
+    }
+}
+
+enum { MOST_SPLIT_WORDS = 8 };
+
+/// Bytes multiply bytes twice as fast as words do. So each weight is split into 256 times a high
+/// byte plus 2^shift times a low one, and a word holds those of two taps, twice.
+typedef struct {
+    int shift;
+    uint highs[MOST_SPLIT_WORDS];
+    uint lows[MOST_SPLIT_WORDS];
+} SplitWeights;
+
+/// Fails if a sum of products could leave 16 bits.
+INLINE bool split_weights(Axis down, Table weights, SplitWeights* split) {
+    if (down.words > MOST_SPLIT_WORDS) {
+        return false;
+    }
+    int all_bits = 0x80;
+    for (int word = 0; word < down.words; ++word) {
+        all_bits |= weights[word] | weights[word] >> 16;
+    }
+    split->shift = trailing_zeros(all_bits);
+    int gains = 0;
+    int losses = 0;
+    bool fits = true;
+    NO_UNROLL
+    for (int word = 0; word < down.words; ++word) {
+        const int2 both = (int2)(low_weight(weights[word]), high_weight(weights[word]));
+        const int2 high = (both + 128) >> 8;
+        const int2 low = (both - high * 256) >> split->shift;
+        gains += (low.x > 0 ? low.x : 0) + (low.y > 0 ? low.y : 0);
+        losses -= (low.x < 0 ? low.x : 0) + (low.y < 0 ? low.y : 0);
+        const int2 size = high < 0 ? -high : high;
+        fits = fits && size.x + size.y < 128;
+        split->highs[word] = ((high.x & 255) | (high.y & 255) << 8) * 0x10001U;
+        split->lows[word] = ((low.x & 255) | (low.y & 255) << 8) * 0x10001U;
+    }
+    return fits && gains <= 128 && losses <= 128;
+}
+
+/// For the rows at `at` and `pitch` below it.
+INLINE void add_split_word(__global const uchar* at, size_t pitch, int word,
+                           const SplitWeights* split, Uints highs[2], Uints lows[2]) {
+    Uints zipped[2];
+    zip_bytes(LOAD(uint16, __global, at), LOAD(uint16, __global, at + pitch), zipped);
+    UNROLL
+    for (int i = 0; i < 2; ++i) {
+        highs[i] = add_pairs(highs[i], dot_byte_pairs(zipped[i], split->highs[word]));
+        lows[i] = add_pairs(lows[i], dot_byte_pairs(zipped[i], split->lows[word]));
+    }
+}
+
+/// Gives what filter_step() would, 64 samples at a time, if the weights allow.
+INLINE bool filter_bytes(Columns columns, __local short* filtered) {
+    SplitWeights split;
+    if (columns.samples < 64 || !split_weights(columns.down, columns.weights, &split)) {
+        return false;
+    }
+    NO_UNROLL
+    for (int next = 0; next < columns.length; next += 64) {
+        const int x = next < columns.samples - 64 ? next : columns.samples - 64;
+        fetch_ahead(columns, x);
+        Uints highs[2] = {0, 0};
+        Uints lows[2] = {0, 0};
+        __global const uchar* at = columns.at + x;
+        const int last = columns.down.words - 1;
+        add_split_word(at + 2 * last * columns.pitch, last_pitch(columns), last, &split, highs,
+                       lows);
+        NO_UNROLL
+        for (int word = 0; word < last; ++word, at += 2 * columns.pitch) {
+            add_split_word(at, columns.pitch, word, &split, highs, lows);
+        }
+        const uint scale = 0x00800080U << split.shift;
+        const Uints a = add_pairs(highs[0], scale_pairs(lows[0], scale));
+        const Uints b = add_pairs(highs[1], scale_pairs(lows[1], scale));
+        store_pairs(filtered + x, (Uints)(a.s0123, b.s0123, a.s4567, b.s4567));
+        store_pairs(filtered + x + 32, (Uints)(a.s89ab, b.s89ab, a.scdef, b.scdef));
+    }
+    return true;
+}
+
+STEP void filter_columns(const Columns* source, __local Middle* filtered) {
+    Columns columns = *source;
+    columns.down = known(columns.down);
+    if (columns.samples < STEP_SAMPLES) {
+        filter_step(columns, 0, columns.samples, filtered);
+        return;
+    }
+    if (FIXED && HAS_BYTE_LANES && formats.source.bytes == 1 &&
+        filter_bytes(columns, (__local short*)filtered)) {
+        return;
+    }
+    NO_UNROLL
+    for (int next = 0; next < columns.length; next += STEP_SAMPLES) {
+        const int x = min(next, columns.samples - STEP_SAMPLES);
+        if (next * formats.source.bytes % 64 == 0) {
+            fetch_ahead(columns, x);
+        }
+        filter_step(columns, x, STEP_SAMPLES, filtered);
+    }
+}

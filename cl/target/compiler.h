@@ -1,0 +1,56 @@
+// How to speak to the compiler. Every test of a compiler, a vendor or an instruction set is in this
+// folder. For some drivers the host defines HAS_PTX or AVX2_BY_NAME.
+
+#pragma once
+
+#include "target/quirks.h"
+#include "wire/program.h"
+
+// A fused multiply-add rounds differently, so it happens only where the source says fma().
+#pragma OPENCL FP_CONTRACT OFF
+
+// Tuned kernels pass constants through helpers, and rely on their folding away.
+#define INLINE static inline __attribute__((always_inline))
+#define OVERLOAD INLINE __attribute__((overloadable))
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+
+/// Whether clang is compiling straight to a CPU's instructions, as it does in PoCL.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(AVX2_BY_NAME))
+#define NATIVE_CLANG 1
+#else
+#define NATIVE_CLANG 0
+#endif
+
+#if NATIVE_CLANG
+/// A CPU runs the GPU shapes only in tests, where the time to build it is what counts.
+#define UNROLL_ON_GPU NO_UNROLL
+/// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
+#define STEP OUT_OF_LINE
+/// For a loop whose turns are independent.
+#define VECTORIZE VECTORIZE_AT_ONE_WIDTH
+#else
+#define UNROLL_ON_GPU UNROLL
+#define STEP INLINE
+#define VECTORIZE NO_UNROLL
+#endif
+
+/// Whether VECTORIZE has an effect.
+enum { VECTORIZES_LOOPS = NATIVE_CLANG };
+
+/// A hint that the cache line at any address will be read soon.
+INLINE void fetch_line(__global const uchar* at) {
+#if NATIVE_CLANG
+    __builtin_prefetch((const void*)(size_t)at, 0, 2);
+#else
+    (void)at;
+#endif
+}
+
+/// Wraps code that names the type `double`, which a device may lack.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define IF_DOUBLE(code) code
+#else
+#define IF_DOUBLE(code)
+#endif

@@ -1,0 +1,83 @@
+// The functions of words.h in standard OpenCL C.
+
+#pragma once
+
+#include "target/vectors.h"
+
+/// Clips from 0 to 1. NaN gives 0.
+OVERLOAD float saturated(float value) {
+    value = value > 0.0f ? value : 0.0f;
+    return value < 1.0f ? value : 1.0f;
+}
+
+/// Adds to each of four sums its byte of `a` times the low half of `weights`, and its byte of `b`
+/// times the high half. The weights are signed.
+INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
+    UNROLL_PAIRED_PRODUCTS
+    for (int i = 0; i < 4; ++i) {
+        sums[i] += (int)(a >> (8 * i) & 255) * (short)weights +
+                   (int)(b >> (8 * i) & 255) * (weights >> 16);
+    }
+}
+
+/// Adds each unsigned sample of `word` times the byte of `weights` with its index.
+INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_bytes) {
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        sum += (word >> (8 * sample_bytes * i % 32) & (sample_bytes == 1 ? 0xFF : 0xFFFF)) *
+               (weights >> 8 * i & 0xFF);
+    }
+    return sum;
+}
+
+/// Two sums, shifted right, as the halves of a word.
+INLINE uint pack_shifted(int low, int high, int shift) {
+    return ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);
+}
+
+/// The word that starts `bytes`, from 0 to 3, into `low`.
+INLINE uint shifted_word(uint low, uint high, uint bytes) {
+    return (uint)(upsample(high, low) >> (8 * bytes));
+}
+
+/// Takes samples of 1 or 2 bytes from `a` and `b` in turn.
+INLINE uint4 interleave_samples(uint2 a, uint2 b, int bytes) {
+    if (bytes == 2) {
+        const ushort8 both = (ushort8)(as_ushort4(a), as_ushort4(b));
+        return as_uint4(both.s04152637);
+    }
+    const uchar16 both = (uchar16)(as_uchar8(a), as_uchar8(b));
+    return as_uint4(both.s08192a3b4c5d6e7f);
+}
+
+/// The bytes at constant `indexes` of up to three chunks.
+INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
+    uint4 picked = 0;
+    UNROLL
+    for (int i = 0; i < count; ++i) {
+        const uchar16 bytes = SHUFFLE(as_uchar16(chunks[i]), CONVERT(indexes & 15, uchar16));
+        picked = as_uint4(CONVERT(indexes >> 4 == i, char16) ? bytes : as_uchar16(picked));
+    }
+    return picked;
+}
+
+// The functions below are worth calling only where the hardware has them. Here they are declared
+// and not defined: callers ask the constant first, and the compiler drops the call.
+
+enum { ROUNDS_TO_BYTE = 0, ROUNDS_TO_FOUR_BYTES = 0 };
+
+/// Rounds to nearest even, and clips from 0 to 255. NaN gives 0.
+uint round_to_byte(float value);
+uint round_to_four_bytes(const float values[4]);
+
+/// Whether 32 neighbouring work-items, the *lanes* of a warp, can see each other's registers.
+enum { HAS_WARPS = 0 };
+
+/// One bit for each lane that has come here too.
+uint active_lanes(void);
+uint own_lane(void);
+/// What an active `lane` passed as its `word`.
+uint word_of_lane(uint word, uint lane, uint active);
+uint word_of_lane_before(uint word, uint active);
+/// One bit for each active lane that passed a `flag` other than 0.
+uint lanes_with(uint flag, uint active);

@@ -1,0 +1,28 @@
+// Work-arounds for compilers' bugs that cost other devices nothing, and so apply to all. Those that
+// the host switches on are in src/runtime/device/quirks.cpp.
+
+#pragma once
+
+/// For a loop that weighs the samples of words by pairs of 16-bit weights. Unrolled, PoCL 7.1
+/// vectorises it wrongly.
+#define UNROLL_PAIRED_PRODUCTS UNROLL_ON_GPU
+
+/// For an array that a loop stores to under a condition. LLVM 15 vectorises that wrongly if the
+/// array starts undefined.
+#define NOT_UNDEFINED                                                                              \
+    { 0 }
+
+/// Left to choose the width, LLVM 15 ends a vectorised loop with a narrower one, in which the
+/// index's value starts over.
+#define VECTORIZE_AT_ONE_WIDTH                                                                     \
+    _Pragma("clang loop vectorize(assume_safety) vectorize_width(16)")                             \
+        _Pragma("clang loop interleave(disable) unroll(disable)")
+
+/// A function that is not inlined must not be static, or the optimiser would move the kernel's
+/// local arrays into it, which crashes PoCL 3.1.
+#define OUT_OF_LINE __attribute__((noinline))
+
+/// rusticl 22.3 loses some copies of a structure that has padding, so padding is spelled out;
+/// tools/checks/kernels finds what is missed. It also gets the size of a kernel's argument wrong if
+/// that holds an array of arrays, so those are flat.
+#define PADDING_WORD(name) uint name

@@ -1,0 +1,134 @@
+// A resampling by tables of taps, as the kernels read it.
+//
+// A *job* makes the destination components that lie on one grid and share a plane or a source.
+// Its *feeds* are source planes, which are filtered down the columns with all their interleaved
+// samples. Its *inputs* are components of the feeds, which are then filtered along the rows and go
+// through the job's chain of stages. Jobs that differ only in their planes and sizes, such as the
+// three of yuv420p, follow the same *recipe*.
+
+#pragma once
+
+#include "stages.h"
+
+WIRE_BEGIN
+
+enum { MAX_JOBS = MAX_COMPONENTS, MAX_FEEDS = MAX_COMPONENTS };
+
+/// Fixed-point weights are 16-bit, with this many fractional bits.
+enum { WEIGHT_BITS = 14 };
+
+/// The weights along a row are stored for this many neighbouring outputs together.
+enum { BLOCK = 16 };
+
+/// docs/formula.md says what each one does, and when it is chosen.
+enum { ARITHMETIC_FIXED, ARITHMETIC_FLOAT, ARITHMETIC_COMPENSATED };
+
+typedef struct {
+    int feed;
+    int offset; ///< In samples, within the pixel.
+} Input;
+
+typedef struct {
+    int feed_count;
+    int feed_steps[MAX_FEEDS]; ///< Samples from a pixel to the next.
+    Input inputs[MAX_INPUTS];
+    Chain chain;
+} Recipe;
+WIRE_SIZE(Recipe, 168);
+
+/// What depends on the formats and not on the sizes. It is the FORMATS of a tuned kernel.
+typedef struct {
+    Coding source;
+    int alpha_step;   ///< The samples of a pixel whose alpha weighs the others, or else 0.
+    int alpha_offset; ///< Of that alpha.
+    int has_border;   ///< 1 if a job may leave a part of its canvas to be filled.
+    int most_feeds;   ///< These three are the most that any recipe has, and at least 1.
+    int most_inputs;
+    int most_outputs;
+    int recipe_count;
+    Recipe recipes[MAX_JOBS];
+} ResampleFormats;
+WIRE_SIZE(ResampleFormats, 716);
+
+/// The taps of one axis. Its tables follow the Resampling, and are found by their index in words.
+/// A word of weights is one float or two fixed-point weights.
+typedef struct {
+    int taps;       ///< For each output.
+    int words;      ///< Of weights, for each output.
+    int firsts_at;  ///< The first source sample of each output; it never decreases.
+    int weights_at; ///< Down: [output][word]. Across: [output / BLOCK][word][output % BLOCK].
+} Axis;
+
+typedef struct {
+    int plane;
+    int row_samples;
+    int rows;
+    Axis down;
+    Axis across;
+} Feed;
+
+/// The whole of a job's destination. The job's outputs start at `left` and `top`, and the *border*
+/// around them is filled.
+typedef struct {
+    int left;
+    int top;
+    int width;
+    int height;
+    uint border[MAX_OUTPUTS]; ///< As the samples are stored.
+} Canvas;
+
+/// A tuned kernel gives each work-group one tile of the outputs, or one strip of the border.
+typedef struct {
+    int width;   ///< In outputs.
+    int across;  ///< The tiles side by side.
+    int content; ///< The tiles of outputs. The strips follow them.
+    int end;     ///< Tiles are numbered through all jobs.
+} JobTiles;
+
+typedef struct {
+    int recipe;
+    int width;
+    int height;
+    JobTiles tiles;
+    Feed feeds[MAX_FEEDS];
+    int output_planes[MAX_OUTPUTS];
+    StageValues values;
+    Canvas canvas;
+} Job;
+WIRE_SIZE(Job, 384);
+
+/// An item's tables start with this.
+typedef struct {
+    ResampleFormats formats;
+    int arithmetic;
+    int job_count;
+    Job jobs[MAX_JOBS];
+} Resampling;
+WIRE_SIZE(Resampling, 2260);
+
+enum { MOST_TILE_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
+
+/// The CPU shape filters along this many blocks, and then stores them.
+enum { RUN_BLOCKS = 16 };
+
+/// Its row buffers are this much longer than a span, since whole vectors are written and read.
+enum { BUFFER_SLACK = 96 };
+
+/// The TUNING of the kernels that work in tiles.
+typedef struct {
+    int rows;          ///< Of a tile. On a GPU, a power of two up to MOST_TILE_ROWS.
+    int span;          ///< The most samples that a tile may read from a row of a feed.
+    int words;         ///< The words of weights of every axis, or 0 to read them from the tables.
+    int rows_together; ///< That the CPU shape filters at once. It divides `rows`.
+} TileTuning;
+WIRE_SIZE(TileTuning, 16);
+
+/// The rows of one job's canvas that a general kernel makes in one launch.
+typedef struct {
+    int job;
+    int top;
+    int rows;
+} Strip;
+WIRE_SIZE(Strip, 12);
+
+WIRE_END

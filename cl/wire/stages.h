@@ -1,0 +1,60 @@
+// What happens to a pixel between a sampler and memory. A sampler delivers the *inputs*, the stages
+// turn them into the *outputs*, and a store writes those. pixel/stages.h has the arithmetic.
+
+#pragma once
+
+#include "wire.h"
+
+WIRE_BEGIN
+
+enum { MAX_INPUTS = MAX_COMPONENTS, MAX_OUTPUTS = MAX_COMPONENTS };
+
+/// The stages that a chain may have beside its matrix.
+enum { STAGE_DIVIDE_BY_ALPHA = 1, STAGE_NORMALISE = 2 };
+
+/// Sample i of an output's row is at `offset + i * step`.
+typedef struct {
+    int offset;
+    int step;
+    int uses;   ///< Bit i is set if input i contributes.
+    int leader; ///< The first output that lies in the same plane.
+    int fills;  ///< 1 if the outputs in that plane leave no sample of a pixel out.
+} Output;
+
+/// The part of a chain that tuned kernels are compiled for.
+typedef struct {
+    int stages;
+    int input_count;
+    int alpha_input;
+    int may_be_nan;
+    int output_count;
+    Output outputs[MAX_OUTPUTS];
+    Coding coding; ///< Of the outputs.
+} Chain;
+WIRE_SIZE(Chain, 116);
+
+/// An output is `offset`, plus each input that it uses times its gain.
+typedef struct {
+    float gains[MAX_INPUTS];
+    float offset;
+} MatrixRow;
+
+typedef struct {
+    float gain;              ///< From the filtered alpha to a destination code.
+    float black[MAX_INPUTS]; ///< What stands for the inputs where that code is 0.
+} AlphaValues;
+
+typedef struct {
+    float scales[MAX_OUTPUTS];
+    float biases[MAX_OUTPUTS];
+} NormaliseValues;
+
+/// The part of a chain that can change without compiling.
+typedef struct {
+    AlphaValues alpha;
+    MatrixRow matrix[MAX_OUTPUTS];
+    NormaliseValues normalise;
+} StageValues;
+WIRE_SIZE(StageValues, 132);
+
+WIRE_END

@@ -1,0 +1,40 @@
+#pragma once
+
+// The blocking form of an operation: host memory in, newly allocated host memory out.
+
+#include <clframe/transfer.hpp>
+
+#include "launch/run.hpp"
+
+namespace clframe::detail {
+
+/// A stream for one call. It takes over the queue and the working memory of an earlier one, since a
+/// driver takes long to make those.
+class BlockingStream {
+public:
+    explicit BlockingStream(const Context& context);
+
+    [[nodiscard]] const Stream& stream() const { return *stream_; }
+
+    /// In a new frame.
+    [[nodiscard]] Frame uploaded(const ConstHostView& view) const;
+
+    /// Downloads the call's result, and leaves the queue to the next call. Nothing may follow.
+    [[nodiscard]] Result finish(const Frame& result, const Event& made);
+
+private:
+    std::optional<Stream> stream_;
+};
+
+/// What a blocking call reads; null where it has none.
+struct HostSources {
+    const ConstHostView* first = nullptr;
+    const ConstHostView* second = nullptr;
+    const Frame* mask = nullptr;
+};
+
+/// A call that breaks a rule is refused before anything large is allocated.
+Result run_blocking(const Context& context, const Operation& operation, const HostSources& sources,
+                    const FrameDesc& destination);
+
+} // namespace clframe::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+// The three public forms of an operation from one source: frames, spans of frames, and blocking.
+
+#include "frame/spans.hpp"
+#include "launch/blocking.hpp"
+
+/// Defines the two forms of `name` that take a stream. `make` turns its options into an operation.
+#define CLFRAME_STREAM_FORMS(name, Options, make)                                                  \
+    Event name(const Stream& stream, const Frame& source, const Frame& destination,                \
+               const Options& options) {                                                           \
+        return detail::run(stream, make(options), {{&source, 1}}, {&destination, 1});              \
+    }                                                                                              \
+    Event name(const Stream& stream, std::span<const Frame> sources,                               \
+               std::span<const Frame> destinations, const Options& options) {                      \
+        detail::check_same_length(sources, destinations);                                          \
+        return detail::run(stream, make(options), {sources}, destinations);                        \
+    }
+
+/// Defines all three, for an operation whose caller describes the destination.
+#define CLFRAME_FORMS(name, Options, make)                                                         \
+    CLFRAME_STREAM_FORMS(name, Options, make)                                                      \
+    Result name(const Context& context, const ConstHostView& source, const FrameDesc& destination, \
+                const Options& options) {                                                          \
+        return detail::run_blocking(context, make(options), {&source}, destination);               \
+    }
+
+/// The same for an operation whose `destination(source)` describes it.
+#define CLFRAME_FORMS_BY_SOURCE(name, Options, make)                                               \
+    CLFRAME_STREAM_FORMS(name, Options, make)                                                      \
+    Result name(const Context& context, const ConstHostView& source, const Options& options) {     \
+        const auto operation = make(options);                                                      \
+        return detail::run_blocking(context, operation, {&source},                                 \
+                                    operation.destination(source.desc));                           \
+    }

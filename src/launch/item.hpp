@@ -1,0 +1,42 @@
+#pragma once
+
+// The items of a call, as the host holds them. They refer to the call's frames.
+
+#include <clframe/frame.hpp>
+
+#include "plan/plan.hpp"
+
+namespace clframe::detail {
+
+/// The planes of one of an item's frames, or of an intermediate frame.
+struct Operand {
+    struct Plane {
+        const Buffer* buffer = nullptr; ///< Null in an intermediate, for the stream's scratch.
+        PlaneLayout layout{};
+    };
+
+    /// For an operand that the item lacks.
+    Operand() = default;
+
+    /// A single picture stands for every picture of the item.
+    explicit Operand(const Frame& whole);
+
+    const Frame* frame = nullptr; ///< What the planes are views of; null in an intermediate.
+    std::size_t plane_count = 0;
+    std::array<Plane, max_planes> planes{};
+};
+
+/// Evenly spaced pictures of one geometry. On the device, each is an item of its own.
+struct Item {
+    /// In the order of FrameNumber.
+    std::array<Operand, wire::MAX_OPERANDS> operands;
+    int count = 1;
+    Geometry geometry;     ///< Of one picture.
+    Alignment alignment{}; ///< This and the plan are filled in as the item is run.
+    std::shared_ptr<const Plan> plan{};
+};
+
+/// How the item's frames lie.
+Alignment alignment_of(const Item& item);
+
+} // namespace clframe::detail

@@ -1,0 +1,206 @@
+#include "launch/item_table.hpp"
+
+#include "util/integers.hpp"
+
+#include <algorithm>
+
+namespace clframe::detail {
+namespace {
+
+/// Tables are indexed by `int`, in an arena of twice their size.
+constexpr std::size_t most_table_words = std::size_t{1} << 26U;
+
+bool same_buffer(const Buffer* a, const Buffer* b) {
+    return a == b || (a != nullptr && b != nullptr && a->handle() == b->handle());
+}
+
+std::span<const Operand::Plane> planes_of(const Operand* operand) {
+    return operand == nullptr ? std::span<const Operand::Plane>{}
+                              : std::span{operand->planes}.first(operand->plane_count);
+}
+
+bool lies_in_one_buffer(const Operand* operand) {
+    return std::ranges::all_of(planes_of(operand), [&](const Operand::Plane& plane) {
+        return same_buffer(plane.buffer, operand->planes[0].buffer);
+    });
+}
+
+/// Of picture `index` of those that are being made.
+std::size_t offset_of(const Operand::Plane& plane, ItemTable::Pictures pictures, int index) {
+    const int picture = index + (plane.buffer != nullptr ? pictures.first : 0);
+    return plane.layout.offset_bytes + to_size(picture) * plane.layout.picture_stride_bytes;
+}
+
+std::size_t table_words(const Pass& pass) {
+    return pass.tables ? pass.tables->size() : 0;
+}
+
+/// Lets a function stand for some of a kernel's arguments.
+template <typename Add>
+struct Arguments {
+    Add add_to;
+};
+
+template <typename Add>
+Arguments(Add) -> Arguments<Add>;
+
+} // namespace
+
+std::size_t ItemTable::BufferList::find(const Buffer* buffer) const {
+    const std::span used = std::span{buffers_}.first(size_);
+    return to_size(
+        std::ranges::find_if(used, [&](auto* each) { return same_buffer(each, buffer); }) -
+        used.begin());
+}
+
+std::size_t ItemTable::BufferList::missing(const Operand* operand) const {
+    const auto planes = planes_of(operand).first(
+        operand != nullptr && lies_in_one_buffer(operand) ? 1 : planes_of(operand).size());
+    return to_size(std::ranges::count_if(
+        planes, [&](const Operand::Plane& plane) { return find(plane.buffer) == size_; }));
+}
+
+void ItemTable::BufferList::add(const Operand* operand) {
+    for (const Operand::Plane& plane : planes_of(operand)) {
+        if (find(plane.buffer) == size_) {
+            buffers_.at(size_++) = plane.buffer;
+        }
+    }
+}
+
+void ItemTable::BufferList::add_to(ArgumentList& list, int length, const Buffer* scratch) const {
+    for (std::size_t i = 0; i < to_size(length); ++i) {
+        list.add(i < size_ && buffers_[i] == nullptr ? scratch : buffers_[i]);
+    }
+}
+
+bool ItemTable::can_take(const Row& row) const {
+    const Pass& other = *row.pass;
+    const bool runs_alike =
+        &other == &pass() || (other.program == pass().program && other.kernel == pass().kernel &&
+                              other.group_size == pass().group_size &&
+                              other.layers == pass().layers && other.arguments == pass().arguments);
+    std::size_t sources = sources_.size();
+    for (const Operand* source : std::span{row.operands}.subspan(1)) {
+        sources += sources_.missing(source);
+    }
+    return runs_alike && sources <= long_list && pictures_ + row.count <= max_count &&
+           destinations_.size() + destinations_.missing(row.operands[0]) <= long_list &&
+           table_words_ + table_words(other) <= most_table_words;
+}
+
+void ItemTable::add(const Row& row) {
+    if (rows_.empty() || rows_.back().pass != row.pass) {
+        table_words_ += table_words(*row.pass);
+    }
+    rows_.push_back(row);
+    destinations_.add(row.operands[0]);
+    for (const Operand* source : std::span{row.operands}.subspan(1)) {
+        sources_.add(source);
+    }
+    pictures_ += row.count;
+    most_groups_ = std::max(most_groups_, row.pass->groups);
+}
+
+bool ItemTable::is_batch() const {
+    return rows_.size() == 1 && !pass().is_listed &&
+           std::ranges::all_of(rows_[0].operands, lies_in_one_buffer);
+}
+
+int ItemTable::list_length() const {
+    if (is_batch()) {
+        return 0;
+    }
+    return std::max(sources_.size(), destinations_.size()) <= short_list ? short_list : long_list;
+}
+
+wire::ItemBatch ItemTable::place_batch(Submission& submission, Pictures pictures) const {
+    wire::ItemBatch batch{};
+    for (std::size_t operand = 0; operand < wire::MAX_OPERANDS; ++operand) {
+        wire::BatchPlane* entry = &batch.planes[operand * wire::MAX_PLANES];
+        for (const Operand::Plane& plane : planes_of(rows_[0].operands[operand])) {
+            *entry++ = {offset_of(plane, pictures, 0), plane.layout.picture_stride_bytes,
+                        plane.layout.pitch_bytes};
+        }
+    }
+    if (pass().tables) {
+        submission.place_tables({&pass().tables, 1}, {&batch.tables_at, 1}, 0);
+    }
+    return batch;
+}
+
+wire::ItemList ItemTable::place_list(Submission& submission, Pictures pictures) const {
+    constexpr std::size_t entry_words = sizeof(wire::ItemPlane) / sizeof(std::int32_t);
+    const std::size_t operands = 1 + to_size(pass().program.sources);
+    const std::size_t item_words = (1 + operands * wire::MAX_PLANES) * entry_words;
+    Words items(item_words * to_size(std::min(pictures_ - pictures.first, pictures.most)));
+
+    std::vector<SharedWords> tables(rows_.size());
+    std::ranges::transform(rows_, tables.begin(), [](const Row& row) { return row.pass->tables; });
+    std::vector<int> tables_at(rows_.size());
+    submission.place_tables(tables, tables_at, items.size());
+
+    wire::ItemList list{};
+    for (std::size_t operand = 0; operand < operands; ++operand) {
+        const auto planes = planes_of(rows_[0].operands[operand]);
+        list.origins_bytes[operand] = planes.empty() ? 0 : offset_of(planes[0], pictures, 0);
+    }
+    std::int32_t* item = items.data();
+    for (const Row& row : rows_) {
+        const int count = std::min(row.count - pictures.first, pictures.most);
+        for (int picture = 0; picture < count; ++picture, item += item_words) {
+            item[0] = tables_at[to_size(&row - rows_.data())];
+            for (std::size_t operand = 0; operand < operands; ++operand) {
+                std::int32_t* at = item + (1 + operand * wire::MAX_PLANES) * entry_words;
+                for (const Operand::Plane& plane : planes_of(row.operands[operand])) {
+                    const wire::ItemPlane entry{
+                        offset_of(plane, pictures, picture) - list.origins_bytes[operand],
+                        static_cast<wire::uint>(plane.layout.pitch_bytes),
+                        static_cast<wire::uint>(
+                            (operand == 0 ? destinations_ : sources_).find(plane.buffer))};
+                    std::memcpy(std::exchange(at, at + entry_words), &entry, sizeof entry);
+                }
+            }
+        }
+    }
+    list.items_at = submission.place_items(std::move(items));
+    return list;
+}
+
+void ItemTable::launch(Submission& submission, Kernel& kernel, Pictures pictures,
+                       std::span<const std::byte> values) const {
+    const Grid grid{
+        {most_groups_, to_size(std::min(pictures_ - pictures.first, pictures.most)), pass().layers},
+        pass().group_size};
+    const Arguments own{[&](ArgumentList& list) {
+        for (const Words& argument : pass().arguments) {
+            list.add_bytes(std::as_bytes(std::span{argument}));
+        }
+        if (pass().takes_values) {
+            list.add_bytes(values);
+        }
+    }};
+    const Buffer* scratch = submission.current_scratch();
+    if (!is_batch()) {
+        const wire::ItemList items = place_list(submission, pictures);
+        const Arguments buffers{[&](ArgumentList& list) {
+            sources_.add_to(list, list_length(), scratch);
+            destinations_.add_to(list, list_length(), scratch);
+        }};
+        submission.launch(kernel, grid, buffers, submission.tables(), items, own);
+        return;
+    }
+    const wire::ItemBatch items = place_batch(submission, pictures);
+    const Arguments buffers{[&](ArgumentList& list) {
+        const int operands = 1 + pass().program.sources;
+        for (int i = 1; i <= operands; ++i) {
+            const auto planes = planes_of(rows_[0].operands[to_size(i % operands)]);
+            list.add(planes.empty() ? nullptr
+                                    : (planes[0].buffer != nullptr ? planes[0].buffer : scratch));
+        }
+    }};
+    submission.launch(kernel, grid, buffers, pass().tables ? submission.tables() : nullptr, items,
+                      own);
+}
+
+} // namespace clframe::detail

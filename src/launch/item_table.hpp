@@ -1,0 +1,73 @@
+#pragma once
+
+// The host's side of cl/wire/items.h.
+
+#include "launch/item.hpp"
+#include "runtime/queue/submission.hpp"
+
+namespace clframe::detail {
+
+/// The lengths that a kernel's lists of buffers can have. Each buffer adds to the cost of a launch,
+/// and so does each empty place; each length is a program of its own.
+inline constexpr int short_list = 4;
+inline constexpr int long_list = 32;
+
+/// The items of one launch, and the buffers that they lie in.
+class ItemTable {
+public:
+    struct Row {
+        std::array<const Operand*, wire::MAX_OPERANDS> operands; ///< Null where the pass has none.
+        int count;
+        const Pass* pass;
+    };
+
+    /// Some of the pictures of each row. An intermediate holds only those that are being made.
+    struct Pictures {
+        int first = 0;
+        int most = max_count;
+    };
+
+    explicit ItemTable(const Row& first) { add(first); }
+
+    /// Whether the row's pass can run in the same launch as the others, and there is room for it.
+    [[nodiscard]] bool can_take(const Row& row) const;
+    void add(const Row& row);
+
+    [[nodiscard]] const Pass& pass() const { return *rows_[0].pass; }
+
+    /// The program's LIST_LENGTH.
+    [[nodiscard]] int list_length() const;
+
+    /// `values` are the call's own, for a pass that takes them.
+    void launch(Submission& submission, Kernel& kernel, Pictures pictures,
+                std::span<const std::byte> values) const;
+
+private:
+    /// Distinct buffers, in the order in which they were first seen.
+    class BufferList {
+    public:
+        /// The buffer's index, or size() if it is not there.
+        [[nodiscard]] std::size_t find(const Buffer* buffer) const;
+        [[nodiscard]] std::size_t size() const { return size_; }
+        [[nodiscard]] std::size_t missing(const Operand* operand) const;
+        void add(const Operand* operand);
+        void add_to(ArgumentList& list, int length, const Buffer* scratch) const;
+
+    private:
+        std::array<const Buffer*, long_list> buffers_{};
+        std::size_t size_ = 0;
+    };
+
+    [[nodiscard]] bool is_batch() const;
+    [[nodiscard]] wire::ItemBatch place_batch(Submission& submission, Pictures pictures) const;
+    [[nodiscard]] wire::ItemList place_list(Submission& submission, Pictures pictures) const;
+
+    std::vector<Row> rows_;
+    BufferList sources_;
+    BufferList destinations_;
+    int pictures_ = 0;
+    std::size_t most_groups_ = 0;
+    std::size_t table_words_ = 0;
+};
+
+} // namespace clframe::detail

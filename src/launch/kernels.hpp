@@ -1,0 +1,12 @@
+#pragma once
+
+#include "plan/program.hpp"
+#include "runtime/programs/program_store.hpp"
+
+namespace clframe::detail {
+
+/// The kernel called `name` in a program, which is built unless a cache has it. Throws BuildError.
+KernelPtr find_kernel(const Context& context, const Program& program, std::string_view name,
+                      int list_length);
+
+} // namespace clframe::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+// What an operation is to the code that runs it.
+//
+// An operation is a small value, such as its options, with these members:
+//
+//     void check(const Geometry&) const;                    throws InvalidArgument
+//     Plan plan(const Geometry&, const Conditions&) const;  for one picture, after check()
+//     bool operator==                                       equal ones make equal plans
+//
+// It may also have `in_place`, if a source may be the very pixels of its destination; `values()`,
+// the bytes of an argument that changes with each call and is no part of the plan; and
+// `cached_plans`, if a context is to keep more than 64 of them.
+
+#include "plan/plan.hpp"
+#include "runtime/context_state.hpp"
+#include "util/recent_cache.hpp"
+
+namespace clframe::detail {
+
+/// Refers to any such value, and keeps the context's cache of its plans.
+class Operation {
+public:
+    template <typename Own>
+    Operation(const Own& own) : own_{&own}, check_{check_as<Own>}, plan_{plan_as<Own>} {
+        if constexpr (requires { Own::in_place; }) {
+            in_place_ = Own::in_place;
+        }
+        if constexpr (requires { own.values(); }) {
+            values_ = own.values();
+        }
+    }
+
+    void check(const Geometry& geometry) const { check_(own_, geometry); }
+
+    [[nodiscard]] std::shared_ptr<const Plan> plan(const Context& context, const Geometry& geometry,
+                                                   const Conditions& conditions) const {
+        return plan_(own_, Access::state(context), geometry, conditions);
+    }
+
+    [[nodiscard]] bool works_in_place() const { return in_place_; }
+    [[nodiscard]] std::span<const std::byte> values() const { return values_; }
+
+private:
+    template <typename Own>
+    static void check_as(const void* own, const Geometry& geometry) {
+        static_cast<const Own*>(own)->check(geometry);
+    }
+
+    template <typename Own>
+    static std::shared_ptr<const Plan> plan_as(const void* erased, ContextState& context,
+                                               const Geometry& geometry,
+                                               const Conditions& conditions) {
+        constexpr std::size_t cached_plans = [] {
+            if constexpr (requires { Own::cached_plans; }) {
+                return Own::cached_plans;
+            } else {
+                return std::size_t{64};
+            }
+        }();
+        const Own& own = *static_cast<const Own*>(erased);
+        using Cache = RecentCache<std::tuple<Geometry, Conditions, Own>, Plan, cached_plans>;
+        return context.attachment<Cache>().obtain(std::tie(geometry, conditions, own),
+                                                  [&] { return own.plan(geometry, conditions); });
+    }
+
+    const void* own_;
+    void (*check_)(const void*, const Geometry&);
+    std::shared_ptr<const Plan> (*plan_)(const void*, ContextState&, const Geometry&,
+                                         const Conditions&);
+    bool in_place_ = false;
+    std::span<const std::byte> values_;
+};
+
+} // namespace clframe::detail

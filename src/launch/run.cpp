@@ -1,0 +1,132 @@
+#include "launch/run.hpp"
+
+#include "frame/placement.hpp"
+#include "frame/spans.hpp"
+#include "launch/schedule.hpp"
+#include "util/integers.hpp"
+#include "util/text.hpp"
+
+namespace clframe::detail {
+namespace {
+
+/// In the order of FrameNumber; null where the call has none.
+using ItemFrames = std::array<const Frame*, wire::MAX_OPERANDS>;
+
+void check_placement(const Stream& stream, const Operation& operation, const ItemFrames& frames) {
+    const Frame& destination = *frames[destination_frame];
+    for (const FrameNumber number : {source_frame, second_frame}) {
+        if (const Frame* source = frames[to_size(number)]) {
+            (operation.works_in_place() ? check_apart_or_same : check_apart)(*source, destination);
+        }
+    }
+    if (const Frame* mask = frames[mask_frame]) {
+        check_readable(stream, destination, "masked destination");
+        if (overlap(*mask, destination) && !same_pixels(*mask, destination)) {
+            refuse("the mask and the destination overlap");
+        }
+    }
+}
+
+Item checked_item(const Stream& stream, const Operation& operation, const ItemFrames& frames) {
+    constexpr std::array roles{"destination", "source", "second source", "mask"};
+    for (std::size_t number = source_frame; number < frames.size(); ++number) {
+        if (frames[number] != nullptr) {
+            check_readable(stream, *frames[number], roles[number]);
+        }
+    }
+    const Frame& destination = *frames[destination_frame];
+    check_writable(stream, destination);
+
+    const auto desc = [&](FrameNumber number) {
+        const Frame* frame = frames[to_size(number)];
+        return frame != nullptr ? std::optional{frame->desc()} : std::nullopt;
+    };
+    const Geometry geometry{destination.desc(), desc(source_frame).value_or(destination.desc()),
+                            desc(second_frame), desc(mask_frame)};
+    operation.check(geometry);
+    check_placement(stream, operation, frames);
+
+    Item item{{}, destination.desc().count, geometry.of_one_picture()};
+    for (std::size_t number = 0; number < frames.size(); ++number) {
+        if (frames[number] != nullptr) {
+            item.operands[number] = Operand{*frames[number]};
+        }
+    }
+    return item;
+}
+
+/// Items that differ only in how their rows start all get the program that suits the worst of them,
+/// so that they can share its launch.
+void plan_items(const Context& context, const Operation& operation, std::span<Item> items,
+                Conditions conditions) {
+    int rows = ALIGNED_ALL;
+    for (Item& item : items) {
+        item.alignment = alignment_of(item);
+        rows = std::min(rows, item.alignment.rows);
+    }
+    const Item* previous = nullptr;
+    for (Item& item : items) {
+        item.alignment.rows = rows;
+        conditions.alignment = item.alignment;
+        const bool is_alike = previous != nullptr && previous->geometry == item.geometry &&
+                              previous->alignment == item.alignment;
+        item.plan = is_alike ? previous->plan : operation.plan(context, item.geometry, conditions);
+        previous = &item;
+    }
+}
+
+} // namespace
+
+Conditions conditions_of(const Stream& stream) {
+    const ContextState& context = Access::state(stream.context());
+    return {.shape = stream.shape(),
+            .local_memory_bytes = context.device.local_memory_bytes,
+            .max_group_size = context.device.max_work_group_size,
+            .runs_long_loops = context.quirks.runs_long_loops,
+            .vectorizes_calls = context.quirks.vectorizes_calls};
+}
+
+Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,
+                bool are_independent) {
+    // A kernel's own limit is known only once it is built, and may be below the device's.
+    for (Conditions conditions = conditions_of(stream);;) {
+        plan_items(stream.context(), operation, items, conditions);
+        const Schedule schedule{stream.context(), items, are_independent};
+        const std::optional<std::size_t> limit = schedule.broken_group_limit();
+        if (!limit) {
+            return schedule.enqueue(stream, operation.values());
+        }
+        conditions.max_group_size = *limit;
+    }
+}
+
+Event run(const Stream& stream, const Operation& operation, const Sources& sources,
+          std::span<const Frame> destinations) {
+    const auto first_of = [](std::span<const Frame> frames) {
+        return frames.empty() ? nullptr : frames.data();
+    };
+    if (destinations.size() == 1) {
+        Item item = checked_item(
+            stream, operation,
+            {destinations.data(), first_of(sources.first), first_of(sources.second), sources.mask});
+        return run_items(stream, operation, {&item, 1}, true);
+    }
+    const bool has_source = !sources.first.empty();
+    const std::vector<Batch> batches =
+        join_spans(has_source ? sources.first : destinations, destinations, sources.second);
+    const Destinations written{batches};
+    if (has_source) {
+        written.check_unread(sources.mask);
+    }
+    std::vector<Item> items;
+    items.reserve(batches.size());
+    for (const auto& [source, destination, second] : batches) {
+        items.push_back(checked_item(stream, operation,
+                                     {&destination, has_source ? &source : nullptr,
+                                      second ? &*second : nullptr, sources.mask}));
+    }
+    // Where destinations overlap, the later one is to be on top.
+    return run_items(stream, operation, items, !written.overlap_each_other());
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,28 @@
+#pragma once
+
+// The one way in which an operation runs. Nothing is enqueued unless every item is valid.
+
+#include "launch/item.hpp"
+#include "launch/operation.hpp"
+
+namespace clframe::detail {
+
+/// What a call reads, apart from its destinations. Spans are empty, or as long as those.
+struct Sources {
+    std::span<const Frame> first{};
+    std::span<const Frame> second{};
+    const Frame* mask = nullptr;
+};
+
+/// Checks the frames against each other and by the operation's rules, and then runs their items.
+Event run(const Stream& stream, const Operation& operation, const Sources& sources,
+          std::span<const Frame> destinations);
+
+/// Plans and launches checked items. See Schedule for `are_independent`.
+Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,
+                bool are_independent);
+
+/// Those of frames that the library has allocated.
+Conditions conditions_of(const Stream& stream);
+
+} // namespace clframe::detail

@@ -1,0 +1,153 @@
+#include "launch/schedule.hpp"
+
+#include "format/geometry.hpp"
+#include "frame/images.hpp"
+#include "frame/placement.hpp"
+#include "launch/kernels.hpp"
+
+namespace clframe::detail {
+namespace {
+
+/// How far back an item looks for a launch to share, which bounds the time for a long span.
+constexpr std::size_t most_open_launches = 8;
+
+ItemTable::Row table_row(const Item& item, const Pass& pass,
+                         std::span<const Operand> intermediates) {
+    ItemTable::Row row{{}, item.count, &pass};
+    for (std::size_t operand = 0; operand < row.operands.size(); ++operand) {
+        if (const int frame = pass.frames[operand]; frame != no_frame) {
+            row.operands[operand] = frame < first_intermediate
+                                        ? &item.operands[to_size(frame)]
+                                        : &intermediates[to_size(frame - first_intermediate)];
+        }
+    }
+    return row;
+}
+
+/// Boxes of one frame need its images once, and so does the tensor that they go to.
+void copy_images(Submission& submission, std::span<const Item* const> items, FrameNumber operand,
+                 void (*copy)(Submission&, const Frame&)) {
+    const Frame* copied = nullptr;
+    for (const Item* item : items) {
+        const Frame* frame = item->operands[to_size(operand)].frame;
+        if (frame != nullptr && has_images(*frame) &&
+            (copied == nullptr || !same_pixels(*copied, *frame) ||
+             Access::planes(*copied)[0].buffer != Access::planes(*frame)[0].buffer)) {
+            copy(submission, *frame);
+            copied = frame;
+        }
+    }
+}
+
+} // namespace
+
+Schedule::Schedule(const Context& context, std::span<const Item> items, bool are_independent) {
+    for (const Item& item : items) {
+        if (are_independent && item.plan->passes.size() == 1) {
+            const ItemTable::Row row = table_row(item, item.plan->passes[0], {});
+            const auto open = std::span{steps_}.last(std::min(steps_.size(), most_open_launches));
+            const auto shared = std::find_if(open.rbegin(), open.rend(), [&](const Step& step) {
+                return step.launches.size() == 1 && step.launches[0].can_take(row);
+            });
+            if (shared != open.rend()) {
+                shared->items.push_back(&item);
+                shared->launches[0].add(row);
+                continue;
+            }
+        }
+        add_step(context, item);
+    }
+    for (Step& step : steps_) {
+        for (const ItemTable& launch : step.launches) {
+            step.kernels.push_back(find_kernel(context, launch.pass().program, launch.pass().kernel,
+                                               launch.list_length()));
+        }
+        const auto with_spare = std::ranges::find_if(
+            step.items, [](const Item* item) { return item->plan->spare.has_value(); });
+        if (with_spare != step.items.end()) {
+            const Program& spare = *(*with_spare)->plan->spare;
+            (void)find_kernel(context, spare, spare.kernel, short_list);
+            scratch_bytes_ = std::max(scratch_bytes_, usual_scratch_bytes);
+        }
+    }
+}
+
+void Schedule::add_step(const Context& context, const Item& item) {
+    Step& step = steps_.emplace_back(Step{{&item}});
+    if (!item.plan->intermediates.empty()) {
+        place_intermediates(context, step);
+    }
+    step.launches.reserve(item.plan->passes.size());
+    for (const Pass& pass : item.plan->passes) {
+        step.launches.emplace_back(table_row(item, pass, step.intermediates));
+    }
+}
+
+/// In the stream's scratch memory, one picture's intermediates lie together.
+void Schedule::place_intermediates(const Context& context, Step& step) {
+    const Item& item = *step.items[0];
+    std::size_t picture_bytes = 0;
+    for (const FrameDesc& desc : item.plan->intermediates) {
+        Operand& operand = step.intermediates.emplace_back();
+        operand.plane_count = plane_count(desc);
+        const auto layouts = aligned_layouts(desc);
+        for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
+            operand.planes[plane].layout = layouts[plane];
+            operand.planes[plane].layout.offset_bytes += picture_bytes;
+        }
+        picture_bytes += layouts[0].picture_stride_bytes;
+    }
+    for (Operand& operand : step.intermediates) {
+        for (Operand::Plane& plane : operand.planes) {
+            plane.layout.picture_stride_bytes = picture_bytes;
+        }
+    }
+    check_allocation(context, picture_bytes);
+    const std::size_t at_once =
+        std::clamp(usual_scratch_bytes / picture_bytes, std::size_t{1}, to_size(item.count));
+    step.pictures_at_once = static_cast<int>(at_once);
+    scratch_bytes_ = std::max(scratch_bytes_, at_once * picture_bytes);
+}
+
+std::optional<std::size_t> Schedule::broken_group_limit() const {
+    for (const Step& step : steps_) {
+        for (std::size_t i = 0; i < step.launches.size(); ++i) {
+            if (step.kernels[i]->max_group_size < step.launches[i].pass().group_size) {
+                return step.kernels[i]->max_group_size;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Event Schedule::enqueue(const Stream& stream, std::span<const std::byte> values) const {
+    Submission submission{stream};
+    if (scratch_bytes_ != 0) {
+        (void)submission.scratch(scratch_bytes_);
+    }
+    for (const Step& step : steps_) {
+        enqueue(submission, step, values);
+    }
+    return submission.finish();
+}
+
+void Schedule::enqueue(Submission& submission, const Step& step,
+                       std::span<const std::byte> values) const {
+    const Item& first_item = *step.items[0];
+    for (const FrameNumber read : {source_frame, second_frame, mask_frame}) {
+        copy_images(submission, step.items, read, load_images);
+    }
+    if (first_item.geometry.mask) {
+        copy_images(submission, step.items, destination_frame, load_images);
+    }
+    for (int first = 0; first < first_item.count; first += step.pictures_at_once) {
+        for (std::size_t i = 0; i < step.launches.size(); ++i) {
+            submission.set_may_be_last(&step == &steps_.back() && i + 1 == step.launches.size());
+            step.launches[i].launch(submission, *step.kernels[i], {first, step.pictures_at_once},
+                                    values);
+        }
+    }
+    copy_images(submission, step.items, destination_frame, store_images);
+}
+
+} // namespace clframe::detail

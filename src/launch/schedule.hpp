@@ -1,0 +1,37 @@
+#pragma once
+
+#include "launch/item_table.hpp"
+
+namespace clframe::detail {
+
+/// The launches of one call, with their kernels built. It refers to the items.
+class Schedule {
+public:
+    /// The items have their plans. If `are_independent`, they may run in any order, and share
+    /// launches. Throws BuildError, or InvalidArgument for intermediates that are too large.
+    Schedule(const Context& context, std::span<const Item> items, bool are_independent);
+
+    /// The group size that some kernel turned out to be limited to, if its pass asks for more.
+    [[nodiscard]] std::optional<std::size_t> broken_group_limit() const;
+
+    [[nodiscard]] Event enqueue(const Stream& stream, std::span<const std::byte> values) const;
+
+private:
+    /// Items that share one launch, or one item with all its passes.
+    struct Step {
+        std::vector<const Item*> items;
+        std::vector<ItemTable> launches{};
+        std::vector<KernelPtr> kernels{};
+        std::vector<Operand> intermediates{};
+        int pictures_at_once = max_count; ///< As many as have room for their intermediates.
+    };
+
+    void add_step(const Context& context, const Item& item);
+    void place_intermediates(const Context& context, Step& step);
+    void enqueue(Submission& submission, const Step& step, std::span<const std::byte> values) const;
+
+    std::vector<Step> steps_;
+    std::size_t scratch_bytes_ = 0;
+};
+
+} // namespace clframe::detail

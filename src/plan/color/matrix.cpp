@@ -1,0 +1,162 @@
+#include "plan/color/matrix.hpp"
+
+#include "format/geometry.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+
+namespace clframe::detail {
+namespace {
+
+/// What is left of a zero after a matrix is multiplied by its inverse.
+constexpr double rounding_noise = 1e-12;
+
+using Square = std::array<std::array<double, 3>, 3>;
+constexpr Square identity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+struct LumaWeights {
+    double red;
+    double blue;
+
+    [[nodiscard]] double green() const { return 1 - red - blue; }
+};
+
+LumaWeights luma_weights(Matrix matrix) {
+    if (matrix == Matrix::bt601) {
+        return {0.299, 0.114};
+    }
+    return matrix == Matrix::bt709 ? LumaWeights{0.2126, 0.0722} : LumaWeights{0.2627, 0.0593};
+}
+
+Square yuv_from_rgb(Matrix matrix) {
+    const LumaWeights k = luma_weights(matrix);
+    const double u = 0.5 / (1 - k.blue);
+    const double v = 0.5 / (1 - k.red);
+    return {{{k.red, k.green(), k.blue},
+             {-k.red * u, -k.green() * u, 0.5},
+             {0.5, -k.green() * v, -k.blue * v}}};
+}
+
+Square rgb_from_yuv(Matrix matrix) {
+    const LumaWeights k = luma_weights(matrix);
+    const double blue = 2 * (1 - k.blue);
+    const double red = 2 * (1 - k.red);
+    return {{{1, 0, red}, {1, -blue * k.blue / k.green(), -red * k.red / k.green()}, {1, blue, 0}}};
+}
+
+Square product(const Square& left, const Square& right) {
+    Square result{};
+    for (std::size_t row = 0; row < 3; ++row) {
+        for (std::size_t column = 0; column < 3; ++column) {
+            double sum = 0;
+            for (std::size_t i = 0; i < 3; ++i) {
+                sum += left[row][i] * right[i][column];
+            }
+            result[row][column] = std::abs(sum) < rounding_noise ? 0.0 : sum;
+        }
+    }
+    return result;
+}
+
+/// Between signals: luma and RGB from 0 to 1, and chroma from -0.5 to 0.5.
+Square signal_matrix(const FrameDesc& source, const FrameDesc& destination) {
+    const Family from = format_info(source.format).family;
+    const Family to = format_info(destination.format).family;
+    if (from == Family::rgb) {
+        return to == Family::rgb ? identity : yuv_from_rgb(destination.matrix);
+    }
+    if (to == Family::rgb) {
+        return rgb_from_yuv(source.matrix);
+    }
+    if (from == Family::yuv && to == Family::yuv && source.matrix != destination.matrix) {
+        return product(yuv_from_rgb(destination.matrix), rgb_from_yuv(source.matrix));
+    }
+    return identity;
+}
+
+/// A code is `offset + span * signal`.
+struct Codes {
+    double offset;
+    double span;
+};
+
+/// A float is an 8-bit code over 255.
+Codes codes(const FrameDesc& desc, const Component& component) {
+    const FormatInfo& info = format_info(desc.format);
+    const bool floats = is_float(info.sample);
+    const double unit = floats ? 1.0 / 255 : std::ldexp(1.0, info.bits - 8);
+    if (desc.effective_range() == Range::full || is_alpha(component)) {
+        return {is_chroma(component) ? 128 * unit : 0, floats ? 1 : 256 * unit - 1};
+    }
+    return is_chroma(component) ? Codes{128 * unit, 224 * unit} : Codes{16 * unit, 219 * unit};
+}
+
+/// Arrays keep their values, and so does gray when it is one side of the call.
+ColorMatrix array_matrix(const FormatInfo& from, const FormatInfo& to) {
+    const auto is_color = [](const FormatInfo& info) {
+        return info.family == Family::yuv || info.family == Family::rgb;
+    };
+    if (is_color(from) || is_color(to)) {
+        refuse("cannot make ", to.name, " from ", from.name,
+               ": a plain array has no colour; describe both as pictures or both as arrays");
+    }
+    if (from.component_count != to.component_count) {
+        refuse("cannot make ", to.name, " from ", from.name, ": the numbers of channels differ");
+    }
+    ColorMatrix matrix{};
+    for (std::size_t i = 0; i < components(to).size(); ++i) {
+        matrix[i].gains[i] = 1;
+    }
+    return matrix;
+}
+
+} // namespace
+
+ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination) {
+    const FormatInfo& from = format_info(source.format);
+    const FormatInfo& to = format_info(destination.format);
+    if (from.family == Family::array || to.family == Family::array) {
+        return array_matrix(from, to);
+    }
+    const Square signals = signal_matrix(source, destination);
+    ColorMatrix matrix{};
+    for (std::size_t row = 0; row < components(to).size(); ++row) {
+        const Component& output = to.components[row];
+        const Codes out = codes(destination, output);
+        matrix[row].offset = is_alpha(output) && !has_alpha(from) ? out.span : out.offset;
+        for (std::size_t column = 0; column < components(from).size(); ++column) {
+            const Component& input = from.components[column];
+            const Codes in = codes(source, input);
+            const double same = input.role == output.role ? 1.0 : 0.0;
+            const double signal = is_alpha(output) || is_alpha(input) ? same : signals[row][column];
+            matrix[row].gains[column] = signal * out.span / in.span;
+            matrix[row].offset -= matrix[row].gains[column] * in.offset;
+        }
+    }
+    return matrix;
+}
+
+std::array<double, max_components> black_codes(const FrameDesc& desc) {
+    std::array<double, max_components> black{};
+    std::ranges::transform(components(format_info(desc.format)), black.begin(),
+                           [&](const Component& each) { return codes(desc, each).offset; });
+    return black;
+}
+
+ColorMatrix shift_matrix(const FrameDesc& source, const FrameDesc& destination) {
+    const FormatInfo& from = format_info(source.format);
+    const double gain = std::ldexp(1.0, format_info(destination.format).bits - from.bits);
+    ColorMatrix matrix = color_matrix(source, destination);
+    for (ColorRow& row : matrix) {
+        // Each row that is not a constant has one gain.
+        const auto used = std::ranges::find_if(row.gains, [](double each) { return each != 0; });
+        if (used != row.gains.end()) {
+            *used = gain;
+            // With this offset, rounding to nearest drops the low bits of a whole source code.
+            row.offset = gain < 1 ? (gain - 1) / 2 : 0;
+        }
+    }
+    return matrix;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <clframe/frame_desc.hpp>
+
+#include <array>
+
+namespace clframe::detail {
+
+/// One destination code, as a function of the source's codes.
+struct ColorRow {
+    std::array<double, max_components> gains{}; ///< Exactly 0 for a component that plays no part.
+    double offset = 0.0;
+};
+
+/// A row for each destination component.
+using ColorMatrix = std::array<ColorRow, max_components>;
+
+/// Throws InvalidArgument between an array and a colour picture, or arrays of unlike channels.
+ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination);
+
+/// Those of transparent black.
+std::array<double, max_components> black_codes(const FrameDesc& desc);
+
+/// Changes the depth by a bare shift, between formats that need no other change of colour.
+ColorMatrix shift_matrix(const FrameDesc& source, const FrameDesc& destination);
+
+} // namespace clframe::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+// Planning the stages of cl/pixel/stages.h. A sampler's planner asks what each output needs, and
+// knows nothing else of them.
+
+#include "cl/wire/stages.h"
+#include "plan/color/matrix.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace clframe::detail {
+
+/// The stages of a whole picture, in terms of the source's and the destination's components.
+struct Stages {
+    /// The sampler has weighed the colours by this component.
+    struct DivideByAlpha {
+        std::size_t component;
+        double gain; ///< From its codes to those of the destination's alpha.
+        std::array<double, max_components> black;
+    };
+
+    struct Normalise {
+        std::array<double, max_components> scales{};
+        std::array<double, max_components> biases{};
+    };
+
+    /// Whether the destination's component `output` depends on the source's component `input`.
+    [[nodiscard]] bool needs(std::size_t output, std::size_t input) const;
+
+    ColorMatrix matrix;
+    std::optional<DivideByAlpha> divide_by_alpha{};
+    std::optional<Normalise> normalise{};
+};
+
+/// The components that go through one chain, in the order of its inputs and of its outputs. The
+/// output after a format's last component is its padding, which is zero.
+struct ChainComponents {
+    std::vector<std::size_t> inputs;
+    std::vector<std::size_t> outputs;
+};
+
+/// Where an output of ChainComponents lies.
+Component output_place(const FormatInfo& destination, std::size_t output);
+
+wire::Chain make_chain(const Stages& stages, const ChainComponents& components,
+                       const FormatInfo& source, const FormatInfo& destination);
+
+/// For inputs that arrive multiplied by 2^`fraction_bits`.
+wire::StageValues stage_values(const Stages& stages, const ChainComponents& components,
+                               int fraction_bits);
+
+} // namespace clframe::detail

@@ -1,0 +1,47 @@
+#include "plan/plan.hpp"
+
+#include "util/integers.hpp"
+
+namespace clframe::detail {
+
+Geometry Geometry::of_one_picture() const {
+    const auto one = [](const std::optional<FrameDesc>& desc) {
+        return desc ? std::optional{desc->with_count(1)} : std::nullopt;
+    };
+    return {destination.with_count(1), source.with_count(1), one(second), one(mask), box};
+}
+
+int Plan::add_intermediate(const FrameDesc& desc) {
+    intermediates.push_back(desc.with_count(1));
+    return first_intermediate + static_cast<int>(intermediates.size()) - 1;
+}
+
+void Plan::append(Plan other, const PassFrames& frames) {
+    for (Pass& pass : other.passes) {
+        for (int& frame : pass.frames) {
+            if (frame >= first_intermediate) {
+                frame += static_cast<int>(intermediates.size());
+            } else if (frame != no_frame) {
+                frame = frames[to_size(frame)];
+            }
+        }
+        passes.push_back(std::move(pass));
+    }
+    intermediates.insert(intermediates.end(), other.intermediates.begin(),
+                         other.intermediates.end());
+    spare = other.spare ? other.spare : spare;
+}
+
+std::size_t Plan::bytes() const {
+    std::size_t total = passes.size() * sizeof(Pass);
+    const Words* counted = nullptr;
+    for (const Pass& pass : passes) {
+        if (pass.tables && pass.tables.get() != counted) {
+            counted = pass.tables.get();
+            total += counted->capacity() * sizeof(std::int32_t);
+        }
+    }
+    return total;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,110 @@
+#pragma once
+
+// What the planner is asked, and what it answers. All of it is plain data, and knows no OpenCL.
+
+#include <clframe/frame_desc.hpp>
+
+#include "cl/wire/items.h"
+#include "plan/program.hpp"
+
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace clframe::detail {
+
+/// What one item reads and writes.
+struct Geometry {
+    FrameDesc destination;
+    FrameDesc source{}; ///< For an operation that has none, the destination again.
+    std::optional<FrameDesc> second{};
+    std::optional<FrameDesc> mask{};
+    std::optional<Rect> box{}; ///< The part of the source to read, where each item has its own.
+
+    /// With every count set to 1.
+    [[nodiscard]] Geometry of_one_picture() const;
+
+    /// The boxes go first, since they differ most often.
+    friend bool operator==(const Geometry& a, const Geometry& b) {
+        return a.box == b.box && a.destination == b.destination && a.source == b.source &&
+               a.second == b.second && a.mask == b.mask;
+    }
+};
+
+/// How well an item's frames lie. The default is that of the library's own.
+struct Alignment {
+    bool samples = true;      ///< Every sample's address is a multiple of its size.
+    bool source_words = true; ///< The aligned words that hold the sources lie in their buffers.
+    bool destination_words = true; ///< The same for the destination.
+    int rows = ALIGNED_ALL;        ///< See cl/wire/program.h.
+
+    friend bool operator==(const Alignment&, const Alignment&) = default;
+};
+
+/// Everything besides the pictures that decides which kernels run. None of it changes their bytes.
+struct Conditions {
+    Shape shape = Shape::general;
+    Alignment alignment{};
+    std::size_t local_memory_bytes = 0;
+    std::size_t max_group_size = 1;
+    bool runs_long_loops = true;  ///< A work-item may loop for as long as the CPU shape does.
+    bool vectorizes_calls = true; ///< A loop that calls the OpenCL library may be vectorised.
+
+    friend bool operator==(const Conditions&, const Conditions&) = default;
+};
+
+using Words = std::vector<std::int32_t>;
+using SharedWords = std::shared_ptr<const Words>;
+
+/// Passes name their frames by number: an item's own operands first, and then the intermediates.
+enum FrameNumber : int {
+    no_frame = -1,
+    destination_frame,
+    source_frame,
+    second_frame,
+    mask_frame,
+    first_intermediate
+};
+
+/// A pass's frames in the order of its kernel's operands, with the destination first.
+using PassFrames = std::array<int, wire::MAX_OPERANDS>;
+
+constexpr PassFrames from_to(int source, int destination) {
+    return {destination, source, no_frame, no_frame};
+}
+
+/// One kernel, run over one picture.
+struct Pass {
+    Program program;
+    std::size_t group_size = 1;
+    std::size_t groups = 1;         ///< Along dimension 0.
+    std::size_t layers = 1;         ///< Along dimension 2.
+    std::vector<Words> arguments{}; ///< Those after the item's parameters.
+    bool takes_values = false;      ///< The call's own values are one more argument.
+    bool is_listed = false; ///< Even a batch is listed, so that one program serves any boxes.
+    SharedWords tables{};   ///< May be null.
+    PassFrames frames = from_to(source_frame, destination_frame);
+    std::string_view kernel = program.kernel; ///< A program may have more than one.
+};
+
+/// The passes that make one item's destination, in their order. Most plans have one.
+struct Plan {
+    Plan() = default;
+    Plan(Pass only) { passes.push_back(std::move(only)); }
+
+    /// Returns the number of a new intermediate frame.
+    int add_intermediate(const FrameDesc& desc);
+
+    /// Appends another plan's passes, with `frames` in the place of that plan's own operands.
+    void append(Plan other, const PassFrames& frames);
+
+    /// Of the tables, for the cache.
+    [[nodiscard]] std::size_t bytes() const;
+
+    std::vector<Pass> passes;
+    std::vector<FrameDesc> intermediates;
+    /// It is built along with the passes, so that a later item of the same kind need not wait.
+    std::optional<Program> spare;
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,117 @@
+#include "plan/resample/arithmetic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace clframe::detail {
+namespace {
+
+/// Beyond this, overshoot would not fit the 16-bit values between the passes.
+constexpr double largest_fixed_magnitude = 1.99;
+constexpr int most_fixed_bits = 12;
+
+/// The promised accuracy in codes, less the half code of the last rounding and a margin for the
+/// float arithmetic of the colour step.
+double error_budget(const wire::Coding& destination) {
+    const double tolerance = destination.bits <= 10 ? 1 : (destination.bits <= 12 ? 2 : 8);
+    return tolerance - 0.55;
+}
+
+/// The worst error of a filtered input, in source codes.
+double fixed_error(const FeedBounds& feed, int bits) {
+    // The errors of an output's weights sum to zero, so the worst picture gets half of their total.
+    const double half_range = std::ldexp(0.5, bits);
+    const double rounding = feed.down.taps == 1 ? 0 : std::ldexp(0.5, bits - wire::WEIGHT_BITS);
+    const double after_down = feed.down.weight_error * half_range + rounding;
+    return after_down * (feed.across.magnitude + feed.across.weight_error) +
+           feed.across.weight_error * half_range * feed.down.magnitude;
+}
+
+bool fixed_is_enough(const Jobs& jobs, const JobOutline& job, std::span<const FeedBounds> feeds) {
+    const auto fits = [](const AxisBounds& axis) {
+        return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
+    };
+    if (jobs.formats.source.kind != wire::KIND_UNSIGNED ||
+        jobs.formats.source.bits > most_fixed_bits ||
+        destination_coding(jobs.formats).kind == wire::KIND_FLOAT || jobs.formats.alpha_step != 0 ||
+        !std::ranges::all_of(
+            feeds, [&](const FeedBounds& feed) { return fits(feed.down) && fits(feed.across); })) {
+        return false;
+    }
+    const auto inputs = wire::inputs(jobs.formats.recipes[job.recipe]);
+    return std::ranges::all_of(job.components.outputs, [&](std::size_t output) {
+        double error = 0;
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            error += std::abs(jobs.stages.matrix[output].gains[job.components.inputs[i]]) *
+                     fixed_error(feeds[to_size(inputs[i].feed)], jobs.formats.source.bits);
+        }
+        return error <= error_budget(destination_coding(jobs.formats));
+    });
+}
+
+/// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to
+/// less than half a code; a float destination counts as 10 bits.
+bool float_is_enough(const Jobs& jobs, std::span<const FeedBounds> feeds) {
+    const int bits = destination_coding(jobs.formats).kind == wire::KIND_FLOAT
+                         ? 10
+                         : destination_coding(jobs.formats).bits;
+    return std::ranges::all_of(feeds, [bits](const FeedBounds& feed) {
+        return std::ldexp(feed.down.taps + feed.across.taps, bits - 25) <= 0.4;
+    });
+}
+
+} // namespace
+
+AxisBounds axis_bounds(const Taps& taps) {
+    AxisBounds bounds{.taps = taps.taps};
+    Quantizer fine{wire::WEIGHT_BITS};
+    Quantizer coarse{coarse_bits};
+    for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
+        const auto weights = taps.weights_of(output);
+        const auto distance = [&](std::span<const std::int32_t> rounded, int bits) {
+            double sum = 0;
+            for (std::size_t i = 0; i < weights.size(); ++i) {
+                sum += std::abs(weights[i] - rounded[i] / static_cast<double>(1 << bits));
+            }
+            return sum;
+        };
+        double magnitude = 0;
+        for (const double weight : weights) {
+            magnitude += std::abs(weight);
+        }
+        bounds.magnitude = std::max(bounds.magnitude, magnitude);
+        bounds.weight_error =
+            std::max(bounds.weight_error, distance(fine(weights), wire::WEIGHT_BITS));
+        bounds.coarse_error = std::max(bounds.coarse_error, distance(coarse(weights), coarse_bits));
+    }
+    return bounds;
+}
+
+bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedBounds> feeds) {
+    for (FeedBounds& feed : feeds) {
+        feed.down.weight_error = feed.down.coarse_error;
+    }
+    return jobs.formats.source.bytes == 1 && fixed_is_enough(jobs, job, feeds);
+}
+
+bool always_has_two_taps(const ResizeOptions& options) {
+    return options.filter == Filter::nearest ||
+           (options.filter == Filter::bilinear && !options.antialias);
+}
+
+bool boxes_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
+    return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits;
+}
+
+int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds) {
+    return float_is_enough(jobs, feeds) ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
+}
+
+int choose_arithmetic(const Jobs& jobs, const JobOutline& job, std::span<const FeedBounds> feeds) {
+    if (fixed_is_enough(jobs, job, feeds)) {
+        return wire::ARITHMETIC_FIXED;
+    }
+    return choose_float_arithmetic(jobs, feeds);
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "plan/resample/jobs.hpp"
+#include "plan/resample/taps.hpp"
+
+namespace clframe::detail {
+
+/// What the choice of arithmetic needs to know of one axis. Each is the worst of all outputs.
+struct AxisBounds {
+    int taps = 1;
+    double magnitude = 1;    ///< The sum of the weights' absolute values.
+    double weight_error = 0; ///< The sum of the absolute errors of the fixed-point weights.
+    double coarse_error = 0; ///< The same with `coarse_bits`.
+};
+
+/// Weights down the columns keep only this many of their bits where that is accurate enough, which
+/// lets a CPU multiply them as bytes.
+inline constexpr int coarse_bits = 12;
+
+AxisBounds axis_bounds(const Taps& taps);
+
+struct FeedBounds {
+    AxisBounds down;
+    AxisBounds across;
+};
+
+/// The quickest arithmetic that keeps one job within the promised accuracy; later ones in the
+/// enumeration are more exact. It depends on nothing about the device.
+int choose_arithmetic(const Jobs& jobs, const JobOutline& job, std::span<const FeedBounds> feeds);
+
+/// Whether fixed point is accurate enough with coarse weights, and the source is bytes.
+bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedBounds> feeds);
+
+/// choose_arithmetic() where fixed point is ruled out. It needs only the numbers of taps.
+int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds);
+
+/// Whatever the sizes.
+bool always_has_two_taps(const ResizeOptions& options);
+
+/// A box is made in fixed point only if that suits every box, so that one program serves all.
+bool boxes_are_fixed(const Jobs& jobs, const ResizeOptions& options);
+
+} // namespace clframe::detail

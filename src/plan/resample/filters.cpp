@@ -1,0 +1,101 @@
+#include "plan/resample/filters.hpp"
+
+#include "util/text.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace clframe {
+namespace {
+
+constexpr detail::EnumNames<Filter, 5> filters{
+    "filter", {"nearest", "bilinear", "bicubic", "lanczos", "area"}};
+constexpr detail::EnumNames<Edge, 3> edges{"edge rule", {"renormalize", "mirror", "clamp"}};
+
+constexpr detail::EnumNames<Alpha, 2> alphas{"alpha", {"independent", "straight"}};
+
+constexpr int most_lobes = 16;
+constexpr double largest_bicubic_parameter = 2.0;
+
+/// sin(pi x), by its series: the C library's sine differs between hosts in the last bit, and is not
+/// zero at whole numbers.
+double sin_pi(double x) {
+    const double whole = std::round(x);
+    const double angle = (x - whole) * std::numbers::pi;
+    double series = 1.0;
+    for (int n = 22; n > 0; n -= 2) {
+        series = 1.0 - series * angle * angle / (n * (n + 1));
+    }
+    return std::fmod(whole, 2.0) == 0.0 ? angle * series : -angle * series;
+}
+
+double sinc(double x) {
+    return x == 0.0 ? 1.0 : sin_pi(x) / (std::numbers::pi * x);
+}
+
+/// Mitchell and Netravali's family, factored so that the zeros at 1 (for B = 0) and 2 are exact.
+double cubic(double x, double b, double c) {
+    if (x < 1.0) {
+        return ((12 - 9 * b - 6 * c) * x + (12 * b + 6 * c - 18)) * x * x / 6 + (1 - b / 3);
+    }
+    return (2 - x) * (2 - x) * (b * (2 - x) / 6 + c * (1 - x));
+}
+
+void check_bicubic_parameter(std::string_view name, double value) {
+    if (!(std::abs(value) <= largest_bicubic_parameter)) {
+        detail::refuse(name, ' ', value, " is not between ", -largest_bicubic_parameter, " and ",
+                       largest_bicubic_parameter);
+    }
+}
+
+} // namespace
+
+std::string_view to_string(Filter filter) {
+    return filters.name(filter);
+}
+
+std::string_view to_string(Edge edge) {
+    return edges.name(edge);
+}
+
+Filter parse_filter(std::string_view name) {
+    return filters.parse(name);
+}
+
+Edge parse_edge(std::string_view name) {
+    return edges.parse(name);
+}
+
+namespace detail {
+
+void check_filter_options(const ResizeOptions& options) {
+    filters.check(options.filter);
+    edges.check(options.edge);
+    alphas.check(options.alpha);
+    check_bicubic_parameter("bicubic_b", options.bicubic_b);
+    check_bicubic_parameter("bicubic_c", options.bicubic_c);
+    if (options.lanczos_lobes < 1 || options.lanczos_lobes > most_lobes) {
+        refuse("lanczos_lobes ", options.lanczos_lobes, " is not between 1 and ", most_lobes);
+    }
+}
+
+int filter_radius(const ResizeOptions& options) {
+    if (options.filter == Filter::lanczos) {
+        return options.lanczos_lobes;
+    }
+    return options.filter == Filter::bicubic ? 2 : 1;
+}
+
+double filter_weight(const ResizeOptions& options, double distance) {
+    if (distance >= filter_radius(options)) {
+        return 0.0;
+    }
+    if (options.filter == Filter::lanczos) {
+        return sinc(distance) * sinc(distance / options.lanczos_lobes);
+    }
+    return options.filter == Filter::bicubic ? cubic(distance, options.bicubic_b, options.bicubic_c)
+                                             : 1.0 - distance;
+}
+
+} // namespace detail
+} // namespace clframe

@@ -1,0 +1,226 @@
+#include "plan/resample/resampling.hpp"
+
+#include "format/geometry.hpp"
+#include "plan/resample/arithmetic.hpp"
+#include "util/text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <list>
+#include <optional>
+
+namespace clframe::detail {
+namespace {
+
+constexpr std::size_t block = wire::BLOCK;
+
+/// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
+/// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats.
+wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int bits,
+                         std::size_t outputs_together) {
+    const bool fixed = bits != 0;
+    const std::size_t outputs = taps.firsts.size();
+    const std::size_t padded = round_up(outputs, block);
+    const std::size_t per_output = to_size(fixed ? divide_up(taps.taps, 2) : taps.taps);
+    const std::size_t firsts_at = words.size();
+    const std::size_t weights_at = firsts_at + padded;
+    words.insert(words.end(), taps.firsts.begin(), taps.firsts.end());
+    words.resize(weights_at, taps.firsts.back());
+    words.resize(weights_at + padded * per_output);
+
+    Quantizer quantize{bits};
+    for (std::size_t output = 0; output < outputs; ++output) {
+        const std::size_t lane = output & (outputs_together - 1);
+        const auto word = [&](std::size_t index) -> std::int32_t& {
+            return words[weights_at + (output - lane) * per_output + index * outputs_together +
+                         lane];
+        };
+        const auto weights = taps.weights_of(output);
+        if (fixed) {
+            const auto rounded = quantize(weights);
+            for (std::size_t tap = 0; tap < rounded.size(); ++tap) {
+                word(tap / 2) |=
+                    static_cast<std::uint16_t>(rounded[tap] << (wire::WEIGHT_BITS - bits))
+                    << (tap % 2 * 16);
+            }
+        } else {
+            for (std::size_t tap = 0; tap < weights.size(); ++tap) {
+                word(tap) = std::bit_cast<std::int32_t>(static_cast<float>(weights[tap]));
+            }
+        }
+    }
+    return {taps.taps, static_cast<int>(per_output), static_cast<int>(firsts_at),
+            static_cast<int>(weights_at)};
+}
+
+class Planner {
+public:
+    Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
+            const ResizeOptions& options, bool is_of_a_box)
+        : jobs_{jobs}, source_{source}, destination_{destination}, options_{options},
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, coarse_{
+                                                                                     !is_of_a_box} {
+        made_.is_of_a_box = is_of_a_box;
+    }
+
+    Resampling run() {
+        made_.head.formats = jobs_.formats;
+        made_.words.resize(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), block));
+        for (const JobOutline& job : jobs_.outlines) {
+            made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));
+        }
+        for (const JobOutline& job : jobs_.outlines) {
+            made_.head.jobs[made_.head.job_count++] = plan_job(job);
+        }
+        made_.keeps_size = crop_.width == destination_.width && crop_.height == destination_.height;
+        made_.has_two_taps = made_.is_of_a_box
+                                 ? always_has_two_taps(options_)
+                                 : std::ranges::all_of(axes_, [](const SharedAxis& axis) {
+                                       return axis.taps->taps <= 2;
+                                   });
+        return std::move(made_);
+    }
+
+private:
+    /// Components that are sampled alike share one of these.
+    struct SharedAxis {
+        AxisSpec spec;
+        std::size_t outputs_together;
+        std::shared_ptr<const Taps> taps;
+        AxisBounds bounds;
+        std::optional<wire::Axis> stored;
+    };
+
+    int arithmetic_for(const JobOutline& job) {
+        std::vector<FeedBounds> bounds;
+        for (const Component& feed : job.feeds) {
+            bounds.push_back(
+                {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
+        }
+        if (!made_.is_of_a_box) {
+            coarse_ = coarse_ && coarse_is_enough(jobs_, job, bounds);
+            return choose_arithmetic(jobs_, job, bounds);
+        }
+        return boxes_are_fixed(jobs_, options_) ? wire::ARITHMETIC_FIXED
+                                                : choose_float_arithmetic(jobs_, bounds);
+    }
+
+    SharedAxis& axis(const AxisSpec& spec, std::size_t outputs_together) {
+        for (SharedAxis& known : axes_) {
+            if (known.spec == spec && known.outputs_together == outputs_together) {
+                return known;
+            }
+        }
+        auto taps = std::make_shared<const Taps>(make_taps(spec, options_));
+        const AxisBounds bounds = made_.is_of_a_box ? AxisBounds{taps->taps} : axis_bounds(*taps);
+        return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
+    }
+
+    SharedAxis& down(const Component& feed, const Component& grid) {
+        return axis({crop_.y,
+                     crop_.height,
+                     destination_.height,
+                     {feed.cell_height, cosited_down(source_.siting)},
+                     {grid.cell_height, cosited_down(destination_.siting)}},
+                    1);
+    }
+
+    SharedAxis& across(const Component& feed, const Component& grid) {
+        return axis({crop_.x,
+                     crop_.width,
+                     destination_.width,
+                     {feed.cell_width, cosited_across(source_.siting)},
+                     {grid.cell_width, cosited_across(destination_.siting)},
+                     row_slots(grid) - divide_up(destination_.width, grid.cell_width)},
+                    block);
+    }
+
+    /// At an odd width, yuyv422 has a slot for one more luma sample than it has pixels.
+    [[nodiscard]] int row_slots(const Component& grid) const {
+        return is_packed_422(format_info(destination_.format))
+                   ? row_samples(destination_, grid) / grid.step
+                   : divide_up(destination_.width, grid.cell_width);
+    }
+
+    static int row_samples(const FrameDesc& desc, const Component& component) {
+        return static_cast<int>(desc.plane_size(component.plane).row_bytes) /
+               sample_bytes(format_info(desc.format).sample);
+    }
+
+    wire::Axis stored(SharedAxis& axis) {
+        if (!axis.stored) {
+            // Two taps can be multiplied as bytes with all their bits.
+            const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps->taps > 2;
+            const int bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
+            axis.stored = append_tables(made_.words, *axis.taps, made_.is_fixed() ? bits : 0,
+                                        axis.outputs_together);
+        }
+        return *axis.stored;
+    }
+
+    wire::Job plan_job(const JobOutline& outline) {
+        const Component& grid = outline.outputs[0];
+        wire::Job job{};
+        job.recipe = outline.recipe;
+        job.width = job.canvas.width = row_slots(grid);
+        job.height = job.canvas.height = divide_up(destination_.height, grid.cell_height);
+        made_.taps.push_back({grid, {}});
+        for (std::size_t i = 0; i < outline.feeds.size(); ++i) {
+            const Component& feed = outline.feeds[i];
+            SharedAxis& columns = down(feed, grid);
+            SharedAxis& rows = across(feed, grid);
+            job.feeds[i] = {feed.plane, row_samples(source_, feed),
+                            source_.plane_size(feed.plane).rows, stored(columns), stored(rows)};
+            made_.taps.back().feeds.push_back({columns.taps, rows.taps});
+        }
+        std::ranges::transform(outline.outputs, std::begin(job.output_planes), &Component::plane);
+        // A fixed-point sum has the fractional bits of both weights, less those shifted out.
+        job.values =
+            stage_values(jobs_.stages, outline.components,
+                         made_.is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.formats.source.bits : 0);
+        return job;
+    }
+
+    const Jobs& jobs_;
+    const FrameDesc& source_;
+    const FrameDesc& destination_;
+    const ResizeOptions& options_;
+    Rect crop_;
+    bool coarse_;
+    std::list<SharedAxis> axes_;
+    Resampling made_;
+};
+
+} // namespace
+
+SharedWords Resampling::take_tables() {
+    std::memcpy(words.data(), &head, sizeof head);
+    return std::make_shared<const Words>(std::move(words));
+}
+
+Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
+                           const ResizeOptions& options, bool is_of_a_box) {
+    return Planner{jobs, source, destination, options, is_of_a_box}.run();
+}
+
+std::string to_string(const Resampling& resampling) {
+    constexpr std::array<std::string_view, 3> arithmetics{"fixed", "float", "compensated"};
+    std::string lines{arithmetics.at(to_size(resampling.head.arithmetic))};
+    for (const wire::Job& job : jobs(resampling.head)) {
+        const wire::Recipe& recipe = recipe_of(resampling.head, job);
+        lines += text('\n', job.width, 'x', job.height, ':');
+        for (int i = 0; i < recipe.chain.output_count; ++i) {
+            lines += text(' ', job.output_planes[i], '.', recipe.chain.outputs[i].offset);
+        }
+        lines += " from";
+        for (const wire::Input& input : inputs(recipe)) {
+            const wire::Feed& feed = job.feeds[input.feed];
+            lines += text(' ', feed.plane, '.', input.offset, '[', feed.across.taps, 'x',
+                          feed.down.taps, ']');
+        }
+    }
+    return lines;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,173 @@
+#include "plan/resample/stencil_pass.hpp"
+
+#include "plan/resample/stencils.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace clframe::detail {
+namespace {
+
+/// Calls `visit(job, feed, stride_bytes)` for each feed of each job.
+template <typename Visit>
+void for_each_feed(const wire::ResampleFormats& formats, const wire::Stencils& stencils,
+                   const Visit& visit) {
+    for (const wire::StencilJob& job :
+         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+        const wire::Recipe& recipe = formats.recipes[job.recipe];
+        for (int i = 0; i < recipe.feed_count; ++i) {
+            visit(job, job.feeds[i], recipe.feed_steps[i] * formats.source.bytes);
+        }
+    }
+}
+
+/// The bytes of each source and destination row that fall to a unit of this width.
+std::vector<int> unit_shares(const wire::ResampleFormats& formats, const wire::Stencils& stencils,
+                             int width) {
+    std::vector<int> shares;
+    for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
+        shares.push_back(width / job.cell_width / feed.across.phases * feed.across.advance *
+                         stride);
+    });
+    for (const wire::StencilJob& job :
+         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+        for (const wire::Output& output : outputs(formats.recipes[job.recipe])) {
+            shares.push_back(width / job.cell_width * output.step *
+                             destination_coding(formats).bytes);
+        }
+    }
+    return shares;
+}
+
+/// Neighbouring work-items should touch neighbouring chunks, so the widest share is kept small.
+int unit_width(const wire::ResampleFormats& formats, const wire::Stencils& stencils) {
+    for (int width = 4;; width *= 2) {
+        const std::vector<int> shares = unit_shares(formats, stencils, width);
+        if (std::ranges::max(shares) >= 16 &&
+            std::ranges::all_of(shares, [](int bytes) { return bytes != 0 && bytes % 4 == 0; })) {
+            return width;
+        }
+    }
+}
+
+/// All that a unit writes; 0 if each of its rows is one aligned access.
+int staged_words(const wire::ResampleFormats& formats, const wire::Stencils& stencils, int width,
+                 int height, bool aligned) {
+    int samples = 0;
+    bool direct = aligned;
+    for (const wire::StencilJob& job :
+         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+        for (const wire::Output& output : outputs(formats.recipes[job.recipe])) {
+            samples += width / job.cell_width * height / job.cell_height;
+            direct = direct && 16 % (width / job.cell_width * output.step *
+                                     destination_coding(formats).bytes) ==
+                                   0;
+        }
+    }
+    return direct ? 0 : samples * destination_coding(formats).bytes / 4;
+}
+
+/// Chooses the units, and what they read. Returns false if that is more than the kernel holds.
+bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, bool aligned) {
+    const int width = stencils.unit_width = unit_width(formats, stencils);
+    int window_bytes = 0;
+    for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
+        const auto extent = [](const wire::StencilAxis& axis, int outputs) {
+            return first_tap(axis, outputs - 1) + axis.taps - axis.firsts[0];
+        };
+        stencils.window_rows =
+            std::max(stencils.window_rows, extent(feed.down, wire::UNIT_HEIGHT / job.cell_height));
+        window_bytes = std::max(window_bytes, extent(feed.across, width / job.cell_width) * stride);
+    });
+    // A window is widened to whole pieces at both ends.
+    stencils.window_words = round_up(window_bytes, 16) / 4 + 4;
+    stencils.staged_words = staged_words(formats, stencils, width, wire::UNIT_HEIGHT, aligned);
+    return width <= wire::MOST_UNIT_WIDTH && stencils.window_rows <= wire::MOST_WINDOW_ROWS &&
+           stencils.window_words <= wire::MOST_WINDOW_WORDS;
+}
+
+/// Narrows the interiors to whole units. Returns the outputs that are left outside them, if any
+/// unit is inside.
+std::optional<int> place_units(const wire::Resampling& head, FoundStencils& found) {
+    const auto unit_size = [&](int job) {
+        return std::pair{found.stencils.unit_width / found.stencils.jobs[job].cell_width,
+                         wire::UNIT_HEIGHT / found.stencils.jobs[job].cell_height};
+    };
+    wire::Region& units = found.launch.units = {0, 0, max_side, max_side};
+    for (int job = 0; job < head.job_count; ++job) {
+        const auto [across, down] = unit_size(job);
+        const wire::Region& inside = found.launch.interiors[job];
+        units = {std::max(units.left, divide_up(inside.left, across)),
+                 std::max(units.top, divide_up(inside.top, down)),
+                 std::min(units.right, inside.right / across),
+                 std::min(units.bottom, inside.bottom / down)};
+    }
+    if (units.left >= units.right || units.top >= units.bottom) {
+        return std::nullopt;
+    }
+    const int unit_count = (units.right - units.left) * (units.bottom - units.top);
+    int edge_outputs = 0;
+    for (int job = 0; job < head.job_count; ++job) {
+        const auto [across, down] = unit_size(job);
+        found.launch.interiors[job] = {units.left * across, units.top * down, units.right * across,
+                                       units.bottom * down};
+        edge_outputs += head.jobs[job].width * head.jobs[job].height - unit_count * across * down;
+    }
+    return edge_outputs;
+}
+
+/// These two complete the stencils and the pass, or return false.
+bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundStencils& found,
+              Pass& pass) {
+    const bool aligned = conditions.alignment.rows == ALIGNED_ALL;
+    const std::optional<int> edge_outputs =
+        size_units(head.formats, found.stencils, aligned) ? place_units(head, found) : std::nullopt;
+    const int staged = found.stencils.staged_words;
+    pass.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
+    // The last row's last chunk is read with the one after it.
+    pass.program.local_bytes = (static_cast<int>(pass.group_size) * staged + 4) * 4;
+    pass.program.alignment = aligned ? ALIGNED_ALL : ALIGNED_NOTHING;
+    if (!edge_outputs || pass.group_size < wire::SEGMENT ||
+        to_size(pass.program.local_bytes) >= conditions.local_memory_bytes) {
+        return false;
+    }
+    const wire::Region& units = found.launch.units;
+    const int items = round_up(units.right - units.left, staged != 0 ? wire::SEGMENT : 1) *
+                      (units.bottom - units.top);
+    found.launch.edge_groups = divide_up(*edge_outputs, static_cast<int>(pass.group_size));
+    pass.groups = to_size(found.launch.edge_groups) + divide_up(to_size(items), pass.group_size);
+    return true;
+}
+
+bool suit_cpu(const wire::Resampling& head, FoundStencils& found, Pass& pass) {
+    for (wire::Region& inside : std::span{found.launch.interiors}.first(to_size(head.job_count))) {
+        // A run starts with the first phase.
+        inside.left = round_up(inside.left, int{wire::MOST_PHASES});
+        inside.right -= inside.right % wire::MOST_PHASES;
+        if (inside.right - inside.left < wire::STENCIL_RUN) {
+            return false;
+        }
+    }
+    found.launch.band_rows = 32;
+    pass.program.local_bytes = 16; // It uses none, and an array cannot be empty.
+    pass.groups = to_size(divide_up(head.jobs[0].height, found.launch.band_rows));
+    return true;
+}
+
+} // namespace
+
+std::optional<Pass> stencil_pass(const EntryPoint& entry, const Resampling& resampling,
+                                 const Conditions& conditions) {
+    std::optional<FoundStencils> found = find_stencils(resampling);
+    Pass pass{{entry, conditions.shape, SAMPLER_STENCIL}};
+    if (!found ||
+        !(conditions.shape == Shape::gpu ? suit_gpu(resampling.head, conditions, *found, pass)
+                                         : suit_cpu(resampling.head, *found, pass))) {
+        return std::nullopt;
+    }
+    pass.program.tuning = words_of(found->stencils);
+    pass.arguments.push_back(words_of(found->launch));
+    return pass;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <clframe/resize.hpp>
+
+#include "util/integers.hpp"
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace clframe::detail {
+
+/// How a component samples one axis.
+struct Sampling {
+    int cell = 1;         ///< Pixels that share a sample: 1, 2 or 4.
+    bool cosited = false; ///< The sample lies on its cell's first pixel, not in its middle.
+
+    friend bool operator==(const Sampling&, const Sampling&) = default;
+};
+
+/// One axis of a resize, for one pair of components. Lengths are in pixels.
+struct AxisSpec {
+    int source_start = 0;
+    int source_length = 1;
+    int destination_length = 1;
+    Sampling source{};
+    Sampling destination{};
+    /// Copies of the last output to add, for a row that has room for more samples than pixels.
+    int spare_outputs = 0;
+
+    friend bool operator==(const AxisSpec&, const AxisSpec&) = default;
+};
+
+/// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.
+/// Those samples all lie in the crop, and `firsts` never decreases.
+struct Taps {
+    int taps = 0;
+    std::vector<int> firsts;
+    std::vector<double> weights;
+
+    [[nodiscard]] std::span<const double> weights_of(std::size_t output) const {
+        return std::span{weights}.subspan(output * to_size(taps), to_size(taps));
+    }
+};
+
+Taps make_taps(const AxisSpec& axis, const ResizeOptions& options);
+
+/// Finds the nearest integers to weights times 2^`bits` whose sum is exactly 2^`bits`, so that a
+/// flat picture stays flat.
+class Quantizer {
+public:
+    explicit Quantizer(int bits) : one_{1 << bits} {}
+
+    /// The result is valid until the next call.
+    std::span<const std::int32_t> operator()(std::span<const double> weights);
+
+private:
+    std::int32_t one_;
+    std::vector<std::int32_t> rounded_;
+    /// Negated, so that the largest sorts first; ties go by index.
+    std::vector<std::pair<double, std::size_t>> remainders_;
+};
+
+} // namespace clframe::detail

@@ -1,0 +1,173 @@
+#include "plan/rows/expression.hpp"
+
+#include "cl/wire/samplewise.h"
+#include "format/geometry.hpp"
+#include "plan/rows/expression_syntax.hpp"
+#include "plan/rows/promotions.hpp"
+#include "util/text.hpp"
+
+#include <set>
+
+namespace clframe::detail {
+namespace {
+
+/// Keywords, types and the expression's own variables, each between spaces.
+constexpr std::string_view reserved_words =
+    " a b c x y a0 a1 a2 a3 b0 b1 b2 b3 auto break case const continue default defined do else "
+    "enum extern false for goto if inline register restrict return signed sizeof static struct "
+    "switch true typedef union unsigned void volatile while constant generic global kernel "
+    "local pipe private read_only read_write write_only vec_step bool char uchar short ushort "
+    "int uint long ulong half float double size_t ptrdiff_t as_int as_float ";
+
+void check_parameters(const std::vector<Expression::Name>& parameters) {
+    if (parameters.size() > wire::MAX_PARAMETERS) {
+        refuse("there are ", parameters.size(), " parameters, and at most ",
+               int{wire::MAX_PARAMETERS}, " are allowed");
+    }
+    std::set<std::string_view> seen;
+    for (const auto& [name, is_float] : parameters) {
+        if (!is_identifier(name)) {
+            refuse("the parameter name '", name,
+                   "' is not a letter followed by letters, digits and underscores");
+        }
+        if (is_listed(name, reserved_words) || name.starts_with('_') ||
+            name.starts_with("clframe_")) {
+            refuse("the parameter name '", name, "' is reserved");
+        }
+        if (!seen.insert(name).second) {
+            refuse("the parameter '", name, "' is given twice");
+        }
+    }
+}
+
+/// Catches the slips whose compiler messages would point at the code around the expression.
+void check_form(const std::string& expression) {
+    int depth = 0;
+    for (const char c : expression) {
+        depth += c == '(' ? 1 : (c == ')' ? -1 : 0);
+        if (depth < 0) {
+            break;
+        }
+    }
+    if (expression.find_first_not_of(" \t\r\n") == std::string::npos) {
+        refuse("the expression is empty");
+    }
+    if (depth != 0) {
+        refuse("the expression '", expression, "' has unbalanced parentheses");
+    }
+    if (expression.find_first_of(std::string_view{";{}#\\\0", 6}) != std::string::npos) {
+        refuse("'", expression, "' is not a single expression: it has one of ; { } # \\ or a NUL");
+    }
+}
+
+bool mentions(std::string_view expression, std::string_view name) {
+    const auto is_word = [&](std::size_t at) {
+        return at < expression.size() &&
+               (is_word_character(expression[at]) || expression[at] == '.');
+    };
+    for (auto at = expression.find(name); at != std::string_view::npos;
+         at = expression.find(name, at + 1)) {
+        if (!is_word(at - 1) && !is_word(at + name.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// `a` and `a0` to `a3`, or the same for `b`, as far as the expression mentions them.
+std::string source_variables(const std::string& expression, const std::string& source,
+                             const std::optional<FrameDesc>& desc, const FormatInfo& destination) {
+    std::string lines;
+    for (int channel = -1; channel < max_components; ++channel) {
+        const std::string name = channel < 0 ? source : source + std::to_string(channel);
+        if (!mentions(expression, name)) {
+            continue;
+        }
+        const std::string uses = text("the expression '", expression, "' uses ", name, ", but ");
+        if (!desc) {
+            refuse(uses, "there is no second source");
+        }
+        const FormatInfo& info = format_info(desc->format);
+        if (channel >= 0 && is_subsampled(info)) {
+            refuse(uses, info.name, " is subsampled and has no whole pixels; use ", source,
+                   " and c");
+        }
+        if (channel >= info.component_count ||
+            (channel < 0 && info.component_count != 1 &&
+             info.component_count < destination.component_count)) {
+            refuse(uses, info.name, " has only ", info.component_count, " channel(s)",
+                   channel < 0
+                       ? text(" for the ", destination.component_count, " of ", destination.name)
+                       : "");
+        }
+        const char* type = is_float(info.sample) ? "float" : "int";
+        const std::string own = info.component_count == 1 ? "0" : "c";
+        lines += text("    const ", type, ' ', name, " = clframe_", type, "(clframe_in->", source,
+                      '[', channel < 0 ? own : std::to_string(channel), "], ",
+                      source == "a" ? "OPERAND_A" : "OPERAND_B", ");\n");
+    }
+    return lines;
+}
+
+/// Types in which the built-ins can add and multiply the sources without overflow.
+std::string wide_types(const Geometry& geometry) {
+    const FormatInfo& a = format_info(geometry.source.format);
+    const FormatInfo& b = format_info(geometry.second.value_or(geometry.source).format);
+    const auto holding = [&](int bits) {
+        return is_float(a.sample) || is_float(b.sample) ? "float" : (bits < 32 ? "int" : "long");
+    };
+    return text("typedef ", holding(std::max(a.bits, b.bits) + 1), " clframe_sum;\ntypedef ",
+                holding(a.bits + b.bits), " clframe_product;\n");
+}
+
+} // namespace
+
+bool is_by_sample(std::string_view expression) {
+    constexpr std::array names{"x", "c", "a0", "a1", "a2", "a3", "b0", "b1", "b2", "b3"};
+    return std::ranges::none_of(names,
+                                [&](const char* name) { return mentions(expression, name); });
+}
+
+bool calls_library(std::string_view expression) {
+    std::string name;
+    bool ended = false;
+    for (const char c : expression) {
+        if (c == '(' && !name.empty() && name != "abs" && !name.starts_with("clframe_")) {
+            return true;
+        }
+        if (is_word_character(c)) {
+            name.resize(ended ? 0 : name.size());
+            name += c;
+        } else if (c > ' ') {
+            name.clear();
+        }
+        ended = !is_word_character(c);
+    }
+    return false;
+}
+
+std::string evaluator_source(const Expression& expression, const Geometry& geometry) {
+    check_parameters(expression.parameters);
+    check_expression_size(expression.text);
+    check_form(expression.text);
+    const FormatInfo& destination = format_info(geometry.destination.format);
+    std::string source =
+        "#line 1 \"variables\"\n#undef abs\n#define abs clframe_abs\n" +
+        promotion_source(expression.text) + wide_types(geometry) +
+        "INLINE uint clframe_evaluate(const clframe_inputs* clframe_in, const int c) {\n"
+        "    const int x = clframe_in->x;\n"
+        "    const int y = clframe_in->y;\n" +
+        source_variables(expression.text, "a", geometry.source, destination) +
+        source_variables(expression.text, "b", geometry.second, destination);
+    int index = 0;
+    for (const auto& [name, is_float] : expression.parameters) {
+        // The name may be that of a macro of the kernel's, or of the driver's.
+        const char* type = is_float ? "float" : "int";
+        source += text("#undef ", name, "\n    const ", type, ' ', name, " = as_", type,
+                       "(clframe_in->parameters.words[", index++, "]);\n");
+    }
+    return source + "    return clframe_result((\n#line 1 \"expression\"\n" + expression.text +
+           "\n));\n}\n";
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,20 @@
+#pragma once
+
+// What the host reads of an expression's text. The compiler does the real parsing.
+
+#include <string_view>
+#include <vector>
+
+namespace clframe::detail {
+
+/// The names, numbers, literals, operators and brackets, without blanks and comments.
+std::vector<std::string_view> split_tokens(std::string_view expression);
+
+/// Such as `float4`, but not `float`.
+bool is_vector_type(std::string_view word);
+
+/// Throws InvalidArgument for an expression beyond the limits of docs/transform.md. Compilers
+/// recurse over an expression, and one that runs out of stack takes the process with it.
+void check_expression_size(std::string_view expression);
+
+} // namespace clframe::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plan/rows/expression.hpp"
+
+namespace clframe::detail {
+
+/// What a transform's plan depends on, beside its frames.
+struct TransformFunction {
+    Expression expression;
+    SharedWords table; ///< Of a look-up, or null.
+    /// Masked-out samples get the source's values, for a destination that had none.
+    bool starts_from_source = false;
+
+    friend bool operator==(const TransformFunction&, const TransformFunction&) = default;
+};
+
+/// Throws InvalidArgument for a bad expression. The passes take the parameters' values.
+Plan plan_transform(const Geometry& geometry, const TransformFunction& function,
+                    const Conditions& conditions);
+
+} // namespace clframe::detail

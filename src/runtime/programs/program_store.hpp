@@ -1,0 +1,95 @@
+#pragma once
+
+#include <clframe/context.hpp>
+
+#include "runtime/device/quirks.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/programs/disk_cache.hpp"
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+namespace clframe::detail {
+
+struct Kernel {
+    cl::Kernel handle;
+    std::string_view name; ///< Valid while the context lives, also once the kernel is gone.
+    /// The most work-items that a group may have along its first axis.
+    std::size_t max_group_size = 1;
+    std::size_t parameter_count = 0;
+    /// Held from setting the arguments until the launch is enqueued.
+    std::mutex in_use;
+};
+
+/// Keeps its program in the store. The driver itself keeps a kernel whose launch is in flight.
+using KernelPtr = std::shared_ptr<Kernel>;
+
+/// What goes around one of the library's `.cl` files.
+struct ProgramSource {
+    std::string defines{};
+    std::string epilogue{};
+    /// It holds a user's float arithmetic, which is to come out alike on every device.
+    bool has_expression = false;
+};
+
+/// One context's programs: from memory, else from the disk cache, else from source. Memory
+/// holds ContextOptions::program_limit of them, and more only while more are in use.
+class ProgramStore {
+public:
+    ProgramStore(cl::Context context, const Device& device, const Quirks& quirks,
+                 const ContextOptions& options);
+
+    /// `name` is a literal. Threads may build different programs at once.
+    KernelPtr kernel(std::string_view file, const ProgramSource& source, std::string_view name);
+
+    /// From a user's file, as it is now.
+    KernelPtr own_kernel(const std::filesystem::path& file, const std::string& defines,
+                         const std::string& name);
+
+    /// Fills in the members about programs.
+    void read_counters(Counters& counters) const noexcept;
+
+private:
+    struct Program {
+        std::mutex building;
+        cl::Program handle;
+        std::map<std::string_view, std::unique_ptr<Kernel>> kernels;
+        std::uint64_t last_use = 0; ///< Guarded by the store's mutex.
+    };
+    using ProgramPtr = std::shared_ptr<Program>;
+
+    /// The program of that key, from `make()` if there is none yet.
+    template <typename Make>
+    ProgramPtr find_or_make(const std::string& key, const Make& make);
+    void drop_unused();
+    /// `name` lives as long as the store.
+    [[nodiscard]] KernelPtr kernel_of(const ProgramPtr& program, std::string_view name) const;
+    cl::Program obtain(std::string_view file, const std::string& source,
+                       const std::string& options);
+    [[nodiscard]] cl::Program load(const std::string& key, const std::string& options) const;
+    [[nodiscard]] cl::Program build(std::string_view file, const std::string& source,
+                                    const std::string& options) const;
+    [[nodiscard]] cl_int compile(const cl::Program& program, const std::string& options) const;
+    [[nodiscard]] bool needs_missing_intrinsic(const cl::Program& program) const;
+
+    cl::Context context_;
+    cl::Device handle_;
+    const Device& device_;
+    const Quirks& quirks_;
+    std::filesystem::path kernel_dir_;
+    DiskCache disk_;
+    std::size_t program_limit_;
+
+    std::mutex mutex_; ///< Guards the three members that follow.
+    std::map<std::string, ProgramPtr> programs_;
+    std::uint64_t uses_ = 0;
+    std::set<std::string> own_names_; ///< Events refer to them.
+    std::atomic<std::uint64_t> built_{0};
+    std::atomic<std::uint64_t> loaded_{0};
+    std::atomic<std::chrono::nanoseconds::rep> build_ns_{0};
+};
+
+} // namespace clframe::detail

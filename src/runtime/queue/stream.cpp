@@ -1,0 +1,135 @@
+#include "runtime/context_state.hpp"
+#include "runtime/queue/stream_state.hpp"
+#include "util/text.hpp"
+
+namespace clframe {
+namespace {
+
+using detail::Access;
+using detail::check;
+
+constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape",
+                                             {"automatic", "general", "gpu", "cpu"}};
+
+/// A marker costs more than a launch's own event, so a stream that uses one event in a few makes
+/// all.
+constexpr int enough_dropped = 8;
+
+Shape resolve(Shape shape, const detail::ContextState& context) {
+    shapes.check(shape);
+    const std::string from_environment = detail::environment("CLFRAME_SHAPE");
+    if (shape == Shape::automatic && !from_environment.empty()) {
+        shape = parse_shape(from_environment);
+    }
+    if (shape != Shape::automatic) {
+        return shape;
+    }
+    return context.device.type == DeviceType::cpu && context.quirks.runs_long_loops ? Shape::cpu
+                                                                                    : Shape::gpu;
+}
+
+} // namespace
+
+std::string_view to_string(Shape shape) {
+    return shapes.name(shape);
+}
+
+Shape parse_shape(std::string_view name) {
+    return shapes.parse(name);
+}
+
+detail::StreamState::StreamState(const Context& owner, const StreamOptions& options,
+                                 const cl::CommandQueue& adopted)
+    : context{owner}, shape{resolve(options.shape, Access::state(owner))},
+      timed{options.timings && Access::state(owner).quirks.can_time},
+      shared_queue{std::make_shared<cl::CommandQueue>(
+          adopted() != nullptr ? adopted : Access::state(owner).create_queue(timed))},
+      queue{*shared_queue}, caller_has_queue{adopted() != nullptr} {}
+
+detail::StreamState::~StreamState() {
+    try {
+        close_latest();
+    } catch (const Error&) {
+        // The event tries again when it is used.
+    }
+    queue.finish();
+    spent->settle();
+}
+
+void detail::StreamState::release_finished() {
+    cl_int status = CL_QUEUED;
+    while (!held.empty() &&
+           held.front().until.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status) == CL_SUCCESS &&
+           status <= CL_COMPLETE) {
+        held.pop_front();
+    }
+}
+
+void detail::StreamState::report_failure() {
+    if (failure) {
+        std::rethrow_exception(std::exchange(failure, nullptr));
+    }
+}
+
+void detail::StreamState::close_latest() {
+    if (latest.use_count() > 1) {
+        latest->last();
+    }
+    if (latest) {
+        events_dropped = latest->was_used() ? 0 : std::min(events_dropped + 1, enough_dropped);
+        latest.reset();
+    }
+}
+
+void detail::StreamState::prepare_direct_use() {
+    const std::lock_guard lock{mutex};
+    close_latest();
+    report_failure();
+}
+
+bool detail::StreamState::cpu_shape_is_limited() const {
+    return shape == Shape::cpu && !Access::state(context).quirks.runs_long_loops;
+}
+
+bool detail::StreamState::may_skip_events() const {
+    return !timed && !caller_has_queue && events_dropped == enough_dropped;
+}
+
+Stream::Stream(const Context& context, const StreamOptions& options)
+    : state_{std::make_shared<detail::StreamState>(context, options)} {}
+
+const Context& Stream::context() const noexcept {
+    return state_->context;
+}
+
+Shape Stream::shape() const noexcept {
+    return state_->shape;
+}
+
+void Stream::wait(const Event& event) const {
+    if (Access::state(event) == nullptr) {
+        return;
+    }
+    cl_event command = Access::state(event)->last();
+    auto* owner =
+        detail::query<cl_context>(cl::Event{command, true}, CL_EVENT_CONTEXT, "clGetEventInfo");
+    if (owner != Access::state(context()).handle()) {
+        event.wait();
+        return;
+    }
+    const std::lock_guard lock{state_->mutex};
+    state_->close_latest();
+    state_->report_failure();
+    check(clEnqueueBarrierWithWaitList(state_->queue(), 1, &command, nullptr),
+          "clEnqueueBarrierWithWaitList");
+}
+
+void Stream::finish() const {
+    state_->prepare_direct_use();
+    check(state_->queue.finish(), "clFinish");
+    state_->spent->settle();
+    const std::lock_guard lock{state_->mutex};
+    state_->release_finished();
+}
+
+} // namespace clframe

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "runtime/access.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/queue/event_state.hpp"
+#include "runtime/queue/table_arena.hpp"
+
+#include <deque>
+#include <exception>
+#include <mutex>
+
+namespace clframe::detail {
+
+struct StreamState {
+    /// Makes a queue of its own if `adopted` is null.
+    StreamState(const Context& owner, const StreamOptions& options,
+                const cl::CommandQueue& adopted = {});
+    StreamState(const StreamState&) = delete;
+    StreamState& operator=(const StreamState&) = delete;
+    ~StreamState();
+
+    /// Lets go of the memory whose commands have ended. The caller holds `mutex`.
+    void release_finished();
+
+    /// Throws `failure` once, if there is one. The caller holds `mutex`.
+    void report_failure();
+
+    /// Before anything is enqueued: marks the latest call if its Event still lives. The caller
+    /// holds `mutex`.
+    void close_latest();
+
+    /// Those two under the lock, before a blocking call on the queue.
+    void prepare_direct_use();
+
+    /// The CPU shape was asked for on a device that cannot run its long loops.
+    [[nodiscard]] bool cpu_shape_is_limited() const;
+
+    /// Whether the next call's Event is unlikely to be used, so that it may end unmarked.
+    [[nodiscard]] bool may_skip_events() const;
+
+    struct Held {
+        cl::Event until;
+        std::shared_ptr<const void> memory;
+    };
+
+    Context context;
+    Shape shape;
+    bool timed;
+    SharedQueue shared_queue;
+    const cl::CommandQueue& queue;
+    std::shared_ptr<SpentCallbacks> spent = std::make_shared<SpentCallbacks>();
+
+    /// Keeps one call's commands together, and guards the members below.
+    std::mutex mutex;
+    /// Safe to reuse from call to call, because the queue runs in order.
+    BufferPtr scratch;
+    std::deque<Held> held;
+    TableArena tables;
+    std::exception_ptr failure; ///< Of a destructor, which could not throw it.
+    std::shared_ptr<EventState> latest;
+    int events_dropped = 0; ///< In a row, without having been used.
+    /// The caller has the queue too, and a marker could land behind commands of theirs.
+    bool caller_has_queue;
+};
+
+} // namespace clframe::detail
