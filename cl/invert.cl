@@ -23,6 +23,7 @@ STEP void invert_rows(const Work* work, SourceRows from, Rows to, uint4 keep, ui
 
 __kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Inversion bits) {
     const Work work = find_work(extents, MAX_PLANES);
+    const bool is_alpha = work.part == ALPHA_PLANE;
     invert_rows(&work, source_rows(ITEM, work.part), destination_rows(ITEM, work.part),
-                chunk_for_plane(bits.keep, 4, work.part), chunk_for_plane(bits.flip, 4, work.part));
+                chunk_of(bits.keep), is_alpha ? 0 : chunk_of(bits.flip));
 }

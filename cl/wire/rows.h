@@ -33,12 +33,12 @@ typedef struct {
 } Pattern;
 WIRE_SIZE(Pattern, 192);
 
-/// For each plane, the bits of a chunk that invert.cl keeps, and those that it then flips.
+/// The bits of a chunk that invert.cl keeps, and those that it then flips outside a plane of alpha.
 typedef struct {
-    uint keep[4 * MAX_PLANES];
-    uint flip[4 * MAX_PLANES];
+    uint keep[4];
+    uint flip[4];
 } Inversion;
-WIRE_SIZE(Inversion, 128);
+WIRE_SIZE(Inversion, 32);
 
 /// Three 10-bit samples share each word of a packed row. They repeat after `period` samples, which
 /// are `pixels` pixels. It is the FORMATS of pack.cl.

@@ -22,6 +22,9 @@ WIRE_BEGIN
 
 enum { MAX_PLANES = 4, MAX_COMPONENTS = 4 };
 
+/// A format's fourth plane is its alpha, and alpha has no other plane to itself.
+enum { ALPHA_PLANE = 3 };
+
 enum { KIND_UNSIGNED, KIND_SIGNED, KIND_FLOAT };
 
 /// How a value is stored in a sample.

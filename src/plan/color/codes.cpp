@@ -114,10 +114,8 @@ wire::Inversion inversion_of(const FrameDesc& desc) {
     const wire::Pattern keep = repeated(info, {all, all, all, all});
     const wire::Pattern flip = repeated(info, flipped);
     wire::Inversion bits{};
-    for (int word = 0; word < 4 * wire::MAX_PLANES; ++word) {
-        bits.keep[word] = keep.words[word / 4 * wire::PATTERN_WORDS + word % 4];
-        bits.flip[word] = flip.words[word / 4 * wire::PATTERN_WORDS + word % 4];
-    }
+    std::copy_n(std::begin(keep.words), std::size(bits.keep), std::begin(bits.keep));
+    std::copy_n(std::begin(flip.words), std::size(bits.flip), std::begin(bits.flip));
     return bits;
 }
 
