@@ -40,7 +40,7 @@ TEST_CASE("resize: the blocking form equals the asynchronous one") {
     CHECK(timing.has_value() == (context().device().timer_resolution_ns != 0));
 }
 
-TEST_CASE("resize: a span equals its single calls, and neighbours share a launch") {
+TEST_CASE("resize: a span equals its single calls, and takes one launch") {
     const Stream stream{context()};
     const Frame pool = noise_frame(stream, big.with_count(6), 2);
     const Frame results{context(), small.with_count(3)};
@@ -49,7 +49,7 @@ TEST_CASE("resize: a span equals its single calls, and neighbours share a launch
     const std::vector destinations{results[0], results[1], results[2], Frame{context(), small}};
     const std::uint64_t launches = context().counters().launches;
     resize(stream, sources, destinations);
-    CHECK(context().counters().launches == launches + 2);
+    CHECK(context().counters().launches == launches + 1);
     for (std::size_t i = 0; i < sources.size(); ++i) {
         CHECK(fetch(stream, destinations[i]).bytes() == resized_alone(stream, sources[i], small));
     }

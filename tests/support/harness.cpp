@@ -53,14 +53,16 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const Event done = operation.run(stream, input.frame(), output.frame());
     done.wait();
     const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
-    // A GPU reads whole words, and a tight buffer may end within one.
-    const bool may_fall_back = conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu;
+    const bool packs =
+        source.spelling().three_to_a_word || spell(destination.format).three_to_a_word;
+    // A GPU reads whole words, and a tight buffer may end within one. Bit fields need whole words.
+    const bool may_fall_back =
+        (conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu) ||
+        (conditions.spacing == Spacing::bytes && packs);
     const Device& device = stream.context().device();
     const bool is_limited =
         device.max_work_group_size < 128 || device.local_memory_bytes < 32768 ||
         (stream.shape() == Shape::cpu && !detail::find_quirks(device).runs_long_loops);
-    const bool packs =
-        source.spelling().three_to_a_word || spell(destination.format).three_to_a_word;
     const std::string kernel{done.kernel()};
     if (conditions.path != Path::either && conditions.path != Path::any && !may_fall_back &&
         !is_limited) {
