@@ -63,8 +63,8 @@ struct ScaleOptions {
 CLFRAME_API Event resize(const Stream& stream, const Frame& source, const Frame& destination,
                          const ResizeOptions& options = {});
 
-/// Resizes each source to the destination at its index. Neighbours that are evenly spaced in the
-/// same storage share a launch. Nothing is enqueued unless every pair is valid.
+/// Resizes each source to the destination at its index. Pairs that need the same kernel share a
+/// launch, for up to 32 allocations. Nothing is enqueued unless every pair is valid.
 CLFRAME_API Event resize(const Stream& stream, std::span<const Frame> sources,
                          std::span<const Frame> destinations, const ResizeOptions& options = {});
 

@@ -117,8 +117,8 @@ struct TensorCall {
 /// Crops, resizes, converts to RGB, clips and normalises each item into the next slot. Slots
 /// beyond the last item are left as they are.
 ///
-/// Items of one format in one allocation share a launch. New boxes need no new program and no
-/// device allocation. docs/tensor.md defines the result.
+/// Items of one format share a launch, for up to 32 allocations. New boxes need no new program and
+/// no device allocation. docs/tensor.md defines the result.
 ///
 ///     const Tensor batch{context, {.width = 224, .height = 224, .count = 16}};
 ///     const std::vector<TensorItem> faces{{frame, Rect{31, 7, 90, 120}}, {frame, other_box}};

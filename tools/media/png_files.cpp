@@ -20,7 +20,7 @@ struct Layout {
     int depth;
 };
 
-/// Gray with alpha is read as RGBA at a depth for which it has no row.
+/// Gray with alpha has no row, and is read as RGBA.
 constexpr auto layouts = std::to_array<Layout>({
     {Format::gray, PNG_COLOR_TYPE_GRAY, 8},
     {Format::gray16le, PNG_COLOR_TYPE_GRAY, 16},
