@@ -34,7 +34,7 @@ INLINE Uints load_quarters_at(__global const uchar* row, Ints starts) {
 }
 
 /// How to bring each lane TAPS_PER_LANE samples of an input. Each quarter of the vector picks them
-/// from 16-byte pieces of the row, none of which leaves the run's window.
+/// from 16-byte pieces of the row, none of which leaves the run's footprint.
 typedef struct {
     int pieces;
     Ints starts;

@@ -22,7 +22,7 @@
 enum { IN_PIECES = ALIGNMENT == ALIGNED_ALL };
 
 /// The words of one feed that lie under a unit.
-typedef uint Window[MOST_WINDOW_ROWS][MOST_WINDOW_WORDS];
+typedef uint Footprint[MOST_FOOTPRINT_ROWS][MOST_FOOTPRINT_WORDS];
 
 typedef struct {
     const Planes* planes;
@@ -65,39 +65,39 @@ INLINE __global uchar* unit_row(int job, int output, const Place* unit, int y) {
            unit->x * unit_row_bytes(job, output);
 }
 
-/// Where a window starts, in bytes from the unit's own.
-INLINE int window_start(int job, int feed) {
+/// Where a footprint starts, in bytes from the unit's own.
+INLINE int footprint_start(int job, int feed) {
     return FEED(job, feed).across.firsts[0] * feed_stride(job, feed) &
            -piece_bytes(unit_advance(job, feed));
 }
 
-INLINE void read_window(int job, int feed, const Place* unit, Window window) {
+INLINE void read_footprint(int job, int feed, const Place* unit, Footprint footprint) {
     __constant const StencilFeed* taps = &FEED(job, feed);
     const int piece = piece_bytes(unit_advance(job, feed));
     const int bytes = (first_tap(&taps->across, unit_width(job) - 1) + taps->across.taps) *
                           feed_stride(job, feed) -
-                      window_start(job, feed);
+                      footprint_start(job, feed);
     const int rows =
         first_tap(&taps->down, unit_height(job) - 1) + taps->down.taps - taps->down.firsts[0];
     const int top = unit->y * (unit_height(job) / taps->down.phases * taps->down.advance);
     UNROLL_ON_GPU
-    for (int row = 0; row < stencils.window_rows; ++row) {
+    for (int row = 0; row < stencils.footprint_rows; ++row) {
         const int y =
             clamped(top + (taps->down.firsts[0] + row), unit->launch->last_rows[taps->plane]);
         __global const uchar* at = source_row(unit->planes->sources[taps->plane], y) +
-                                   (unit->x * unit_advance(job, feed) + window_start(job, feed));
+                                   (unit->x * unit_advance(job, feed) + footprint_start(job, feed));
         const int skew = IN_PIECES ? 0 : (int)((size_t)at & 3);
         uint low = !IN_PIECES && row < rows ? *(__global const uint*)(at - skew) : 0;
         UNROLL_ON_GPU
-        for (int word = 0; word < stencils.window_words; ++word) {
+        for (int word = 0; word < stencils.footprint_words; ++word) {
             if (row < rows && 4 * word < bytes && 4 * word % piece == 0) {
                 if (IN_PIECES) {
-                    read_words(&window[row][word], at + 4 * word, piece / 4);
+                    read_words(&footprint[row][word], at + 4 * word, piece / 4);
                 } else {
                     const uint high = 4 * word + 4 < bytes + skew
                                           ? *(__global const uint*)(at - skew + 4 * word + 4)
                                           : 0;
-                    window[row][word] = shifted_word(low, high, skew);
+                    footprint[row][word] = shifted_word(low, high, skew);
                     low = high;
                 }
             }
@@ -106,13 +106,13 @@ INLINE void read_window(int job, int feed, const Place* unit, Window window) {
 }
 
 /// The whole-number sum of one input, for output (`x`, `y`) of the unit.
-INLINE int weigh_input(int job, int input, Window windows[MAX_FEEDS], int x, int y) {
+INLINE int weigh_input(int job, int input, Footprint footprints[MAX_FEEDS], int x, int y) {
     const int feed = RECIPE(job).inputs[input].feed;
     const int step = RECIPE(job).feed_steps[feed];
     __constant const StencilAxis* down = &FEED(job, feed).down;
     __constant const StencilAxis* across = &FEED(job, feed).across;
     const int first = first_tap(across, x) * step + RECIPE(job).inputs[input].offset -
-                      window_start(job, feed) / formats.source.bytes;
+                      footprint_start(job, feed) / formats.source.bytes;
     uint sum = 0;
     UNROLL_ON_GPU
     for (int j = 0; j < stencils.taps_down; ++j) {
@@ -126,8 +126,8 @@ INLINE int weigh_input(int job, int input, Window windows[MAX_FEEDS], int x, int
                 << 8 * (at % SAMPLES_PER_WORD);
             if (weights != 0 && (i == stencils.taps_across - 1 ||
                                  at % SAMPLES_PER_WORD + step >= SAMPLES_PER_WORD)) {
-                const uint word =
-                    windows[feed][first_tap(down, y) - down->firsts[0] + j][at / SAMPLES_PER_WORD];
+                const uint word = footprints[feed][first_tap(down, y) - down->firsts[0] + j]
+                                            [at / SAMPLES_PER_WORD];
                 sum = add_weighted_word(sum,
                                         formats.source.bytes == 1
                                             ? word
@@ -187,8 +187,8 @@ INLINE void flush_units(int job, Place* segment) {
     }
 }
 
-INLINE void make_row(int job, Place* unit, Window windows[MAX_FEEDS], const StageValues* values,
-                     int y) {
+INLINE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS],
+                     const StageValues* values, int y) {
     // For each leading output, the values of its plane in the order of memory.
     float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
     UNROLL_ON_GPU
@@ -197,7 +197,7 @@ INLINE void make_row(int job, Place* unit, Window windows[MAX_FEEDS], const Stag
         UNROLL
         for (int i = 0; i < formats.most_inputs; ++i) {
             if (i < CHAIN(job)->input_count) {
-                pixel[i] = (float)weigh_input(job, i, windows, x, y);
+                pixel[i] = (float)weigh_input(job, i, footprints, x, y);
             }
         }
         const int2 place = (int2)(unit->x * unit_width(job) + x, unit->y * unit_height(job) + y);
@@ -219,17 +219,17 @@ INLINE void make_row(int job, Place* unit, Window windows[MAX_FEEDS], const Stag
 }
 
 INLINE void make_unit(int job, Place* unit) {
-    Window windows[MAX_FEEDS];
+    Footprint footprints[MAX_FEEDS];
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {
         if (feed < RECIPE(job).feed_count) {
-            read_window(job, feed, unit, windows[feed]);
+            read_footprint(job, feed, unit, footprints[feed]);
         }
     }
     const StageValues values = stencil_values(job, unit->planes, unit->launch);
     UNROLL_ON_GPU
     for (int y = 0; y < unit_height(job); ++y) {
-        make_row(job, unit, windows, &values, y);
+        make_row(job, unit, footprints, &values, y);
     }
 }
 

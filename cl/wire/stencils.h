@@ -23,7 +23,7 @@ enum { SEGMENT = 32 };
 enum { MOST_UNIT_WIDTH = 32, UNIT_HEIGHT = 2 * MOST_PHASES };
 
 /// The most that a unit reads of one feed.
-enum { MOST_WINDOW_ROWS = 10, MOST_WINDOW_WORDS = 48 };
+enum { MOST_FOOTPRINT_ROWS = 10, MOST_FOOTPRINT_WORDS = 48 };
 
 /// Output i starts at source sample `i / phases * advance + firsts[i % phases]`.
 typedef struct {
@@ -55,9 +55,9 @@ typedef struct {
     int job_count;
     int taps_down; ///< The most that any axis has.
     int taps_across;
-    int unit_width;  ///< Such that a unit's share of each row is a multiple of 4 bytes.
-    int window_rows; ///< The most that a unit reads of a feed.
-    int window_words;
+    int unit_width;     ///< Such that a unit's share of each row is a multiple of 4 bytes.
+    int footprint_rows; ///< The most that a unit reads of a feed.
+    int footprint_words;
     int staged_words; ///< All that a unit writes, or 0 if it writes directly.
     StencilJob jobs[MAX_JOBS];
 } Stencils;

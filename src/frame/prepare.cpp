@@ -18,13 +18,13 @@ using namespace detail;
 constexpr std::size_t block_bytes = 16;
 
 /// The part of a buffer that a frame's planes lie in, with a block on each side where it has one.
-struct Window {
+struct Stretch {
     std::size_t begin;
     std::size_t end;
     BufferPtr copy{};
 };
 
-Window window_of(const Frame& frame, std::size_t plane) {
+Stretch stretch_of(const Frame& frame, std::size_t plane) {
     const auto& [buffer, layout] = Access::planes(frame)[plane];
     const std::size_t extent =
         check_plane_spacing(frame.desc(), plane, layout.pitch_bytes, layout.picture_stride_bytes);
@@ -32,9 +32,9 @@ Window window_of(const Frame& frame, std::size_t plane) {
             std::min(layout.offset_bytes + extent + block_bytes, buffer->size_bytes)};
 }
 
-/// New memory that claims to be aligned no better than `model`, and to end where the window does.
-BufferPtr buffer_like(const Context& context, const Buffer& model, const Window& window) {
-    const std::size_t size_bytes = window.end - window.begin;
+/// New memory that claims to be aligned no better than `model`, and to end where the stretch does.
+BufferPtr buffer_like(const Context& context, const Buffer& model, const Stretch& stretch) {
+    const std::size_t size_bytes = stretch.end - stretch.begin;
     const std::size_t origin = model.origin % block_bytes;
     // A word that is whole by the claimed origin may end beyond the claimed size by the real one.
     Buffer buffer = *allocate_buffer(context, size_bytes + origin);
@@ -47,19 +47,19 @@ BufferPtr buffer_like(const Context& context, const Buffer& model, const Window&
 /// `model`.
 Frame stand_in(const Frame& model) {
     auto planes = Access::planes(model);
-    std::map<cl_mem, Window> windows;
+    std::map<cl_mem, Stretch> stretchs;
     for (std::size_t index = 0; index < plane_count(model.desc()); ++index) {
-        const Window own = window_of(model, index);
-        Window& shared = windows.try_emplace(planes[index].buffer->handle(), own).first->second;
+        const Stretch own = stretch_of(model, index);
+        Stretch& shared = stretchs.try_emplace(planes[index].buffer->handle(), own).first->second;
         shared = {std::min(shared.begin, own.begin), std::max(shared.end, own.end)};
     }
     for (auto& [buffer, layout] : std::span{planes}.first(plane_count(model.desc()))) {
-        Window& window = windows.at(buffer->handle());
-        if (!window.copy) {
-            window.copy = buffer_like(model.context(), *buffer, window);
+        Stretch& stretch = stretchs.at(buffer->handle());
+        if (!stretch.copy) {
+            stretch.copy = buffer_like(model.context(), *buffer, stretch);
         }
-        buffer = window.copy;
-        layout.offset_bytes -= window.begin;
+        buffer = stretch.copy;
+        layout.offset_bytes -= stretch.begin;
     }
     return Access::frame(model.context(), model.desc(), planes);
 }

@@ -17,6 +17,8 @@ void use_statics() {
     source.emplace(*context, desc);
     static const clframe::Frame destination{*context, desc.resized(1280, 720)};
     static const auto pinned = clframe::HostFrame::pinned(*context, destination.desc());
+    // PoCL compiles at a kernel's first launch, and its compiler does not outlive main().
+    scale(*stream, *source, destination).wait();
     for (int call = 0; call < 20; ++call) {
         scale(*stream, *source, destination);
         last = download(*stream, destination, pinned);

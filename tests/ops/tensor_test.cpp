@@ -176,7 +176,7 @@ TEST_CASE("to_tensor: a batch from several cameras equals its single calls", "[p
 
         const std::uint64_t launches = stream.context().counters().launches;
         to_tensor(stream, items, batch.slots(1, 6), imagenet);
-        CHECK(stream.context().counters().launches == launches + 2);
+        CHECK(stream.context().counters().launches == launches + 1);
         for (std::size_t i = 0; i < items.size(); ++i) {
             to_tensor(stream, {&items[i], 1}, singles[static_cast<int>(i) + 1], imagenet);
         }

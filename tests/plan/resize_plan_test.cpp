@@ -129,7 +129,7 @@ TEST_CASE("plan: what no kernel does alone is composed of passes") {
           "pack_gpu source>yuv422p10le, resize_gpu yuv422p10le>gbrp10le, "
           "pack_gpu gbrp10le>destination");
     CHECK(steps(plan_resize(from_4k(yuva420p, rgba), {.alpha = Alpha::straight}, gpu)) ==
-          "convert_stencil_gpu source>ayuv64le, resize_gpu ayuv64le>destination");
+          "scale_gpu source>ayuv64le, resize_gpu ayuv64le>destination");
     CHECK(steps(plan_move(same_size(x2rgb10le, x2rgb10le), {wire::ORDER_REVERSED}, gpu)) ==
           "mirror_gpu source>destination");
 
@@ -143,6 +143,7 @@ TEST_CASE("plan: what no kernel does alone is composed of passes") {
 TEST_CASE("plan: every picture format has tuned kernels to and from every other") {
     Conditions conditions = gpu;
     conditions.shape = GENERATE(Shape::gpu, Shape::cpu);
+    conditions.local_memory_bytes = conditions.shape == Shape::gpu ? 32768 : 262144;
     std::vector<Format> pictures;
     for (const FormatInfo& info : all_formats()) {
         if (info.family != Family::array) {

@@ -19,15 +19,17 @@ std::once_flag opening;
 std::vector<Context> opened_contexts;
 
 std::vector<Context> open_contexts() {
+    // PoCL has a cache of its own, and would compile each program once more to give its binary.
+    const ContextOptions options{.disk_cache = false};
+    std::vector<Context> opened{Context{options}};
     if (std::getenv("CLFRAME_DEVICE") != nullptr) {
-        return {Context{}};
+        return opened;
     }
-    std::vector<Context> opened{Context{}};
     for (const Device& device : list_devices()) {
         // llvmpipe takes too long to compile for every run; tools/checks/drivers names it.
         if (device.usable && device.index != opened[0].device().index &&
             detail::find_quirks(device).runs_long_loops) {
-            opened.emplace_back(device);
+            opened.emplace_back(device, options);
         }
     }
     return opened;

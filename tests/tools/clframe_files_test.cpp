@@ -16,7 +16,7 @@ using namespace test;
 struct DecimalComma : std::numpunct<char> {
     [[nodiscard]] char do_decimal_point() const override { return ','; }
     [[nodiscard]] char do_thousands_sep() const override { return '.'; }
-    [[nodiscard]] std::string do_grouping() const override { return "\1"; }
+    [[nodiscard]] std::string do_grouping() const override { return "\3"; }
 };
 
 } // namespace

@@ -141,7 +141,8 @@ TEST_CASE("tags: a y4m header fits FFmpeg's 96 bytes, and keeps its colour tags"
           "W854 H480 F24000:1001 Ip A1280:1281 C420p10 XCOLORRANGE=LIMITED XCLF=m1s1");
     CHECK(header("W32767 H32765 F2000000011:66733367 A2147483647:1234567891 C422p16",
                  "--size 32765x32767 --range limited --matrix bt2020 --siting topleft",
-                 "rounded to F") == "");
+                 "rounded to F") ==
+          "W32765 H32767 F3972016:132533 Ip A987319:567531 C422p16 XCOLORRANGE=LIMITED XCLF=m9s2");
     CHECK(header("W1920 H1080 F24000:1001 A1:1 XCOLORRANGE=LIMITED XSOURCE=camera-7 XA=1",
                  "--size 854x480", "dropped: XSOURCE=camera-7") ==
           "W854 H480 F24000:1001 Ip A1280:1281 C420jpeg XCOLORRANGE=LIMITED XCLF=m1 XA=1");

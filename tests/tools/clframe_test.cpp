@@ -205,7 +205,7 @@ TEST_CASE("clframe: a pipe gets the frames before a truncated one") {
 }
 
 TEST_CASE("clframe: a closed pipe ends the run quietly") {
-    const Outcome outcome = WithClip{}.run("clframe scale in.y4m - --size 2000x2000 | head -c 9");
+    const Outcome outcome = WithClip{}.run("clframe scale in.y4m - --size 1200x570 | head -c 9");
     CHECK(outcome.out == "YUV4MPEG2");
     CHECK(outcome.err.empty());
 }

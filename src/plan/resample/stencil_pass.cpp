@@ -70,20 +70,21 @@ int staged_words(const wire::ResampleFormats& formats, const wire::Stencils& ste
 /// Chooses the units, and what they read. Returns false if that is more than the kernel holds.
 bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, bool aligned) {
     const int width = stencils.unit_width = unit_width(formats, stencils);
-    int window_bytes = 0;
+    int footprint_bytes = 0;
     for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
         const auto extent = [](const wire::StencilAxis& axis, int outputs) {
             return first_tap(axis, outputs - 1) + axis.taps - axis.firsts[0];
         };
-        stencils.window_rows =
-            std::max(stencils.window_rows, extent(feed.down, wire::UNIT_HEIGHT / job.cell_height));
-        window_bytes = std::max(window_bytes, extent(feed.across, width / job.cell_width) * stride);
+        stencils.footprint_rows = std::max(stencils.footprint_rows,
+                                           extent(feed.down, wire::UNIT_HEIGHT / job.cell_height));
+        footprint_bytes =
+            std::max(footprint_bytes, extent(feed.across, width / job.cell_width) * stride);
     });
-    // A window is widened to whole pieces at both ends.
-    stencils.window_words = round_up(window_bytes, 16) / 4 + 4;
+    // A footprint is widened to whole pieces at both ends.
+    stencils.footprint_words = round_up(footprint_bytes, 16) / 4 + 4;
     stencils.staged_words = staged_words(formats, stencils, width, wire::UNIT_HEIGHT, aligned);
-    return width <= wire::MOST_UNIT_WIDTH && stencils.window_rows <= wire::MOST_WINDOW_ROWS &&
-           stencils.window_words <= wire::MOST_WINDOW_WORDS;
+    return width <= wire::MOST_UNIT_WIDTH && stencils.footprint_rows <= wire::MOST_FOOTPRINT_ROWS &&
+           stencils.footprint_words <= wire::MOST_FOOTPRINT_WORDS;
 }
 
 /// Narrows the interiors to whole units. Returns the outputs that are left outside them, if any

@@ -26,7 +26,7 @@ Long half_pixels(Long index, const Sampling& sampling) {
 }
 
 /// One output's weights, without the zeros at each end.
-struct Window {
+struct Footprint {
     int first = 0;
     int size = 1;
     std::size_t at = 0; ///< In the weights of all outputs.
@@ -34,9 +34,9 @@ struct Window {
 
 /// Measures in *ticks* of 1 / (2 * destination length) source pixels, in which every position is a
 /// whole number. So no rounding error grows along the axis, and mirrored outputs get equal weights.
-class WindowMaker {
+class FootprintMaker {
 public:
-    WindowMaker(const AxisSpec& axis, const ResizeOptions& options)
+    FootprintMaker(const AxisSpec& axis, const ResizeOptions& options)
         : axis_{axis}, options_{options}, lowest_{axis.source_start / axis.source.cell},
           highest_{(axis.source_start + axis.source_length - 1) / axis.source.cell},
           source_spacing_{Long{2} * axis.destination_length * axis.source.cell},
@@ -46,15 +46,15 @@ public:
 
     [[nodiscard]] int end() const { return static_cast<int>(highest_) + 1; }
 
-    /// Appends the window's weights to `all`.
-    Window window(int output, std::vector<double>& all) const {
+    /// Appends the footprint's weights to `all`.
+    Footprint footprint(int output, std::vector<double>& all) const {
         const Long position = Long{2} * axis_.source_start * axis_.destination_length +
                               half_pixels(output, axis_.destination) * axis_.source_length;
         const Long centre = position - half_pixels(0, axis_.source) * axis_.destination_length;
         const bool coincides =
             source_spacing_ == destination_spacing_ && centre % source_spacing_ == 0;
         if (options_.filter != Filter::nearest && !coincides) {
-            const Window filtered = gather(centre, all);
+            const Footprint filtered = gather(centre, all);
             const std::span weights = std::span{all}.subspan(filtered.at);
             const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
             if (std::abs(sum) >= negligible_weight) {
@@ -96,7 +96,7 @@ private:
     }
 
     /// `centre` is measured from source sample 0.
-    Window gather(Long centre, std::vector<double>& all) const {
+    Footprint gather(Long centre, std::vector<double>& all) const {
         const Long from = divide_down(centre - reach(), source_spacing_) + 1;
         const Long to = divide_down(centre + reach() - 1, source_spacing_);
         const std::size_t at = all.size();
@@ -120,14 +120,14 @@ private:
         return {static_cast<int>(first), static_cast<int>(all.size() - at), at};
     }
 
-    static Window trimmed(Window window, const std::vector<double>& all) {
-        while (all[window.at + to_size(window.size - 1)] == 0.0) {
-            --window.size;
+    static Footprint trimmed(Footprint footprint, const std::vector<double>& all) {
+        while (all[footprint.at + to_size(footprint.size - 1)] == 0.0) {
+            --footprint.size;
         }
-        for (; all[window.at] == 0.0; ++window.at, --window.size) {
-            ++window.first;
+        for (; all[footprint.at] == 0.0; ++footprint.at, --footprint.size) {
+            ++footprint.first;
         }
-        return window;
+        return footprint;
     }
 
     const AxisSpec& axis_;
@@ -142,31 +142,31 @@ private:
 } // namespace
 
 Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
-    const WindowMaker maker{axis, options};
+    const FootprintMaker maker{axis, options};
     const int outputs = divide_up(axis.destination_length, axis.destination.cell);
-    std::vector<Window> windows;
-    windows.reserve(to_size(outputs + axis.spare_outputs));
+    std::vector<Footprint> footprints;
+    footprints.reserve(to_size(outputs + axis.spare_outputs));
     std::vector<double> weights;
-    weights.reserve(4 * windows.capacity());
+    weights.reserve(4 * footprints.capacity());
     for (int output = 0; output < outputs + axis.spare_outputs; ++output) {
-        windows.push_back(maker.window(std::min(output, outputs - 1), weights));
+        footprints.push_back(maker.footprint(std::min(output, outputs - 1), weights));
     }
 
     Taps taps;
-    taps.firsts.resize(windows.size());
+    taps.firsts.resize(footprints.size());
     int first = maker.end();
-    for (std::size_t i = windows.size(); i-- > 0;) {
-        first = std::min(first, windows[i].first);
+    for (std::size_t i = footprints.size(); i-- > 0;) {
+        first = std::min(first, footprints[i].first);
         taps.firsts[i] = first;
-        taps.taps = std::max(taps.taps, windows[i].first - first + windows[i].size);
+        taps.taps = std::max(taps.taps, footprints[i].first - first + footprints[i].size);
     }
-    // A window of the full width fits the crop, so it can always be slid back inside.
-    taps.weights.resize(windows.size() * to_size(taps.taps));
-    for (std::size_t i = 0; i < windows.size(); ++i) {
+    // A footprint of the full width fits the crop, so it can always be slid back inside.
+    taps.weights.resize(footprints.size() * to_size(taps.taps));
+    for (std::size_t i = 0; i < footprints.size(); ++i) {
         taps.firsts[i] = std::min(taps.firsts[i], maker.end() - taps.taps);
         std::copy_n(
-            &weights[windows[i].at], windows[i].size,
-            &taps.weights[i * to_size(taps.taps) + to_size(windows[i].first - taps.firsts[i])]);
+            &weights[footprints[i].at], footprints[i].size,
+            &taps.weights[i * to_size(taps.taps) + to_size(footprints[i].first - taps.firsts[i])]);
     }
     return taps;
 }

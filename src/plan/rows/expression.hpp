@@ -25,8 +25,8 @@ bool is_by_sample(std::string_view expression);
 /// Whether it calls a function that is not clframe's own.
 bool calls_library(std::string_view expression);
 
-/// The definition of cl/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad name,
-/// or a variable that these formats do not have.
+/// The definition of cl/pixel/expression.h's clframe_evaluate(). Throws InvalidArgument for a bad
+/// name, or a variable that these formats do not have.
 std::string evaluator_source(const Expression& expression, const Geometry& geometry);
 
 } // namespace clframe::detail

@@ -22,7 +22,8 @@ cl_uint compute_capability(const Device& device) {
     return major * 10 + minor;
 }
 
-/// See cl/x86_by_name.h. Runtimes before 2026 have not been tried, and keep the portable code.
+/// See cl/target/x86_by_name.h. Runtimes before 2026 have not been tried, and keep the portable
+/// code.
 bool reaches_avx2_by_name([[maybe_unused]] const Device& device) {
 #if defined(__x86_64__) && defined(__GNUC__)
     return device.type == DeviceType::cpu && device.platform_name == "Intel(R) OpenCL" &&
