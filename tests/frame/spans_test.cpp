@@ -7,6 +7,7 @@
 #include "support/catch.hpp"
 #include "support/harness.hpp"
 
+#include <algorithm>
 #include <random>
 
 using namespace clframe;
