@@ -171,6 +171,18 @@ TEST_CASE("tags: FFmpeg reads the longest header, and 14-bit gray") {
     }
 }
 
+TEST_CASE("tags: 4:4:0 is read, and written as the 4:4:4 that FFmpeg reads") {
+    if (lacks_ffmpeg()) {
+        return;
+    }
+    const Sandbox sandbox;
+    sandbox.write("in.y4m", "YUV4MPEG2 W2 H2 F1:1 C440\nFRAME\naabbcdef");
+    for (const char* command : {"convert", "transform --format yuv440p --expr a"}) {
+        check_notice(sandbox, "clframe "s + command + " in.y4m o.y4m", "the output is yuv444p");
+        CHECK(sandbox.must_run("ffmpeg -v error -i o.y4m -f rawvideo -") == "aabbcdcdefef");
+    }
+}
+
 TEST_CASE("tags: every kind of y4m that FFmpeg writes comes back with its bytes") {
     if (lacks_ffmpeg()) {
         return;

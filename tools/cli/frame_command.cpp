@@ -103,7 +103,7 @@ VideoInfo FrameCommand::plan(const Job& job) {
     }
     if (output.desc.format != wanted) {
         job.notify("the output is " + std::string{to_string(output.desc.format)} +
-                   ", since FFmpeg misreads " + std::string{to_string(wanted)} + " in " +
+                   ", since FFmpeg cannot read " + std::string{to_string(wanted)} + " in " +
                    type_name(job.output_type));
     }
     if (job.output_type != FileType::y4m && !layout.shape_is_chosen) {

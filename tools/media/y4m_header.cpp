@@ -296,7 +296,10 @@ std::string y4m_header(const VideoInfo& info, const Notify& notify) {
 }
 
 Format y4m_portable_format(Format format) {
-    // FFmpeg takes Cmono14 for Cmono.
+    // FFmpeg refuses C440, and takes Cmono14 for Cmono.
+    if (format == Format::yuv440p) {
+        return Format::yuv444p;
+    }
     return format == Format::gray14le ? Format::gray16le : format;
 }
 

@@ -19,7 +19,7 @@ std::string y4m_header(const VideoInfo& info, const Notify& notify = ignore_noti
 
 std::vector<clframe::Format> y4m_formats();
 
-/// `format`, or a deeper one if FFmpeg would misread it in y4m.
+/// `format`, or one that holds more if FFmpeg could not read it in y4m.
 clframe::Format y4m_portable_format(clframe::Format format);
 
 } // namespace media
