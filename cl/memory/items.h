@@ -83,7 +83,7 @@ INLINE ItemPlane find_plane(Table tables, Items items, int operand, int plane) {
 }
 
 INLINE Table item_tables(Table tables, Items items) {
-    return tables + own_item(tables, items)->head.tables_at;
+    return tables + (items.tables_origin + own_item(tables, items)->head.tables_at);
 }
 
 #endif

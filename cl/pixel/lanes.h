@@ -16,6 +16,7 @@
 typedef int16 Ints;
 typedef uint16 Uints;
 typedef float16 Floats;
+typedef long16 Longs;
 
 #define as_ints as_int16
 #define as_uints as_uint16
@@ -23,6 +24,14 @@ typedef float16 Floats;
 
 INLINE Floats to_floats(Ints value) {
     return CONVERT(value, float16);
+}
+
+INLINE Longs to_longs(Ints value) {
+    return CONVERT(value, long16);
+}
+
+INLINE Ints low_words(Longs value) {
+    return CONVERT(value, int16);
 }
 
 OVERLOAD Floats saturated(Floats value) {
@@ -50,6 +59,7 @@ INLINE Uints to_half_bits(Floats value) {
 typedef int Ints;
 typedef uint Uints;
 typedef float Floats;
+typedef long Longs;
 
 #define as_ints as_int
 #define as_uints as_uint
@@ -57,6 +67,14 @@ typedef float Floats;
 
 INLINE Floats to_floats(Ints value) {
     return (float)value;
+}
+
+INLINE Longs to_longs(Ints value) {
+    return value;
+}
+
+INLINE Ints low_words(Longs value) {
+    return (int)value;
 }
 
 OVERLOAD Floats fused(Floats a, Floats b, Floats c) {
@@ -75,3 +93,20 @@ INLINE Uints to_half_bits(Floats value) {
 }
 
 #endif
+
+/// By Newton's method, since devices round their own division differently.
+INLINE Floats reciprocal(Floats value) {
+    Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        estimate = fused(estimate, fused(-value, estimate, (Floats)1.0f), estimate);
+    }
+    return estimate;
+}
+
+/// Floats near this are whole numbers, so adding it leaves a rounded value in the low bits.
+#define ROUNDER 12582912.0f
+
+INLINE Floats magnitude(Floats value) {
+    return as_floats(as_ints(value) & 0x7FFFFFFF);
+}

@@ -41,9 +41,7 @@ INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
     }
     value = value > low ? value : low;
     value = value < high ? value : high;
-    // Floats near 1.5 * 2^23 are whole numbers, so this sum leaves the rounded value in the low
-    // bits.
-    return (as_uints(value + 12582912.0f) & code_mask(coding)) << coding.shift;
+    return (as_uints(value + ROUNDER) & code_mask(coding)) << coding.shift;
 }
 
 /// The unsigned or 32-bit samples that fill a word.

@@ -16,16 +16,6 @@
 
 typedef FORMATS_SPACE const Chain* ChainPointer;
 
-/// By Newton's method, since devices round their own division differently.
-INLINE Floats reciprocal(Floats value) {
-    Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
-    UNROLL
-    for (int i = 0; i < 3; ++i) {
-        estimate = fused(estimate, fused(-value, estimate, (Floats)1.0f), estimate);
-    }
-    return estimate;
-}
-
 /// Takes the filtered alpha back out of the colours that the sampler weighed by it.
 INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, AlphaValues values) {
     const Floats alpha = pixel[chain->alpha_input];

@@ -54,12 +54,6 @@ INLINE int column_rounding(Coding source) {
     return 1 << (source.bits - 1);
 }
 
-/// One step of a float sum. A tap of no weight has no effect, even on an infinity or a NaN.
-INLINE Floats add_weighed(Floats sum, Floats sample, Floats weight, Coding source) {
-    const Floats total = fused(sample, weight, sum);
-    return source.kind != KIND_FLOAT ? total : (weight != 0.0f ? total : sum);
-}
-
 /// Where the alpha of a row's sample `index` lies, if the formats have an `alpha_step`.
 #define ALPHA_INDEX(formats, index) (((index) & -(formats)->alpha_step) + (formats)->alpha_offset)
 

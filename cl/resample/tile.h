@@ -4,6 +4,7 @@
 
 #include "pixel/store.h"
 #include "resample/taps.h"
+#include "wire/tiles.h"
 
 static __constant TileTuning tuning = TUNING;
 
@@ -15,6 +16,30 @@ typedef float Middle;
 #endif
 
 enum { TAPS_PER_WORD = FIXED ? 2 : 1 };
+
+typedef struct {
+    Floats value;
+    Floats excess; ///< What rounding has added to `value`, if the tuning compensates for that.
+} FloatSum;
+
+INLINE FloatSum empty_sum(void) {
+    const FloatSum sum = {EMPTY_SUM, 0.0f};
+    return sum;
+}
+
+/// add_float() of direct.h, in lanes. A tap of no weight has no effect, even on a NaN.
+INLINE void add_weighed(FloatSum* sum, Floats sample, Floats weight) {
+    Floats total = fused(sample, weight, sum->value);
+    Floats excess = 0.0f;
+    if (tuning.compensates != 0) {
+        const Floats term = fused(sample, weight, -sum->excess);
+        total = sum->value + term;
+        excess = total - total == 0.0f ? (total - sum->value) - term : (Floats)0.0f;
+    }
+    const bool may_be_nan = formats.source.kind == KIND_FLOAT;
+    sum->value = !may_be_nan ? total : (weight != 0.0f ? total : sum->value);
+    sum->excess = !may_be_nan ? excess : (weight != 0.0f ? excess : sum->excess);
+}
 
 /// A launch has as many work-groups as its largest item needs, so some may have no work.
 enum { TILE_OF_OUTPUTS, TILE_OF_BORDER, TILE_OF_NOTHING };
@@ -121,9 +146,9 @@ INLINE bool reads_feed(RecipePointer recipe, int input, int feed) {
     return input < recipe->chain.input_count && recipe->inputs[input].feed == feed;
 }
 
-/// Tells the compiler the number of words, where the host has.
-INLINE Axis known(Axis axis) {
-    axis.words = tuning.words != 0 ? tuning.words : axis.words;
+/// Tells the compiler the number of `words`, where the tuning has it.
+INLINE Axis known(Axis axis, int words) {
+    axis.words = words != 0 ? words : axis.words;
     return axis;
 }
 

@@ -45,15 +45,33 @@ INLINE void deal(__local const Middle* restrict line, int step, int pixels,
     }
 }
 
+/// The first filter, for destination row `y` and `pixels` of one feed from `left` on.
+INLINE void filter_pixels(const Tile* tile, int index, int step, int y, int left, int pixels,
+                          __local Middle* filtered) {
+    const Feed feed = tile->job->feeds[index];
+    const SourceRows rows = tile->feeds[index];
+    const int first = firsts(tile->resampling, feed.down)[y];
+    const int next_first = firsts(tile->resampling, feed.down)[min(y + 1, tile->job->height - 1)];
+    const int next_rows = min(next_first - first, feed.down.taps);
+    const int skipped_bytes = left * step * formats.source.bytes;
+    const Columns columns = {source_row(rows, first) + skipped_bytes,
+                             rows.pitch_bytes,
+                             pixels * step,
+                             feed.row_samples - left * step,
+                             feed.down,
+                             weights_down(tile->resampling, feed.down, y),
+                             source_row(rows, next_first + feed.down.taps - next_rows) +
+                                 skipped_bytes,
+                             next_rows};
+    filter_columns(&columns, filtered);
+}
+
 /// The first filter, for one feed and destination row `y`.
 INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y,
                         __local TileMemory* memory) {
     const int step = recipe->feed_steps[index];
-    const Feed feed = tile->job->feeds[index];
-    const SourceRows rows = tile->feeds[index];
-    const int origin = buffer_origin(tile, feed, step);
-    const int pixels = footprint_end(tile, feed.across) - origin;
-
+    const int origin = buffer_origin(tile, tile->job->feeds[index], step);
+    const int pixels = footprint_end(tile, tile->job->feeds[index].across) - origin;
     __local Middle* filtered = line_buffer(memory);
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
@@ -61,25 +79,17 @@ INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y
             filtered = row_buffer(memory, i, y);
         }
     }
-    const int first = firsts(tile->resampling, feed.down)[y];
-    const int next_first = firsts(tile->resampling, feed.down)[min(y + 1, tile->job->height - 1)];
-    const int next_rows = min(next_first - first, feed.down.taps);
-    const int skipped_bytes = origin * step * formats.source.bytes;
-    const Columns columns = {source_row(rows, first) + skipped_bytes,
-                             rows.pitch_bytes,
-                             pixels * step,
-                             feed.row_samples - origin * step,
-                             feed.down,
-                             weights_down(tile->resampling, feed.down, y),
-                             source_row(rows, next_first + feed.down.taps - next_rows) +
-                                 skipped_bytes,
-                             next_rows};
-    filter_columns(&columns, filtered);
-    UNROLL
-    for (int i = 0; i < formats.most_inputs; ++i) {
-        if (step > 1 && reads_feed(recipe, i, index)) {
-            deal(line_buffer(memory) + recipe->inputs[i].offset, step, pixels,
-                 row_buffer(memory, i, y));
+    const int at_once = step == 1 ? tuning.span : (LINE_SAMPLES / step) & -STEP_SAMPLES;
+    NO_UNROLL
+    for (int done = 0; done < pixels; done += at_once) {
+        const int count = min(pixels - done, at_once);
+        filter_pixels(tile, index, step, y, origin + done, count, filtered);
+        UNROLL
+        for (int i = 0; i < formats.most_inputs; ++i) {
+            if (step > 1 && reads_feed(recipe, i, index)) {
+                deal(filtered + recipe->inputs[i].offset, step, count,
+                     row_buffer(memory, i, y) + done);
+            }
         }
     }
 }

@@ -11,19 +11,24 @@ enum { VECTOR_SAMPLES = 16 * TAPS_PER_WORD };
 
 #define BUFFER_PITCH (tuning.span + BUFFER_SLACK)
 
+// A Sum is being taken, and Sums are the finished ones of a block.
 #if FIXED
+typedef Ints Sum;
 typedef Ints Sums;
-#define FIRST_SUMS 0
+#define FIRST_SUM 0
+#define VALUE_OF(sum) (sum)
 
-INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
-    return sums + dot_pairs(samples, weights);
+INLINE void add_words(Sum* sum, Uints samples, Uints weights) {
+    *sum += dot_pairs(samples, weights);
 }
 #else
+typedef FloatSum Sum;
 typedef Floats Sums;
-#define FIRST_SUMS EMPTY_SUM
+#define FIRST_SUM empty_sum()
+#define VALUE_OF(sum) (sum).value
 
-INLINE Sums add_words(Sums sums, Uints samples, Uints weights) {
-    return add_weighed(sums, as_floats(samples), as_floats(weights), formats.source);
+INLINE void add_words(Sum* sum, Uints samples, Uints weights) {
+    add_weighed(sum, as_floats(samples), as_floats(weights));
 }
 #endif
 
@@ -61,7 +66,7 @@ INLINE void transpose_quarters(Uints v[4]) {
 }
 
 INLINE void add_by_transposing(Block block, __local const Middle* buffer,
-                               Sums sums[MOST_ROWS_TOGETHER]) {
+                               Sum sums[MOST_ROWS_TOGETHER]) {
     NO_UNROLL
     for (int word = 0; word < block.words; word += 4, buffer += 4 * TAPS_PER_WORD) {
         UNROLL
@@ -75,7 +80,7 @@ INLINE void add_by_transposing(Block block, __local const Middle* buffer,
             UNROLL
             for (int i = 0; i < 4; ++i) {
                 if (word + i < block.words) {
-                    sums[row] = add_words(sums[row], samples[i], block.weights[word + i]);
+                    add_words(&sums[row], samples[i], block.weights[word + i]);
                 }
             }
         }
@@ -83,7 +88,7 @@ INLINE void add_by_transposing(Block block, __local const Middle* buffer,
 }
 
 /// Where a row is halved, the pairs of samples that the lanes want lie side by side as they are.
-INLINE bool add_in_place(Block block, __local const Middle* buffer, Sums sums[MOST_ROWS_TOGETHER]) {
+INLINE bool add_in_place(Block block, __local const Middle* buffer, Sum sums[MOST_ROWS_TOGETHER]) {
     const Ints halving = 2 * LANE_NUMBERS;
     if (block.firsts[15] - block.firsts[0] != 30 ||
         any_negative(*(__global const Ints*)block.firsts != halving + block.firsts[0])) {
@@ -94,7 +99,7 @@ INLINE bool add_in_place(Block block, __local const Middle* buffer, Sums sums[MO
     for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {
-            sums[row] = add_words(sums[row], LOAD(uint16, __local, buffer + row * BUFFER_PITCH),
+            add_words(&sums[row], LOAD(uint16, __local, buffer + row * BUFFER_PITCH),
                                   block.weights[word]);
         }
     }
@@ -103,7 +108,7 @@ INLINE bool add_in_place(Block block, __local const Middle* buffer, Sums sums[MO
 
 /// A window of two vectors serves as many words as the last output finds inside it.
 INLINE bool add_from_windows(Block block, __local const Middle* buffer,
-                             Sums sums[MOST_ROWS_TOGETHER]) {
+                             Sum sums[MOST_ROWS_TOGETHER]) {
     const int first = block.firsts[0];
     const int words_in_window = (2 * VECTOR_SAMPLES - (block.firsts[15] - first)) / TAPS_PER_WORD;
     if (words_in_window <= 0) {
@@ -125,8 +130,7 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
         do {
             UNROLL
             for (int row = 0; row < tuning.rows_together; ++row) {
-                sums[row] =
-                    add_words(sums[row], permute_window(windows[row], indexes, sizeof(Middle)),
+                add_words(&sums[row], permute_window(windows[row], indexes, sizeof(Middle)),
                               block.weights[word]);
             }
             indexes += FIXED ? 0x20002 : 1;
@@ -137,7 +141,7 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
 
 /// Four outputs share a window of 8 samples, which is enough for shrinking by up to 2.
 INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
-                              Sums sums[MOST_ROWS_TOGETHER]) {
+                              Sum sums[MOST_ROWS_TOGETHER]) {
     const Ints starts = *(__global const Ints*)block.firsts;
     const Ints offsets = starts - starts.s000044448888cccc;
     if (any_negative(6 - offsets)) {
@@ -149,8 +153,7 @@ INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {
             const Uints windows = load_quarters(buffer + row * BUFFER_PITCH, block, 0);
-            sums[row] =
-                add_words(sums[row], permute_quarters(windows, indexes), block.weights[word]);
+            add_words(&sums[row], permute_quarters(windows, indexes), block.weights[word]);
         }
     }
     return true;
@@ -158,7 +161,7 @@ INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
 
 /// Returns false if none of the quick ways suits the target and the block.
 INLINE bool add_by_permuting(Block block, __local const Middle* buffer,
-                             Sums sums[MOST_ROWS_TOGETHER]) {
+                             Sum sums[MOST_ROWS_TOGETHER]) {
     if (FIXED && HAS_BYTE_LANES && add_in_place(block, buffer, sums)) {
         return true;
     }
@@ -172,22 +175,22 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer,
 /// `buffer` is indexed by source pixel.
 STEP void filter_across(ResamplingPointer resampling, Axis axis, int left, int right,
                         __local const Middle* buffer, __local Sums* filtered) {
-    const Axis across = known(axis);
+    const Axis across = known(axis, tuning.words_across);
     Block block = {firsts(resampling, across) + left,
                    (__global const Uints*)weights_across(resampling, across, left), across.words};
     NO_UNROLL
     for (int x = left; x < right; x += BLOCK, block.firsts += BLOCK, block.weights += block.words) {
-        Sums sums[MOST_ROWS_TOGETHER];
+        Sum sums[MOST_ROWS_TOGETHER];
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {
-            sums[row] = FIRST_SUMS;
+            sums[row] = FIRST_SUM;
         }
         if (!add_by_permuting(block, buffer, sums)) {
             add_by_transposing(block, buffer, sums);
         }
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {
-            *filtered++ = sums[row];
+            *filtered++ = VALUE_OF(sums[row]);
         }
     }
 }

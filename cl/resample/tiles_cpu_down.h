@@ -74,7 +74,7 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
 
 INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
     __global const uchar* at = columns.at + x * formats.source.bytes;
-    Floats sums[2] = {(Floats)EMPTY_SUM, (Floats)EMPTY_SUM};
+    FloatSum sums[2] = {empty_sum(), empty_sum()};
     NO_UNROLL
     for (int word = 0; word < columns.down.words; ++word, at += columns.pitch) {
         UNROLL
@@ -89,11 +89,11 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
                     SHUFFLE(values, as_uints(ALPHA_INDEX(&formats, LANE_NUMBERS)));
                 values = weighed_by_alpha(values, alphas, LANE_NUMBERS, &formats);
             }
-            sums[i] = add_weighed(sums[i], values, as_float(columns.weights[word]), formats.source);
+            add_weighed(&sums[i], values, as_float(columns.weights[word]));
         }
     }
-    store_local_floats(filtered + x, sums[0]);
-    store_local_floats(filtered + x + 16, sums[1]);
+    store_local_floats(filtered + x, sums[0].value);
+    store_local_floats(filtered + x + 16, sums[1].value);
 }
 
 #endif
@@ -187,7 +187,7 @@ INLINE bool filter_bytes(Columns columns, __local short* filtered) {
 
 STEP void filter_columns(const Columns* source, __local Middle* filtered) {
     Columns columns = *source;
-    columns.down = known(columns.down);
+    columns.down = known(columns.down, tuning.words_down);
     if (columns.samples < STEP_SAMPLES) {
         filter_step(columns, 0, columns.samples, filtered);
         return;

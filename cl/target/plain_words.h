@@ -30,6 +30,11 @@ INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_byte
     return sum;
 }
 
+/// The unsigned sample of 1 or 2 `bytes` that starts at byte `at` of `word`.
+INLINE float sample_to_float(uint word, int at, int bytes) {
+    return (float)(word >> 8 * at & (bytes == 1 ? 0xFF : 0xFFFF));
+}
+
 /// Two sums, shifted right, as the halves of a word.
 INLINE uint pack_shifted(int low, int high, int shift) {
     return ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);

@@ -34,6 +34,12 @@ INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_byte
     return sum;
 }
 
+/// As the low bits of 2^23, since a conversion takes four times as long as a subtraction.
+INLINE float sample_to_float(uint word, int at, int bytes) {
+    const uint selector = 0x7400 | (bytes == 1 ? 4 : at + 1) << 4 | at;
+    return as_float(pick_bytes(word, 0x4B000000, selector)) - 0x1p23f;
+}
+
 INLINE uint pack_shifted(int low, int high, int shift) {
     return shift == 8 ? pick_bytes((uint)low, (uint)high, 0x6521)
                       : ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);

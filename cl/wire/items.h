@@ -35,8 +35,8 @@ WIRE_SIZE(ItemHead, sizeof(ItemPlane));
 /// call also serves the next on other frames of the same spacing.
 typedef struct {
     ulong origins_bytes[MAX_OPERANDS];
-    int items_at; ///< In words.
-    int unused;
+    int items_at;      ///< In words.
+    int tables_origin; ///< What an item's `tables_at` counts from.
 } ItemList;
 WIRE_SIZE(ItemList, 40);
 

@@ -83,6 +83,10 @@ typedef struct {
     int across;  ///< The tiles side by side.
     int content; ///< The tiles of outputs. The strips follow them.
     int end;     ///< Tiles are numbered through all jobs.
+    int period;  ///< Among the tuning's, if it has any; see wire/tiles.h.
+    int periodic_left; ///< The columns that follow it, in whole units.
+    int periodic_right;
+    int unused;
 } JobTiles;
 
 typedef struct {
@@ -95,7 +99,7 @@ typedef struct {
     StageValues values;
     Canvas canvas;
 } Job;
-WIRE_SIZE(Job, 384);
+WIRE_SIZE(Job, 400);
 
 /// An item's tables start with this.
 typedef struct {
@@ -104,24 +108,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 2260);
-
-enum { MOST_TILE_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
-
-/// The CPU shape filters along this many blocks, and then stores them.
-enum { RUN_BLOCKS = 16 };
-
-/// Its row buffers are this much longer than a span, since whole vectors are written and read.
-enum { BUFFER_SLACK = 96 };
-
-/// The TUNING of the kernels that work in tiles.
-typedef struct {
-    int rows;          ///< Of a tile. On a GPU, a power of two up to MOST_TILE_ROWS.
-    int span;          ///< The most samples that a tile may read from a row of a feed.
-    int words;         ///< The words of weights of every axis, or 0 to read them from the tables.
-    int rows_together; ///< That the CPU shape filters at once. It divides `rows`.
-} TileTuning;
-WIRE_SIZE(TileTuning, 16);
+WIRE_SIZE(Resampling, 2324);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

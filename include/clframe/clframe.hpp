@@ -23,6 +23,7 @@
 #include <clframe/format.hpp>
 #include <clframe/frame.hpp>
 #include <clframe/frame_desc.hpp>
+#include <clframe/frame_pool.hpp>
 #include <clframe/host_frame.hpp>
 #include <clframe/invert.hpp>
 #include <clframe/kernel.hpp>

@@ -53,12 +53,7 @@ Frame::Frame(const Context& context, const FrameDesc& desc, Planes planes)
 
 Frame::Frame(const Context& context, const FrameDesc& desc) : context_{context}, desc_{desc} {
     validate(desc);
-    const auto layouts = aligned_layouts(desc);
-    const BufferPtr buffer =
-        allocate_buffer(context, layouts[0].picture_stride_bytes * to_size(desc.count));
-    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
-        planes_[plane] = {buffer, layouts[plane]};
-    }
+    planes_ = aligned_frame(context, desc, allocate_buffer(context, aligned_bytes(desc))).planes_;
 }
 
 Frame Frame::borrow(const Context& context, const HostView& memory) {

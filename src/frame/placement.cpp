@@ -78,6 +78,21 @@ std::array<PlaneLayout, max_planes> aligned_layouts(const FrameDesc& desc) {
     return layouts;
 }
 
+std::size_t aligned_bytes(const FrameDesc& desc) {
+    return aligned_layouts(desc)[0].picture_stride_bytes * to_size(desc.count);
+}
+
+Frame aligned_frame(const Context& context, const FrameDesc& desc,
+                    const std::shared_ptr<const Buffer>& buffer, std::size_t offset_bytes) {
+    const auto layouts = aligned_layouts(desc);
+    std::array<FramePlane, max_planes> planes;
+    for (std::size_t plane = 0; plane < plane_count(desc); ++plane) {
+        planes[plane] = {buffer, layouts[plane]};
+        planes[plane].layout.offset_bytes += offset_bytes;
+    }
+    return Access::frame(context, desc, std::move(planes));
+}
+
 bool overlap(const Frame& a, const Frame& b) {
     const auto a_planes = used_planes(a);
     const auto b_planes = used_planes(b);

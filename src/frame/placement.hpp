@@ -12,6 +12,13 @@ namespace clframe::detail {
 /// How the library lays out the planes of frames that it allocates.
 std::array<PlaneLayout, max_planes> aligned_layouts(const FrameDesc& desc);
 
+/// What such a frame takes up.
+std::size_t aligned_bytes(const FrameDesc& desc);
+
+/// Such a frame, in a buffer that has room for it.
+Frame aligned_frame(const Context& context, const FrameDesc& desc,
+                    const std::shared_ptr<const Buffer>& buffer, std::size_t offset_bytes = 0);
+
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);
 

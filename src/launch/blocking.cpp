@@ -1,10 +1,14 @@
 #include "launch/blocking.hpp"
 
 #include "format/rules.hpp"
+#include "frame/placement.hpp"
 #include "runtime/queue/submission.hpp"
 
 namespace clframe::detail {
 namespace {
+
+/// A call keeps no larger frame for the next, which is a 4K picture of four 16-bit channels.
+constexpr std::size_t most_kept_bytes = std::size_t{64} << 20U;
 
 /// What blocking calls have left, one entry for each that ran at the same time as others.
 struct IdleQueues {
@@ -12,13 +16,14 @@ struct IdleQueues {
         cl::CommandQueue queue;
         BufferPtr scratch;
         TableArena tables;
+        std::vector<BufferPtr> buffers;
     };
 
     std::mutex mutex;
     std::vector<Entry> entries;
 };
 
-Stream idle_stream(const Context& context) {
+Stream idle_stream(const Context& context, std::vector<BufferPtr>& buffers) {
     auto& idle = Access::state(context).attachment<IdleQueues>();
     std::unique_lock lock{idle.mutex};
     if (idle.entries.empty()) {
@@ -31,17 +36,27 @@ Stream idle_stream(const Context& context) {
     auto state = std::make_shared<StreamState>(context, StreamOptions{}, entry.queue);
     state->scratch = std::move(entry.scratch);
     state->tables = std::move(entry.tables);
+    buffers = std::move(entry.buffers);
     return Access::stream(std::move(state));
 }
 
 } // namespace
 
-BlockingStream::BlockingStream(const Context& context) : stream_{idle_stream(context)} {}
+BlockingStream::BlockingStream(const Context& context) : stream_{idle_stream(context, buffers_)} {}
 
-Frame BlockingStream::uploaded(const ConstHostView& view) const {
-    Frame frame{stream_->context(), view.desc};
-    upload(*stream_, view, frame);
-    return frame;
+Frame BlockingStream::frame(const FrameDesc& desc) {
+    buffers_.resize(std::max(buffers_.size(), buffers_taken_ + 1));
+    BufferPtr& buffer = buffers_[buffers_taken_++];
+    if (!buffer || buffer->size_bytes < aligned_bytes(desc)) {
+        buffer = allocate_buffer(stream_->context(), aligned_bytes(desc));
+    }
+    return aligned_frame(stream_->context(), desc, buffer);
+}
+
+Frame BlockingStream::uploaded(const ConstHostView& view) {
+    Frame made = frame(view.desc);
+    upload(*stream_, view, made);
+    return made;
 }
 
 Result BlockingStream::finish(const Frame& result, const Event& made) {
@@ -51,8 +66,11 @@ Result BlockingStream::finish(const Frame& result, const Event& made) {
 
     StreamState& state = Access::state(*stream_);
     const bool is_usual = state.scratch && state.scratch->size_bytes <= usual_scratch_bytes;
+    for (BufferPtr& buffer : buffers_) {
+        buffer = buffer && buffer->size_bytes <= most_kept_bytes ? buffer : nullptr;
+    }
     IdleQueues::Entry entry{state.queue, is_usual ? state.scratch : nullptr,
-                            std::move(state.tables)};
+                            std::move(state.tables), std::move(buffers_)};
     // The stream waits for its queue as it ends, and is not to wait for another call's work.
     const Context context = stream_->context();
     stream_.reset();
@@ -81,7 +99,7 @@ Result run_blocking(const Context& context, const Operation& operation, const Ho
     BlockingStream call{context};
     (void)operation.plan(context, geometry.of_one_picture(), conditions_of(call.stream()));
 
-    const Frame result{context, destination};
+    const Frame result = call.frame(destination);
     const auto uploaded = [&](const ConstHostView* view) {
         return view != nullptr ? std::vector{call.uploaded(*view)} : std::vector<Frame>{};
     };

@@ -5,10 +5,11 @@
 #include <clframe/transfer.hpp>
 
 #include "launch/run.hpp"
+#include "runtime/buffer.hpp"
 
 namespace clframe::detail {
 
-/// A stream for one call. It takes over the queue and the working memory of an earlier one, since a
+/// A stream for one call. It takes over the queue and the device memory of an earlier one, since a
 /// driver takes long to make those.
 class BlockingStream {
 public:
@@ -16,13 +17,18 @@ public:
 
     [[nodiscard]] const Stream& stream() const { return *stream_; }
 
-    /// In a new frame.
-    [[nodiscard]] Frame uploaded(const ConstHostView& view) const;
+    /// A frame for this call alone.
+    [[nodiscard]] Frame frame(const FrameDesc& desc);
+
+    /// In such a frame.
+    [[nodiscard]] Frame uploaded(const ConstHostView& view);
 
     /// Downloads the call's result, and leaves the queue to the next call. Nothing may follow.
     [[nodiscard]] Result finish(const Frame& result, const Event& made);
 
 private:
+    std::vector<BufferPtr> buffers_; ///< Those of the earlier call, in the order that it took them.
+    std::size_t buffers_taken_ = 0;
     std::optional<Stream> stream_;
 };
 

@@ -5,6 +5,7 @@
 #include <clframe/frame.hpp>
 
 #include "plan/plan.hpp"
+#include "plan/resample/boxes.hpp"
 
 namespace clframe::detail {
 
@@ -32,6 +33,7 @@ struct Item {
     std::array<Operand, wire::MAX_OPERANDS> operands;
     int count = 1;
     Geometry geometry;     ///< Of one picture.
+    Box* box = nullptr;    ///< For a geometry that has `any_box`.
     Alignment alignment{}; ///< This and the plan are filled in as the item is run.
     std::shared_ptr<const Plan> plan{};
 };

@@ -10,6 +10,22 @@ namespace {
 /// Tables are indexed by `int`, in an arena of twice their size.
 constexpr std::size_t most_table_words = std::size_t{1} << 26U;
 
+/// Half of a usual arena, so that it need not grow.
+constexpr std::size_t most_box_words = std::size_t{1} << 21U;
+
+constexpr std::size_t entry_words = sizeof(wire::ItemPlane) / sizeof(std::int32_t);
+constexpr std::size_t box_words = sizeof(wire::Box) / sizeof(std::int32_t);
+
+std::size_t item_words(const Pass& pass) {
+    return (1 + (1 + to_size(pass.program.sources)) * wire::MAX_PLANES) * entry_words;
+}
+
+std::size_t groups_of(const ItemTable::Row& row) {
+    return row.box != nullptr && row.pass->boxes->tiling
+               ? to_size(row.box->wire.tiles.end * row.pass->boxes->tiling->job_count)
+               : row.pass->groups;
+}
+
 bool same_buffer(const Buffer* a, const Buffer* b) {
     return a == b || (a != nullptr && b != nullptr && a->handle() == b->handle());
 }
@@ -79,14 +95,16 @@ bool ItemTable::can_take(const Row& row) const {
     const bool runs_alike =
         &other == &pass() || (other.program == pass().program && other.kernel == pass().kernel &&
                               other.group_size == pass().group_size &&
-                              other.layers == pass().layers && other.arguments == pass().arguments);
+                              other.layers == pass().layers && other.arguments == pass().arguments &&
+                              other.boxes.has_value() == pass().boxes.has_value());
     std::size_t sources = sources_.size();
     for (const Operand* source : std::span{row.operands}.subspan(1)) {
         sources += sources_.missing(source);
     }
     return runs_alike && sources <= long_list && pictures_ + row.count <= max_count &&
            destinations_.size() + destinations_.missing(row.operands[0]) <= long_list &&
-           table_words_ + table_words(other) <= most_table_words;
+           table_words_ + table_words(other) <= most_table_words &&
+           (row.box == nullptr || box_words_ + to_size(row.box->table_words) <= most_box_words);
 }
 
 void ItemTable::add(const Row& row) {
@@ -99,7 +117,8 @@ void ItemTable::add(const Row& row) {
         sources_.add(source);
     }
     pictures_ += row.count;
-    most_groups_ = std::max(most_groups_, row.pass->groups);
+    most_groups_ = std::max(most_groups_, groups_of(row));
+    box_words_ += row.box != nullptr ? to_size(row.box->table_words) : 0;
 }
 
 bool ItemTable::is_batch() const {
@@ -124,34 +143,20 @@ wire::ItemBatch ItemTable::place_batch(Submission& submission, Pictures pictures
         }
     }
     if (pass().tables) {
-        submission.place_tables({&pass().tables, 1}, {&batch.tables_at, 1}, 0);
+        const SharedWords* tables = &pass().tables;
+        submission.place_tables({&tables, 1}, {&batch.tables_at, 1}, 0);
     }
     return batch;
 }
 
-wire::ItemList ItemTable::place_list(Submission& submission, Pictures pictures) const {
-    constexpr std::size_t entry_words = sizeof(wire::ItemPlane) / sizeof(std::int32_t);
-    const std::size_t operands = 1 + to_size(pass().program.sources);
-    const std::size_t item_words = (1 + operands * wire::MAX_PLANES) * entry_words;
-    Words items(item_words * to_size(std::min(pictures_ - pictures.first, pictures.most)));
-
-    std::vector<SharedWords> tables(rows_.size());
-    std::ranges::transform(rows_, tables.begin(), [](const Row& row) { return row.pass->tables; });
-    std::vector<int> tables_at(rows_.size());
-    submission.place_tables(tables, tables_at, items.size());
-
-    wire::ItemList list{};
-    for (std::size_t operand = 0; operand < operands; ++operand) {
-        const auto planes = planes_of(rows_[0].operands[operand]);
-        list.origins_bytes[operand] = planes.empty() ? 0 : offset_of(planes[0], pictures, 0);
-    }
-    std::int32_t* item = items.data();
+void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
+                            std::span<const int> tables_at, Pictures pictures) const {
     for (const Row& row : rows_) {
         const int count = std::min(row.count - pictures.first, pictures.most);
-        for (int picture = 0; picture < count; ++picture, item += item_words) {
-            item[0] = tables_at[to_size(&row - rows_.data())];
-            for (std::size_t operand = 0; operand < operands; ++operand) {
-                std::int32_t* at = item + (1 + operand * wire::MAX_PLANES) * entry_words;
+        for (int picture = 0; picture < count; ++picture, to += item_words(pass())) {
+            to[0] = tables_at[to_size(&row - rows_.data())];
+            for (std::size_t operand = 0; operand <= to_size(pass().program.sources); ++operand) {
+                std::int32_t* at = to + (1 + operand * wire::MAX_PLANES) * entry_words;
                 for (const Operand::Plane& plane : planes_of(row.operands[operand])) {
                     const wire::ItemPlane entry{
                         offset_of(plane, pictures, picture) - list.origins_bytes[operand],
@@ -163,12 +168,47 @@ wire::ItemList ItemTable::place_list(Submission& submission, Pictures pictures) 
             }
         }
     }
-    list.items_at = submission.place_items(std::move(items));
+}
+
+/// The table has the boxes, if any, and then the items. The boxes' own tables follow it.
+wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, Pictures pictures) const {
+    const std::size_t items_at =
+        TableArena::room_for(taps != nullptr ? rows_.size() * box_words : 0);
+    Words table(TableArena::room_for(
+        items_at + item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most))));
+
+    std::vector<const SharedWords*> tables(rows_.size());
+    std::ranges::transform(rows_, tables.begin(), [](const Row& row) { return &row.pass->tables; });
+    std::vector<int> tables_at(rows_.size());
+    submission.place_tables(tables, tables_at, table.size() + box_words_);
+
+    int made_words = 0;
+    for (std::size_t i = 0; taps != nullptr && i < rows_.size(); ++i) {
+        wire::Box box = rows_[i].box->wire;
+        box.model_at = std::exchange(tables_at[i], made_words);
+        box.tables_at = std::exchange(made_words, made_words + rows_[i].box->table_words);
+        std::memcpy(&table[i * box_words], &box, sizeof box);
+    }
+    wire::ItemList list{};
+    for (std::size_t operand = 0; operand < wire::MAX_OPERANDS; ++operand) {
+        const auto planes = planes_of(rows_[0].operands[operand]);
+        list.origins_bytes[operand] = planes.empty() ? 0 : offset_of(planes[0], pictures, 0);
+    }
+    write_items(&table[items_at], list, tables_at, pictures);
+
+    const auto length = static_cast<int>(table.size());
+    const int at = submission.place_items(std::move(table), box_words_, [&](int boxes_at) {
+        submission.launch(*taps, Grid{{wire::BOX_AXES, rows_.size(), 1}, pass().boxes->group_size},
+                          submission.tables(), boxes_at, boxes_at + length, pass().boxes->filter);
+    });
+    list.items_at = at + static_cast<int>(items_at);
+    list.tables_origin = taps != nullptr ? at + length : 0;
     return list;
 }
 
-void ItemTable::launch(Submission& submission, Kernel& kernel, Pictures pictures,
+void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures pictures,
                        std::span<const std::byte> values) const {
+    Kernel& kernel = *kernels.own;
     const Grid grid{
         {most_groups_, to_size(std::min(pictures_ - pictures.first, pictures.most)), pass().layers},
         pass().group_size};
@@ -182,7 +222,7 @@ void ItemTable::launch(Submission& submission, Kernel& kernel, Pictures pictures
     }};
     const Buffer* scratch = submission.current_scratch();
     if (!is_batch()) {
-        const wire::ItemList items = place_list(submission, pictures);
+        const wire::ItemList items = place_list(submission, kernels.taps.get(), pictures);
         const Arguments buffers{[&](ArgumentList& list) {
             sources_.add_to(list, list_length(), scratch);
             destinations_.add_to(list, list_length(), scratch);

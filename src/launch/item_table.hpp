@@ -19,6 +19,7 @@ public:
         std::array<const Operand*, wire::MAX_OPERANDS> operands; ///< Null where the pass has none.
         int count;
         const Pass* pass;
+        const Box* box; ///< Null unless the pass is one of boxes.
     };
 
     /// Some of the pictures of each row. An intermediate holds only those that are being made.
@@ -38,8 +39,13 @@ public:
     /// The program's LIST_LENGTH.
     [[nodiscard]] int list_length() const;
 
+    struct Kernels {
+        KernelPtr own;
+        KernelPtr taps; ///< For a pass of boxes.
+    };
+
     /// `values` are the call's own, for a pass that takes them.
-    void launch(Submission& submission, Kernel& kernel, Pictures pictures,
+    void launch(Submission& submission, const Kernels& kernels, Pictures pictures,
                 std::span<const std::byte> values) const;
 
 private:
@@ -60,7 +66,9 @@ private:
 
     [[nodiscard]] bool is_batch() const;
     [[nodiscard]] wire::ItemBatch place_batch(Submission& submission, Pictures pictures) const;
-    [[nodiscard]] wire::ItemList place_list(Submission& submission, Pictures pictures) const;
+    [[nodiscard]] wire::ItemList place_list(Submission& submission, Kernel* taps, Pictures pictures) const;
+    void write_items(std::int32_t* to, const wire::ItemList& list, std::span<const int> tables_at,
+                     Pictures pictures) const;
 
     std::vector<Row> rows_;
     BufferList sources_;
@@ -68,6 +76,7 @@ private:
     int pictures_ = 0;
     std::size_t most_groups_ = 0;
     std::size_t table_words_ = 0;
+    std::size_t box_words_ = 0; ///< Of the tables that the device makes.
 };
 
 } // namespace clframe::detail

@@ -55,23 +55,42 @@ Item checked_item(const Stream& stream, const Operation& operation, const ItemFr
     return item;
 }
 
+bool have_same_frames(const Item& a, const Item& b) {
+    return std::ranges::equal(a.operands, b.operands, {}, &Operand::frame, &Operand::frame);
+}
+
+/// Returns false if the item is a box that its plan has no tiles for.
+bool cut_tiles(const Item& item) {
+    const std::optional<BoxTaps>& boxes = item.plan->passes.back().boxes;
+    return !boxes || !boxes->tiling || cut_tiles(*item.box, *boxes->tiling);
+}
+
 /// Items that differ only in how their rows start all get the program that suits the worst of them,
 /// so that they can share its launch.
 void plan_items(const Context& context, const Operation& operation, std::span<Item> items,
                 Conditions conditions) {
     int rows = ALIGNED_ALL;
-    for (Item& item : items) {
-        item.alignment = alignment_of(item);
-        rows = std::min(rows, item.alignment.rows);
-    }
     const Item* previous = nullptr;
+    for (Item& item : items) {
+        const bool is_alike = previous != nullptr && have_same_frames(*previous, item);
+        item.alignment = is_alike ? previous->alignment : alignment_of(item);
+        rows = std::min(rows, item.alignment.rows);
+        previous = &item;
+    }
+    previous = nullptr;
     for (Item& item : items) {
         item.alignment.rows = rows;
         conditions.alignment = item.alignment;
         const bool is_alike = previous != nullptr && previous->geometry == item.geometry &&
                               previous->alignment == item.alignment;
         item.plan = is_alike ? previous->plan : operation.plan(context, item.geometry, conditions);
-        previous = &item;
+        if (cut_tiles(item)) {
+            previous = &item;
+        } else {
+            Conditions general = conditions;
+            general.shape = Shape::general;
+            item.plan = operation.plan(context, item.geometry, general);
+        }
     }
 }
 

@@ -13,7 +13,7 @@ constexpr std::size_t most_open_launches = 8;
 
 ItemTable::Row table_row(const Item& item, const Pass& pass,
                          std::span<const Operand> intermediates) {
-    ItemTable::Row row{{}, item.count, &pass};
+    ItemTable::Row row{{}, item.count, &pass, pass.boxes ? item.box : nullptr};
     for (std::size_t operand = 0; operand < row.operands.size(); ++operand) {
         if (const int frame = pass.frames[operand]; frame != no_frame) {
             row.operands[operand] = frame < first_intermediate
@@ -59,8 +59,11 @@ Schedule::Schedule(const Context& context, std::span<const Item> items, bool are
     }
     for (Step& step : steps_) {
         for (const ItemTable& launch : step.launches) {
-            step.kernels.push_back(find_kernel(context, launch.pass().program, launch.pass().kernel,
-                                               launch.list_length()));
+            const Pass& pass = launch.pass();
+            step.kernels.push_back(
+                {find_kernel(context, pass.program, pass.kernel, launch.list_length()),
+                 pass.boxes ? find_kernel(context, pass.boxes->program, pass.boxes->program.kernel, 0)
+                            : nullptr});
         }
         const auto with_spare = std::ranges::find_if(
             step.items, [](const Item* item) { return item->plan->spare.has_value(); });
@@ -112,8 +115,13 @@ void Schedule::place_intermediates(const Context& context, Step& step) {
 std::optional<std::size_t> Schedule::broken_group_limit() const {
     for (const Step& step : steps_) {
         for (std::size_t i = 0; i < step.launches.size(); ++i) {
-            if (step.kernels[i]->max_group_size < step.launches[i].pass().group_size) {
-                return step.kernels[i]->max_group_size;
+            const auto& [own, taps] = step.kernels[i];
+            const Pass& pass = step.launches[i].pass();
+            if (own->max_group_size < pass.group_size) {
+                return own->max_group_size;
+            }
+            if (taps && taps->max_group_size < pass.boxes->group_size) {
+                return taps->max_group_size;
             }
         }
     }
@@ -143,7 +151,7 @@ void Schedule::enqueue(Submission& submission, const Step& step,
     for (int first = 0; first < first_item.count; first += step.pictures_at_once) {
         for (std::size_t i = 0; i < step.launches.size(); ++i) {
             submission.set_may_be_last(&step == &steps_.back() && i + 1 == step.launches.size());
-            step.launches[i].launch(submission, *step.kernels[i], {first, step.pictures_at_once},
+            step.launches[i].launch(submission, step.kernels[i], {first, step.pictures_at_once},
                                     values);
         }
     }

@@ -21,7 +21,7 @@ private:
     struct Step {
         std::vector<const Item*> items;
         std::vector<ItemTable> launches{};
-        std::vector<KernelPtr> kernels{};
+        std::vector<ItemTable::Kernels> kernels{};
         std::vector<Operand> intermediates{};
         int pictures_at_once = max_count; ///< As many as have room for their intermediates.
     };

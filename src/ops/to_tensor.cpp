@@ -15,15 +15,19 @@ namespace {
 
 using namespace detail;
 
+Rect whole(const FrameDesc& desc) {
+    return {0, 0, desc.width, desc.height};
+}
+
 struct ToTensor {
-    /// A call may have hundreds of boxes, and the next call the same.
+    /// A call may have hundreds of cameras.
     static constexpr std::size_t cached_plans = 256;
 
     TensorDesc slot;
     TensorOptions options;
 
     static void check(const Geometry& geometry) {
-        check_tensor_source(geometry.source, geometry.box.value_or(Rect{}));
+        check_tensor_source(geometry.source, geometry.box.value_or(whole(geometry.source)));
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
@@ -32,10 +36,6 @@ struct ToTensor {
 
     friend bool operator==(const ToTensor&, const ToTensor&) = default;
 };
-
-Rect whole(const FrameDesc& desc) {
-    return {0, 0, desc.width, desc.height};
-}
 
 void check_room(std::span<const TensorItem> items, const Tensor& destination) {
     std::int64_t pictures = 0;
@@ -48,18 +48,24 @@ void check_room(std::span<const TensorItem> items, const Tensor& destination) {
     }
 }
 
-/// The tensor from one slot on, with a picture for each slot and, in NCHW, a plane for each
-/// channel.
-Operand slots_from(const Tensor& tensor, std::size_t slot) {
+/// The tensor with a picture for each slot and, in NCHW, a plane for each channel.
+Operand slots_of(const Tensor& tensor) {
     Operand operand{tensor.storage()};
     const Operand::Plane first = operand.planes[0];
     operand.plane_count = tensor.desc().layout == TensorLayout::nchw ? 3 : 1;
     for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
         PlaneLayout& layout = (operand.planes[plane] = first).layout;
-        layout.offset_bytes += (slot * operand.plane_count + plane) * layout.picture_stride_bytes;
+        layout.offset_bytes += plane * layout.picture_stride_bytes;
         layout.picture_stride_bytes *= operand.plane_count;
     }
     return operand;
+}
+
+bool are_copies(const Frame& a, const Frame& b) {
+    return a.desc() == b.desc() &&
+           std::ranges::equal(Access::planes(a), Access::planes(b), [](auto& one, auto& other) {
+               return one.buffer == other.buffer && one.layout == other.layout;
+           });
 }
 
 /// Bit fields are unpacked before they are sampled, so each box gets a view that is little larger.
@@ -73,6 +79,73 @@ Frame view_around(const Frame& frame, Rect& box) {
     return frame.crop(around);
 }
 
+/// Checks a call's items, and makes those that run. What boxes of one frame share is done once.
+class ItemMaker {
+public:
+    ItemMaker(const Stream& stream, const Tensor& tensor, const TensorOptions& options,
+              std::size_t count)
+        : stream_{stream}, tensor_{tensor}, options_{options},
+          slot_{tensor.storage().desc().with_count(1)}, slots_{slots_of(tensor)} {
+        items.reserve(count);
+        boxes_.reserve(count);
+        placements.reserve(count);
+    }
+
+    void add(const TensorItem& given) {
+        const Frame* frame = &given.frame;
+        Rect rect = given.box.value_or(whole(frame->desc()));
+        if (latest_ == nullptr || !are_copies(*latest_, *frame)) {
+            check_readable(stream_, *frame, "source");
+            check_tensor_source(frame->desc(), rect);
+            check_apart(*frame, tensor_.storage());
+            latest_ = frame;
+            maker_.reset();
+        }
+        check_crop(frame->desc(), rect);
+        const int count = frame->desc().count;
+        const Placement placement = place(rect, tensor_.desc(), options_.fit);
+        placements.insert(placements.end(), to_size(count), placement);
+        frame = has_bit_fields(format_info(frame->desc().format))
+                    ? &views_.emplace_back(view_around(*frame, rect))
+                    : latest_;
+
+        Item& item = items.emplace_back(
+            Item{{slots_, Operand{*frame}}, count, {slot_, frame->desc().with_count(1)}});
+        for (Operand::Plane& plane : slots_.planes) {
+            plane.layout.offset_bytes += to_size(count) * plane.layout.picture_stride_bytes;
+        }
+        if (given.box) {
+            add_box(item, rect, placement.content);
+        }
+    }
+
+    std::vector<Item> items;
+    std::vector<Placement> placements;
+
+private:
+    void add_box(Item& item, const Rect& rect, const Rect& content) {
+        if (!maker_) {
+            maker_.emplace(item.geometry.source, slot_, as_resize(options_));
+        }
+        if (const std::optional<Box> box = maker_->box(rect, content)) {
+            item.box = &boxes_.emplace_back(*box);
+            item.geometry.any_box = true;
+        } else {
+            item.geometry.box = rect;
+        }
+    }
+
+    const Stream& stream_;
+    const Tensor& tensor_;
+    const TensorOptions& options_;
+    FrameDesc slot_;
+    Operand slots_; ///< From the next item's on.
+    const Frame* latest_ = nullptr;
+    std::optional<BoxMaker> maker_;
+    std::vector<Box> boxes_; ///< It never grows beyond what it has reserved.
+    std::list<Frame> views_;
+};
+
 } // namespace
 
 TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
@@ -80,38 +153,17 @@ TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
     check_writable(stream, destination.storage());
     check_tensor_options(destination.desc(), options);
     check_room(items, destination);
+    ItemMaker made{stream, destination, options, items.size()};
+    try {
+        for (const TensorItem& item : items) {
+            made.add(item);
+        }
+    } catch (const InvalidArgument& error) {
+        refuse("item ", made.items.size(), ": ", error.what());
+    }
     ToTensor operation{destination.desc(), options};
     operation.slot.count = 1;
-    const FrameDesc slot = operation.slot.storage().with_count(1);
-
-    TensorCall call;
-    std::vector<Item> planned;
-    planned.reserve(items.size());
-    std::list<Frame> views;
-    for (const TensorItem& item : items) {
-        const Frame* frame = &item.frame;
-        Rect box = item.box.value_or(whole(frame->desc()));
-        try {
-            check_readable(stream, *frame, "source");
-            ToTensor::check({.destination = slot, .source = frame->desc(), .box = box});
-            check_apart(*frame, destination.storage());
-        } catch (const InvalidArgument& error) {
-            refuse("item ", planned.size(), ": ", error.what());
-        }
-        const Operand slots = slots_from(destination, call.placements.size());
-        const int count = frame->desc().count;
-        call.placements.insert(call.placements.end(), to_size(count),
-                               place(box, destination.desc(), options.fit));
-        if (has_bit_fields(format_info(frame->desc().format))) {
-            frame = &views.emplace_back(view_around(*frame, box));
-        }
-        planned.push_back(
-            {{slots, Operand{*frame}},
-             count,
-             {.destination = slot, .source = frame->desc().with_count(1), .box = box}});
-    }
-    call.done = run_items(stream, operation, planned, true);
-    return call;
+    return {run_items(stream, operation, made.items, true), std::move(made.placements)};
 }
 
 TensorCall to_tensor(const Stream& stream, const Frame& source, const Tensor& destination,
@@ -130,7 +182,7 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 
     BlockingStream blocking{context};
-    const Tensor tensor{context, destination};
+    const Tensor tensor{blocking.frame(storage)};
     TensorCall call = to_tensor(blocking.stream(), blocking.uploaded(source), tensor, options);
     const Result result = blocking.finish(tensor.storage(), call.done);
     return {result.picture, std::move(call.placements), result.timing};

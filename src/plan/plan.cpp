@@ -8,7 +8,7 @@ Geometry Geometry::of_one_picture() const {
     const auto one = [](const std::optional<FrameDesc>& desc) {
         return desc ? std::optional{desc->with_count(1)} : std::nullopt;
     };
-    return {destination.with_count(1), source.with_count(1), one(second), one(mask), box};
+    return {destination.with_count(1), source.with_count(1), one(second), one(mask), box, any_box};
 }
 
 int Plan::add_intermediate(const FrameDesc& desc) {

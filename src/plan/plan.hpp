@@ -4,6 +4,7 @@
 
 #include <clframe/frame_desc.hpp>
 
+#include "cl/wire/boxes.h"
 #include "cl/wire/items.h"
 #include "plan/program.hpp"
 
@@ -20,6 +21,7 @@ struct Geometry {
     std::optional<FrameDesc> second{};
     std::optional<FrameDesc> mask{};
     std::optional<Rect> box{}; ///< The part of the source to read, where each item has its own.
+    bool any_box = false;      ///< One plan is to serve every box, whose taps the device makes.
 
     /// With every count set to 1.
     [[nodiscard]] Geometry of_one_picture() const;
@@ -27,7 +29,7 @@ struct Geometry {
     /// The boxes go first, since they differ most often.
     friend bool operator==(const Geometry& a, const Geometry& b) {
         return a.box == b.box && a.destination == b.destination && a.source == b.source &&
-               a.second == b.second && a.mask == b.mask;
+               a.second == b.second && a.mask == b.mask && a.any_box == b.any_box;
     }
 };
 
@@ -73,6 +75,25 @@ constexpr PassFrames from_to(int source, int destination) {
     return {destination, source, no_frame, no_frame};
 }
 
+/// How a box is cut into tiles. A pass of the general kernels has none.
+struct BoxTiling {
+    int rows = 0;
+    int widest = 0;
+    int width_unit = 0;
+    int narrowest = 0;
+    int job_count = 0;
+    /// The most pixels that a tile may read from a row: of whole pixels, and of subsampled chroma.
+    std::array<int, 2> capacities{};
+};
+
+/// The launch of cl/taps.cl that goes before a pass of boxes.
+struct BoxTaps {
+    Program program;
+    std::size_t group_size = 1;
+    wire::BoxFilter filter{};
+    std::optional<BoxTiling> tiling{};
+};
+
 /// One kernel, run over one picture.
 struct Pass {
     Program program;
@@ -85,6 +106,7 @@ struct Pass {
     SharedWords tables{};   ///< May be null.
     PassFrames frames = from_to(source_frame, destination_frame);
     std::string_view kernel = program.kernel; ///< A program may have more than one.
+    std::optional<BoxTaps> boxes{};           ///< With these, `tables` is the boxes' model.
 };
 
 /// The passes that make one item's destination, in their order. Most plans have one.

@@ -13,13 +13,10 @@ std::string define(std::string_view name, int value) {
     return define(name, std::to_string(value));
 }
 
-/// C lets an initialiser leave out the inner braces, and the zeros at its end.
-std::string initialiser(std::span<const std::int32_t> words) {
-    while (!words.empty() && words.back() == 0) {
-        words = words.first(words.size() - 1);
-    }
+/// C lets an initialiser leave out the inner braces.
+std::string initialiser(const std::vector<std::int32_t>& words) {
     std::string list;
-    for (const std::int32_t word : words) {
+    for (const std::int32_t word : without_last_zeros(words)) {
         list += std::to_string(word) + ',';
     }
     return '{' + (list.empty() ? "0" : list) + '}';
@@ -45,6 +42,13 @@ std::string Program::macros(int list_length) const {
            define("FIXED", fixed ? 1 : 0) + define("GROUP_SIZE", group_size) +
            define("LOCAL_BYTES", local_bytes) + define("SOURCES", sources) +
            define("IN_PLACE", in_place ? 1 : 0) + define("LIST_LENGTH", list_length);
+}
+
+std::vector<std::int32_t> without_last_zeros(std::vector<std::int32_t> words) {
+    while (!words.empty() && words.back() == 0) {
+        words.pop_back();
+    }
+    return words;
 }
 
 wire::Coding coding(const FormatInfo& info) {

@@ -56,6 +56,9 @@ std::vector<std::int32_t> words_of(const Structure& structure) {
     return words;
 }
 
+/// An initialiser may leave those out.
+std::vector<std::int32_t> without_last_zeros(std::vector<std::int32_t> words);
+
 wire::Coding coding(const FormatInfo& info);
 
 } // namespace clframe::detail

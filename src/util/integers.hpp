@@ -10,6 +10,12 @@ constexpr Integer divide_up(Integer value, Integer divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+/// For any `value` and a positive `divisor`.
+template <typename Integer>
+constexpr Integer divide_down(Integer value, Integer divisor) {
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
 template <typename Integer>
 constexpr Integer round_up(Integer value, Integer multiple) {
     return divide_up(value, multiple) * multiple;

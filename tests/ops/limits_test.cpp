@@ -77,7 +77,7 @@ TEST_CASE("limits: the most pictures in a frame", "[large]") {
 TEST_CASE("limits: the longest filters, and the longest rows", "[large]") {
     const auto [width, height] = GENERATE(std::pair{max_side, 1}, std::pair{1, max_side});
     const Picture source{{Format::rgba64le, width, height}, Pattern::noise, 1};
-    check_resize(source, source.desc().resized(1, 1), {}, {.path = Path::general});
+    check_resize(source, source.desc().resized(1, 1), {}, {.path = Path::either});
     check_exact(run_everywhere(inverting(), source, source.desc()), reference_invert(source));
 }
 

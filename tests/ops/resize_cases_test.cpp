@@ -84,7 +84,7 @@ TEST_CASE("resize: a tap of no weight has no effect, even on an infinity", "[pix
         std::vector<double> values = wide.get(0);
         values[16385] = inf;
         wide.set(0, values);
-        const auto halves = run_everywhere(area, wide, desc(2), {.path = Path::general}).get(0);
+        const auto halves = run_everywhere(area, wide, desc(2), {.path = Path::either}).get(0);
         CHECK(std::abs(halves[0] - 2) < 1e-6);
         CHECK(halves[1] == inf);
     }
@@ -245,10 +245,10 @@ TEST_CASE("resize: the longest sides", "[large]") {
     const Filter filter = GENERATE(Filter::lanczos, Filter::area);
     const FrameDesc dot{Format::gray16le, 1, 1};
     for (const FrameDesc& line : {dot.resized(max_side, 1), dot.resized(1, max_side)}) {
-        check_flat(line, dot, {65535}, {.filter = filter}, {.path = Path::general});
+        check_flat(line, dot, {65535}, {.filter = filter}, {.path = Path::either});
         check_flat(dot, line, {65535}, {.filter = filter});
         check_resize({line, Pattern::extremes, 8}, dot.resized(3, 3), {.filter = filter},
-                     {.path = Path::general});
+                     {.path = Path::either});
     }
 }
 

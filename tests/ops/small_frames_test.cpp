@@ -53,6 +53,21 @@ TEST_CASE("small frames: a letterboxed tensor", "[pixels][small]") {
                options);
 }
 
+TEST_CASE("small frames: a box", "[pixels][small]") {
+    const Picture source = noise(nv12, 48, 12);
+    const Rect box{3, 1, 41, 9};
+    const Operation operation{"resize", [&](const Stream& stream, const Frame& from, const Frame& to) {
+                                  return to_tensor(stream, std::vector<TensorItem>{{from, box}}, Tensor{to}).done;
+                              }};
+    check_slot(run_everywhere(operation, source, TensorDesc{18, 5}.storage(), {.path = Path::passes}), 0,
+               source, box, {});
+}
+
+TEST_CASE("small frames: a period, and rows first", "[pixels][small]") {
+    check_resize(noise(gray, 256, 2), {gray, 512, 3}, {});
+    check_resize(noise(gray, 90, 1), {gray, 1, 80}, {}, {.path = Path::general});
+}
+
 TEST_CASE("small frames: moves", "[pixels][small]") {
     check_move({nv12, 48, 10}, Motion::mirror_down, Spacing::tight);
     check_move({rgb24, 37, 5}, Motion::flip_across, Spacing::aligned);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cmath>
 #include <random>
 
 using namespace clframe;
@@ -36,12 +37,17 @@ std::vector<TensorItem> items_of(const Frame& frame, const Boxes& boxes) {
 
 /// Every box of every picture, in all shapes and on all devices, against the reference.
 Picture check_tensor(const Picture& source, const Boxes& boxes, TensorDesc desc,
-                     const TensorOptions& options, const Conditions& conditions = {}) {
+                     const TensorOptions& options, Conditions conditions = {}) {
     const int pictures = source.desc().count;
     desc.count = static_cast<int>(boxes.size()) * pictures;
     const auto run = [&](const Stream& stream, const Frame& from, const Frame& to) {
         return to_tensor(stream, items_of(from, boxes), Tensor{to}, options).done;
     };
+    // Boxes take a launch for their taps.
+    const bool has_boxes = std::ranges::any_of(boxes, &std::optional<Rect>::has_value);
+    if (has_boxes && conditions.path != Path::general) {
+        conditions.path = conditions.path == Path::tuned ? Path::passes : Path::any;
+    }
     Picture result = run_everywhere({"resize", run}, source, desc.storage(), conditions);
     for (int slot = 0; slot < desc.count; ++slot) {
         check_slot(result, slot, source, boxes[static_cast<std::size_t>(slot / pictures)], options,
@@ -176,7 +182,8 @@ TEST_CASE("to_tensor: a batch from several cameras equals its single calls", "[p
 
         const std::uint64_t launches = stream.context().counters().launches;
         to_tensor(stream, items, batch.slots(1, 6), imagenet);
-        CHECK(stream.context().counters().launches == launches + 1);
+        // One for the whole frames, one for the boxes' taps, and one for the boxes.
+        CHECK(stream.context().counters().launches == launches + 3);
         for (std::size_t i = 0; i < items.size(); ++i) {
             to_tensor(stream, {&items[i], 1}, singles[static_cast<int>(i) + 1], imagenet);
         }
@@ -190,6 +197,62 @@ TEST_CASE("to_tensor: a batch from several cameras equals its single calls", "[p
             CHECK(std::ranges::count(values, 9.0) == 3 * 40 * 48);
         }
     }
+}
+
+TEST_CASE("to_tensor: the device's taps are the host's, with every filter and edge", "[pixels]") {
+    const Stream stream{context()};
+    const Picture source{{Format::nv12, 96, 60}, Pattern::noise, 4};
+    const Frame frame = send(stream, source);
+    // Whole ratios, ties of `nearest`, and boxes that are smaller than the filter.
+    const Boxes boxes{Rect{0, 0, 96, 60}, Rect{2, 4, 48, 40}, Rect{10, 10, 24, 20}, Rect{8, 6, 2, 4},
+                      Rect{4, 2, 72, 10}, Rect{30, 20, 16, 30}, Rect{0, 0, 62, 34}};
+    std::vector<TensorItem> views;
+    for (const std::optional<Rect>& box : boxes) {
+        views.push_back({frame.crop(box.value_or(Rect{}))});
+    }
+    const TensorOptions options{
+        GENERATE(Filter::nearest, Filter::bilinear, Filter::bicubic, Filter::lanczos, Filter::area),
+        GENERATE(true, false), GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp), 0.3, 0.4, 5};
+    const auto values = [&](const std::vector<TensorItem>& items) {
+        const Tensor tensor{context(), {24, 20, static_cast<int>(items.size())}};
+        to_tensor(stream, items, tensor, options);
+        return fetch(stream, tensor.storage()).get(0);
+    };
+    std::vector<double> differences = values(items_of(frame, boxes));
+    std::ranges::transform(differences, values(views), differences.begin(),
+                           [](double a, double b) { return std::abs(a - b); });
+    CAPTURE(options.filter, options.antialias, options.edge);
+    // Two weights are rounded to 14 bits, and may fall on either side of a tie.
+    const bool is_fixed = options.filter == Filter::bilinear && !options.antialias;
+    CHECK(std::ranges::max(differences) <= (is_fixed ? 3e-4 : 1e-5));
+}
+
+TEST_CASE("to_tensor: 10,000 boxes need no more memory than a few", "[large]") {
+    const Stream stream{context()};
+    const Picture source{{Format::nv12, 640, 360}, Pattern::noise, 9};
+    std::mt19937 random{source.bytes()[0]};
+    const Boxes boxes = random_boxes(source.desc(), 10000, random);
+    const Frame frame = send(stream, source);
+    const Tensor tensor{context(), {16, 16, 10000}};
+    to_tensor(stream, items_of(frame, {boxes[0]}), tensor, imagenet);
+    const std::uint64_t allocations = context().counters().allocations;
+    to_tensor(stream, items_of(frame, boxes), tensor, imagenet);
+    CHECK(context().counters().allocations == allocations);
+    for (const int slot : {0, 4321, 9999}) {
+        check_slot(fetch(stream, tensor[slot].storage()), 0, source,
+                   boxes[static_cast<std::size_t>(slot)], imagenet);
+    }
+}
+
+TEST_CASE("to_tensor: a box that gets far narrower and taller", "[pixels]") {
+    check_tensor({{Format::nv12, 700, 4}, Pattern::noise, 1}, {Rect{1, 1, 690, 2}}, {2, 600},
+                 {}, {.path = Path::general});
+}
+
+TEST_CASE("to_tensor: a whole frame at a simple ratio", "[pixels]") {
+    TensorOptions options = imagenet;
+    options.fit = Fit::letterbox;
+    check_tensor({{Format::nv12, 1536, 18}, Pattern::noise, 1}, {std::nullopt}, {512, 10}, options);
 }
 
 TEST_CASE("to_tensor: new boxes cost no program and no allocation", "[large]") {
@@ -212,7 +275,7 @@ TEST_CASE("to_tensor: new boxes cost no program and no allocation", "[large]") {
         CHECK(after.programs_built + after.programs_loaded ==
               before.programs_built + before.programs_loaded);
         CHECK(after.allocations == before.allocations);
-        CHECK(after.launches == before.launches + calls);
+        CHECK(after.launches == before.launches + 2 * calls);
         const Picture result = fetch(stream, tensor.slots(0, 8).storage());
         for (int slot = 0; slot < 8; ++slot) {
             check_slot(result, slot, source, boxes[static_cast<std::size_t>(slot)], options);

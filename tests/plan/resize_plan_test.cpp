@@ -1,5 +1,6 @@
 // Plans and stages by themselves. These tests need no device, and touch no pixels.
 
+#include "cl/wire/tiles.h"
 #include "plan/convert.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/resample/tensor.hpp"
@@ -179,11 +180,43 @@ TEST_CASE("plan: a tuned shape is taken only where its preconditions hold") {
     CHECK(chosen(usual, {true, false, true, ALIGNED_NOTHING}) ==
           (shape == Shape::cpu ? shape : Shape::general));
     CHECK(chosen(usual, {false, true, true, ALIGNED_NOTHING}) == Shape::general);
-    CHECK(chosen(usual, {}, 1024) == Shape::general);
-    CHECK(chosen(from_4k(nv12, nv12, 2, 2), {}) == Shape::general);
+    CHECK(chosen(usual, {}, 256) == Shape::general);
 }
 
-TEST_CASE("taps: windows stay in the crop, never go back, and sum to one") {
+TEST_CASE("plan: no thumbnail falls off the tuned kernels") {
+    const Conditions cpu{Shape::cpu, {}, 524288, 256};
+    const Format format = GENERATE(nv12, rgb24, rgba64le);
+    for (const int width : {512, 128, 32}) {
+        const Geometry thumbnail{{format, width, 24}, {format, 8000, 600}};
+        CHECK(steps(plan_resize(thumbnail, {}, gpu)) == "resize_gpu source>destination");
+        CHECK(steps(plan_resize(thumbnail, {}, cpu)) == "resize_cpu source>destination");
+    }
+    CHECK(steps(plan_resize({{format, 1, 1}, {format, 8000, 600}}, {}, cpu)) ==
+          "resize_cpu source>destination");
+}
+
+TEST_CASE("plan: what gets far narrower and taller has its rows filtered first") {
+    CHECK(steps(plan_resize({{gray, 1, 32768}, {gray, 32768, 1}}, {}, gpu)) ==
+          "resize_rows source>f32x1, resize_general f32x1>destination");
+    CHECK(steps(plan_resize({{gray, 32768, 1}, {gray, 1, 32768}}, {}, gpu)) ==
+          "scale_gpu source>destination");
+}
+
+TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind of job") {
+    const auto periods = [](const Geometry& geometry, const ResizeOptions& options = lanczos) {
+        const Words words = plan_resize(geometry, options, gpu).passes.at(0).program.tuning;
+        wire::TileTuning tuning{};
+        std::memcpy(&tuning, words.data(), std::span{words}.size_bytes());
+        return tuning.period_count;
+    };
+    CHECK(periods(from_4k(yuv420p, yuv420p)) == 2);
+    CHECK(periods(from_4k(nv12, rgb24, 1280, 720)) == 1);
+    CHECK(periods(from_4k(nv12, nv12, 2400, 1350)) == 0);
+    CHECK(periods({{nv12, 320, 180}, {nv12, 640, 360}}) == 0);
+    CHECK(periods(from_4k(nv12, nv12, 1000, 1000), {.crop = Rect{100, 0, 2000, 2000}}) == 0);
+}
+
+TEST_CASE("taps: footprints stay in the crop, never go back, and sum to one") {
     const ResizeOptions options{
         .filter = GENERATE(Filter::nearest, Filter::bicubic, Filter::lanczos, Filter::area),
         .edge = GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp)};

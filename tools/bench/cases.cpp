@@ -26,6 +26,7 @@ constexpr ResizeOptions nearest{.filter = Filter::nearest};
 constexpr ResizeOptions quick{.filter = Filter::bilinear, .antialias = false};
 constexpr ResizeOptions bilinear{.filter = Filter::bilinear};
 constexpr ResizeOptions bicubic{.filter = Filter::bicubic};
+constexpr ResizeOptions area{.filter = Filter::area};
 constexpr ResizeOptions lanczos{.filter = Filter::lanczos};
 
 std::string filter_name(const ResizeOptions& filter) {
@@ -63,7 +64,7 @@ Case letterboxed(const ResizeOptions& filter) {
 }
 
 Case called(Calls calls, Case work) {
-    work.name += calls == Calls::single ? ", one a call" : ", span";
+    work.name += calls == Calls::single ? ", one a call" : (calls == Calls::span ? ", span" : ", mixed");
     work.calls = calls;
     return work;
 }
@@ -72,6 +73,52 @@ Case measured_as(Kind kind, std::string_view prefix, Case work) {
     work.name.insert(0, prefix);
     work.kind = kind;
     return work;
+}
+
+/// As libyuv makes it: the mean of each cell's four pixels.
+Case with_box_chroma(Format from) {
+    Case work = converted(from, nv12, area);
+    work.name += ", 2x2 chroma";
+    work.destination.siting = Siting::center;
+    return work;
+}
+
+Case new_boxes(const ResizeOptions& filter) {
+    return {"new boxes: nv12 1080p to 224x224, " + filter_name(filter),
+            Kind::boxes,
+            {nv12, fhd.width, fhd.height},
+            TensorDesc{224, 224}.storage(),
+            filter};
+}
+
+/// Each beside the same work in one allocation.
+void add_spans(std::vector<Case>& cases) {
+    for (Case work : {resized(quick, nv12, fhd, nv12, hd), resized(bicubic, nv12, fhd, nv12, hd),
+                      converted(nv12, rgb24, bilinear, fhd), plain("invert", Kind::invert, nv12, fhd),
+                      plain("rotate", Kind::rotate, nv12, fhd),
+                      plain("transform absdiff", Kind::difference, nv12, fhd)}) {
+        cases.push_back(work);
+        cases.push_back(called(Calls::span, work));
+    }
+    cases.push_back(called(Calls::span, letterboxed(quick)));
+    cases.push_back(called(Calls::mixed, letterboxed(quick)));
+}
+
+/// Each beside a less extreme one.
+void add_extreme_ratios(std::vector<Case>& cases) {
+    const auto add = [&](Format format, Size from, Size to) {
+        Case work = resized(bicubic, format, from, format, to);
+        work.name.insert(0, "ratios: ");
+        work.calls = Calls::single;
+        work.most_pictures = 8;
+        cases.push_back(work);
+    };
+    add(rgb24, {"6000x4000", 6000, 4000}, {"320x213", 320, 213});
+    add(rgb24, {"6000x4000", 6000, 4000}, {"80x53", 80, 53});
+    add(rgba, {"8000x6000", 8000, 6000}, {"512x384", 512, 384});
+    add(rgba, {"8000x6000", 8000, 6000}, {"128x96", 128, 96});
+    add(gray, {"1x32768", 1, max_side}, {"32768x1", max_side, 1});
+    add(gray, {"32768x1", max_side, 1}, {"1x32768", 1, max_side});
 }
 
 /// Sizes and addresses that suit no vector, each beside an aligned neighbour.
@@ -101,6 +148,37 @@ void add_awkward_cases(std::vector<Case>& cases) {
     cases.push_back(cropped);
 }
 
+TensorOptions tensor_options(const Case& work) {
+    TensorOptions options = letterboxing;
+    options.filter = work.filter.filter;
+    options.antialias = work.filter.antialias;
+    return options;
+}
+
+/// On frames, or on spans of them.
+template <typename Frames>
+Event run_on(const Case& work, const Stream& stream, const Frames& source, const Frames& extra,
+             const Frames& destination) {
+    switch (work.kind) {
+    case Kind::convert:
+        return convert(stream, source, destination, {work.filter.filter});
+    case Kind::invert:
+        return invert(stream, source, destination);
+    case Kind::mirror:
+        return mirror(stream, source, destination);
+    case Kind::flip:
+        return flip(stream, source, destination, {Axis::horizontal});
+    case Kind::rotate:
+        return rotate(stream, source, destination);
+    case Kind::gain:
+        return transform(stream, source, destination, {builtin::gain_offset(gain, gain_offset)});
+    case Kind::difference:
+        return transform(stream, source, extra, destination, {builtin::absdiff()});
+    default:
+        return resize(stream, source, destination, work.filter);
+    }
+}
+
 } // namespace
 
 std::vector<Case> all_cases() {
@@ -126,6 +204,8 @@ std::vector<Case> all_cases() {
         converted(p010le, rgb24),
         converted(rgb24, nv12),
         converted(bgra, nv12),
+        with_box_chroma(rgb24),
+        with_box_chroma(bgra),
     };
     for (const auto& [packed, planar] :
          {std::pair{y210le, yuv422p10le}, {v210, yuv422p10le}, {x2rgb10le, gbrp10le}}) {
@@ -142,20 +222,26 @@ std::vector<Case> all_cases() {
         for (const Format format : {nv12, yuv420p, yuv420p10le}) {
             cases.push_back(resized(filter, format, uhd, format, fhd));
         }
+        cases.push_back(resized(filter, nv12, fhd, nv12, uhd));
     }
+    cases.push_back(resized(bicubic, bgra, uhd, nv12, fhd));
+    cases.push_back(resized(bicubic, nv12, fhd, nv12, {"854x480", 854, 480}));
     cases.push_back(resized(lanczos, nv12, uhd, nv12, qhd));
     cases.push_back(resized(lanczos, nv12, uhd, nv12, hd));
     cases.push_back(letterboxed(quick));
     cases.push_back(letterboxed(bilinear));
-    cases.push_back({"new boxes: nv12 1080p to 224x224, bilinear",
-                     Kind::boxes,
-                     {nv12, fhd.width, fhd.height},
-                     TensorDesc{224, 224}.storage(),
-                     bilinear});
+    cases.push_back(letterboxed(bicubic));
+    for (const ResizeOptions& filter : {quick, bilinear, bicubic}) {
+        cases.push_back(new_boxes(filter));
+    }
     for (const Calls calls : {Calls::single, Calls::span}) {
         cases.push_back(called(calls, resized(quick, nv12, uhd, nv12, fhd)));
         cases.push_back(called(calls, converted(nv12, rgb24, nearest)));
     }
+    add_spans(cases);
+    add_extreme_ratios(cases);
+    cases.push_back(
+        measured_as(Kind::blocking_resize, "blocking: ", resized(quick, nv12, fhd, nv12, hd)));
     cases.push_back(
         measured_as(Kind::streamed_resize, "stream: ", resized(quick, nv12, uhd, nv12, fhd)));
     cases.push_back(measured_as(Kind::host_cost, "host cost: ",
@@ -188,39 +274,27 @@ std::size_t least_bytes(const Case& work) {
 
 Event run(const Case& work, const Stream& stream, const Frame& source, const Frame& extra,
           const Frame& destination) {
-    switch (work.kind) {
-    case Kind::convert:
-        return convert(stream, source, destination, {work.filter.filter});
-    case Kind::tensor: {
-        TensorOptions options = letterboxing;
-        options.filter = work.filter.filter;
-        options.antialias = work.filter.antialias;
-        return to_tensor(stream, source, Tensor{destination}, options).done;
+    if (work.kind == Kind::tensor) {
+        return to_tensor(stream, source, Tensor{destination}, tensor_options(work)).done;
     }
-    case Kind::invert:
-        return invert(stream, source, destination);
-    case Kind::mirror:
-        return mirror(stream, source, destination);
-    case Kind::flip:
-        return flip(stream, source, destination, {Axis::horizontal});
-    case Kind::rotate:
-        return rotate(stream, source, destination);
-    case Kind::gain:
-        return transform(stream, source, destination, {builtin::gain_offset(gain, gain_offset)});
-    case Kind::difference:
-        return transform(stream, source, extra, destination, {builtin::absdiff()});
-    case Kind::masked_gain:
+    if (work.kind == Kind::masked_gain) {
         return transform(stream, source, destination,
                          {.function = builtin::gain_offset(gain, gain_offset), .mask = extra});
-    default:
-        return resize(stream, source, destination, work.filter);
     }
+    return run_on(work, stream, source, extra, destination);
 }
 
 Event run(const Case& work, const Stream& stream, std::span<const Frame> sources,
-          std::span<const Frame> destinations) {
-    return work.kind == Kind::convert ? convert(stream, sources, destinations, {work.filter.filter})
-                                      : resize(stream, sources, destinations, work.filter);
+          std::span<const Frame> extras, std::span<const Frame> destinations) {
+    if (work.kind != Kind::tensor) {
+        return run_on(work, stream, sources, extras, destinations);
+    }
+    std::vector<TensorItem> items;
+    items.reserve(sources.size());
+    for (const Frame& source : sources) {
+        items.push_back({source});
+    }
+    return to_tensor(stream, items, Tensor{destinations[0]}, tensor_options(work)).done;
 }
 
 } // namespace bench

@@ -19,6 +19,7 @@ enum class Kind {
     difference,
     masked_gain,
     boxes,           ///< A tensor from boxes that are new in each call; the time is for one box.
+    blocking_resize, ///< By the blocking form, from ordinary memory.
     streamed_resize, ///< From the host and back.
     start_up,        ///< From a new context to its first resize on the host, with a warm cache.
     from_cuda,       ///< A picture from CUDA's memory to a frame, through pinned memory.
@@ -29,7 +30,8 @@ enum class Kind {
 enum class Calls {
     batch,  ///< As one frame.
     single, ///< One in each call.
-    span,   ///< Each in an allocation of its own.
+    span,   ///< Each in an allocation of its own. A tensor's slots stay together.
+    mixed,  ///< The same, and the sources are of four sizes.
 };
 
 /// One piece of work, for one picture.
@@ -42,6 +44,7 @@ struct Case {
     Calls calls = Calls::batch;
     /// Rows have no padding, and start this many bytes into their buffers; empty as allocated.
     std::optional<std::size_t> packed_at{};
+    int most_pictures = clframe::max_count; ///< For a pass.
 };
 
 inline constexpr float gain = 1.1F;
@@ -64,9 +67,9 @@ std::size_t least_bytes(const Case& work);
 clframe::Event run(const Case& work, const clframe::Stream& stream, const clframe::Frame& source,
                    const clframe::Frame& extra, const clframe::Frame& destination);
 
-/// For `resize` and `convert`.
+/// The same for spans. A tensor is the one destination.
 clframe::Event run(const Case& work, const clframe::Stream& stream,
-                   std::span<const clframe::Frame> sources,
+                   std::span<const clframe::Frame> sources, std::span<const clframe::Frame> extras,
                    std::span<const clframe::Frame> destinations);
 
 } // namespace bench

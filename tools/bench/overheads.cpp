@@ -7,7 +7,6 @@
 #include "bench/runner.hpp"
 
 #include <algorithm>
-#include <random>
 
 namespace bench {
 namespace {
@@ -52,29 +51,19 @@ KernelHandle empty_kernel(const Frame& from, const Frame& to) {
 
 } // namespace
 
-Row run_boxes(const Context& context, const Case& work, const Settings& settings) {
-    constexpr int boxes = 32;
-    constexpr int calls = 8;
+Row run_blocking(const Context& context, const Case& work, const Settings& settings) {
+    const HostFrame input = noise(work.source);
+    const HostFrame output{work.destination};
     const Stream stream{context, {.timings = false}};
-    const Frame frame{context, work.source};
-    upload(stream, noise(work.source), frame);
-    const Tensor tensor{context, {work.destination.width, work.destination.height, boxes}};
-    std::vector<TensorItem> items(boxes, {frame});
-    std::mt19937 random{work.source.packed_bytes()};
-    std::uniform_int_distribution side{32, 512};
-    const TensorOptions options{work.filter.filter, work.filter.antialias};
-    Row row{work.name, "", 0, {}, {}};
-    const auto pass = [&] {
-        for (int call = 0; call < calls; ++call) {
-            for (TensorItem& item : items) {
-                item.box = {side(random), side(random), side(random), side(random)};
-            }
-            row.kernel = to_tensor(stream, items, tensor, options).done.kernel();
-        }
-        stream.finish();
+    const Frame source{context, work.source};
+    const Frame destination{context, work.destination};
+    const auto ours = [&] { (void)resize(context, input, work.destination, work.filter); };
+    const auto transfers = [&] {
+        upload(stream, input, source);
+        download(stream, destination, output);
     };
-    row.time = measure({{pass, calls * boxes}}, settings.seconds)[0];
-    return row;
+    const auto times = measure({{ours, 1}, {transfers, 1}}, settings.seconds);
+    return {work.name, "", 0, times[0], {{"the transfers alone", "", times[1]}}};
 }
 
 Row run_streamed(const Context& context, const Case& work, const Settings& settings) {

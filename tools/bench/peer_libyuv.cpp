@@ -62,11 +62,12 @@ std::optional<Offer> offer_conversion(const Case& work) {
         return same_size<2, 1>(in_bt601(work), "",
                                to == Format::rgba ? libyuv::NV12ToABGR : libyuv::NV12ToRAW);
     }
+    const bool has_box_chroma = work.filter.filter == Filter::area;
     if (from == Format::rgb24) {
-        return same_size<1, 3>(planar(in_bt601(work)), "planar, 2x2 chroma", libyuv::RAWToI420);
+        return same_size<1, 3>(planar(in_bt601(work)), has_box_chroma ? "planar" : "planar, 2x2 chroma", libyuv::RAWToI420);
     }
     if (from == Format::bgra) {
-        return same_size<1, 2>(in_bt601(work), "2x2 chroma", libyuv::ARGBToNV12);
+        return same_size<1, 2>(in_bt601(work), has_box_chroma ? "" : "2x2 chroma", libyuv::ARGBToNV12);
     }
     if (from == Format::yuv420p) {
         return same_size<3, 2>(work, "", libyuv::I420ToNV12);

@@ -201,7 +201,8 @@ Call make_tensors(const Job& job) {
 }
 
 std::optional<Offer> offer_resize(const Case& work) {
-    if (work.source.format != work.destination.format) {
+    if (work.source.format != work.destination.format ||
+        format_info(work.source.format).family != Family::yuv) {
         return std::nullopt;
     }
     // NPP cannot resize two interleaved channels.
@@ -226,11 +227,46 @@ std::optional<Offer> offer_conversion(const Case& work) {
         return make_offer(work, "", true, split_chroma);
     }
     return from == Format::rgb24
-               ? std::optional{make_offer(work, "2x2 chroma", true, convert_from_rgb)}
+               ? std::optional{make_offer(work, work.filter.filter == Filter::area ? "" : "2x2 chroma", true, convert_from_rgb)}
                : std::nullopt;
 }
 
 } // namespace
+
+BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*threads*/) {
+    const int side = work.destination.width;
+    const CudaPictures from{work.source.with_format(Format::rgb24), 1};
+    const CudaPictures to{{Format::rgb24, side, side}, count};
+    const CudaPictures nv12{work.source, 1};
+    nv12.write(0, picture);
+    const NppStreamContext context = npp_context();
+    nv12_to_rgb({work, nv12, from, 1, context}, from, 0, 1);
+
+    const auto boxes = static_cast<std::size_t>(count);
+    std::vector<NppiImageDescriptor> images(boxes, {from.at(0, 0), from.pitch(0), from.size(0, 3)});
+    images.reserve(2 * boxes);
+    for (int i = 0; i < count; ++i) {
+        images.push_back({to.at(0, i), to.pitch(0), {side, side}});
+    }
+    const auto listed = cuda_memory(std::span{images}.size_bytes());
+    check(cudaMemcpy(listed.get(), images.data(), std::span{images}.size_bytes(), cudaMemcpyHostToDevice));
+    const auto regions = cuda_memory(boxes * sizeof(NppiResizeBatchROI_Advanced));
+    const auto call = [=, keep = std::array{from, to}](std::span<const Rect> rects) {
+        std::vector<NppiResizeBatchROI_Advanced> own;
+        own.reserve(rects.size());
+        for (const Rect& box : rects) {
+            own.push_back({{box.x, box.y, box.width, box.height}, {0, 0, side, side}});
+        }
+        check(cudaMemcpyAsync(regions.get(), own.data(), std::span{own}.size_bytes(), cudaMemcpyHostToDevice));
+        auto* sources = static_cast<NppiImageDescriptor*>(listed.get());
+        check(nppiResizeBatch_8u_C3R_Advanced_Ctx(
+            side, side, sources, sources + count,
+            static_cast<NppiResizeBatchROI_Advanced*>(regions.get()), static_cast<unsigned>(count),
+            interpolation(work.filter), context));
+    };
+    return {call, [] { check(cudaDeviceSynchronize()); },
+            work.filter.antialias ? "RGB to bytes, no antialiasing" : "RGB to bytes"};
+}
 
 std::optional<Offer> offer_npp(const Case& work) {
     switch (work.kind) {

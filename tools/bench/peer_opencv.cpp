@@ -1,3 +1,4 @@
+#include "bench/measure.hpp"
 #include "bench/peers.hpp"
 
 #include <opencv2/imgproc.hpp>
@@ -79,6 +80,34 @@ std::optional<Offer> offer_conversion(const Case& work) {
 }
 
 } // namespace
+
+BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int threads) {
+    struct Buffers {
+        cv::Mat small;
+        std::vector<cv::Mat> channels;
+    };
+    const HostFrame tensor{work.destination.with_count(3 * count)};
+    const auto call = [=, rgb = cv::Mat{}, buffers = std::vector<Buffers>(static_cast<std::size_t>(threads))](
+                          std::span<const Rect> boxes) mutable {
+        // The boxes cover the picture several times, so it is quicker to convert it whole.
+        cv::cvtColor(wrap_whole(picture), rgb, cv::COLOR_YUV2RGB_NV12);
+        const cv::Size size{tensor.desc().width, tensor.desc().height};
+        in_parallel(threads, count, [&](int thread, int index) {
+            auto& [small, channels] = buffers[static_cast<std::size_t>(thread)];
+            const Rect& box = boxes[static_cast<std::size_t>(index)];
+            cv::resize(rgb(cv::Rect{box.x, box.y, box.width, box.height}), small, size);
+            cv::split(small, channels);
+            for (std::size_t i = 0; i < 3; ++i) {
+                const std::ptrdiff_t slot = 3 * std::ptrdiff_t{index} + static_cast<std::ptrdiff_t>(i);
+                cv::Mat plane{size, CV_32F,
+                              plane_of(tensor, 0) + slot * tensor.view().planes[0].picture_stride_bytes};
+                channels[i].convertTo(plane, CV_32F, 1.0 / 255);
+            }
+        });
+    };
+    cv::setNumThreads(0);
+    return {.call = call, .note = work.filter.antialias ? "no antialiasing" : ""};
+}
 
 std::optional<Offer> offer_opencv(const Case& work) {
     // A picture for each thread is quicker than OpenCV's own threads.

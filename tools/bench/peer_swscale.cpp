@@ -43,11 +43,14 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
 
 std::optional<Offer> offer_swscale(const Case& work) {
     // swscale has no plain 2x2 sampler: its bilinear antialiases, which is more work.
-    const bool resizes = work.kind == Kind::resize && work.filter.antialias;
+    // It refuses a side of 32,768.
+    const bool resizes = work.kind == Kind::resize && work.filter.antialias &&
+                         work.source.format != clframe::Format::gray;
     if (!resizes && work.source.format != clframe::Format::y210le) {
         return std::nullopt;
     }
-    return Offer{work, "", on_threads([work]() -> HostCall {
+    const Case own = work.source.format == clframe::Format::bgra ? in_bt601(work) : work;
+    return Offer{own, "", on_threads([work]() -> HostCall {
                      return
                          [scaler = make_scaler(work)](const auto& source, const auto& destination) {
                              const Planes from{source};

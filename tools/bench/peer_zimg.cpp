@@ -4,7 +4,8 @@
 namespace bench {
 
 std::optional<Offer> offer_zimg(const Case& work) {
-    if (work.kind != Kind::resize || !work.filter.antialias) {
+    if (work.kind != Kind::resize || !work.filter.antialias ||
+        format_info(work.source.format).family != clframe::Family::yuv) {
         return std::nullopt;
     }
     const Case own = planar(work);

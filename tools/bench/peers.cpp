@@ -15,7 +15,7 @@ std::vector<Peer> peers_for(const Device& device) {
             {"libyuv", offer_libyuv},
 #endif
 #ifdef CLFRAME_HAS_OPENCV
-            {"OpenCV", offer_opencv},
+            {"OpenCV", offer_opencv, opencv_boxes},
 #endif
 #ifdef CLFRAME_HAS_SWSCALE
             {"swscale", offer_swscale},
@@ -27,7 +27,7 @@ std::vector<Peer> peers_for(const Device& device) {
     }
 #ifdef CLFRAME_HAS_NPP
     if (device.platform_name == "NVIDIA CUDA") {
-        return {{"NPP", offer_npp}};
+        return {{"NPP", offer_npp, npp_boxes}};
     }
 #endif
     return {};

@@ -34,9 +34,18 @@ struct Offer {
     std::function<Pass(const PeerWork&)> prepare;
 };
 
+/// A way to take boxes of one picture to a tensor.
+struct BoxCalls {
+    std::function<void(std::span<const clframe::Rect>)> call;
+    std::function<void()> finish = [] {};
+    std::string note{};
+};
+
 struct Peer {
     std::string name;
     std::optional<Offer> (*offer)(const Case&);
+    BoxCalls (*boxes)(const Case&, const clframe::HostFrame& picture, int count,
+                      int threads) = nullptr;
 };
 
 /// Those that run on the same hardware.
@@ -47,6 +56,9 @@ std::optional<Offer> offer_npp(const Case& work);
 std::optional<Offer> offer_opencv(const Case& work);
 std::optional<Offer> offer_swscale(const Case& work);
 std::optional<Offer> offer_zimg(const Case& work);
+
+BoxCalls npp_boxes(const Case& work, const clframe::HostFrame& picture, int count, int threads);
+BoxCalls opencv_boxes(const Case& work, const clframe::HostFrame& picture, int count, int threads);
 
 /// The case with planar chroma in place of interleaved.
 Case planar(Case work);

@@ -35,9 +35,10 @@ struct Schedule {
         : batch{work.calls == Calls::single ? 1 : settings.pictures_per_call},
           rounds{is_cpu(context) ? 1 : gpu_rounds} {
         // Whole batches, and as many pictures for each of a peer's threads.
-        const int unit =
-            is_cpu(context) ? batch * context.device().compute_units : settings.pictures_per_call;
-        pictures = (static_cast<int>(least_pass_bytes / least_bytes(work)) / unit + 1) * unit;
+        const int unit = is_cpu(context) ? batch * context.device().compute_units
+                                         : std::min(settings.pictures_per_call, work.most_pictures);
+        const auto wanted = static_cast<int>(least_pass_bytes / least_bytes(work)) + 1;
+        pictures = (std::min(wanted, work.most_pictures) + unit - 1) / unit * unit;
     }
 
     int batch;
@@ -64,11 +65,10 @@ Frame allocate(const Context& context, const FrameDesc& desc,
 
 /// One operand's pictures, cut into the frames that the calls take.
 std::vector<Frame> make_frames(const Stream& stream, const Case& work, const Schedule& schedule,
-                               const HostFrame& contents) {
+                               const HostFrame& contents, bool apart) {
     const FrameDesc& desc = contents.desc();
     const Frame model{stream.context(), desc};
     upload(stream, contents, model);
-    const bool apart = work.calls == Calls::span;
     const int together = (apart ? 1 : schedule.batch) * desc.count;
     std::vector<Frame> frames;
     std::optional<Frame> storage;
@@ -84,6 +84,15 @@ std::vector<Frame> make_frames(const Stream& stream, const Case& work, const Sch
         }
     }
     return frames;
+}
+
+/// Leaves the last frame whole.
+void mix_sizes(std::vector<Frame>& frames) {
+    constexpr std::array<Rect, 4> sizes{
+        {{0, 0, 1920, 1080}, {0, 0, 1280, 720}, {0, 0, 1440, 1080}, {0, 0, 1600, 900}}};
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        frames[i] = frames[i].crop(sizes.at((frames.size() - 1 - i) % sizes.size()));
+    }
 }
 
 HostFrame zeros(const FrameDesc& desc) {
@@ -113,19 +122,27 @@ HostFrame result_of(const Stream& stream, const Case& work, const HostFrame& sou
 Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule& schedule,
                           Row& row) {
     const HostFrame input = noise(work.source);
-    const auto sources = make_frames(stream, work, schedule, input);
-    const auto extras =
-        extra_operand(work) ? make_frames(stream, work, schedule, extra_picture(work)) : sources;
-    const auto destinations = make_frames(stream, work, schedule, zeros(work.destination));
-    const auto step = static_cast<std::size_t>(work.calls == Calls::span ? schedule.batch : 1);
+    const bool in_spans = work.calls == Calls::span || work.calls == Calls::mixed;
+    const bool to_spans = in_spans && work.kind != Kind::tensor;
+    auto sources = make_frames(stream, work, schedule, input, in_spans);
+    if (work.calls == Calls::mixed) {
+        mix_sizes(sources);
+    }
+    const auto extras = extra_operand(work)
+                            ? make_frames(stream, work, schedule, extra_picture(work), in_spans)
+                            : sources;
+    const auto destinations = make_frames(stream, work, schedule, zeros(work.destination), to_spans);
+    const auto step = static_cast<std::size_t>(in_spans ? schedule.batch : 1);
     const auto pass = [=, &row] {
         std::string_view kernel;
         for (int round = 0; round < schedule.rounds; ++round) {
             for (std::size_t i = 0; i < sources.size(); i += step) {
-                const Event done = work.calls == Calls::span
-                                       ? run(work, stream, std::span{sources}.subspan(i, step),
-                                             std::span{destinations}.subspan(i, step))
-                                       : run(work, stream, sources[i], extras[i], destinations[i]);
+                const Event done =
+                    in_spans ? run(work, stream, std::span{sources}.subspan(i, step),
+                                   std::span{extras}.subspan(i, step),
+                                   to_spans ? std::span{destinations}.subspan(i, step)
+                                            : std::span{destinations}.subspan(i / step, 1))
+                             : run(work, stream, sources[i], extras[i], destinations[i]);
                 kernel = done.kernel();
             }
         }
@@ -206,6 +223,8 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
     switch (work.kind) {
     case Kind::boxes:
         return run_boxes(context, work, settings);
+    case Kind::blocking_resize:
+        return run_blocking(context, work, settings);
     case Kind::streamed_resize:
         return run_streamed(context, work, settings);
     case Kind::start_up:
@@ -224,7 +243,7 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
     Row row{work.name, "", least_bytes(work), {}, {}};
     std::vector contenders{prepare_clframe(stream, work, schedule, row), copier};
     // The awkward sizes are compared with each other.
-    if (settings.peers && !work.name.starts_with("sizes:")) {
+    if (settings.peers && !work.name.starts_with("sizes:") && work.calls != Calls::mixed) {
         for (const Peer& peer : peers_for(context.device())) {
             if (const std::optional<Offer> offer = peer.offer(work)) {
                 contenders.push_back(prepare_peer(stream, peer.name, *offer, schedule));

@@ -35,9 +35,10 @@ Contender make_copier(const clframe::Context& context);
 Row run_case(const clframe::Context& context, const Case& work, const Contender& copier,
              const Settings& settings);
 
-/// The cases that time more than a kernel. Their peer, if any, is the bare OpenCL call that
-/// limits them.
+/// The cases that time more than a kernel. But for the boxes, their peer, if any, is the bare
+/// OpenCL call that limits them.
 Row run_boxes(const clframe::Context& context, const Case& work, const Settings& settings);
+Row run_blocking(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_streamed(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_start_up(const clframe::Context& context, const Case& work, const Settings& settings);
 Row run_host_cost(const clframe::Context& context, const Case& work, const Settings& settings);

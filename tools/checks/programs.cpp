@@ -31,10 +31,13 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     Geometry masked = between(nv12, nv12);
     masked.second = masked.source;
     masked.mask = masked.source.with_format(gray);
-    return {plan_resize(between(nv12, nv12, 400, 300), {}, conditions),
+    Geometry boxes = between(nv12, f32x1);
+    boxes.any_box = true;
+    return {plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
+            plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
             plan_resize(between(rgba, rgba, 400, 300), {.alpha = Alpha::straight}, conditions),
             plan_resize(between(nv12, nv12, 320, 240), quick, conditions),
-            plan_tensor(between(nv12, f32x1), {224, 224}, {quick.filter, false}, conditions),
+            plan_tensor(boxes, {224, 224}, {quick.filter, false}, conditions),
             plan_convert(between(v210, rgb24), {}, conditions),
             plan_convert(between(nv12, yuv420p), {}, conditions),
             plan_move(between(rgb24, rgb24), {.across = wire::ORDER_REVERSED}, conditions),
@@ -42,6 +45,17 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
             plan_invert(between(nv12, nv12), conditions),
             plan_fill(between(nv12, nv12), {}, conditions),
             plan_transform(masked, {{"a + b", {}}, {}}, conditions)};
+}
+
+std::vector<Program> programs_of(const Plan& plan) {
+    std::vector<Program> programs;
+    for (const Pass& pass : plan.passes) {
+        programs.push_back(pass.program);
+        if (pass.boxes) {
+            programs.push_back(pass.boxes->program);
+        }
+    }
+    return programs;
 }
 
 } // namespace
@@ -54,9 +68,8 @@ int main(int argc, char** argv) try {
     std::set<std::string> seen;
     for (const Shape shape : {Shape::general, Shape::gpu, Shape::cpu}) {
         for (const Plan& plan : sample_plans({shape, {}, 32768, 256})) {
-            for (const Pass& pass : plan.passes) {
-                const Program& program = pass.program;
-                if (!seen.insert(program.macros(0)).second) {
+            for (const Program& program : programs_of(plan)) {
+                if (!seen.insert(std::string{program.file} + program.macros(0)).second) {
                     continue;
                 }
                 const std::string name =

@@ -49,17 +49,6 @@ bool fixed_is_enough(const Jobs& jobs, const JobOutline& job, std::span<const Fe
     });
 }
 
-/// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to
-/// less than half a code; a float destination counts as 10 bits.
-bool float_is_enough(const Jobs& jobs, std::span<const FeedBounds> feeds) {
-    const int bits = destination_coding(jobs.formats).kind == wire::KIND_FLOAT
-                         ? 10
-                         : destination_coding(jobs.formats).bits;
-    return std::ranges::all_of(feeds, [bits](const FeedBounds& feed) {
-        return std::ldexp(feed.down.taps + feed.across.taps, bits - 25) <= 0.4;
-    });
-}
-
 } // namespace
 
 AxisBounds axis_bounds(const Taps& taps) {
@@ -99,12 +88,22 @@ bool always_has_two_taps(const ResizeOptions& options) {
            (options.filter == Filter::bilinear && !options.antialias);
 }
 
-bool boxes_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
+bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
     return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits;
 }
 
+/// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to
+/// less than half a code; a float destination counts as 10 bits.
+int most_float_taps(const wire::Coding& destination) {
+    const int bits = destination.kind == wire::KIND_FLOAT ? 10 : destination.bits;
+    return static_cast<int>(std::ldexp(0.4, 25 - bits));
+}
+
 int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds) {
-    return float_is_enough(jobs, feeds) ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
+    const int most = most_float_taps(destination_coding(jobs.formats));
+    const bool is_enough = std::ranges::all_of(
+        feeds, [most](const FeedBounds& feed) { return feed.down.taps + feed.across.taps <= most; });
+    return is_enough ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
 }
 
 int choose_arithmetic(const Jobs& jobs, const JobOutline& job, std::span<const FeedBounds> feeds) {

@@ -34,10 +34,14 @@ bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedB
 /// choose_arithmetic() where fixed point is ruled out. It needs only the numbers of taps.
 int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds);
 
+/// The most taps, of both axes together, that plain floats are accurate enough for.
+int most_float_taps(const wire::Coding& destination);
+
 /// Whatever the sizes.
 bool always_has_two_taps(const ResizeOptions& options);
 
-/// A box is made in fixed point only if that suits every box, so that one program serves all.
-bool boxes_are_fixed(const Jobs& jobs, const ResizeOptions& options);
+/// A tensor's slot is made in fixed point only if that suits every size, so that one program serves
+/// all.
+bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options);
 
 } // namespace clframe::detail

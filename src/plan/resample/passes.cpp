@@ -9,6 +9,7 @@ namespace clframe::detail {
 namespace {
 
 constexpr EntryPoint resize_entry{"resize.cl", "resize_general", "resize_gpu", "resize_cpu"};
+constexpr EntryPoint rows_first_entry{"resize_rows_first.cl", "resize_general", "", ""};
 constexpr EntryPoint scale_entry{"scale.cl", "scale_general", "scale_gpu", "scale_cpu"};
 constexpr EntryPoint scale_stencil{"scale.cl", "", "scale_stencil_gpu", "scale_stencil_cpu"};
 constexpr EntryPoint convert_stencil{"convert.cl", "", "convert_stencil_gpu",
@@ -21,21 +22,50 @@ const EntryPoint& taps_entry(const Resampling& resampling) {
     return resampling.has_two_taps ? scale_entry : resize_entry;
 }
 
-/// The source pixels that a job reads from a row of its widest feed.
-int footprint(const Resampling::JobTaps& job) {
-    int widest = 1;
+/// The most samples that a job reads along one axis of any of its feeds.
+int footprint(const Resampling::JobTaps& job,
+              std::shared_ptr<const Taps> Resampling::FeedTaps::*axis) {
+    int most = 1;
     for (const Resampling::FeedTaps& feed : job.feeds) {
-        const Taps& across = *feed.across;
-        widest = std::max(widest, across.firsts.back() + across.taps - across.firsts.front());
+        const Taps& taps = *(feed.*axis);
+        most = std::max(most, taps.firsts.back() + taps.taps - taps.firsts.front());
     }
-    return widest;
+    return most;
+}
+
+/// The same across, where a box may read whole rows.
+int columns_read(const Resampling& resampling, int index) {
+    const wire::Job& job = resampling.head.jobs[index];
+    int most = footprint(resampling.taps[to_size(index)], &Resampling::FeedTaps::across);
+    const wire::Recipe& recipe = recipe_of(resampling.head, job);
+    for (int i = 0; resampling.boxes && i < recipe.feed_count; ++i) {
+        most = std::max(most, job.feeds[i].row_samples / recipe.feed_steps[i]);
+    }
+    return most;
+}
+
+/// A launch of a general kernel, with a work-item for each of `columns` times `rows`.
+Pass general_pass(Pass model, const wire::Strip& strip, int columns, int rows,
+                  const PassFrames& frames) {
+    model.groups = divide_up(to_size(columns), model.group_size);
+    model.layers = to_size(rows);
+    model.arguments = {words_of(strip)};
+    model.frames = frames;
+    return model;
+}
+
+Pass general_model(const Program& program, Resampling& resampling, const Conditions& conditions) {
+    Pass model{program, std::min(conditions.max_group_size, std::size_t{64})};
+    model.tables = resampling.take_tables();
+    model.boxes = resampling.boxes;
+    return model;
 }
 
 /// The intermediate frame of resize.cl's general kernels.
 FrameDesc strip_desc(const Resampling& resampling) {
     FrameDesc desc{Format::s32x1, 1, 1};
-    for (const Resampling::JobTaps& job : resampling.taps) {
-        desc.width = std::max(desc.width, footprint(job));
+    for (int index = 0; index < resampling.head.job_count; ++index) {
+        desc.width = std::max(desc.width, columns_read(resampling, index));
     }
     const auto fitting =
         static_cast<int>(most_strip_bytes / 64 / to_size(divide_up(desc.width, 16)));
@@ -49,8 +79,7 @@ Plan general_passes(Resampling resampling, const Conditions& conditions) {
     const bool keeps_rows = !resampling.has_two_taps;
     const FrameDesc kept = strip_desc(resampling);
     const int between = keeps_rows ? plan.add_intermediate(kept) : source_frame;
-    Pass model{general_program(resampling), std::min(conditions.max_group_size, std::size_t{64})};
-    model.tables = resampling.take_tables();
+    const Pass model = general_model(general_program(resampling), resampling, conditions);
 
     for (int index = 0; index < resampling.head.job_count; ++index) {
         const wire::Job& job = resampling.head.jobs[index];
@@ -58,21 +87,41 @@ Plan general_passes(Resampling resampling, const Conditions& conditions) {
         const int strip_rows = keeps_rows ? kept.height / std::max(inputs, 1) : max_side;
         for (int top = 0; top < job.canvas.height; top += strip_rows) {
             const wire::Strip strip{index, top, std::min(strip_rows, job.canvas.height - top)};
-            const auto add = [&](int columns, int rows, const PassFrames& frames) -> Pass& {
-                Pass& pass = plan.passes.emplace_back(model);
-                pass.groups = divide_up(to_size(columns), pass.group_size);
-                pass.layers = to_size(rows);
-                pass.arguments = {words_of(strip)};
-                pass.frames = frames;
-                return pass;
-            };
             if (keeps_rows && inputs != 0) {
-                add(footprint(resampling.taps[to_size(index)]), strip.rows * inputs,
-                    from_to(source_frame, between))
-                    .kernel = "resize_columns";
+                plan.passes.push_back(general_pass(model, strip, columns_read(resampling, index),
+                                                   strip.rows * inputs,
+                                                   from_to(source_frame, between)));
+                plan.passes.back().kernel = "resize_columns";
             }
-            add(job.canvas.width, strip.rows, from_to(between, destination_frame));
+            plan.passes.push_back(general_pass(model, strip, job.canvas.width, strip.rows,
+                                               from_to(between, destination_frame)));
         }
+    }
+    return plan;
+}
+
+/// A lopsided picture has few source rows and few destination columns, so one strip holds them.
+Plan rows_first_passes(Resampling resampling, const Conditions& conditions) {
+    const wire::Resampling& head = resampling.head;
+    int rows = 1;
+    for (const Resampling::JobTaps& job : resampling.taps) {
+        rows = std::max(rows, footprint(job, &Resampling::FeedTaps::down));
+    }
+    Plan plan;
+    const int between =
+        plan.add_intermediate({Format::f32x1, head.jobs[0].width, rows * head.formats.most_inputs});
+    const Pass model =
+        general_model({rows_first_entry, Shape::general, SAMPLER_TAPS}, resampling, conditions);
+    for (int index = 0; index < head.job_count; ++index) {
+        const wire::Job& job = head.jobs[index];
+        const wire::Strip strip{index, 0, rows};
+        if (const int inputs = recipe_of(head, job).chain.input_count; inputs != 0) {
+            plan.passes.push_back(general_pass(model, strip, job.width, rows * inputs,
+                                               from_to(source_frame, between)));
+            plan.passes.back().kernel = "resize_rows";
+        }
+        plan.passes.push_back(general_pass(model, strip, job.canvas.width, job.canvas.height,
+                                           from_to(between, destination_frame)));
     }
     return plan;
 }
@@ -83,7 +132,7 @@ std::optional<Pass> tuned_pass(Resampling& resampling, Conditions conditions) {
     }
     if (conditions.shape == Shape::general || !conditions.alignment.samples ||
         (conditions.shape == Shape::gpu && !conditions.alignment.source_words) ||
-        resampling.head.arithmetic == wire::ARITHMETIC_COMPENSATED) {
+        resampling.is_lopsided) {
         return std::nullopt;
     }
     const EntryPoint& entry = resampling.keeps_size ? convert_stencil : scale_stencil;
@@ -100,12 +149,14 @@ Program general_program(const Resampling& resampling) {
 Plan resampling_passes(Resampling resampling, const Conditions& conditions) {
     std::optional<Pass> pass = tuned_pass(resampling, conditions);
     if (!pass) {
-        return general_passes(std::move(resampling), conditions);
+        const bool rows_first = resampling.is_lopsided && !resampling.has_two_taps;
+        return (rows_first ? rows_first_passes : general_passes)(std::move(resampling), conditions);
     }
     pass->program.formats = words_of(resampling.head.formats);
     pass->program.fixed = resampling.is_fixed();
     pass->program.group_size = static_cast<int>(pass->group_size);
     pass->tables = resampling.take_tables();
+    pass->boxes = resampling.boxes;
     return std::move(*pass);
 }
 

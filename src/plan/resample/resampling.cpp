@@ -57,16 +57,17 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
 class Planner {
 public:
     Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-            const ResizeOptions& options, bool is_of_a_box)
+            const ResizeOptions& options, bool is_of_a_slot)
         : jobs_{jobs}, source_{source}, destination_{destination}, options_{options},
           crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, coarse_{
-                                                                                     !is_of_a_box} {
-        made_.is_of_a_box = is_of_a_box;
+                                                                                     !is_of_a_slot} {
+        made_.is_of_a_slot = is_of_a_slot;
     }
 
     Resampling run() {
         made_.head.formats = jobs_.formats;
         made_.words.resize(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), block));
+        made_.is_lopsided = is_lopsided(crop_, destination_.width, destination_.height);
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));
         }
@@ -74,7 +75,7 @@ public:
             made_.head.jobs[made_.head.job_count++] = plan_job(job);
         }
         made_.keeps_size = crop_.width == destination_.width && crop_.height == destination_.height;
-        made_.has_two_taps = made_.is_of_a_box
+        made_.has_two_taps = made_.is_of_a_slot
                                  ? always_has_two_taps(options_)
                                  : std::ranges::all_of(axes_, [](const SharedAxis& axis) {
                                        return axis.taps->taps <= 2;
@@ -98,11 +99,14 @@ private:
             bounds.push_back(
                 {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
         }
-        if (!made_.is_of_a_box) {
+        if (made_.is_lopsided) {
+            return choose_float_arithmetic(jobs_, bounds);
+        }
+        if (!made_.is_of_a_slot) {
             coarse_ = coarse_ && coarse_is_enough(jobs_, job, bounds);
             return choose_arithmetic(jobs_, job, bounds);
         }
-        return boxes_are_fixed(jobs_, options_) ? wire::ARITHMETIC_FIXED
+        return slots_are_fixed(jobs_, options_) ? wire::ARITHMETIC_FIXED
                                                 : choose_float_arithmetic(jobs_, bounds);
     }
 
@@ -113,7 +117,7 @@ private:
             }
         }
         auto taps = std::make_shared<const Taps>(make_taps(spec, options_));
-        const AxisBounds bounds = made_.is_of_a_box ? AxisBounds{taps->taps} : axis_bounds(*taps);
+        const AxisBounds bounds = made_.is_of_a_slot ? AxisBounds{taps->taps} : axis_bounds(*taps);
         return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
     }
 
@@ -199,9 +203,16 @@ SharedWords Resampling::take_tables() {
     return std::make_shared<const Words>(std::move(words));
 }
 
+bool is_lopsided(const Rect& crop, int width, int height) {
+    // About what the tuned kernels gain over the general ones.
+    constexpr std::int64_t gain = 32;
+    return std::int64_t{crop.width} * height >
+           gain * (std::int64_t{crop.width} * crop.height + std::int64_t{width} * height);
+}
+
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-                           const ResizeOptions& options, bool is_of_a_box) {
-    return Planner{jobs, source, destination, options, is_of_a_box}.run();
+                           const ResizeOptions& options, bool is_of_a_slot) {
+    return Planner{jobs, source, destination, options, is_of_a_slot}.run();
 }
 
 std::string to_string(const Resampling& resampling) {

@@ -27,16 +27,22 @@ struct Resampling {
     wire::Resampling head{};
     Words words; ///< Room for `head`, and then the tables that its axes point to.
     std::vector<JobTaps> taps;
-    /// No axis has more than two taps. For a box, that holds of every other box too.
+    /// No axis has more than two taps. For a slot, that holds at every other size too.
     bool has_two_taps = false;
     bool keeps_size = false;
-    /// Its program is to serve every box, and so may depend on no size.
-    bool is_of_a_box = false;
+    bool is_lopsided = false;
+    /// It makes a slot of a tensor, so its program is to depend on the sizes as little as it can.
+    bool is_of_a_slot = false;
+    /// Set in the model of cl/wire/boxes.h.
+    std::optional<BoxTaps> boxes;
 };
+
+/// Whether the picture gets so much narrower and taller that its rows are to be filtered first.
+bool is_lopsided(const Rect& crop, int width, int height);
 
 /// Gives jobs their sizes, their taps and their arithmetic. The arguments have been checked.
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-                           const ResizeOptions& options, bool is_of_a_box = false);
+                           const ResizeOptions& options, bool is_of_a_slot = false);
 
 /// The arithmetic, and a line for each job.
 std::string to_string(const Resampling& resampling);

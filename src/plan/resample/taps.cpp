@@ -16,13 +16,9 @@ constexpr double negligible_weight = 1e-9;
 /// Keeps rounded weights and their sums in range. Fixed point is never chosen for one above 2.
 constexpr double largest_weight = 2.0;
 
-Long divide_down(Long value, Long divisor) {
-    return value / divisor - (value % divisor < 0 ? 1 : 0);
-}
-
-/// The position of a sample, in half pixels.
-Long half_pixels(Long index, const Sampling& sampling) {
-    return 2 * index * sampling.cell + (sampling.cosited ? 1 : sampling.cell);
+/// The position of the first sample, in half pixels.
+Long half_pixels(const Sampling& sampling) {
+    return sampling.cosited ? 1 : sampling.cell;
 }
 
 /// One output's weights, without the zeros at each end.
@@ -32,28 +28,18 @@ struct Footprint {
     std::size_t at = 0; ///< In the weights of all outputs.
 };
 
-/// Measures in *ticks* of 1 / (2 * destination length) source pixels, in which every position is a
-/// whole number. So no rounding error grows along the axis, and mirrored outputs get equal weights.
-class FootprintMaker {
+class FootprintMaker : Ticks {
 public:
     FootprintMaker(const AxisSpec& axis, const ResizeOptions& options)
-        : axis_{axis}, options_{options}, lowest_{axis.source_start / axis.source.cell},
-          highest_{(axis.source_start + axis.source_length - 1) / axis.source.cell},
-          source_spacing_{Long{2} * axis.destination_length * axis.source.cell},
-          destination_spacing_{Long{2} * axis.source_length * axis.destination.cell},
-          filter_unit_{options.antialias ? std::max(source_spacing_, destination_spacing_)
-                                         : source_spacing_} {}
+        : Ticks{axis, options}, options_{options} {}
 
-    [[nodiscard]] int end() const { return static_cast<int>(highest_) + 1; }
+    [[nodiscard]] int end() const { return static_cast<int>(highest) + 1; }
 
     /// Appends the footprint's weights to `all`.
     Footprint footprint(int output, std::vector<double>& all) const {
-        const Long position = Long{2} * axis_.source_start * axis_.destination_length +
-                              half_pixels(output, axis_.destination) * axis_.source_length;
-        const Long centre = position - half_pixels(0, axis_.source) * axis_.destination_length;
-        const bool coincides =
-            source_spacing_ == destination_spacing_ && centre % source_spacing_ == 0;
-        if (options_.filter != Filter::nearest && !coincides) {
+        const Long position = start + output * destination_spacing;
+        const Long centre = position - first_sample;
+        if (options_.filter != Filter::nearest && !coincides()) {
             const Footprint filtered = gather(centre, all);
             const std::span weights = std::span{all}.subspan(filtered.at);
             const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -65,56 +51,51 @@ public:
             }
         }
         all.push_back(1.0);
-        return {static_cast<int>(std::clamp(position / source_spacing_, lowest_, highest_)), 1,
+        return {static_cast<int>(std::clamp(position / source_spacing, lowest, highest)), 1,
                 all.size() - 1};
     }
 
 private:
-    [[nodiscard]] Long reach() const {
-        return options_.filter == Filter::area ? (source_spacing_ + destination_spacing_) / 2
-                                               : filter_radius(options_) * filter_unit_;
-    }
-
     [[nodiscard]] double weight_at(Long distance) const {
         if (options_.filter == Filter::area) {
             const Long overlap =
-                std::min({reach() - distance, source_spacing_, destination_spacing_});
-            return static_cast<double>(overlap) / static_cast<double>(source_spacing_);
+                std::min({reach - distance, source_spacing, destination_spacing});
+            return static_cast<double>(overlap) / static_cast<double>(source_spacing);
         }
         return filter_weight(options_,
-                             static_cast<double>(distance) / static_cast<double>(filter_unit_));
+                             static_cast<double>(distance) / static_cast<double>(filter_unit));
     }
 
     /// The sample that stands for `index`. Outside the crop only if that tap is to be dropped.
     [[nodiscard]] Long folded(Long index) const {
         if (options_.edge == Edge::mirror) {
-            const Long period = 2 * (highest_ - lowest_ + 1);
-            const Long phase = index - lowest_ - divide_down(index - lowest_, period) * period;
-            return lowest_ + std::min(phase, period - 1 - phase);
+            const Long period = 2 * (highest - lowest + 1);
+            const Long phase = index - lowest - divide_down(index - lowest, period) * period;
+            return lowest + std::min(phase, period - 1 - phase);
         }
-        return options_.edge == Edge::clamp ? std::clamp(index, lowest_, highest_) : index;
+        return options_.edge == Edge::clamp ? std::clamp(index, lowest, highest) : index;
     }
 
     /// `centre` is measured from source sample 0.
     Footprint gather(Long centre, std::vector<double>& all) const {
-        const Long from = divide_down(centre - reach(), source_spacing_) + 1;
-        const Long to = divide_down(centre + reach() - 1, source_spacing_);
+        const Long from = divide_down(centre - reach, source_spacing) + 1;
+        const Long to = divide_down(centre + reach - 1, source_spacing);
         const std::size_t at = all.size();
-        if (from >= lowest_ && to <= highest_) {
+        if (from >= lowest && to <= highest) {
             for (Long index = from; index <= to; ++index) {
-                all.push_back(weight_at(std::abs(index * source_spacing_ - centre)));
+                all.push_back(weight_at(std::abs(index * source_spacing - centre)));
             }
             return {static_cast<int>(from), static_cast<int>(all.size() - at), at};
         }
         // No rule moves a tap farther from the edge than the filter is long.
-        const Long first = std::clamp(from - (to - from + 1), lowest_, highest_);
-        const Long last = std::clamp(to + (to - from + 1), lowest_, highest_);
+        const Long first = std::clamp(from - (to - from + 1), lowest, highest);
+        const Long last = std::clamp(to + (to - from + 1), lowest, highest);
         all.resize(at + to_size(last - first + 1));
         for (Long index = from; index <= to; ++index) {
             const Long sample = folded(index);
             if (sample >= first && sample <= last) {
                 all[at + to_size(sample - first)] +=
-                    weight_at(std::abs(index * source_spacing_ - centre));
+                    weight_at(std::abs(index * source_spacing - centre));
             }
         }
         return {static_cast<int>(first), static_cast<int>(all.size() - at), at};
@@ -130,16 +111,23 @@ private:
         return footprint;
     }
 
-    const AxisSpec& axis_;
     const ResizeOptions& options_;
-    Long lowest_; ///< The source samples whose cells overlap the crop.
-    Long highest_;
-    Long source_spacing_; ///< Ticks between samples.
-    Long destination_spacing_;
-    Long filter_unit_;
 };
 
 } // namespace
+
+Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
+    : lowest{axis.source_start / axis.source.cell},
+      highest{(axis.source_start + axis.source_length - 1) / axis.source.cell},
+      source_spacing{Long{2} * axis.destination_length * axis.source.cell},
+      destination_spacing{Long{2} * axis.source_length * axis.destination.cell},
+      filter_unit{options.antialias ? std::max(source_spacing, destination_spacing)
+                                    : source_spacing},
+      reach{options.filter == Filter::area ? (source_spacing + destination_spacing) / 2
+                                           : filter_radius(options) * filter_unit},
+      start{Long{2} * axis.source_start * axis.destination_length +
+            half_pixels(axis.destination) * axis.source_length},
+      first_sample{half_pixels(axis.source) * axis.destination_length} {}
 
 Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     const FootprintMaker maker{axis, options};

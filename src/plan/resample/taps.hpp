@@ -32,6 +32,26 @@ struct AxisSpec {
     friend bool operator==(const AxisSpec&, const AxisSpec&) = default;
 };
 
+/// An axis in *ticks* of 1 / (2 * destination length) source pixels, in which every position is a
+/// whole number. So no rounding error grows along it, and mirrored outputs get equal weights.
+struct Ticks {
+    Ticks(const AxisSpec& axis, const ResizeOptions& options);
+
+    /// Whether every output lies on a source sample, and the next output on the next.
+    [[nodiscard]] bool coincides() const {
+        return source_spacing == destination_spacing && (start - first_sample) % source_spacing == 0;
+    }
+
+    std::int64_t lowest; ///< These two count samples: those whose cells overlap the crop.
+    std::int64_t highest;
+    std::int64_t source_spacing;
+    std::int64_t destination_spacing;
+    std::int64_t filter_unit;  ///< The distance at which a filter's argument is 1.
+    std::int64_t reach;        ///< The distance from which it has no weight.
+    std::int64_t start;        ///< The position of output 0,
+    std::int64_t first_sample; ///< and that of source sample 0.
+};
+
 /// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.
 /// Those samples all lie in the crop, and `firsts` never decreases.
 struct Taps {

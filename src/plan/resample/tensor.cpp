@@ -3,6 +3,7 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "plan/color/codes.hpp"
+#include "plan/resample/boxes.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/passes.hpp"
 #include "plan/rows/bit_fields.hpp"
@@ -16,11 +17,6 @@ namespace {
 
 constexpr double white = 255;
 constexpr double largest_half = 65504;
-
-ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box) {
-    return {options.filter,    options.antialias, options.edge,         box,
-            options.bicubic_b, options.bicubic_c, options.lanczos_lobes};
-}
 
 /// The place of red, green or blue in memory.
 int memory_index(std::size_t channel, ChannelOrder order) {
@@ -80,7 +76,7 @@ bool may_outgrow_tiles(const FrameDesc& source, const TensorDesc& tensor,
                        const TensorOptions& options) {
     const int ratio =
         std::max(divide_up(source.width, tensor.width), divide_up(source.height, tensor.height));
-    return ratio * filter_radius(as_resize(options, {})) > 32;
+    return ratio * filter_radius(as_resize(options)) > 32;
 }
 
 /// `side` times `to` / `from`, to nearest with halves up, and at least 1.
@@ -90,8 +86,13 @@ int in_proportion(std::int64_t side, std::int64_t to, std::int64_t from) {
 
 } // namespace
 
+ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box) {
+    return {options.filter,    options.antialias, options.edge,         box,
+            options.bicubic_b, options.bicubic_c, options.lanczos_lobes};
+}
+
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options) {
-    check_filter_options(as_resize(options, {}));
+    check_filter_options(as_resize(options));
     (void)to_string(options.fit);
     (void)to_string(options.order);
     if (!(options.pad >= 0 && options.pad <= white)) {
@@ -152,7 +153,8 @@ Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const Tenso
 
         const Rect content = place(box, tensor, options.fit).content;
         Resampling resampling =
-            make_resampling(jobs, source, {Format::rgb24, content.width, content.height},
+            planar.any_box ? box_model(jobs, source, as_resize(options), conditions)
+                           : make_resampling(jobs, source, {Format::rgb24, content.width, content.height},
                             as_resize(options, box), true);
         for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
             resampling.head.jobs[job].canvas =
@@ -163,7 +165,7 @@ Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const Tenso
         for (Pass& pass : plan.passes) {
             pass.is_listed = true;
         }
-        if (may_outgrow_tiles(source, tensor, options)) {
+        if (planar.any_box && may_outgrow_tiles(source, tensor, options)) {
             plan.spare = general;
         }
         return plan;

@@ -10,10 +10,13 @@ namespace clframe::detail {
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options);
 void check_tensor_source(const FrameDesc& source, const Rect& box);
 
+/// Those that decide the taps.
+ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box = {});
+
 Placement place(const Rect& box, const TensorDesc& tensor, Fit fit);
 
-/// The plan of one slot, from a checked source and box. Its program depends on the formats and the
-/// options alone, short of thousands of taps. Its destination has a plane for each channel in NCHW.
+/// The plan of one slot, from a checked source. Its destination has a plane for each channel in
+/// NCHW.
 Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
                  const Conditions& conditions);
 

@@ -1,23 +1,33 @@
 #include "plan/resample/tiles.hpp"
 
+#include "plan/resample/periods.hpp"
+
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace clframe::detail {
 namespace {
+
+int knob(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
 
 constexpr int smallest_span = 128;
 
 /// What a shape asks of its tiles.
 struct Tiling {
     wire::TileTuning tuning{};
-    int slack_samples = 0; ///< Of the span, lost to rounding the tile's origin down.
-    int slack_pixels = 0;  ///< The same, for a kernel that rounds pixels.
+    int slack = 0; ///< Of the span, lost to rounding the tile's origin down.
+    bool span_counts_samples = true;
     int widest = 0;
     int width_unit = 0; ///< Widths are multiples of this, or else halves of it down to `narrowest`.
     int narrowest = 0;
     std::size_t group_size = 1;
     std::size_t local_bytes = 0;
+
+    /// The most pixels, of `step` samples each, that a tile may read from a row.
+    [[nodiscard]] int capacity(int step) const {
+        return (tuning.span - slack) / (span_counts_samples ? step : 1);
+    }
 };
 
 int taps_per_word(const Resampling& resampling) {
@@ -28,20 +38,28 @@ std::size_t buffer_bytes(const Resampling& resampling, int samples) {
     return to_size(samples) * sizeof(std::int32_t) / to_size(taps_per_word(resampling));
 }
 
-/// The words of weights, if every axis has the same and they hold two taps at most; else 0.
-int constant_words(const Resampling& resampling) {
-    if (!resampling.has_two_taps || resampling.is_fixed()) {
-        return resampling.has_two_taps ? 1 : 0;
-    }
-    const int words = resampling.head.jobs[0].feeds[0].down.words;
+/// The words of weights of one axis, if every feed has as many; else 0.
+int common_words(const Resampling& resampling, wire::Axis wire::Feed::*axis) {
+    const int words = (resampling.head.jobs[0].feeds[0].*axis).words;
     for (const wire::Job& job : jobs(resampling.head)) {
         for (const wire::Feed& feed : feeds(resampling.head, job)) {
-            if (feed.down.words != words || feed.across.words != words) {
+            if ((feed.*axis).words != words) {
                 return 0;
             }
         }
     }
-    return resampling.is_of_a_box ? 0 : words;
+    return words;
+}
+
+/// Loops over taps are unrolled where that costs no more programs.
+void tune_words(const Resampling& resampling, wire::TileTuning& tuning) {
+    if (resampling.has_two_taps && (resampling.is_fixed() || !resampling.is_of_a_slot)) {
+        tuning.words_down = common_words(resampling, &wire::Feed::down);
+        tuning.words_across = common_words(resampling, &wire::Feed::across);
+    } else if (tuning.period_count != 0 && knob("WORDS", 1)) {
+        const int words = common_words(resampling, &wire::Feed::down);
+        tuning.words_down = words == common_words(resampling, &wire::Feed::across) ? words : 0;
+    }
 }
 
 /// Halves the span until `bytes` of it fit the device.
@@ -53,41 +71,48 @@ void fit_local_memory(Tiling& tiling, const Conditions& conditions, const Bytes&
     tiling.local_bytes = bytes();
 }
 
-Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions) {
+/// Each `level` is for greater ratios, and trades rows for a longer span.
+Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, int level) {
     // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
-    constexpr std::size_t preferred_local_bytes = 16384;
-    Tiling tiling{
-        .tuning{.rows = wire::MOST_TILE_ROWS, .span = 512, .words = 0, .rows_together = 0},
-        .slack_samples = 16,
-        .widest = 512,
-        .width_unit = 32,
-        .narrowest = 1,
-        .group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{64}))};
+    const std::size_t preferred_local_bytes = to_size(knob("LOCAL", 17000));
+    Tiling tiling{.slack = 16,
+                  .widest = knob("WIDEST", 512),
+                  .width_unit = 32,
+                  .narrowest = 1,
+                  .group_size = std::bit_floor(std::min(conditions.max_group_size,
+                                                        to_size(knob("GROUP", 64)) << to_size(level)))};
     wire::TileTuning& tuning = tiling.tuning;
+    tuning.rows = std::array{knob("ROWS", 8), 4, 1}.at(to_size(level));
+    tuning.span = knob("SPAN", 512) << 2 * level;
     const auto bytes = [&] {
-        return buffer_bytes(resampling,
-                            resampling.head.formats.most_feeds * tuning.rows * tuning.span);
+        return to_size(resampling.head.formats.most_feeds * tuning.rows) *
+               (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES);
     };
-    if (bytes() > preferred_local_bytes) {
+    if (bytes() > preferred_local_bytes && tuning.rows > 1) {
         tuning.rows /= 2;
     }
     fit_local_memory(tiling, conditions, bytes);
     return tiling;
 }
 
-Tiling cpu_tiling(const Resampling& resampling, const Conditions& conditions) {
-    constexpr int step_samples = 32;
+/// Level 0 keeps its buffers in the core's nearest cache, and level 1 takes whole rows.
+Tiling cpu_tiling(const Resampling& resampling, const Conditions& conditions, int level) {
     const int inputs = resampling.head.formats.most_inputs;
-    const int together = inputs > 2 ? 2 : wire::MOST_ROWS_TOGETHER;
-    Tiling tiling{.tuning{.rows = 32, .span = 4096, .words = 0, .rows_together = together},
-                  .slack_pixels = 2 * step_samples,
+    Tiling tiling{.slack = level == 0 ? 256 : 64,
+                  .span_counts_samples = level == 0,
                   .widest = max_side,
                   .width_unit = wire::BLOCK,
                   .narrowest = wire::BLOCK};
+    wire::TileTuning& tuning = tiling.tuning;
+    tuning.rows = level == 0 ? 32 : 2;
+    tuning.span = level == 0 ? wire::LINE_SAMPLES : max_side + 1024;
+    tuning.rows_together = level != 0 ? 1 : (inputs > 2 ? 2 : int{wire::MOST_ROWS_TOGETHER});
     fit_local_memory(tiling, conditions, [&] {
-        return buffer_bytes(resampling,
-                            (inputs * together + 1) * (tiling.tuning.span + wire::BUFFER_SLACK)) +
-               to_size(inputs * together * wire::RUN_BLOCKS * wire::BLOCK) * sizeof(float);
+        const int buffers = inputs * tuning.rows_together;
+        const int line = std::min(4 * tuning.span, int{wire::LINE_SAMPLES});
+        return buffer_bytes(resampling, buffers * (tuning.span + wire::BUFFER_SLACK) + line +
+                                            wire::BUFFER_SLACK) +
+               to_size(buffers * wire::RUN_BLOCKS * wire::BLOCK) * sizeof(float);
     });
     return tiling;
 }
@@ -99,11 +124,10 @@ bool tiles_fit(const Resampling& resampling, std::size_t index, int tile_width,
     for (int feed = 0; feed < recipe.feed_count; ++feed) {
         const std::vector<int>& firsts = resampling.taps[index].feeds[to_size(feed)].across->firsts;
         const int reach = job.feeds[feed].across.words * taps_per_word(resampling);
+        const int capacity = tiling.capacity(recipe.feed_steps[feed]);
         for (int left = 0; left < job.width; left += tile_width) {
             const int last = std::min(left + tile_width, job.width) - 1;
-            const int pixels = firsts[to_size(last)] - firsts[to_size(left)] + reach;
-            if ((pixels + tiling.slack_pixels) * recipe.feed_steps[feed] + tiling.slack_samples >
-                tiling.tuning.span) {
+            if (firsts[to_size(last)] - firsts[to_size(left)] + reach > capacity) {
                 return false;
             }
         }
@@ -111,49 +135,108 @@ bool tiles_fit(const Resampling& resampling, std::size_t index, int tile_width,
     return true;
 }
 
-/// Gives each job the widest tiles that fit. Returns their number with the strips of the border, or
-/// 0 if some job has none that fit.
+/// The widest tiles that fit a job; 0 if none do.
+int tile_width(const Resampling& resampling, std::size_t index, const Tiling& tiling) {
+    const wire::Job& job = resampling.head.jobs[index];
+    const bool in_units = tiling.tuning.period_count != 0;
+    const int unit = in_units ? tiling.tuning.periods[job.tiles.period].unit : tiling.width_unit;
+    int width = std::min(tiling.widest / unit * unit, round_up(job.width, unit));
+    while (!tiles_fit(resampling, index, width, tiling)) {
+        width = width > unit ? width - unit : width / 2;
+        if (width < (in_units ? unit : tiling.narrowest)) {
+            return 0;
+        }
+    }
+    // Where it fills whole sectors of memory.
+    const int rounder = in_units && unit % 3 != 0 ? knob("ROUND", 16) : 1;
+    return width > 4 * rounder ? width / rounder * rounder : width;
+}
+
+/// Gives each job its tiles. Returns the narrowest that are not a job's whole width, which is 0 if
+/// some job has none that fit.
 int cut_tiles(Resampling& resampling, const Tiling& tiling) {
+    int narrowest = max_side;
     int tiles = 0;
     for (std::size_t index = 0; index < wire::MAX_JOBS; ++index) {
         wire::Job& job = resampling.head.jobs[index];
         if (index < resampling.taps.size()) {
-            int width = std::min(tiling.widest, round_up(job.width, tiling.width_unit));
-            while (!tiles_fit(resampling, index, width, tiling)) {
-                width = width > tiling.width_unit ? width - tiling.width_unit : width / 2;
-                if (width < tiling.narrowest) {
-                    return 0;
-                }
+            const int width = tiling.tuning.span < smallest_span ? 0 : tile_width(resampling, index, tiling);
+            if (width == 0) {
+                return 0;
             }
-            const int across = divide_up(job.width, width);
-            job.tiles = {width, across, across * divide_up(job.height, tiling.tuning.rows), 0};
-            const bool has_border =
-                job.canvas.width != job.width || job.canvas.height != job.height;
-            tiles += job.tiles.content +
-                     (has_border ? divide_up(job.canvas.height, tiling.tuning.rows) : 0);
+            narrowest = width < job.width ? std::min(narrowest, width) : narrowest;
+            tiles += count_tiles(job.tiles, width, tiling.tuning.rows, job.width, job.height, job.canvas);
         }
         job.tiles.end = tiles;
     }
-    return tiles;
+    return narrowest;
+}
+
+/// Takes the first level whose tiles are wide enough to keep a work-group busy, or else the widest.
+std::optional<Tiling> choose_tiling(Resampling& resampling, const Conditions& conditions) {
+    const bool on_gpu = conditions.shape == Shape::gpu;
+    std::optional<Tiling> best;
+    int best_width = 0;
+    for (int level = 0; level < (on_gpu ? 3 : 2) && best_width < knob("ENOUGH", 16); ++level) {
+        Tiling tiling = (on_gpu ? gpu_tiling : cpu_tiling)(resampling, conditions, level);
+        if (on_gpu && level == 0 && conditions.alignment.rows == ALIGNED_ALL &&
+            tiling.group_size >= to_size(tiling.tuning.rows)) {
+            find_periods(resampling, tiling.tuning);
+        }
+        if (const int width = cut_tiles(resampling, tiling); width > best_width) {
+            best = tiling;
+            best_width = width;
+        }
+    }
+    if (best) {
+        cut_tiles(resampling, *best);
+    }
+    return best;
+}
+
+BoxTiling box_tiling(const wire::Resampling& model, const Tiling& tiling) {
+    BoxTiling boxes{tiling.tuning.rows, tiling.widest,   tiling.width_unit,
+                    tiling.narrowest,   model.job_count, {max_side, max_side}};
+    for (const wire::Job& job : jobs(model)) {
+        const wire::Recipe& recipe = recipe_of(model, job);
+        for (int i = 0; i < recipe.feed_count; ++i) {
+            int& capacity = boxes.capacities.at(to_size(job.feeds[i].across.firsts_at / 2));
+            capacity = std::min(capacity, tiling.capacity(recipe.feed_steps[i]));
+        }
+    }
+    return boxes;
 }
 
 } // namespace
 
+int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int width, int height,
+                const wire::Canvas& canvas) {
+    tiles.width = tile_width;
+    tiles.across = divide_up(width, tile_width);
+    tiles.content = tiles.across * divide_up(height, rows);
+    const bool has_border = canvas.width != width || canvas.height != height;
+    return tiles.content + (has_border ? divide_up(canvas.height, rows) : 0);
+}
+
 std::optional<Pass> tiles_pass(const EntryPoint& entry, Resampling& resampling,
                                const Conditions& conditions) {
-    const bool on_gpu = conditions.shape == Shape::gpu;
-    Tiling tiling = (on_gpu ? gpu_tiling : cpu_tiling)(resampling, conditions);
-    tiling.tuning.words = constant_words(resampling);
-    const int tiles = tiling.tuning.span < smallest_span ? 0 : cut_tiles(resampling, tiling);
-    if (tiles == 0) {
+    std::optional<Tiling> tiling = choose_tiling(resampling, conditions);
+    if (!tiling) {
         return std::nullopt;
     }
+    if (resampling.boxes) {
+        resampling.boxes->tiling = box_tiling(resampling.head, *tiling);
+    }
+    tune_words(resampling, tiling->tuning);
+    tiling->tuning.compensates = resampling.head.arithmetic == wire::ARITHMETIC_COMPENSATED ? 1 : 0;
     Program program{entry, conditions.shape, SAMPLER_TAPS};
-    program.alignment =
-        on_gpu ? std::min(conditions.alignment.rows, ALIGNED_SOURCES) : ALIGNED_NOTHING;
-    program.tuning = words_of(tiling.tuning);
-    program.local_bytes = static_cast<int>(tiling.local_bytes);
-    return Pass{std::move(program), tiling.group_size, to_size(tiles)};
+    program.alignment = conditions.shape == Shape::gpu
+                            ? std::min(conditions.alignment.rows, ALIGNED_SOURCES)
+                            : ALIGNED_NOTHING;
+    program.tuning = without_last_zeros(words_of(tiling->tuning));
+    program.local_bytes = static_cast<int>(tiling->local_bytes);
+    return Pass{std::move(program), tiling->group_size,
+                to_size(resampling.head.jobs[wire::MAX_JOBS - 1].tiles.end)};
 }
 
 } // namespace clframe::detail

@@ -133,15 +133,17 @@ int Submission::send(const SharedWords& words) {
     return at;
 }
 
-void Submission::place_tables(std::span<const SharedWords> tables, std::span<int> places,
+void Submission::place_tables(std::span<const SharedWords* const> tables, std::span<int> places,
                               std::size_t item_words) {
     TableArena& arena = stream_.tables;
     // Each missing table, and where it lies among the missing ones.
     std::map<SharedWords, std::size_t> missing;
     std::size_t words = 0;
     const auto gather = [&](bool all) {
-        for (const SharedWords& table : tables) {
-            if (table && (all || !arena.find(table)) && missing.emplace(table, words).second) {
+        const SharedWords* previous = nullptr;
+        for (const SharedWords* each : tables) {
+            const SharedWords& table = *each;
+            if (std::exchange(previous, each) != each && table && (all || !arena.find(table)) && missing.emplace(table, words).second) {
                 words += TableArena::room_for(table->size());
             }
         }
@@ -164,16 +166,25 @@ void Submission::place_tables(std::span<const SharedWords> tables, std::span<int
             arena.remember(table, at + static_cast<int>(within));
         }
     }
-    std::ranges::transform(tables, places.begin(),
-                           [&](const SharedWords& table) { return arena.find(table).value_or(0); });
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+        places[i] = i != 0 && tables[i] == tables[i - 1] ? places[i - 1]
+                                                         : arena.find(*tables[i]).value_or(0);
+    }
 }
 
-int Submission::place_items(Words items) {
+int Submission::place_items(Words items, std::size_t more_words,
+                            const std::function<void(int)>& complete) {
     if (const std::optional<int> at = stream_.tables.find_items(items)) {
         return *at;
     }
     const auto kept = std::make_shared<const Words>(std::move(items));
     const int at = send(kept);
+    if (more_words != 0) {
+        stream_.tables.take(more_words);
+        const bool may_be_last = std::exchange(may_be_last_, false);
+        complete(at);
+        may_be_last_ = may_be_last;
+    }
     stream_.tables.remember_items(kept, at);
     return at;
 }

@@ -4,6 +4,7 @@
 #include "runtime/queue/stream_state.hpp"
 
 #include <array>
+#include <functional>
 #include <type_traits>
 
 namespace clframe::detail {
@@ -123,11 +124,12 @@ public:
 
     /// Finds where each of `tables` lies for the next launch, and sends those that are not on the
     /// device yet. Null ones are skipped. Leaves room for a table of `item_words`.
-    void place_tables(std::span<const SharedWords> tables, std::span<int> places,
+    void place_tables(std::span<const SharedWords* const> tables, std::span<int> places,
                       std::size_t item_words);
 
-    /// The same for that table of items.
-    int place_items(Words items);
+    /// The same for that table of items. If it is sent and there are `more_words` after it,
+    /// `complete(place)` launches the kernel that writes those.
+    int place_items(Words items, std::size_t more_words, const std::function<void(int)>& complete);
 
     /// The buffer that those places are in.
     [[nodiscard]] const Buffer* tables() const { return stream_.tables.buffer(); }

@@ -1,0 +1,186 @@
+// Filtering down the source's columns into local memory, for tiles_gpu.h. Each work-item takes one
+// chunk of a row.
+
+#pragma once
+
+#include "memory/shifted_chunks.h"
+#include "resample/tile.h"
+
+typedef uint4 TileMemory;
+
+#define CHUNK_SAMPLES (16 / formats.source.bytes)
+#define BUFFER_PITCH (tuning.span + ROW_SLACK_BYTES / (int)sizeof(Middle))
+
+/// The work-items form this many rows and columns.
+#define ITEM_ROWS (GROUP_SIZE < 32 * tuning.rows ? (GROUP_SIZE + 31) / 32 : tuning.rows)
+#define ITEM_COLUMNS (GROUP_SIZE / ITEM_ROWS)
+
+/// Runs `statement` for each `word` of an axis: unrolled where the tuning has their number, and
+/// else in a loop.
+#define FOR_EACH_WORD(word, tuned_words, axis, HOW, statement)                                     \
+    UNROLL                                                                                         \
+    for (int word = 0; word < (tuned_words); ++word) {                                             \
+        statement;                                                                                 \
+    }                                                                                              \
+    HOW                                                                                            \
+    for (int word = 0; word < ((tuned_words) == 0 ? (axis).words : 0); ++word) {                   \
+        statement;                                                                                 \
+    }
+#define DOWN_UNROLL NO_UNROLL
+#define TURN_UNROLL UNROLL_ON_GPU
+
+/// The source rows under one chunk of an output row.
+typedef struct {
+    __global const uchar* at; ///< Of the next tap.
+    uint pitch;
+    int bytes_left; ///< From `at` to the end of the row.
+} ChunkColumn;
+
+INLINE Chunk load_chunk(const ChunkColumn* column, uint below) {
+    if (ALIGNMENT >= ALIGNED_SOURCES) {
+        return load_aligned_chunk(column->at + below);
+    }
+    Chunk chunk;
+    read_shifted_words(chunk.words, column->at + below, 4, min(column->bytes_left, 16));
+    return chunk;
+}
+
+#if FIXED
+
+typedef int Sum;
+#define FIRST_SUM 0
+#define VALUE_OF(sum) (float)(sum)
+#define FIRST_COLUMN_SUM column_rounding(formats.source)
+
+/// Adds the taps of one word of weights, of which there are `taps` from here on.
+INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weights, int taps) {
+    const Chunk a = load_chunk(column, 0);
+    const Chunk b = load_chunk(column, taps > 1 ? column->pitch : 0);
+    column->at += 2 * (size_t)column->pitch;
+    UNROLL_PAIRED_PRODUCTS
+    for (int i = 0; i < CHUNK_SAMPLES; i += formats.source.bytes == 1 ? 4 : 1) {
+        if (formats.source.bytes == 1) {
+            add_weighted_bytes(&sums[i], a.words[i / 4], b.words[i / 4], weights);
+        } else {
+            sums[i] +=
+                decode_integer(chunk_sample(&a, i, 2), formats.source) * low_weight(weights) +
+                decode_integer(chunk_sample(&b, i, 2), formats.source) * high_weight(weights);
+        }
+    }
+}
+
+INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
+    const int shift = formats.source.bits;
+    UNROLL
+    for (int i = 0; i < CHUNK_SAMPLES; i += 8) {
+        filtered[i / 8] = (uint4)(pack_shifted(sums[i], sums[i + 1], shift),
+                                  pack_shifted(sums[i + 2], sums[i + 3], shift),
+                                  pack_shifted(sums[i + 4], sums[i + 5], shift),
+                                  pack_shifted(sums[i + 6], sums[i + 7], shift));
+    }
+}
+
+#else
+
+typedef FloatSum Sum;
+#define FIRST_SUM empty_sum()
+#define VALUE_OF(sum) (sum).value
+#define FIRST_COLUMN_SUM empty_sum()
+
+INLINE float chunk_value(const Chunk* chunk, int index) {
+    const uint stored = chunk_sample(chunk, index, formats.source.bytes);
+    if (formats.source.kind == KIND_UNSIGNED && formats.source.bits == 8 * formats.source.bytes) {
+        return sample_to_float(chunk->words[index * formats.source.bytes / 4],
+                               index * formats.source.bytes % 4, formats.source.bytes);
+    }
+    return decode(stored, formats.source);
+}
+
+INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weight, int taps) {
+    (void)taps;
+    const Chunk chunk = load_chunk(column, 0);
+    column->at += column->pitch;
+    UNROLL
+    for (int i = 0; i < CHUNK_SAMPLES; ++i) {
+        float sample = chunk_value(&chunk, i);
+        if (formats.alpha_step != 0) {
+            sample = weighed_by_alpha(sample, chunk_value(&chunk, ALPHA_INDEX(&formats, i)), i,
+                                      &formats);
+        }
+        add_weighed(&sums[i], sample, as_float(weight));
+    }
+}
+
+INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
+    UNROLL
+    for (int i = 0; i < CHUNK_SAMPLES; i += 4) {
+        filtered[i / 4] = as_uint4((float4)(sums[i].value, sums[i + 1].value, sums[i + 2].value, sums[i + 3].value));
+    }
+}
+
+#endif
+
+/// Takes the sums of the second filter through the stages.
+INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer recipe,
+                        const StageValues* values, float pixel[MAX_COMPONENTS]) {
+    UNROLL
+    for (int i = 0; i < MAX_INPUTS; ++i) {
+        pixel[i] = VALUE_OF(sums[i]);
+    }
+    run_stages(pixel, place, &recipe->chain, values);
+}
+
+INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local uint4* filtered) {
+    Sum sums[16];
+    UNROLL
+    for (int i = 0; i < CHUNK_SAMPLES; ++i) {
+        sums[i] = FIRST_COLUMN_SUM;
+    }
+    FOR_EACH_WORD(word, tuning.words_down, down, DOWN_UNROLL,
+                  add_rows(sums, &column, weights[word], down.taps - word * TAPS_PER_WORD))
+    keep_sums(sums, filtered);
+}
+
+/// The sample of a feed's rows at which the tile's buffer starts.
+INLINE int buffer_origin(const Tile* tile, Axis across, int step) {
+    return (firsts(tile->resampling, across)[tile->left] * step) & -CHUNK_SAMPLES;
+}
+
+INLINE __local Middle* feed_buffer(__local TileMemory* memory, int feed) {
+    return (__local Middle*)memory + feed * tuning.rows * BUFFER_PITCH;
+}
+
+INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* buffer) {
+    const Feed feed = tile->job->feeds[index];
+    const SourceRows rows = tile->feeds[index];
+    const Axis down = known(feed.down, tuning.words_down);
+    const int origin = buffer_origin(tile, feed.across, step);
+    const int end = footprint_end(tile, feed.across) * step;
+    const uint item = (uint)get_local_id(0);
+    NO_UNROLL
+    for (int x = origin + (int)(item % ITEM_COLUMNS) * CHUNK_SAMPLES; x < end;
+         x += ITEM_COLUMNS * CHUNK_SAMPLES) {
+        TURN_UNROLL
+        for (int turn = 0; turn < tuning.rows / ITEM_ROWS; ++turn) {
+            const int row = (int)(item / ITEM_COLUMNS) + turn * ITEM_ROWS;
+            // Repeating the last row, where a branch would skip it, lets the turns' loads overlap.
+            const int y = min(tile->top + row, tile->bottom - 1);
+            const ChunkColumn column = {
+                source_row(rows, firsts(tile->resampling, down)[y]) + x * formats.source.bytes,
+                rows.pitch_bytes, (feed.row_samples - x) * formats.source.bytes};
+            filter_chunk(column, down, weights_down(tile->resampling, down, y),
+                         (__local uint4*)(buffer + row * BUFFER_PITCH + (x - origin)));
+        }
+    }
+}
+
+/// The first filter. It is the same code for every recipe.
+INLINE void filter_down(const Tile* tile, __local TileMemory* memory) {
+    __global const Recipe* recipe = &tile->resampling->formats.recipes[tile->job->recipe];
+    UNROLL
+    for (int feed = 0; feed < formats.most_feeds; ++feed) {
+        if (feed < recipe->feed_count) {
+            filter_feed(tile, feed, recipe->feed_steps[feed], feed_buffer(memory, feed));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+// What the tiled sampler is compiled for.
+//
+// At a simple ratio, such as 2:1 or 3:2, the taps along a row repeat after a few outputs. The GPU
+// shape is then compiled for that *period*. A work-item makes a *unit* of neighbouring outputs, for
+// which it reads each sample once and no weight at all.
+
+#pragma once
+
+#include "resampling.h"
+
+WIRE_BEGIN
+
+enum { MOST_TILE_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
+
+/// The CPU shape filters along this many blocks, and then stores them.
+enum { RUN_BLOCKS = 16 };
+
+/// Its row buffers are this much longer than a span, since whole vectors are written and read.
+enum { BUFFER_SLACK = 96 };
+
+/// It filters up to this many interleaved samples before it deals them to their row buffers.
+enum { LINE_SAMPLES = 4096 };
+
+/// The GPU shape's rows are this much longer, so that neighbouring rows start in different banks.
+enum { ROW_SLACK_BYTES = 16 };
+
+enum { MOST_UNIT_OUTPUTS = 16, MOST_UNIT_WORDS = 192, MOST_PERIOD_NUMBERS = 768 };
+
+typedef struct {
+    int advance; ///< The source pixels from a unit to the next.
+    int taps;
+    int firsts_at;  ///< In the tuning's numbers: the first pixel of each output of unit 0,
+    int weights_at; ///< and [output][tap], each an int or the bits of a float.
+} PeriodicAxis;
+
+typedef struct {
+    int recipe;
+    int unit; ///< In outputs. Its share of each source and destination row is whole words.
+    PeriodicAxis feeds[MAX_FEEDS];
+} Period;
+
+typedef struct {
+    int rows; ///< Of a tile. On a GPU, a power of two up to MOST_TILE_ROWS.
+    /// The most that a tile may read from a row of a feed: samples on a GPU, and pixels on a CPU.
+    int span;
+    int words_down; ///< The words of weights of every such axis, or 0 to read them from the tables.
+    int words_across;
+    int rows_together; ///< That the CPU shape filters at once. It divides `rows`.
+    int compensates;   ///< 1 for ARITHMETIC_COMPENSATED.
+    int period_count;
+    Period periods[MAX_JOBS];
+    int numbers[MOST_PERIOD_NUMBERS];
+} TileTuning;
+WIRE_SIZE(TileTuning, 3388);
+
+WIRE_END

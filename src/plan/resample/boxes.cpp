@@ -1,0 +1,139 @@
+#include "plan/resample/boxes.hpp"
+
+#include "format/geometry.hpp"
+#include "plan/resample/arithmetic.hpp"
+#include "plan/resample/filters.hpp"
+#include "plan/resample/tiles.hpp"
+
+#include <algorithm>
+
+namespace clframe::detail {
+namespace {
+
+static_assert(static_cast<int>(Filter::area) == wire::FILTER_AREA &&
+              static_cast<int>(Edge::clamp) == wire::EDGE_CLAMP);
+
+constexpr EntryPoint taps_entry{"taps.cl", "taps_general", "taps_gpu", "taps_cpu"};
+constexpr int head_words = round_up(int{sizeof(wire::Resampling) / 4}, int{wire::BLOCK});
+
+/// The most samples that lie within the filter's reach of any output.
+int most_taps(const Ticks& ticks, Filter filter) {
+    if (filter == Filter::nearest || ticks.coincides()) {
+        return 1;
+    }
+    const std::int64_t centre = ticks.start - ticks.first_sample;
+    const std::int64_t taps =
+        ticks.destination_spacing % ticks.source_spacing == 0
+            ? divide_down(centre + ticks.reach - 1, ticks.source_spacing) -
+                  divide_down(centre - ticks.reach, ticks.source_spacing)
+            : divide_up(2 * ticks.reach, ticks.source_spacing);
+    return static_cast<int>(std::min(taps, ticks.highest - ticks.lowest + 1));
+}
+
+wire::BoxAxis box_axis(const Ticks& ticks, Filter filter) {
+    // More than rounding can lose along an axis, and less than a float's fraction sees. So a
+    // position on the border between two samples is never taken for the one before.
+    constexpr wire::ulong nudge = wire::ulong{1} << (wire::POSITION_BITS - 25);
+    constexpr auto one = static_cast<double>(wire::ulong{1} << wire::POSITION_BITS);
+    const double per_tick = 1 / static_cast<double>(ticks.source_spacing);
+    const auto samples = [&](std::int64_t count) { return static_cast<double>(count) * per_tick; };
+    const auto position = [&](std::int64_t count) {
+        return static_cast<wire::ulong>(static_cast<std::int64_t>(samples(count) * (2 * one)) + 1) / 2;
+    };
+    return {position(ticks.start) + nudge,
+            position(ticks.destination_spacing),
+            position(ticks.first_sample + ticks.reach),
+            static_cast<int>(ticks.lowest),
+            static_cast<int>(ticks.highest),
+            most_taps(ticks, filter),
+            0,
+            static_cast<float>(samples(ticks.first_sample)),
+            static_cast<float>(samples(ticks.destination_spacing))};
+}
+
+wire::BoxFilter box_filter(const ResizeOptions& options) {
+    const double b = options.bicubic_b;
+    const double c = options.bicubic_c;
+    wire::BoxFilter filter{static_cast<int>(options.filter),
+                           static_cast<int>(options.edge),
+                           options.antialias ? 1 : 0,
+                           static_cast<float>(filter_radius(options)),
+                           {}};
+    std::ranges::transform(std::array{6 - 2 * b, 0.0, 12 * b + 6 * c - 18, 12 - 9 * b - 6 * c,
+                                      8 * b + 24 * c, -12 * b - 48 * c, 6 * b + 30 * c, -b - 6 * c},
+                           std::begin(filter.cubics),
+                           [](double sixths) { return static_cast<float>(sixths / 6); });
+    return filter;
+}
+
+} // namespace
+
+BoxMaker::BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const ResizeOptions& options)
+    : options_{options}, canvas_width_{canvas.width}, canvas_height_{canvas.height},
+      most_taps_{most_float_taps(coding(format_info(canvas.format)))},
+      axis_count_{is_subsampled(format_info(source.format)) ? 4U : 2U} {
+    const Component& chroma = coarsest_component(format_info(source.format));
+    samplings_[2] = {chroma.cell_width, cosited_across(source.siting)};
+    samplings_[3] = {chroma.cell_height, cosited_down(source.siting)};
+}
+
+std::optional<Box> BoxMaker::box(const Rect& crop, const Rect& content) const {
+    Box box{{0, 0, content.x, content.y, content.width, content.height, {}, {}},
+            head_words,
+            canvas_width_,
+            canvas_height_};
+    for (std::size_t i = 0; i < axis_count_; ++i) {
+        const AxisSpec spec = i % 2 == 0 ? AxisSpec{crop.x, crop.width, content.width, samplings_[i]}
+                                         : AxisSpec{crop.y, crop.height, content.height, samplings_[i]};
+        wire::BoxAxis& axis = box.wire.axes[i] = box_axis({spec, options_}, options_.filter);
+        axis.firsts_at = box.table_words;
+        box.table_words += round_up(spec.destination_length, int{wire::BLOCK}) * (1 + axis.taps);
+    }
+    if (is_lopsided(crop, content.width, content.height) ||
+        box.wire.axes[0].taps + box.wire.axes[1].taps > most_taps_) {
+        return std::nullopt;
+    }
+    return box;
+}
+
+Resampling box_model(const Jobs& jobs, const FrameDesc& source, ResizeOptions options,
+                     const Conditions& conditions) {
+    options.crop = Rect{0, 0, 1, 1};
+    Resampling model = make_resampling(jobs, source, {Format::rgb24, 1, 1}, options, true);
+    model.words.resize(head_words);
+    for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
+        for (std::size_t i = 0; i < jobs.outlines[job].feeds.size(); ++i) {
+            const Component& feed = jobs.outlines[job].feeds[i];
+            const int across = feed.cell_width * feed.cell_height > 1 ? 2 : 0;
+            model.head.jobs[job].feeds[i].across.firsts_at = across;
+            model.head.jobs[job].feeds[i].down.firsts_at = across + 1;
+        }
+    }
+    const bool in_lanes = conditions.shape == Shape::cpu && conditions.runs_long_loops;
+    model.boxes = {{taps_entry, in_lanes ? Shape::cpu : Shape::gpu, SAMPLER_TAPS},
+                   in_lanes ? 1 : std::min(conditions.max_group_size, std::size_t{128}),
+                   box_filter(options)};
+    return model;
+}
+
+bool cut_tiles(Box& box, const BoxTiling& tiling) {
+    int width = tiling.widest;
+    for (std::size_t i = 0; i < tiling.capacities.size(); ++i) {
+        const wire::BoxAxis& axis = box.wire.axes[2 * i];
+        // A word of fixed-point weights reads one pixel more than it has taps.
+        if (axis.highest - axis.lowest + 2 > tiling.capacities[i]) {
+            const int advance = tiling.capacities[i] - axis.taps - 2;
+            const auto fitting = static_cast<std::int64_t>(static_cast<float>(advance) / axis.ratio) + 1;
+            width = advance < 0 ? 0 : static_cast<int>(std::min<std::int64_t>(width, fitting));
+        }
+    }
+    if (width < tiling.narrowest) {
+        return false;
+    }
+    width -= width > tiling.width_unit ? width % tiling.width_unit : 0;
+    box.wire.tiles.end = count_tiles(box.wire.tiles, width, tiling.rows, box.wire.width,
+                                     box.wire.height, {0, 0, box.canvas_width, box.canvas_height, {}});
+    return true;
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+// The host's side of cl/wire/boxes.h. A box takes a few divisions here, and no table.
+
+#include "plan/resample/resampling.hpp"
+
+namespace clframe::detail {
+
+struct Box {
+    wire::Box wire{};
+    int table_words = 0; ///< That the device writes for it.
+    int canvas_width = 0;
+    int canvas_height = 0;
+};
+
+/// Makes the boxes of frames like `source`, for canvases of one size that are not subsampled.
+class BoxMaker {
+public:
+    BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const ResizeOptions& options);
+
+    /// Empty for the rare box that only the host can plan: one that is lopsided, or that needs
+    /// compensated sums.
+    [[nodiscard]] std::optional<Box> box(const Rect& crop, const Rect& content) const;
+
+private:
+    ResizeOptions options_;
+    int canvas_width_;
+    int canvas_height_;
+    int most_taps_;
+    std::size_t axis_count_;
+    std::array<Sampling, wire::BOX_AXES> samplings_{};
+};
+
+/// The model for such boxes, which has yet to be given its canvases.
+Resampling box_model(const Jobs& jobs, const FrameDesc& source, ResizeOptions options,
+                     const Conditions& conditions);
+
+/// Gives a box its tiles. Returns false if none fit.
+bool cut_tiles(Box& box, const BoxTiling& tiling);
+
+} // namespace clframe::detail

@@ -1,0 +1,169 @@
+#include "plan/resample/periods.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+namespace clframe::detail {
+namespace {
+
+/// Smaller pictures gain less than a program costs, and come in too many sizes.
+constexpr int least_width = 512;
+/// Of either side of a ratio.
+constexpr int largest_term = 4;
+constexpr int most_taps = 32;
+/// Outputs at each end of a row that may differ from the period.
+constexpr int most_irregular = 32;
+
+/// The taps along a feed's rows, as the kernels read them.
+class StoredAxis {
+public:
+    StoredAxis(const Resampling& resampling, const wire::Axis& axis)
+        : words_{resampling.words}, axis_{axis}, is_fixed_{resampling.is_fixed()} {}
+
+    [[nodiscard]] int first(int output) const { return words_[to_size(axis_.firsts_at + output)]; }
+
+    /// An int, or the bits of a float.
+    [[nodiscard]] int weight(int output, int tap) const {
+        const int lane = output % wire::BLOCK;
+        const int word = words_[to_size(axis_.weights_at + (output - lane) * axis_.words + lane +
+                                        (is_fixed_ ? tap / 2 : tap) * wire::BLOCK)];
+        return is_fixed_ ? static_cast<std::int16_t>(word >> (tap % 2 * 16)) : word;
+    }
+
+    /// Whether `unit` outputs from `a` on have the taps of those from `b` on, `distance` earlier.
+    [[nodiscard]] bool repeats(int a, int b, int unit, int distance) const {
+        bool same = true;
+        for (int i = 0; same && i < unit; ++i) {
+            same = first(a + i) - first(b + i) == distance;
+            for (int tap = 0; same && tap < axis_.taps; ++tap) {
+                same = weight(a + i, tap) == weight(b + i, tap);
+            }
+        }
+        return same;
+    }
+
+private:
+    const Words& words_;
+    wire::Axis axis_;
+    bool is_fixed_;
+};
+
+struct Found {
+    wire::Period period{};
+    Words numbers; ///< The period's axes point into these.
+    int left = 0;
+    int right = 0;
+};
+
+/// Adds a feed to `found`, and narrows its columns to those that follow the period.
+bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Found& found) {
+    const int unit = found.period.unit;
+    const int taps = job.feeds[index].across.taps;
+    const int step = recipe_of(resampling.head, job).feed_steps[index];
+    const StoredAxis axis{resampling, job.feeds[index].across};
+    const int middle = job.width / 2 / unit * unit;
+    const int advance = axis.first(middle + unit) - axis.first(middle);
+    const auto follows = [&](int x) {
+        return axis.repeats(x, middle, unit, (x - middle) / unit * advance);
+    };
+    int left = middle;
+    int right = middle;
+    while (left > found.left && follows(left - unit)) {
+        left -= unit;
+    }
+    while (right < found.right && follows(right)) {
+        right += unit;
+    }
+    found.left = left;
+    found.right = right;
+
+    const auto firsts_at = static_cast<int>(found.numbers.size());
+    found.period.feeds[index] = {advance, taps, firsts_at, firsts_at + unit};
+    for (int i = 0; i < unit; ++i) {
+        found.numbers.push_back(axis.first(middle + i) - middle / unit * advance);
+    }
+    for (int i = 0; i < unit * taps; ++i) {
+        found.numbers.push_back(axis.weight(middle + i / taps, i % taps));
+    }
+    const int per_word = resampling.is_fixed() ? 2 : 1;
+    // A crop's offset would make a program of its own.
+    const bool starts_at_edge = std::abs(found.numbers[to_size(firsts_at)]) <= taps;
+    return left <= most_irregular && right >= job.width - most_irregular && starts_at_edge &&
+           taps <= most_taps && advance * step % per_word == 0 &&
+           (advance + taps) * step / per_word + 8 <= wire::MOST_UNIT_WORDS;
+}
+
+/// Whether a unit is stored in whole words, and is wide enough to be worth a store.
+bool suits_store(const wire::Recipe& recipe, int unit) {
+    return std::ranges::all_of(outputs(recipe), [&](const wire::Output& output) {
+        const int least = getenv("LEAST") ? atoi(getenv("LEAST")) : 8;
+        return output.fills != 0 && unit * output.step * recipe.chain.coding.bytes >= least;
+    });
+}
+
+/// With the smallest unit that suits.
+std::optional<Found> find_period(const Resampling& resampling, const wire::Job& job) {
+    const wire::Recipe& recipe = recipe_of(resampling.head, job);
+    for (int unit = 4; unit <= wire::MOST_UNIT_OUTPUTS; unit += 4) {
+        Found found{{job.recipe, unit, {}}, {}, 0, job.width / unit * unit};
+        bool suits = suits_store(recipe, unit) && job.canvas.left % unit == 0;
+        for (int feed = 0; suits && feed < recipe.feed_count; ++feed) {
+            suits = add_feed(resampling, job, feed, found);
+        }
+        if (suits) {
+            return found;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The first job is never subsampled, and its first feed only where it has no luma to read.
+bool has_simple_ratio(const wire::Period& first) {
+    const int common = std::gcd(first.unit, first.feeds[0].advance);
+    return std::max(first.unit, first.feeds[0].advance) <= largest_term * common;
+}
+
+} // namespace
+
+void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
+    wire::Resampling& head = resampling.head;
+    if (head.jobs[0].width < least_width || head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
+        destination_coding(head.formats).kind == wire::KIND_SIGNED || getenv("NOPERIOD")) {
+        return;
+    }
+    std::vector<Found> distinct;
+    std::size_t numbers = 0;
+    for (wire::Job& job : jobs(head)) {
+        const std::optional<Found> found = find_period(resampling, job);
+        if (!found) {
+            return;
+        }
+        const auto same = std::ranges::find_if(distinct, [&](const Found& other) {
+            return words_of(other.period) == words_of(found->period) &&
+                   other.numbers == found->numbers;
+        });
+        job.tiles.period = static_cast<int>(same - distinct.begin());
+        job.tiles.periodic_left = found->left;
+        job.tiles.periodic_right = found->right;
+        if (same == distinct.end()) {
+            distinct.push_back(*found);
+            numbers += found->numbers.size();
+        }
+    }
+    if (numbers > wire::MOST_PERIOD_NUMBERS || !has_simple_ratio(distinct[0].period)) {
+        return;
+    }
+    int used = 0;
+    for (Found& found : distinct) {
+        for (wire::PeriodicAxis& axis : found.period.feeds) {
+            axis.firsts_at += used;
+            axis.weights_at += used;
+        }
+        tuning.periods[tuning.period_count++] = found.period;
+        std::ranges::copy(found.numbers, tuning.numbers + used);
+        used += static_cast<int>(found.numbers.size());
+    }
+}
+
+} // namespace clframe::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cl/wire/tiles.h"
+#include "plan/resample/resampling.hpp"
+
+namespace clframe::detail {
+
+/// If the taps along the rows have periods that are worth a program, as cl/wire/tiles.h describes
+/// them, writes those into the tuning and the jobs' tiles.
+void find_periods(Resampling& resampling, wire::TileTuning& tuning);
+
+} // namespace clframe::detail
