@@ -129,7 +129,7 @@ INLINE void write_shifted_chunk(__global uchar* at, uint4 chunk) {
 
 /// 32 work-items copy `bytes` bytes, at most the constant `most_bytes`, from aligned local memory:
 /// the aligned chunks, and then a byte each of the two ends. The chunk after the last is read too.
-INLINE void write_staged_row(__global uchar* row, __local const uint* stage, int bytes,
+INLINE void write_buffered_row(__global uchar* row, __local const uint* stage, int bytes,
                              int most_bytes, int lane) {
     const int head = min((int)((0 - (size_t)row) & 15), bytes);
     const int chunks = (bytes - head) >> 4;

@@ -42,10 +42,6 @@
 
 // Functions of integers or floats. With an overload for each pair of types, none is ambiguous.
 
-/// The type of their sum; but two of one narrow type keep it, as they do in OpenCL's own overloads.
-#define COMMON_TYPE(P, Q)                                                                          \
-    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(P, Q), (P)0, (P)0 + (Q)0))
-
 #define PAIR_OVERLOAD(name, apply, P, Q)                                                           \
     INLINE __attribute__((overloadable)) COMMON_TYPE(P, Q) name(P given_p, Q given_q) {            \
         const COMMON_TYPE(P, Q) p = given_p;                                                       \

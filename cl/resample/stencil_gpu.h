@@ -4,7 +4,7 @@
 // unrolled.
 //
 // A *segment* of work-items makes units that lie side by side. Where they would write pieces of
-// sectors, because a unit's row is not one aligned access, the rows are staged in local memory and
+// sectors, because a unit's row is not one aligned access, the rows are buffered in local memory and
 // written out together in aligned chunks.
 //
 // Samples are aligned to their size, and GROUP_SIZE is a multiple of SEGMENT.
@@ -29,7 +29,7 @@ typedef struct {
     const StencilLaunch* launch;
     int x; ///< Of a unit; or the number of an output outside the interior.
     int y;
-    __local uint* stage; ///< The segment's next row.
+    __local uint* buffer; ///< The segment's next row.
     int lane;            ///< Within the segment.
     PADDING_WORD(unused);
 } Place;
@@ -151,23 +151,23 @@ INLINE void write_row(int job, int output, Place* unit, int y, const float* valu
                 encode_word(values + 4 / CHAIN(job)->coding.bytes * word, CHAIN(job)->coding);
         }
     }
-    if (stencils.staged_words == 0) {
+    if (stencils.buffered_words == 0) {
         write_words(unit_row(job, output, unit, y), words, count);
         return;
     }
     UNROLL_ON_GPU
     for (int word = 0; word < ROW_WORDS; word += 2) {
         if (word < count && count % 2 == 0) {
-            ((__local uint2*)unit->stage)[(unit->lane * count + word) / 2] =
+            ((__local uint2*)unit->buffer)[(unit->lane * count + word) / 2] =
                 (uint2)(words[word], words[word + 1]);
         } else if (word < count) {
-            unit->stage[unit->lane * count + word] = words[word];
+            unit->buffer[unit->lane * count + word] = words[word];
             if (word + 1 < count) {
-                unit->stage[unit->lane * count + word + 1] = words[word + 1];
+                unit->buffer[unit->lane * count + word + 1] = words[word + 1];
             }
         }
     }
-    unit->stage += SEGMENT * count;
+    unit->buffer += SEGMENT * count;
 }
 
 /// `segment->x` is its first unit.
@@ -179,9 +179,9 @@ INLINE void flush_units(int job, Place* segment) {
         for (int i = 0; i < formats.most_outputs; ++i) {
             if (leads_plane(CHAIN(job), i)) {
                 const int bytes = unit_row_bytes(job, i);
-                write_staged_row(unit_row(job, i, segment, y), segment->stage, units * bytes,
+                write_buffered_row(unit_row(job, i, segment, y), segment->buffer, units * bytes,
                                  SEGMENT * bytes, segment->lane);
-                segment->stage += SEGMENT * bytes / 4;
+                segment->buffer += SEGMENT * bytes / 4;
             }
         }
     }
@@ -269,19 +269,19 @@ STEP void flush(Place segment) {
 /// The first work-groups make the edges, which take the longest.
 INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
                            __local uint4* memory) {
-    const bool stages = stencils.staged_words != 0;
+    const bool buffers = stencils.buffered_words != 0;
     const Region units = launch->units;
     const int item = (int)get_local_id(0);
     const int number = ((int)get_group_id(0) - launch->edge_groups) * GROUP_SIZE + item;
     const int lane = item % SEGMENT;
-    // Only segments that stage their rows need to stay within one.
+    // Only segments that buffer their rows need to stay within one.
     const uint across =
-        (uint)(units.right - units.left + (stages ? SEGMENT - 1 : 0)) & (stages ? -SEGMENT : -1);
+        (uint)(units.right - units.left + (buffers ? SEGMENT - 1 : 0)) & (buffers ? -SEGMENT : -1);
     Place place = {planes,
                    launch,
                    units.left + (int)((uint)number % across),
                    units.top + (int)((uint)number / across),
-                   (__local uint*)memory + (item - lane) * stencils.staged_words,
+                   (__local uint*)memory + (item - lane) * stencils.buffered_words,
                    lane};
     const bool in_units = number >= 0 && place.y < units.bottom;
     if (number < 0) {
@@ -290,7 +290,7 @@ INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
     } else if (in_units && place.x < units.right) {
         make_units(place);
     }
-    if (stages) {
+    if (buffers) {
         barrier(CLK_LOCAL_MEM_FENCE);
         if (in_units) {
             place.x -= lane;

@@ -99,12 +99,9 @@ INLINE void make_tile(const Tile* tile, __local TileMemory* memory) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (tile->kind == TILE_OF_OUTPUTS) {
         const int2 columns = periodic_columns(tile);
-        UNROLL
-        for (int i = 0; i < tuning.period_count; ++i) {
-            if (tuning.period_count == 1 || tile->job->tiles.period == i) {
-                make_units(&tuning.periods[i], tile, columns.x, columns.y, memory);
-            }
-        }
+        FOR_EACH_INDEX(i, tuning.period_count, if (tile->job->tiles.period == i) {
+            make_units(&tuning.periods[i], tile, columns.x, columns.y, memory);
+        })
         WITH_RECIPE(make_columns, tile, memory)
     } else if (formats.has_border != 0 && tile->kind == TILE_OF_BORDER) {
         WITH_RECIPE(fill_border, tile, (int)get_local_id(0))

@@ -11,9 +11,15 @@ typedef Sum UnitSums[MOST_UNIT_OUTPUTS][MAX_INPUTS];
 
 INLINE void read_local_words(uint* words, __local const uint* at, int count) {
     if (count == 4) {
-        vstore4(*(__local const uint4*)at, 0, words);
+        const uint4 four = *(__local const uint4*)at;
+        words[0] = four.x;
+        words[1] = four.y;
+        words[2] = four.z;
+        words[3] = four.w;
     } else if (count == 2) {
-        vstore2(*(__local const uint2*)at, 0, words);
+        const uint2 two = *(__local const uint2*)at;
+        words[0] = two.x;
+        words[1] = two.y;
     } else {
         words[0] = *at;
     }
@@ -32,24 +38,25 @@ INLINE void add_tap(Sum* sum, const uint* words, int sample, int weight) {
 INLINE void weigh_unit(PeriodPointer period, int feed, int unit, __local const Middle* row,
                        UnitSums sums) {
     const RecipePointer recipe = &formats.recipes[period->recipe];
-    const PeriodicAxis axis = period->feeds[feed];
-    __constant const int* firsts = tuning.numbers + axis.firsts_at;
+    __constant const PeriodicAxis* axis = &period->feeds[feed];
+    __constant const int* firsts = tuning.numbers + axis->firsts_at;
     const int step = recipe->feed_steps[feed];
-    const int piece = piece_words(axis.advance * step / TAPS_PER_WORD);
+    const int piece = piece_words(axis->advance * step / TAPS_PER_WORD);
     const int start = firsts[0] * step & -(piece * TAPS_PER_WORD);
-    const int end = (firsts[period->unit - 1] + axis.taps) * step;
+    const int end = (firsts[period->unit - 1] + axis->taps) * step;
+    const int pieces = (end - start - 1) / (piece * TAPS_PER_WORD) + 1;
 
-    __local const uint* at = (__local const uint*)(row + (unit * axis.advance * step + start));
+    __local const uint* at = (__local const uint*)(row + (unit * axis->advance * step + start));
     uint words[MOST_UNIT_WORDS];
     UNROLL_ON_GPU
-    for (int word = 0; word * TAPS_PER_WORD < end - start; word += piece) {
-        read_local_words(words + word, at + word, piece);
+    for (int i = 0; i < pieces; ++i) {
+        read_local_words(words + i * piece, at + i * piece, piece);
     }
     UNROLL_ON_GPU
     for (int output = 0; output < period->unit; ++output) {
         UNROLL_ON_GPU
-        for (int tap = 0; tap < axis.taps; ++tap) {
-            const int weight = tuning.numbers[axis.weights_at + output * axis.taps + tap];
+        for (int tap = 0; tap < axis->taps; ++tap) {
+            const int weight = tuning.numbers[axis->weights_at + output * axis->taps + tap];
             UNROLL
             for (int i = 0; i < formats.most_inputs; ++i) {
                 if (reads_feed(recipe, i, feed)) {
@@ -62,9 +69,13 @@ INLINE void weigh_unit(PeriodPointer period, int feed, int unit, __local const M
     }
 }
 
-/// Stores the outputs of the plane that `leader` leads, which fill it, in whole words.
+/// If output `leader` leads a plane, stores the outputs that fill that plane, in whole words.
 INLINE void store_unit(ChainPointer chain, int leader, int outputs,
-                       float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS], __global uchar* at) {
+                       float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS], Rows plane, int2 place) {
+    if (!leads_plane(chain, leader)) {
+        return;
+    }
+    __global uchar* at = row_of(plane, place.y) + place.x * pixel_bytes(chain, leader);
     float samples[MOST_UNIT_OUTPUTS * MAX_OUTPUTS];
     UNROLL_ON_GPU
     for (int x = 0; x < outputs; ++x) {
@@ -116,24 +127,14 @@ INLINE void make_units(PeriodPointer period, const Tile* tile, int left, int rig
         for (int i = 0; i < MOST_UNIT_OUTPUTS * MAX_INPUTS; ++i) {
             sums[i / MAX_INPUTS][i % MAX_INPUTS] = FIRST_SUM;
         }
-        UNROLL
-        for (int feed = 0; feed < formats.most_feeds; ++feed) {
-            if (feed < recipe->feed_count) {
-                weigh_unit(period, feed, unit, rows[feed], sums);
-            }
-        }
+        FOR_EACH_INDEX(feed, recipe->feed_count, weigh_unit(period, feed, unit, rows[feed], sums))
         const int x = unit * period->unit;
         float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS];
         UNROLL_ON_GPU
         for (int output = 0; output < period->unit; ++output) {
             finish_sums(sums[output], (int2)(x + output, y), recipe, &values, pixels[output]);
         }
-        UNROLL
-        for (int i = 0; i < formats.most_outputs; ++i) {
-            if (leads_plane(&recipe->chain, i)) {
-                store_unit(&recipe->chain, i, period->unit, pixels,
-                           row_of(planes[i], y) + x * pixel_bytes(&recipe->chain, i));
-            }
-        }
+        FOR_EACH_INDEX(i, recipe->chain.output_count,
+                       store_unit(&recipe->chain, i, period->unit, pixels, planes[i], (int2)(x, y)))
     }
 }

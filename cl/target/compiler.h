@@ -15,6 +15,18 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
+/// Runs `statement` for each `index` below `count`, which is at most 4. Compilers unroll inner loops
+/// first, so the index of an unrolled loop would come too late to bound a loop within it.
+#define FOR_EACH_INDEX(index, count, statement)                                                    \
+    AT_INDEX(index, 0, count, statement)                                                           \
+    AT_INDEX(index, 1, count, statement)                                                           \
+    AT_INDEX(index, 2, count, statement) AT_INDEX(index, 3, count, statement)
+#define AT_INDEX(index, value, count, statement)                                                   \
+    if (value < (count)) {                                                                         \
+        const int index = value;                                                                   \
+        statement;                                                                                 \
+    }
+
 /// Whether clang is compiling straight to a CPU's instructions, as it does in PoCL.
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(AVX2_BY_NAME))
 #define NATIVE_CLANG 1
@@ -46,6 +58,10 @@ INLINE void fetch_line(__global const uchar* at) {
     (void)at;
 #endif
 }
+
+/// The type of their sum; but two of one narrow type keep it, as they do in OpenCL's own overloads.
+#define COMMON_TYPE(P, Q)                                                                          \
+    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(P, Q), (P)0, (P)0 + (Q)0))
 
 /// Wraps code that names the type `double`, which a device may lack.
 #ifdef cl_khr_fp64

@@ -22,7 +22,7 @@ typedef struct {
     Coding coding;
     int channel_count; ///< 0 if there is no such operand.
     Channel channels[MAX_CHANNELS];
-} Operand;
+} OperandFormat;
 
 /// The channels that are worked on together: all, or in 4:2:0 the chroma and the others apart. The
 /// part's *pixels* are the samples of the widest of them.
@@ -38,7 +38,7 @@ typedef struct {
 
 /// The FORMATS.
 typedef struct {
-    Operand operands[MAX_OPERANDS];
+    OperandFormat operands[MAX_OPERANDS];
     int padding_offset; ///< Of the destination's sample that is no channel's, as in rgb0; else -1.
     int spare_luma;     ///< 1 if an odd row of the destination has room for one more luma sample.
     int vectorize;      ///< 0 where the compiler cannot be asked to vectorise the function.

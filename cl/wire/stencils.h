@@ -58,7 +58,7 @@ typedef struct {
     int unit_width;     ///< Such that a unit's share of each row is a multiple of 4 bytes.
     int footprint_rows; ///< The most that a unit reads of a feed.
     int footprint_words;
-    int staged_words; ///< All that a unit writes, or 0 if it writes directly.
+    int buffered_words; ///< All that a unit writes, or 0 if it writes directly.
     StencilJob jobs[MAX_JOBS];
 } Stencils;
 WIRE_SIZE(Stencils, 2012);

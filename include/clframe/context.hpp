@@ -28,8 +28,8 @@ struct ContextOptions {
     bool disk_cache = true;
     /// The least recently used entries go when the disk cache outgrows this.
     std::uint64_t cache_limit_bytes = std::uint64_t{256} << 20U;
-    /// Beyond this many programs in memory, the least recently used go. Those that a Kernel or one
-    /// of the context's recent plans uses stay.
+    /// Beyond this many programs in memory, the least recently used go. Those that a Kernel holds
+    /// stay, and so do those of the 32 kernels that ran last.
     std::size_t program_limit = 256;
 };
 

@@ -137,16 +137,16 @@ std::size_t row_alignment(const Frame& frame) {
     return bits & (0 - bits);
 }
 
-bool readable_in_blocks(const Frame& frame, std::size_t block_bytes) {
+bool readable_in_chunks(const Frame& frame, std::size_t chunk_bytes) {
     for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
         const Rows rows{frame, plane};
         const std::size_t end = rows.start(rows.count - 1, rows.last_row()) +
-                                round_up(rows.size.row_bytes, block_bytes);
+                                round_up(rows.size.row_bytes, chunk_bytes);
         if (end > rows.plane.buffer->origin + rows.plane.buffer->size_bytes) {
             return false;
         }
     }
-    return row_alignment(frame) >= block_bytes;
+    return row_alignment(frame) >= chunk_bytes;
 }
 
 bool readable_in_words(const Frame& frame) {

@@ -32,9 +32,9 @@ bool samples_aligned(const Frame& frame);
 /// The largest power of two, up to 16, that divides the address of every row.
 std::size_t row_alignment(const Frame& frame);
 
-/// Whether every row starts on a multiple of `block_bytes`, and can be read in whole blocks without
+/// Whether every row starts on a multiple of `chunk_bytes`, and can be read in whole chunks without
 /// leaving its buffer.
-bool readable_in_blocks(const Frame& frame, std::size_t block_bytes);
+bool readable_in_chunks(const Frame& frame, std::size_t chunk_bytes);
 
 /// Whether the aligned 32-bit words that hold the frame's bytes all lie in its buffers.
 bool readable_in_words(const Frame& frame);

@@ -15,9 +15,9 @@ namespace {
 using namespace detail;
 
 /// No choice of kernel depends on a coarser alignment, or on memory further from a frame.
-constexpr std::size_t block_bytes = 16;
+constexpr std::size_t chunk_bytes = 16;
 
-/// The part of a buffer that a frame's planes lie in, with a block on each side where it has one.
+/// The part of a buffer that a frame's planes lie in, with a chunk on each side where it has one.
 struct Stretch {
     std::size_t begin;
     std::size_t end;
@@ -28,14 +28,14 @@ Stretch stretch_of(const Frame& frame, std::size_t plane) {
     const auto& [buffer, layout] = Access::planes(frame)[plane];
     const std::size_t extent =
         check_plane_spacing(frame.desc(), plane, layout.pitch_bytes, layout.picture_stride_bytes);
-    return {(std::max(layout.offset_bytes / block_bytes, std::size_t{1}) - 1) * block_bytes,
-            std::min(layout.offset_bytes + extent + block_bytes, buffer->size_bytes)};
+    return {(std::max(layout.offset_bytes / chunk_bytes, std::size_t{1}) - 1) * chunk_bytes,
+            std::min(layout.offset_bytes + extent + chunk_bytes, buffer->size_bytes)};
 }
 
 /// New memory that claims to be aligned no better than `model`, and to end where the stretch does.
 BufferPtr buffer_like(const Context& context, const Buffer& model, const Stretch& stretch) {
     const std::size_t size_bytes = stretch.end - stretch.begin;
-    const std::size_t origin = model.origin % block_bytes;
+    const std::size_t origin = model.origin % chunk_bytes;
     // A word that is whole by the claimed origin may end beyond the claimed size by the real one.
     Buffer buffer = *allocate_buffer(context, size_bytes + origin);
     buffer.size_bytes = size_bytes;

@@ -71,7 +71,7 @@ Frame join(std::span<const Frame> run) {
                          planes);
 }
 
-RegionTree destination_regions(std::span<const Batch> batches) {
+RegionTree destination_regions(std::span<const JoinedFrames> batches) {
     std::vector<RegionTree::Entry> entries;
     for (std::size_t i = 0; i < batches.size(); ++i) {
         for_each_region(batches[i].destination, [&](const Region& region) {
@@ -90,9 +90,9 @@ void check_same_length(std::span<const Frame> sources, std::span<const Frame> de
     }
 }
 
-std::vector<Batch> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
+std::vector<JoinedFrames> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
                               std::span<const Frame> seconds) {
-    std::vector<Batch> batches;
+    std::vector<JoinedFrames> batches;
     for (std::size_t first = 0; first < sources.size();) {
         const auto continues = [&](std::span<const Frame> frames, std::size_t length) {
             return frames.empty() || continues_run(frames.subspan(first), length);
@@ -113,7 +113,40 @@ std::vector<Batch> join_spans(std::span<const Frame> sources, std::span<const Fr
     return batches;
 }
 
-Destinations::Destinations(std::span<const Batch> batches)
+bool have_own_allocations(std::span<const Frame> destinations, std::span<const Frame> sources,
+                          std::span<const Frame> seconds, const Frame* mask) {
+    std::vector<std::pair<std::uintptr_t, std::size_t>> written;
+    written.reserve(destinations.size());
+    const auto owner_of = [](const FramePlane& plane) {
+        return reinterpret_cast<std::uintptr_t>(plane.buffer->owner);
+    };
+    for (std::size_t i = 0; i < destinations.size(); ++i) {
+        for (const FramePlane& plane : Access::planes(destinations[i])) {
+            if (plane.buffer && (written.empty() || written.back() != std::pair{owner_of(plane), i})) {
+                written.emplace_back(owner_of(plane), i);
+            }
+        }
+    }
+    std::ranges::sort(written);
+    const auto owner = &std::pair<std::uintptr_t, std::size_t>::first;
+    const auto is_apart = [&](const Frame& frame, std::size_t own) {
+        return std::ranges::all_of(Access::planes(frame), [&](const FramePlane& plane) {
+            const auto found = plane.buffer ? std::ranges::lower_bound(written, owner_of(plane), {}, owner)
+                                            : written.end();
+            return found == written.end() || found->first != owner_of(plane) || found->second == own;
+        });
+    };
+    bool are_apart = std::ranges::adjacent_find(written, {}, owner) == written.end() &&
+                     (mask == nullptr || is_apart(*mask, destinations.size()));
+    for (const std::span<const Frame> read : {sources, seconds}) {
+        for (std::size_t i = 0; are_apart && i < read.size(); ++i) {
+            are_apart = is_apart(read[i], i);
+        }
+    }
+    return are_apart;
+}
+
+Destinations::Destinations(std::span<const JoinedFrames> batches)
     : batches_{batches}, regions_{destination_regions(batches)} {}
 
 /// Only the destinations that the tree finds need the exact test, and each of them only once.

@@ -13,7 +13,7 @@
 namespace clframe::detail {
 
 /// Evenly spaced pictures on every side.
-struct Batch {
+struct JoinedFrames {
     Frame source;
     Frame destination;
     std::optional<Frame> second{};
@@ -24,13 +24,13 @@ void check_same_length(std::span<const Frame> sources, std::span<const Frame> de
 
 /// Matches the frames by index; `seconds` is empty or as long as the others. Neighbours that are
 /// single pictures, alike, and evenly spaced in the same buffers on every side are joined.
-std::vector<Batch> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
+std::vector<JoinedFrames> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
                               std::span<const Frame> seconds = {});
 
 /// What a span writes. It refers to the batches.
 class Destinations {
 public:
-    explicit Destinations(std::span<const Batch> batches);
+    explicit Destinations(std::span<const JoinedFrames> batches);
 
     /// Throws InvalidArgument if one overlaps what is read for another. `mask` may be null.
     void check_unread(const Frame* mask) const;
@@ -40,8 +40,13 @@ public:
 private:
     [[nodiscard]] bool overlap_another(const Frame& frame, std::size_t own) const;
 
-    std::span<const Batch> batches_;
+    std::span<const JoinedFrames> batches_;
     RegionTree regions_;
 };
+
+/// A quick proof that the pairs of spans are independent, as those of separate frames are: no
+/// destination shares an allocation with anything of another pair, or with the mask.
+bool have_own_allocations(std::span<const Frame> destinations, std::span<const Frame> sources,
+                          std::span<const Frame> seconds, const Frame* mask);
 
 } // namespace clframe::detail

@@ -21,7 +21,7 @@ Alignment alignment_of(const Item& item) {
     constexpr std::size_t chunk_bytes = 16;
     Alignment alignment;
     for (const Operand& operand : item.operands) {
-        if (operand.frame == nullptr || readable_in_blocks(*operand.frame, chunk_bytes)) {
+        if (operand.frame == nullptr || readable_in_chunks(*operand.frame, chunk_bytes)) {
             continue;
         }
         const bool is_destination = &operand == &item.operands[destination_frame];

@@ -13,21 +13,21 @@ constexpr std::size_t most_table_words = std::size_t{1} << 26U;
 /// Half of a usual arena, so that it need not grow.
 constexpr std::size_t most_box_words = std::size_t{1} << 21U;
 
-constexpr std::size_t entry_words = sizeof(wire::ItemPlane) / sizeof(std::int32_t);
+constexpr std::size_t plane_words = sizeof(wire::ItemPlane) / sizeof(std::int32_t);
 constexpr std::size_t box_words = sizeof(wire::Box) / sizeof(std::int32_t);
 
 std::size_t item_words(const Pass& pass) {
-    return (1 + (1 + to_size(pass.program.sources)) * wire::MAX_PLANES) * entry_words;
+    return (1 + (1 + to_size(pass.program.sources)) * wire::MAX_PLANES) * plane_words;
 }
 
-std::size_t groups_of(const ItemTable::Row& row) {
-    return row.box != nullptr && row.pass->boxes->tiling
-               ? to_size(row.box->wire.tiles.end * row.pass->boxes->tiling->job_count)
-               : row.pass->groups;
+std::size_t groups_of(const ItemTable::Entry& entry) {
+    return entry.box != nullptr && entry.pass->boxes->tiling
+               ? to_size(entry.box->wire.tiles.end * entry.pass->boxes->tiling->job_count)
+               : entry.pass->groups;
 }
 
-bool same_buffer(const Buffer* a, const Buffer* b) {
-    return a == b || (a != nullptr && b != nullptr && a->handle() == b->handle());
+cl_mem handle_of(const Buffer* buffer) {
+    return buffer != nullptr ? buffer->handle() : nullptr;
 }
 
 std::span<const Operand::Plane> planes_of(const Operand* operand) {
@@ -37,8 +37,14 @@ std::span<const Operand::Plane> planes_of(const Operand* operand) {
 
 bool lies_in_one_buffer(const Operand* operand) {
     return std::ranges::all_of(planes_of(operand), [&](const Operand::Plane& plane) {
-        return same_buffer(plane.buffer, operand->planes[0].buffer);
+        return handle_of(plane.buffer) == handle_of(operand->planes[0].buffer);
     });
+}
+
+/// Planes that between them lie in all of the operand's buffers.
+std::span<const Operand::Plane> planes_apart(const Operand* operand) {
+    const auto planes = planes_of(operand);
+    return !planes.empty() && lies_in_one_buffer(operand) ? planes.first(1) : planes;
 }
 
 /// Of picture `index` of those that are being made.
@@ -63,22 +69,19 @@ Arguments(Add) -> Arguments<Add>;
 } // namespace
 
 std::size_t ItemTable::BufferList::find(const Buffer* buffer) const {
-    const std::span used = std::span{buffers_}.first(size_);
-    return to_size(
-        std::ranges::find_if(used, [&](auto* each) { return same_buffer(each, buffer); }) -
-        used.begin());
+    const std::span used = std::span{handles_}.first(size_);
+    return to_size(std::find(used.begin(), used.end(), handle_of(buffer)) - used.begin());
 }
 
 std::size_t ItemTable::BufferList::missing(const Operand* operand) const {
-    const auto planes = planes_of(operand).first(
-        operand != nullptr && lies_in_one_buffer(operand) ? 1 : planes_of(operand).size());
     return to_size(std::ranges::count_if(
-        planes, [&](const Operand::Plane& plane) { return find(plane.buffer) == size_; }));
+        planes_apart(operand), [&](const Operand::Plane& plane) { return find(plane.buffer) == size_; }));
 }
 
 void ItemTable::BufferList::add(const Operand* operand) {
-    for (const Operand::Plane& plane : planes_of(operand)) {
+    for (const Operand::Plane& plane : planes_apart(operand)) {
         if (find(plane.buffer) == size_) {
+            handles_.at(size_) = handle_of(plane.buffer);
             buffers_.at(size_++) = plane.buffer;
         }
     }
@@ -90,40 +93,40 @@ void ItemTable::BufferList::add_to(ArgumentList& list, int length, const Buffer*
     }
 }
 
-bool ItemTable::can_take(const Row& row) const {
-    const Pass& other = *row.pass;
+bool ItemTable::can_take(const Entry& entry) const {
+    const Pass& other = *entry.pass;
     const bool runs_alike =
         &other == &pass() || (other.program == pass().program && other.kernel == pass().kernel &&
                               other.group_size == pass().group_size &&
                               other.layers == pass().layers && other.arguments == pass().arguments &&
                               other.boxes.has_value() == pass().boxes.has_value());
     std::size_t sources = sources_.size();
-    for (const Operand* source : std::span{row.operands}.subspan(1)) {
+    for (const Operand* source : std::span{entry.operands}.subspan(1)) {
         sources += sources_.missing(source);
     }
-    return runs_alike && sources <= long_list && pictures_ + row.count <= max_count &&
-           destinations_.size() + destinations_.missing(row.operands[0]) <= long_list &&
+    return runs_alike && sources <= long_list && pictures_ + entry.count <= max_count &&
+           destinations_.size() + destinations_.missing(entry.operands[0]) <= long_list &&
            table_words_ + table_words(other) <= most_table_words &&
-           (row.box == nullptr || box_words_ + to_size(row.box->table_words) <= most_box_words);
+           (entry.box == nullptr || box_words_ + to_size(entry.box->table_words) <= most_box_words);
 }
 
-void ItemTable::add(const Row& row) {
-    if (rows_.empty() || rows_.back().pass != row.pass) {
-        table_words_ += table_words(*row.pass);
+void ItemTable::add(const Entry& entry) {
+    if (entries_.empty() || entries_.back().pass != entry.pass) {
+        table_words_ += table_words(*entry.pass);
     }
-    rows_.push_back(row);
-    destinations_.add(row.operands[0]);
-    for (const Operand* source : std::span{row.operands}.subspan(1)) {
+    entries_.push_back(entry);
+    destinations_.add(entry.operands[0]);
+    for (const Operand* source : std::span{entry.operands}.subspan(1)) {
         sources_.add(source);
     }
-    pictures_ += row.count;
-    most_groups_ = std::max(most_groups_, groups_of(row));
-    box_words_ += row.box != nullptr ? to_size(row.box->table_words) : 0;
+    pictures_ += entry.count;
+    most_groups_ = std::max(most_groups_, groups_of(entry));
+    box_words_ += entry.box != nullptr ? to_size(entry.box->table_words) : 0;
 }
 
 bool ItemTable::is_batch() const {
-    return rows_.size() == 1 && !pass().is_listed &&
-           std::ranges::all_of(rows_[0].operands, lies_in_one_buffer);
+    return entries_.size() == 1 && !pass().is_listed &&
+           std::ranges::all_of(entries_[0].operands, lies_in_one_buffer);
 }
 
 int ItemTable::list_length() const {
@@ -136,9 +139,9 @@ int ItemTable::list_length() const {
 wire::ItemBatch ItemTable::place_batch(Submission& submission, Pictures pictures) const {
     wire::ItemBatch batch{};
     for (std::size_t operand = 0; operand < wire::MAX_OPERANDS; ++operand) {
-        wire::BatchPlane* entry = &batch.planes[operand * wire::MAX_PLANES];
-        for (const Operand::Plane& plane : planes_of(rows_[0].operands[operand])) {
-            *entry++ = {offset_of(plane, pictures, 0), plane.layout.picture_stride_bytes,
+        wire::BatchPlane* place = &batch.planes[operand * wire::MAX_PLANES];
+        for (const Operand::Plane& plane : planes_of(entries_[0].operands[operand])) {
+            *place++ = {offset_of(plane, pictures, 0), plane.layout.picture_stride_bytes,
                         plane.layout.pitch_bytes};
         }
     }
@@ -151,19 +154,24 @@ wire::ItemBatch ItemTable::place_batch(Submission& submission, Pictures pictures
 
 void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
                             std::span<const int> tables_at, Pictures pictures) const {
-    for (const Row& row : rows_) {
-        const int count = std::min(row.count - pictures.first, pictures.most);
+    for (const Entry& entry : entries_) {
+        const int count = std::min(entry.count - pictures.first, pictures.most);
         for (int picture = 0; picture < count; ++picture, to += item_words(pass())) {
-            to[0] = tables_at[to_size(&row - rows_.data())];
+            to[0] = tables_at[to_size(&entry - entries_.data())];
             for (std::size_t operand = 0; operand <= to_size(pass().program.sources); ++operand) {
-                std::int32_t* at = to + (1 + operand * wire::MAX_PLANES) * entry_words;
-                for (const Operand::Plane& plane : planes_of(row.operands[operand])) {
-                    const wire::ItemPlane entry{
+                std::int32_t* at = to + (1 + operand * wire::MAX_PLANES) * plane_words;
+                const Operand::Plane* found = nullptr;
+                std::size_t buffer = 0;
+                for (const Operand::Plane& plane : planes_of(entry.operands[operand])) {
+                    if (found == nullptr || found->buffer != plane.buffer) {
+                        buffer = (operand == 0 ? destinations_ : sources_).find(plane.buffer);
+                        found = &plane;
+                    }
+                    const wire::ItemPlane place{
                         offset_of(plane, pictures, picture) - list.origins_bytes[operand],
                         static_cast<wire::uint>(plane.layout.pitch_bytes),
-                        static_cast<wire::uint>(
-                            (operand == 0 ? destinations_ : sources_).find(plane.buffer))};
-                    std::memcpy(std::exchange(at, at + entry_words), &entry, sizeof entry);
+                        static_cast<wire::uint>(buffer)};
+                    std::memcpy(std::exchange(at, at + plane_words), &place, sizeof place);
                 }
             }
         }
@@ -173,32 +181,32 @@ void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
 /// The table has the boxes, if any, and then the items. The boxes' own tables follow it.
 wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, Pictures pictures) const {
     const std::size_t items_at =
-        TableArena::room_for(taps != nullptr ? rows_.size() * box_words : 0);
+        TableArena::room_for(taps != nullptr ? entries_.size() * box_words : 0);
     Words table(TableArena::room_for(
         items_at + item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most))));
 
-    std::vector<const SharedWords*> tables(rows_.size());
-    std::ranges::transform(rows_, tables.begin(), [](const Row& row) { return &row.pass->tables; });
-    std::vector<int> tables_at(rows_.size());
+    std::vector<const SharedWords*> tables(entries_.size());
+    std::ranges::transform(entries_, tables.begin(), [](const Entry& entry) { return &entry.pass->tables; });
+    std::vector<int> tables_at(entries_.size());
     submission.place_tables(tables, tables_at, table.size() + box_words_);
 
     int made_words = 0;
-    for (std::size_t i = 0; taps != nullptr && i < rows_.size(); ++i) {
-        wire::Box box = rows_[i].box->wire;
+    for (std::size_t i = 0; taps != nullptr && i < entries_.size(); ++i) {
+        wire::Box box = entries_[i].box->wire;
         box.model_at = std::exchange(tables_at[i], made_words);
-        box.tables_at = std::exchange(made_words, made_words + rows_[i].box->table_words);
+        box.tables_at = std::exchange(made_words, made_words + entries_[i].box->table_words);
         std::memcpy(&table[i * box_words], &box, sizeof box);
     }
     wire::ItemList list{};
     for (std::size_t operand = 0; operand < wire::MAX_OPERANDS; ++operand) {
-        const auto planes = planes_of(rows_[0].operands[operand]);
+        const auto planes = planes_of(entries_[0].operands[operand]);
         list.origins_bytes[operand] = planes.empty() ? 0 : offset_of(planes[0], pictures, 0);
     }
     write_items(&table[items_at], list, tables_at, pictures);
 
     const auto length = static_cast<int>(table.size());
     const int at = submission.place_items(std::move(table), box_words_, [&](int boxes_at) {
-        submission.launch(*taps, Grid{{wire::BOX_AXES, rows_.size(), 1}, pass().boxes->group_size},
+        submission.launch(*taps, Grid{{wire::BOX_AXES, entries_.size(), 1}, pass().boxes->group_size},
                           submission.tables(), boxes_at, boxes_at + length, pass().boxes->filter);
     });
     list.items_at = at + static_cast<int>(items_at);
@@ -234,7 +242,7 @@ void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures 
     const Arguments buffers{[&](ArgumentList& list) {
         const int operands = 1 + pass().program.sources;
         for (int i = 1; i <= operands; ++i) {
-            const auto planes = planes_of(rows_[0].operands[to_size(i % operands)]);
+            const auto planes = planes_of(entries_[0].operands[to_size(i % operands)]);
             list.add(planes.empty() ? nullptr
                                     : (planes[0].buffer != nullptr ? planes[0].buffer : scratch));
         }

@@ -15,26 +15,26 @@ inline constexpr int long_list = 32;
 /// The items of one launch, and the buffers that they lie in.
 class ItemTable {
 public:
-    struct Row {
+    struct Entry {
         std::array<const Operand*, wire::MAX_OPERANDS> operands; ///< Null where the pass has none.
         int count;
         const Pass* pass;
         const Box* box; ///< Null unless the pass is one of boxes.
     };
 
-    /// Some of the pictures of each row. An intermediate holds only those that are being made.
+    /// Some of the pictures of each entry. An intermediate holds only those that are being made.
     struct Pictures {
         int first = 0;
         int most = max_count;
     };
 
-    explicit ItemTable(const Row& first) { add(first); }
+    explicit ItemTable(const Entry& first) { add(first); }
 
-    /// Whether the row's pass can run in the same launch as the others, and there is room for it.
-    [[nodiscard]] bool can_take(const Row& row) const;
-    void add(const Row& row);
+    /// Whether the entry's pass can run in the same launch as the others, and there is room for it.
+    [[nodiscard]] bool can_take(const Entry& entry) const;
+    void add(const Entry& entry);
 
-    [[nodiscard]] const Pass& pass() const { return *rows_[0].pass; }
+    [[nodiscard]] const Pass& pass() const { return *entries_[0].pass; }
 
     /// The program's LIST_LENGTH.
     [[nodiscard]] int list_length() const;
@@ -61,6 +61,7 @@ private:
 
     private:
         std::array<const Buffer*, long_list> buffers_{};
+        std::array<cl_mem, long_list> handles_{}; ///< Null for the scratch memory.
         std::size_t size_ = 0;
     };
 
@@ -70,7 +71,7 @@ private:
     void write_items(std::int32_t* to, const wire::ItemList& list, std::span<const int> tables_at,
                      Pictures pictures) const;
 
-    std::vector<Row> rows_;
+    std::vector<Entry> entries_;
     BufferList sources_;
     BufferList destinations_;
     int pictures_ = 0;

@@ -27,7 +27,9 @@ void check_placement(const Stream& stream, const Operation& operation, const Ite
     }
 }
 
-Item checked_item(const Stream& stream, const Operation& operation, const ItemFrames& frames) {
+/// Checks the frames of one item, and appends it.
+void add_item(std::vector<Item>& items, const Stream& stream, const Operation& operation,
+              const ItemFrames& frames) {
     constexpr std::array roles{"destination", "source", "second source", "mask"};
     for (std::size_t number = source_frame; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
@@ -43,16 +45,20 @@ Item checked_item(const Stream& stream, const Operation& operation, const ItemFr
     };
     const Geometry geometry{destination.desc(), desc(source_frame).value_or(destination.desc()),
                             desc(second_frame), desc(mask_frame)};
-    operation.check(geometry);
+    // The rules have just passed for a geometry like this one.
+    if (items.empty() || items.back().count != 1 || items.back().geometry != geometry) {
+        operation.check(geometry);
+    }
     check_placement(stream, operation, frames);
 
-    Item item{{}, destination.desc().count, geometry.of_one_picture()};
+    Item& item = items.emplace_back();
+    item.count = destination.desc().count;
+    item.geometry = geometry.of_one_picture();
     for (std::size_t number = 0; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
             item.operands[number] = Operand{*frames[number]};
         }
     }
-    return item;
 }
 
 bool have_same_frames(const Item& a, const Item& b) {
@@ -121,28 +127,29 @@ Event run_items(const Stream& stream, const Operation& operation, std::span<Item
 
 Event run(const Stream& stream, const Operation& operation, const Sources& sources,
           std::span<const Frame> destinations) {
-    const auto first_of = [](std::span<const Frame> frames) {
-        return frames.empty() ? nullptr : frames.data();
-    };
-    if (destinations.size() == 1) {
-        Item item = checked_item(
-            stream, operation,
-            {destinations.data(), first_of(sources.first), first_of(sources.second), sources.mask});
-        return run_items(stream, operation, {&item, 1}, true);
+    std::vector<Item> items;
+    if (destinations.size() == 1 ||
+        have_own_allocations(destinations, sources.first, sources.second, sources.mask)) {
+        items.reserve(destinations.size());
+        for (std::size_t i = 0; i < destinations.size(); ++i) {
+            const auto own = [i](std::span<const Frame> all) { return all.empty() ? nullptr : &all[i]; };
+            add_item(items, stream, operation,
+                     {&destinations[i], own(sources.first), own(sources.second), sources.mask});
+        }
+        return run_items(stream, operation, items, true);
     }
     const bool has_source = !sources.first.empty();
-    const std::vector<Batch> batches =
+    const std::vector<JoinedFrames> batches =
         join_spans(has_source ? sources.first : destinations, destinations, sources.second);
     const Destinations written{batches};
     if (has_source) {
         written.check_unread(sources.mask);
     }
-    std::vector<Item> items;
     items.reserve(batches.size());
     for (const auto& [source, destination, second] : batches) {
-        items.push_back(checked_item(stream, operation,
+        add_item(items, stream, operation,
                                      {&destination, has_source ? &source : nullptr,
-                                      second ? &*second : nullptr, sources.mask}));
+                                      second ? &*second : nullptr, sources.mask});
     }
     // Where destinations overlap, the later one is to be on top.
     return run_items(stream, operation, items, !written.overlap_each_other());

@@ -11,17 +11,17 @@ namespace {
 /// How far back an item looks for a launch to share, which bounds the time for a long span.
 constexpr std::size_t most_open_launches = 8;
 
-ItemTable::Row table_row(const Item& item, const Pass& pass,
+ItemTable::Entry table_entry(const Item& item, const Pass& pass,
                          std::span<const Operand> intermediates) {
-    ItemTable::Row row{{}, item.count, &pass, pass.boxes ? item.box : nullptr};
-    for (std::size_t operand = 0; operand < row.operands.size(); ++operand) {
+    ItemTable::Entry entry{{}, item.count, &pass, pass.boxes ? item.box : nullptr};
+    for (std::size_t operand = 0; operand < entry.operands.size(); ++operand) {
         if (const int frame = pass.frames[operand]; frame != no_frame) {
-            row.operands[operand] = frame < first_intermediate
+            entry.operands[operand] = frame < first_intermediate
                                         ? &item.operands[to_size(frame)]
                                         : &intermediates[to_size(frame - first_intermediate)];
         }
     }
-    return row;
+    return entry;
 }
 
 /// Boxes of one frame need its images once, and so does the tensor that they go to.
@@ -44,14 +44,14 @@ void copy_images(Submission& submission, std::span<const Item* const> items, Fra
 Schedule::Schedule(const Context& context, std::span<const Item> items, bool are_independent) {
     for (const Item& item : items) {
         if (are_independent && item.plan->passes.size() == 1) {
-            const ItemTable::Row row = table_row(item, item.plan->passes[0], {});
+            const ItemTable::Entry entry = table_entry(item, item.plan->passes[0], {});
             const auto open = std::span{steps_}.last(std::min(steps_.size(), most_open_launches));
             const auto shared = std::find_if(open.rbegin(), open.rend(), [&](const Step& step) {
-                return step.launches.size() == 1 && step.launches[0].can_take(row);
+                return step.launches.size() == 1 && step.launches[0].can_take(entry);
             });
             if (shared != open.rend()) {
                 shared->items.push_back(&item);
-                shared->launches[0].add(row);
+                shared->launches[0].add(entry);
                 continue;
             }
         }
@@ -82,7 +82,7 @@ void Schedule::add_step(const Context& context, const Item& item) {
     }
     step.launches.reserve(item.plan->passes.size());
     for (const Pass& pass : item.plan->passes) {
-        step.launches.emplace_back(table_row(item, pass, step.intermediates));
+        step.launches.emplace_back(table_entry(item, pass, step.intermediates));
     }
 }
 

@@ -109,8 +109,11 @@ public:
                     ? &views_.emplace_back(view_around(*frame, rect))
                     : latest_;
 
-        Item& item = items.emplace_back(
-            Item{{slots_, Operand{*frame}}, count, {slot_, frame->desc().with_count(1)}});
+        Item& item = items.emplace_back();
+        item.operands[destination_frame] = slots_;
+        item.operands[source_frame] = Operand{*frame};
+        item.count = count;
+        item.geometry = {slot_, frame->desc().with_count(1)};
         for (Operand::Plane& plane : slots_.planes) {
             plane.layout.offset_bytes += to_size(count) * plane.layout.picture_stride_bytes;
         }

@@ -15,7 +15,7 @@ using namespace test;
 
 namespace {
 
-bool is_refused(std::span<const detail::Batch> batches) {
+bool is_refused(std::span<const detail::JoinedFrames> batches) {
     return message_of<InvalidArgument>([&] {
                detail::Destinations{batches}.check_unread(nullptr);
            }).find("overlaps what is read") != std::string::npos;
@@ -46,14 +46,14 @@ TEST_CASE("spans: overlap is found exactly where a test of every pair finds it")
     int refused = 0;
     constexpr int rounds = 2000;
     for (int round = 0; round < rounds; ++round) {
-        std::vector<detail::Batch> batches;
+        std::vector<detail::JoinedFrames> batches;
         for (int count = 2 + below(6); count > 0; --count) {
             batches.push_back(
                 {view(), view(), below(4) == 0 ? std::optional{view()} : std::nullopt});
         }
         bool overlaps = false;
-        for (const detail::Batch& reader : batches) {
-            for (const detail::Batch& writer : batches) {
+        for (const detail::JoinedFrames& reader : batches) {
+            for (const detail::JoinedFrames& writer : batches) {
                 overlaps |=
                     &reader != &writer &&
                     (detail::overlap(reader.source, writer.destination) ||
@@ -77,7 +77,7 @@ TEST_CASE("spans: 200,000 shuffled views of one frame are checked", "[large]") {
                                     FrameDesc{Format::nv12, 40, 20'000, 2});  // through a batch
     const Frame whole{context(), desc};
     const int pictures = desc.count == 2 ? 2 : 1;
-    std::vector<detail::Batch> batches;
+    std::vector<detail::JoinedFrames> batches;
     batches.reserve(views + 1);
     for (int picture = 0; picture < desc.count; picture += pictures) {
         for (int y = 0; y < desc.height; y += 2) {

@@ -138,4 +138,6 @@ TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixel
     CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, half).bytes() ==
           Bytes{0, 0, 200, 128, 0, 0, 0, 0});
     CHECK(run_everywhere(scaling(), source, half).bytes() == Bytes{0, 128, 100, 128, 0, 255, 0, 0});
+    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, source.desc()).bytes() ==
+          source.bytes());
 }

@@ -23,7 +23,8 @@ Plan interleave_and_resize(const Geometry& geometry, ResizeOptions options,
     const FrameDesc& source = geometry.source;
     const Rect crop = options.crop.value_or(Rect{0, 0, source.width, source.height});
     const bool is_yuv = format_info(source.format).family == Family::yuv;
-    const FrameDesc pixels = source.with_format(is_yuv ? Format::ayuv64le : Format::rgba)
+    const Format rgb = format_info(source.format).bits > 8 ? Format::rgba64le : Format::rgba;
+    const FrameDesc pixels = source.with_format(is_yuv ? Format::ayuv64le : rgb)
                                  .resized(crop.width, crop.height);
     Plan plan;
     const int between = plan.add_intermediate(pixels);
@@ -84,12 +85,12 @@ Plan plan_resize(const Geometry& geometry, const ResizeOptions& options,
                  const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
         ResizeOptions own = options;
-        if (weighs_by_alpha(planar.source, planar.destination, options) &&
-            format_info(planar.source.format).plane_count > 1) {
-            if (!moves_nothing(planar, options)) {
-                return interleave_and_resize(planar, options, conditions);
-            }
+        if (moves_nothing(planar, options)) {
             own.alpha = Alpha::independent;
+        }
+        if (weighs_by_alpha(planar.source, planar.destination, own) &&
+            format_info(planar.source.format).plane_count > 1) {
+            return interleave_and_resize(planar, options, conditions);
         }
         return resampling_passes(resampling_of(planar.source, planar.destination, own), conditions);
     });

@@ -51,7 +51,7 @@ int unit_width(const wire::ResampleFormats& formats, const wire::Stencils& stenc
 }
 
 /// All that a unit writes; 0 if each of its rows is one aligned access.
-int staged_words(const wire::ResampleFormats& formats, const wire::Stencils& stencils, int width,
+int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& stencils, int width,
                  int height, bool aligned) {
     int samples = 0;
     bool direct = aligned;
@@ -82,7 +82,7 @@ bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, 
     });
     // A footprint is widened to whole pieces at both ends.
     stencils.footprint_words = round_up(footprint_bytes, 16) / 4 + 4;
-    stencils.staged_words = staged_words(formats, stencils, width, wire::UNIT_HEIGHT, aligned);
+    stencils.buffered_words = buffered_words(formats, stencils, width, wire::UNIT_HEIGHT, aligned);
     return width <= wire::MOST_UNIT_WIDTH && stencils.footprint_rows <= wire::MOST_FOOTPRINT_ROWS &&
            stencils.footprint_words <= wire::MOST_FOOTPRINT_WORDS;
 }
@@ -123,17 +123,17 @@ bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundS
     const bool aligned = conditions.alignment.rows == ALIGNED_ALL;
     const std::optional<int> edge_outputs =
         size_units(head.formats, found.stencils, aligned) ? place_units(head, found) : std::nullopt;
-    const int staged = found.stencils.staged_words;
+    const int buffered = found.stencils.buffered_words;
     pass.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
     // The last row's last chunk is read with the one after it.
-    pass.program.local_bytes = (static_cast<int>(pass.group_size) * staged + 4) * 4;
+    pass.program.local_bytes = (static_cast<int>(pass.group_size) * buffered + 4) * 4;
     pass.program.alignment = aligned ? ALIGNED_ALL : ALIGNED_NOTHING;
     if (!edge_outputs || pass.group_size < wire::SEGMENT ||
         to_size(pass.program.local_bytes) >= conditions.local_memory_bytes) {
         return false;
     }
     const wire::Region& units = found.launch.units;
-    const int items = round_up(units.right - units.left, staged != 0 ? wire::SEGMENT : 1) *
+    const int items = round_up(units.right - units.left, buffered != 0 ? wire::SEGMENT : 1) *
                       (units.bottom - units.top);
     found.launch.edge_groups = divide_up(*edge_outputs, static_cast<int>(pass.group_size));
     pass.groups = to_size(found.launch.edge_groups) + divide_up(to_size(items), pass.group_size);

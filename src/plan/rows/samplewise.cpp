@@ -7,8 +7,8 @@
 namespace clframe::detail {
 namespace {
 
-wire::Operand operand(const FormatInfo& info) {
-    wire::Operand made{coding(info), info.component_count, {}};
+wire::OperandFormat operand(const FormatInfo& info) {
+    wire::OperandFormat made{coding(info), info.component_count, {}};
     std::ranges::transform(
         components(info), std::begin(made.channels), [](const Component& component) {
             return wire::Channel{component.plane, component.offset, component.step};
@@ -17,8 +17,8 @@ wire::Operand operand(const FormatInfo& info) {
 }
 
 /// Each channel reads the mask at the first pixel of its cells.
-wire::Operand mask_operand(const FormatInfo& destination) {
-    wire::Operand made{coding(format_info(Format::gray)), destination.component_count, {}};
+wire::OperandFormat mask_operand(const FormatInfo& destination) {
+    wire::OperandFormat made{coding(format_info(Format::gray)), destination.component_count, {}};
     std::ranges::transform(components(destination), std::begin(made.channels),
                            [](const Component& component) {
                                return wire::Channel{0, 0, component.cell_width};
@@ -32,7 +32,7 @@ std::pair<int, int> size_units(wire::SamplewisePart& part, const wire::Samplewis
     std::pair range{1024, 0};
     part.unit_pixels = pixels;
     for (int index = 0; index < wire::MAX_OPERANDS; ++index) {
-        const wire::Operand& each = formats.operands[index];
+        const wire::OperandFormat& each = formats.operands[index];
         for (int c = 0; c < each.channel_count; ++c) {
             if (part.pixels_per_sample[c] != 0) {
                 const int bytes =
@@ -59,11 +59,11 @@ wire::SamplewisePart make_part(const wire::SamplewiseFormats& formats, wire::Sam
 /// Where every operand interleaves the part's channels alike, and nothing else, they are one run of
 /// samples, and nothing needs taking apart.
 void fold_channels(wire::SamplewiseFormats& formats, wire::SamplewisePart& part) {
-    const wire::Operand& destination = formats.operands[wire::OPERAND_DESTINATION];
+    const wire::OperandFormat& destination = formats.operands[wire::OPERAND_DESTINATION];
     const int first = part.pixels_per_sample[0] != 0 ? 0 : 1;
     const int count = destination.channels[first].step;
     bool alike = part.cell == 1 && first + count == destination.channel_count;
-    for (const wire::Operand& each : formats.operands) {
+    for (const wire::OperandFormat& each : formats.operands) {
         for (int c = first; alike && each.channel_count != 0 && c < first + count; ++c) {
             alike = each.channel_count == destination.channel_count &&
                     part.pixels_per_sample[c] != 0 &&
@@ -75,7 +75,7 @@ void fold_channels(wire::SamplewiseFormats& formats, wire::SamplewisePart& part)
     }
     part.fold = count;
     std::fill(part.pixels_per_sample + first + 1, std::end(part.pixels_per_sample), 0);
-    for (wire::Operand& each : formats.operands) {
+    for (wire::OperandFormat& each : formats.operands) {
         each.channels[first] = {each.channels[first].plane, 0, 1};
     }
 }
