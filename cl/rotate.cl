@@ -47,9 +47,6 @@ INLINE void turn_square(const Mover* my, int x, int y, int size) {
     for (int i = 0; i < 16; ++i) {
         if (i < side) {
             const int row = source_index(my->across, x + i, my->plane.width);
-            if (SHAPE == SHAPE_CPU && column * size % 64 < 16) {
-                fetch_line(source_row(my->from, row) + column * size + (upwards ? -64 : 64));
-            }
             rows[i] =
                 read_chunk(source_row(my->from, row) + column * size, tuning.aligned_squares != 0);
         }
@@ -116,25 +113,55 @@ INLINE void turn_elements(const Mover* my, int left, int top, int side, int size
     }
 }
 
+/// Makes the square at (`x`, `y`), or as much of it as lies in the destination.
+INLINE void turn_unit(const Mover* my, int x, int y, int side, int size) {
+    if (!in_chunks(x, side, my->plane.width) || y + side > my->plane.height) {
+        turn_elements(my, x, y, side, size);
+    } else if (size % 3 == 0) {
+        turn_odd_square(my, x, y, size);
+    } else {
+        turn_square(my, x, y, size);
+    }
+}
+
+/// A CPU sweeps a band of the destination from left to right, a column of squares at a time. It
+/// cannot foresee so many rows, so each square asks for some lines that later ones need.
+INLINE void turn_band(const Mover* my, int top, int side, int size) {
+    enum { AHEAD_ROWS = 32, AHEAD_BYTES = 128 };
+    const int bottom = min(top + PATCHES_DOWN * PATCH_DOWN * side, my->plane.height);
+    const int first_byte = (my->down == ORDER_REVERSED ? my->plane.height - bottom : top) * size;
+    NO_UNROLL
+    for (int x = 0; x < my->plane.width; x += side) {
+        NO_UNROLL
+        for (int y = top, square = 0; y < bottom; y += side, ++square) {
+            UNROLL
+            for (int i = 0; i < 4; ++i) {
+                // Sixteen squares cover at most four lines of each of their rows.
+                const int line = square * side / 4 + i;
+                if (4 * i < side) {
+                    const int row = source_index(my->across, x + AHEAD_ROWS + line / 4, my->plane.width);
+                    fetch_line(my->from.top + (long)row * my->from.pitch_bytes + first_byte + line % 4 * 64);
+                    fetch_line(row_of(my->to, y + (x / side % 4 * side / 4 + i)) + x * size + AHEAD_BYTES);
+                }
+            }
+            turn_unit(my, x, y, side, size);
+        }
+    }
+}
+
 INLINE void turn_units(const Mover* my, int size) {
     const int side = SHAPE == SHAPE_GENERAL ? 1 : (size % 3 == 0 ? 12 : 16) / size;
     for (int band = my->work.top; band < my->work.bottom; ++band) {
+        if (SHAPE == SHAPE_CPU) {
+            turn_band(my, band * PATCHES_DOWN * PATCH_DOWN * side, side, size);
+            continue;
+        }
         NO_UNROLL
         for (int unit = my->work.left; unit < my->work.right; ++unit) {
             const uint patch = (uint)unit / (PATCH_ACROSS * PATCH_DOWN);
-            const int x = (int)(patch / PATCHES_DOWN * PATCH_ACROSS +
-                                (uint)unit / PATCH_DOWN % PATCH_ACROSS) *
-                          side;
-            const int y = (int)((band * PATCHES_DOWN + patch % PATCHES_DOWN) * PATCH_DOWN +
-                                (uint)unit % PATCH_DOWN) *
-                          side;
-            if (!in_chunks(x, side, my->plane.width) || y + side > my->plane.height) {
-                turn_elements(my, x, y, side, size);
-            } else if (size % 3 == 0) {
-                turn_odd_square(my, x, y, size);
-            } else {
-                turn_square(my, x, y, size);
-            }
+            const uint across = patch / PATCHES_DOWN * PATCH_ACROSS + (uint)unit / PATCH_DOWN % PATCH_ACROSS;
+            const uint down = (band * PATCHES_DOWN + patch % PATCHES_DOWN) * PATCH_DOWN + (uint)unit % PATCH_DOWN;
+            turn_unit(my, (int)across * side, (int)down * side, side, size);
         }
     }
 }

@@ -46,6 +46,10 @@ INLINE void store_channels(__global uchar* at, const Floats channels[4], int cou
         STORE(uchar16, __global, at, narrow_to_bytes(round_to_ints(channels[0])));
         return;
     }
+    if (HAS_BYTE_LANES && bytes == 3) {
+        store_low_triples(at, encode_channels(channels, count, coding));
+        return;
+    }
     if (bytes <= 4) {
         store_lanes(at, encode_channels(channels, count, coding), bytes);
         return;

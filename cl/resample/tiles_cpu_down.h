@@ -72,11 +72,11 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
 
 #else
 
-INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
-    __global const uchar* at = columns.at + x * formats.source.bytes;
-    FloatSum sums[2] = {empty_sum(), empty_sum()};
+/// Adds the taps from `first` to `end` of the columns from `x` on.
+INLINE void add_taps(Columns columns, int x, int samples, int first, int end, FloatSum sums[2]) {
+    __global const uchar* at = columns.at + first * columns.pitch + x * formats.source.bytes;
     NO_UNROLL
-    for (int word = 0; word < columns.down.words; ++word, at += columns.pitch) {
+    for (int word = first; word < end; ++word, at += columns.pitch) {
         UNROLL
         for (int i = 0; i < 2; ++i) {
             const Uints stored =
@@ -92,8 +92,44 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
             add_weighed(&sums[i], values, as_float(columns.weights[word]));
         }
     }
-    store_local_floats(filtered + x, sums[0].value);
-    store_local_floats(filtered + x + 16, sums[1].value);
+}
+
+INLINE void keep_sums(const FloatSum sums[2], __local Middle* at) {
+    store_local_floats(at, sums[0].value);
+    store_local_floats(at + 16, sums[1].value);
+}
+
+INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
+    FloatSum sums[2] = {empty_sum(), empty_sum()};
+    add_taps(columns, x, samples, 0, columns.down.words, sums);
+    keep_sums(sums, filtered + x);
+}
+
+/// A core can follow only so many rows at once. With more taps, the sums rest in the buffer.
+enum { MOST_ROWS_AT_ONCE = 12 };
+
+INLINE bool filter_in_rounds(Columns columns, __local Middle* filtered) {
+    const int taps = columns.down.words;
+    if (taps <= 2 * MOST_ROWS_AT_ONCE || tuning.compensates != 0) {
+        return false;
+    }
+    NO_UNROLL
+    for (int first = 0; first < taps; first += MOST_ROWS_AT_ONCE) {
+        const int end = min(first + MOST_ROWS_AT_ONCE, taps);
+        NO_UNROLL
+        for (int next = 0; next < columns.length; next += STEP_SAMPLES) {
+            // A last step overlaps the one before, so its sums rest after that one's.
+            const int x = min(next, columns.samples - STEP_SAMPLES);
+            FloatSum sums[2] = {empty_sum(), empty_sum()};
+            if (first != 0) {
+                sums[0].value = as_floats(LOAD(uint16, __local, filtered + next));
+                sums[1].value = as_floats(LOAD(uint16, __local, filtered + next + 16));
+            }
+            add_taps(columns, x, STEP_SAMPLES, first, end, sums);
+            keep_sums(sums, filtered + (end == taps ? x : next));
+        }
+    }
+    return true;
 }
 
 #endif
@@ -192,10 +228,15 @@ STEP void filter_columns(const Columns* source, __local Middle* filtered) {
         filter_step(columns, 0, columns.samples, filtered);
         return;
     }
-    if (FIXED && HAS_BYTE_LANES && formats.source.bytes == 1 &&
-        filter_bytes(columns, (__local short*)filtered)) {
+#if FIXED
+    if (HAS_BYTE_LANES && formats.source.bytes == 1 && filter_bytes(columns, filtered)) {
         return;
     }
+#else
+    if (filter_in_rounds(columns, filtered)) {
+        return;
+    }
+#endif
     NO_UNROLL
     for (int next = 0; next < columns.length; next += STEP_SAMPLES) {
         const int x = min(next, columns.samples - STEP_SAMPLES);

@@ -16,7 +16,7 @@ typedef uint4 TileMemory;
 #define ITEM_COLUMNS (GROUP_SIZE / ITEM_ROWS)
 
 /// Runs `statement` for each `word` of an axis: unrolled where the tuning has their number, and
-/// else in a loop.
+/// else in a loop that is unrolled as `HOW` says.
 #define FOR_EACH_WORD(word, tuned_words, axis, HOW, statement)                                     \
     UNROLL                                                                                         \
     for (int word = 0; word < (tuned_words); ++word) {                                             \
@@ -26,8 +26,6 @@ typedef uint4 TileMemory;
     for (int word = 0; word < ((tuned_words) == 0 ? (axis).words : 0); ++word) {                   \
         statement;                                                                                 \
     }
-#define DOWN_UNROLL NO_UNROLL
-#define TURN_UNROLL UNROLL_ON_GPU
 
 /// The source rows under one chunk of an output row.
 typedef struct {
@@ -136,7 +134,7 @@ INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local u
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
         sums[i] = FIRST_COLUMN_SUM;
     }
-    FOR_EACH_WORD(word, tuning.words_down, down, DOWN_UNROLL,
+    FOR_EACH_WORD(word, tuning.words_down, down, UNROLL_A_FEW,
                   add_rows(sums, &column, weights[word], down.taps - word * TAPS_PER_WORD))
     keep_sums(sums, filtered);
 }
@@ -157,19 +155,26 @@ INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* b
     const int origin = buffer_origin(tile, feed.across, step);
     const int end = footprint_end(tile, feed.across) * step;
     const uint item = (uint)get_local_id(0);
+    // With one word of weights, the loads of several rows are needed to keep memory busy.
+    const int together = tuning.words_down == 1 ? tuning.rows / ITEM_ROWS : 1;
     NO_UNROLL
     for (int x = origin + (int)(item % ITEM_COLUMNS) * CHUNK_SAMPLES; x < end;
          x += ITEM_COLUMNS * CHUNK_SAMPLES) {
-        TURN_UNROLL
-        for (int turn = 0; turn < tuning.rows / ITEM_ROWS; ++turn) {
-            const int row = (int)(item / ITEM_COLUMNS) + turn * ITEM_ROWS;
-            // Repeating the last row, where a branch would skip it, lets the turns' loads overlap.
-            const int y = min(tile->top + row, tile->bottom - 1);
-            const ChunkColumn column = {
-                source_row(rows, firsts(tile->resampling, down)[y]) + x * formats.source.bytes,
-                rows.pitch_bytes, (feed.row_samples - x) * formats.source.bytes};
-            filter_chunk(column, down, weights_down(tile->resampling, down, y),
-                         (__local uint4*)(buffer + row * BUFFER_PITCH + (x - origin)));
+        NO_UNROLL
+        for (int first = 0; first < tuning.rows / ITEM_ROWS; first += together) {
+            UNROLL_ON_GPU
+            for (int turn = 0; turn < together; ++turn) {
+                const int row = (int)(item / ITEM_COLUMNS) + (first + turn) * ITEM_ROWS;
+                // Repeating the last row, where a branch would skip it, lets those loads overlap.
+                const int y = min(tile->top + row, tile->bottom - 1);
+                const ChunkColumn column = {
+                    source_row(rows, firsts(tile->resampling, down)[y]) + x * formats.source.bytes,
+                    rows.pitch_bytes, (feed.row_samples - x) * formats.source.bytes};
+                if (together > 1 || y == tile->top + row) {
+                    filter_chunk(column, down, weights_down(tile->resampling, down, y),
+                                 (__local uint4*)(buffer + row * BUFFER_PITCH + (x - origin)));
+                }
+            }
         }
     }
 }

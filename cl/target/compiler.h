@@ -37,12 +37,15 @@
 #if NATIVE_CLANG
 /// A CPU runs the GPU shapes only in tests, where the time to build it is what counts.
 #define UNROLL_ON_GPU NO_UNROLL
+/// For a loop of any length, whose turns wait for memory.
+#define UNROLL_A_FEW NO_UNROLL
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
 #define STEP OUT_OF_LINE
 /// For a loop whose turns are independent.
 #define VECTORIZE VECTORIZE_AT_ONE_WIDTH
 #else
 #define UNROLL_ON_GPU UNROLL
+#define UNROLL_A_FEW _Pragma("unroll 4")
 #define STEP INLINE
 #define VECTORIZE NO_UNROLL
 #endif

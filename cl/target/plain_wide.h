@@ -53,6 +53,8 @@ uint16 add_pairs(uint16 a, uint16 b);
 uint16 scale_pairs(uint16 pairs, uint16 scale);
 /// Divides by 2^`bits`, to nearest even, and stores the results, which fit, as 32 bytes.
 void store_rounded_pairs(__global uchar* at, uint16 pairs, int bits);
+/// Stores the low 3 bytes of each lane, as 48 bytes.
+void store_low_triples(__global uchar* at, uint16 lanes);
 bool any_negative(int16 lanes);
 int trailing_zeros(int value);
 

@@ -136,6 +136,13 @@ INLINE void store_rounded_pairs(__global uchar* at, uint16 pairs, int bits) {
     STORE(uchar32, __global, at, CONVERT(values, uchar32));
 }
 
+INLINE void store_low_triples(__global uchar* at, uint16 lanes) {
+    const int4 order = (int4)(0x04020100, 0x09080605, 0x0E0D0C0A, 0x0F0B0703);
+    const uint16 quarters = permute_quarters(lanes, order.s0123012301230123);
+    STORE(uchar32, __global, at, __builtin_astype(quarters.s01245689, uchar32));
+    STORE(uchar16, __global, at + 32, as_uchar16(quarters.sacde));
+}
+
 INLINE bool any_negative(int16 lanes) {
     return __builtin_ia32_movmskps256(as_float8(lanes.lo | lanes.hi)) != 0;
 }

@@ -94,20 +94,21 @@ bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Fou
            (advance + taps) * step / per_word + 8 <= wire::MOST_UNIT_WORDS;
 }
 
-/// Whether a unit is stored in whole words, and is wide enough to be worth a store.
-bool suits_store(const wire::Recipe& recipe, int unit) {
+/// Whether a unit is stored in whole words, of at least `least_bytes` together.
+bool suits_store(const wire::Recipe& recipe, int unit, int least_bytes) {
     return std::ranges::all_of(outputs(recipe), [&](const wire::Output& output) {
-        const int least = getenv("LEAST") ? atoi(getenv("LEAST")) : 8;
-        return output.fills != 0 && unit * output.step * recipe.chain.coding.bytes >= least;
+        return output.fills != 0 && unit * output.step * recipe.chain.coding.bytes >= least_bytes;
     });
 }
 
 /// With the smallest unit that suits.
 std::optional<Found> find_period(const Resampling& resampling, const wire::Job& job) {
     const wire::Recipe& recipe = recipe_of(resampling.head, job);
+    // A unit that reads little had better store much.
+    const bool doubles = job.feeds[0].row_samples * 2 == job.width * recipe.feed_steps[0];
     for (int unit = 4; unit <= wire::MOST_UNIT_OUTPUTS; unit += 4) {
         Found found{{job.recipe, unit, {}}, {}, 0, job.width / unit * unit};
-        bool suits = suits_store(recipe, unit) && job.canvas.left % unit == 0;
+        bool suits = suits_store(recipe, unit, doubles ? 16 : 8) && job.canvas.left % unit == 0;
         for (int feed = 0; suits && feed < recipe.feed_count; ++feed) {
             suits = add_feed(resampling, job, feed, found);
         }
@@ -129,7 +130,8 @@ bool has_simple_ratio(const wire::Period& first) {
 void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
     wire::Resampling& head = resampling.head;
     if (head.jobs[0].width < least_width || head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
-        destination_coding(head.formats).kind == wire::KIND_SIGNED || getenv("NOPERIOD")) {
+        destination_coding(head.formats).kind == wire::KIND_SIGNED ||
+        (resampling.is_of_a_slot && resampling.has_two_taps)) {
         return;
     }
     std::vector<Found> distinct;
