@@ -139,9 +139,12 @@ INLINE void turn_band(const Mover* my, int top, int side, int size) {
                 // Sixteen squares cover at most four lines of each of their rows.
                 const int line = square * side / 4 + i;
                 if (4 * i < side) {
-                    const int row = source_index(my->across, x + AHEAD_ROWS + line / 4, my->plane.width);
-                    fetch_line(my->from.top + (long)row * my->from.pitch_bytes + first_byte + line % 4 * 64);
-                    fetch_line(row_of(my->to, y + (x / side % 4 * side / 4 + i)) + x * size + AHEAD_BYTES);
+                    const int row =
+                        source_index(my->across, x + AHEAD_ROWS + line / 4, my->plane.width);
+                    fetch_line(my->from.top + (long)row * my->from.pitch_bytes + first_byte +
+                               line % 4 * 64);
+                    fetch_line(row_of(my->to, y + (x / side % 4 * side / 4 + i)) + x * size +
+                               AHEAD_BYTES);
                 }
             }
             turn_unit(my, x, y, side, size);
@@ -159,8 +162,10 @@ INLINE void turn_units(const Mover* my, int size) {
         NO_UNROLL
         for (int unit = my->work.left; unit < my->work.right; ++unit) {
             const uint patch = (uint)unit / (PATCH_ACROSS * PATCH_DOWN);
-            const uint across = patch / PATCHES_DOWN * PATCH_ACROSS + (uint)unit / PATCH_DOWN % PATCH_ACROSS;
-            const uint down = (band * PATCHES_DOWN + patch % PATCHES_DOWN) * PATCH_DOWN + (uint)unit % PATCH_DOWN;
+            const uint across =
+                patch / PATCHES_DOWN * PATCH_ACROSS + (uint)unit / PATCH_DOWN % PATCH_ACROSS;
+            const uint down =
+                (band * PATCHES_DOWN + patch % PATCHES_DOWN) * PATCH_DOWN + (uint)unit % PATCH_DOWN;
             turn_unit(my, (int)across * side, (int)down * side, side, size);
         }
     }

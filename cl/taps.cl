@@ -54,7 +54,7 @@ INLINE Floats folded_weight(const BoxFilter* filter, const BoxAxis* axis, const 
                             Ints sample) {
 #define WEIGHT_OF(index)                                                                           \
     filter_weight(filter, axis->ratio,                                                             \
-                  magnitude(to_floats((index) - places->nearest) - places->offset))
+                  magnitude(to_floats((index)-places->nearest) - places->offset))
     const int reach = (int)(axis->lead >> POSITION_BITS) + 2;
     const int period = 2 * (axis->highest - axis->lowest + 1);
     // The samples that may stand for this one: its reflections, or those beyond either edge.
@@ -67,7 +67,8 @@ INLINE Floats folded_weight(const BoxFilter* filter, const BoxAxis* axis, const 
         Ints index = sample;
         Ints counts = -1;
         if (filter->edge == EDGE_MIRROR) {
-            index = (is_odd ? 2 * axis->lowest - 1 - sample : sample) + (image / 2 - periods) * period;
+            index =
+                (is_odd ? 2 * axis->lowest - 1 - sample : sample) + (image / 2 - periods) * period;
         } else if (image != 0) {
             index += is_odd ? -1 - image / 2 : image / 2;
             counts = sample == (is_odd ? axis->lowest : axis->highest);
@@ -106,10 +107,10 @@ INLINE void make_taps(__global int* tables, const BoxFilter* filter, BoxPointer 
     const Floats fraction = to_floats(low_words(position >> (POSITION_BITS - 24)) & 0xFFFFFF);
     const Places places = {low_words(position >> POSITION_BITS), fraction * 0x1p-24f - axis.centre};
     const Ints nearest = clamped(places.nearest, axis.lowest, axis.highest);
-    const Ints first =
-        axis.taps == 1 ? nearest
-                       : clamped(low_words((position - (long)axis.lead) >> POSITION_BITS) + 1,
-                                 axis.lowest, axis.highest + 1 - axis.taps);
+    const Ints first = axis.taps == 1
+                           ? nearest
+                           : clamped(low_words((position - (long)axis.lead) >> POSITION_BITS) + 1,
+                                     axis.lowest, axis.highest + 1 - axis.taps);
 
     const Axis made = axis_of(box, index, fixed);
     const bool is_across = index % 2 == 0;
@@ -122,7 +123,8 @@ INLINE void make_taps(__global int* tables, const BoxFilter* filter, BoxPointer 
     NO_UNROLL
     for (int step = 0; step < 2 * axis.taps; ++step) {
         const int tap = step < axis.taps ? step : step - axis.taps;
-        Floats weight = axis.taps == 1 ? (Floats)0.0f : folded_weight(filter, &axis, &places, first + tap);
+        Floats weight =
+            axis.taps == 1 ? (Floats)0.0f : folded_weight(filter, &axis, &places, first + tap);
         if (step < axis.taps) {
             sum += weight;
             continue;

@@ -130,7 +130,7 @@ INLINE void write_shifted_chunk(__global uchar* at, uint4 chunk) {
 /// 32 work-items copy `bytes` bytes, at most the constant `most_bytes`, from aligned local memory:
 /// the aligned chunks, and then a byte each of the two ends. The chunk after the last is read too.
 INLINE void write_buffered_row(__global uchar* row, __local const uint* buffer, int bytes,
-                             int most_bytes, int lane) {
+                               int most_bytes, int lane) {
     const int head = min((int)((0 - (size_t)row) & 15), bytes);
     const int chunks = (bytes - head) >> 4;
     UNROLL_ON_GPU
@@ -139,8 +139,9 @@ INLINE void write_buffered_row(__global uchar* row, __local const uint* buffer, 
         if (chunk < chunks) {
             const uint4 low = ((__local const uint4*)buffer)[chunk];
             *(__global uint4*)(row + head + 16 * chunk) =
-                head == 0 ? low
-                          : shifted_chunk(low, ((__local const uint4*)buffer)[chunk + 1], 16 - head);
+                head == 0
+                    ? low
+                    : shifted_chunk(low, ((__local const uint4*)buffer)[chunk + 1], 16 - head);
         }
     }
     const int at = lane < 16 ? lane : head + 16 * chunks + lane - 16;

@@ -4,8 +4,8 @@
 // unrolled.
 //
 // A *segment* of work-items makes units that lie side by side. Where they would write pieces of
-// sectors, because a unit's row is not one aligned access, the rows are buffered in local memory and
-// written out together in aligned chunks.
+// sectors, because a unit's row is not one aligned access, the rows are buffered in local memory
+// and written out together in aligned chunks.
 //
 // Samples are aligned to their size, and GROUP_SIZE is a multiple of SEGMENT.
 
@@ -30,7 +30,7 @@ typedef struct {
     int x; ///< Of a unit; or the number of an output outside the interior.
     int y;
     __local uint* buffer; ///< The segment's next row.
-    int lane;            ///< Within the segment.
+    int lane;             ///< Within the segment.
     PADDING_WORD(unused);
 } Place;
 
@@ -180,7 +180,7 @@ INLINE void flush_units(int job, Place* segment) {
             if (leads_plane(CHAIN(job), i)) {
                 const int bytes = unit_row_bytes(job, i);
                 write_buffered_row(unit_row(job, i, segment, y), segment->buffer, units * bytes,
-                                 SEGMENT * bytes, segment->lane);
+                                   SEGMENT * bytes, segment->lane);
                 segment->buffer += SEGMENT * bytes / 4;
             }
         }

@@ -100,7 +100,7 @@ INLINE bool add_in_place(Block block, __local const Middle* buffer, Sum sums[MOS
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {
             add_words(&sums[row], LOAD(uint16, __local, buffer + row * BUFFER_PITCH),
-                                  block.weights[word]);
+                      block.weights[word]);
         }
     }
     return true;
@@ -131,7 +131,7 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
             UNROLL
             for (int row = 0; row < tuning.rows_together; ++row) {
                 add_words(&sums[row], permute_window(windows[row], indexes, sizeof(Middle)),
-                              block.weights[word]);
+                          block.weights[word]);
             }
             indexes += FIXED ? 0x20002 : 1;
         } while (++word < block.words && word < end);

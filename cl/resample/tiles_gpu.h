@@ -45,7 +45,8 @@ INLINE void filter_across(RecipePointer recipe, const Tile* tile, int feed, int 
     const Axis across = tile->job->feeds[feed].across;
     const Table weights = weights_across(tile->resampling, known(across, tuning.words_across), x);
     buffer += firsts(tile->resampling, across)[x] * step - buffer_origin(tile, across, step);
-    FOR_EACH_WORD(word, tuning.words_across, across, NO_UNROLL, add_columns(recipe, feed, &buffer, weights[word * BLOCK], sums))
+    FOR_EACH_WORD(word, tuning.words_across, across, NO_UNROLL,
+                  add_columns(recipe, feed, &buffer, weights[word * BLOCK], sums))
 }
 
 /// The tile's columns that follow the job's period: from `x` to `y`.
@@ -99,9 +100,10 @@ INLINE void make_tile(const Tile* tile, __local TileMemory* memory) {
     barrier(CLK_LOCAL_MEM_FENCE);
     if (tile->kind == TILE_OF_OUTPUTS) {
         const int2 columns = periodic_columns(tile);
-        FOR_EACH_INDEX(i, tuning.period_count, if (tile->job->tiles.period == i) {
-            make_units(&tuning.periods[i], tile, columns.x, columns.y, memory);
-        })
+        FOR_EACH_INDEX(
+            i, tuning.period_count, if (tile->job->tiles.period == i) {
+                make_units(&tuning.periods[i], tile, columns.x, columns.y, memory);
+            })
         WITH_RECIPE(make_columns, tile, memory)
     } else if (formats.has_border != 0 && tile->kind == TILE_OF_BORDER) {
         WITH_RECIPE(fill_border, tile, (int)get_local_id(0))

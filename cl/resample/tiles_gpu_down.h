@@ -22,8 +22,7 @@ typedef uint4 TileMemory;
     for (int word = 0; word < (tuned_words); ++word) {                                             \
         statement;                                                                                 \
     }                                                                                              \
-    HOW                                                                                            \
-    for (int word = 0; word < ((tuned_words) == 0 ? (axis).words : 0); ++word) {                   \
+    HOW for (int word = 0; word < ((tuned_words) == 0 ? (axis).words : 0); ++word) {               \
         statement;                                                                                 \
     }
 
@@ -112,7 +111,8 @@ INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weight, int taps) {
 INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
     UNROLL
     for (int i = 0; i < CHUNK_SAMPLES; i += 4) {
-        filtered[i / 4] = as_uint4((float4)(sums[i].value, sums[i + 1].value, sums[i + 2].value, sums[i + 3].value));
+        filtered[i / 4] = as_uint4(
+            (float4)(sums[i].value, sums[i + 1].value, sums[i + 2].value, sums[i + 3].value));
     }
 }
 

@@ -1,6 +1,6 @@
-// The second filter where its taps have a period, for tiles_gpu.h. A work-item makes one unit of one
-// row, and neighbouring work-items take different rows, which lie in different banks. `period` is a
-// constant throughout, so that every index and weight is one too.
+// The second filter where its taps have a period, for tiles_gpu.h. A work-item makes one unit of
+// one row, and neighbouring work-items take different rows, which lie in different banks. `period`
+// is a constant throughout, so that every index and weight is one too.
 
 #pragma once
 
@@ -94,7 +94,8 @@ INLINE void store_unit(ChainPointer chain, int leader, int outputs,
         UNROLL
         for (int i = 0; i < 4; ++i) {
             if (i < piece) {
-                words[i] = encode_word(samples + (first + i) * 4 / chain->coding.bytes, chain->coding);
+                words[i] =
+                    encode_word(samples + (first + i) * 4 / chain->coding.bytes, chain->coding);
             }
         }
         write_words(at + 4 * first, words, piece);
@@ -114,8 +115,9 @@ INLINE void make_units(PeriodPointer period, const Tile* tile, int left, int rig
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {
         if (feed < recipe->feed_count) {
-            rows[feed] = feed_buffer(memory, feed) + row * BUFFER_PITCH -
-                         buffer_origin(tile, tile->job->feeds[feed].across, recipe->feed_steps[feed]);
+            rows[feed] =
+                feed_buffer(memory, feed) + row * BUFFER_PITCH -
+                buffer_origin(tile, tile->job->feeds[feed].across, recipe->feed_steps[feed]);
         }
     }
     const int end = y < tile->bottom ? (int)((uint)right / period->unit) : 0;

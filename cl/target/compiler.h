@@ -15,8 +15,8 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-/// Runs `statement` for each `index` below `count`, which is at most 4. Compilers unroll inner loops
-/// first, so the index of an unrolled loop would come too late to bound a loop within it.
+/// Runs `statement` for each `index` below `count`, which is at most 4. Compilers unroll inner
+/// loops first, so the index of an unrolled loop would come too late to bound a loop within it.
 #define FOR_EACH_INDEX(index, count, statement)                                                    \
     AT_INDEX(index, 0, count, statement)                                                           \
     AT_INDEX(index, 1, count, statement)                                                           \

@@ -19,8 +19,8 @@ enum { POSITION_BITS = 40 };
 typedef struct {
     ulong start; ///< The position of output 0.
     ulong step;
-    ulong lead;  ///< An output's first tap is the sample after the one that lies this far back.
-    int lowest;  ///< The samples that may be read.
+    ulong lead; ///< An output's first tap is the sample after the one that lies this far back.
+    int lowest; ///< The samples that may be read.
     int highest;
     int taps;      ///< 0 if no feed has this axis.
     int firsts_at; ///< As in Axis. The weights follow.

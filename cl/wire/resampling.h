@@ -79,11 +79,11 @@ typedef struct {
 
 /// A tuned kernel gives each work-group one tile of the outputs, or one strip of the border.
 typedef struct {
-    int width;   ///< In outputs.
-    int across;  ///< The tiles side by side.
-    int content; ///< The tiles of outputs. The strips follow them.
-    int end;     ///< Tiles are numbered through all jobs.
-    int period;  ///< Among the tuning's, if it has any; see wire/tiles.h.
+    int width;         ///< In outputs.
+    int across;        ///< The tiles side by side.
+    int content;       ///< The tiles of outputs. The strips follow them.
+    int end;           ///< Tiles are numbered through all jobs.
+    int period;        ///< Among the tuning's, if it has any; see wire/tiles.h.
     int periodic_left; ///< The columns that follow it, in whole units.
     int periodic_right;
     int unused;

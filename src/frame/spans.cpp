@@ -90,8 +90,9 @@ void check_same_length(std::span<const Frame> sources, std::span<const Frame> de
     }
 }
 
-std::vector<JoinedFrames> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
-                              std::span<const Frame> seconds) {
+std::vector<JoinedFrames> join_spans(std::span<const Frame> sources,
+                                     std::span<const Frame> destinations,
+                                     std::span<const Frame> seconds) {
     std::vector<JoinedFrames> batches;
     for (std::size_t first = 0; first < sources.size();) {
         const auto continues = [&](std::span<const Frame> frames, std::size_t length) {
@@ -122,7 +123,8 @@ bool have_own_allocations(std::span<const Frame> destinations, std::span<const F
     };
     for (std::size_t i = 0; i < destinations.size(); ++i) {
         for (const FramePlane& plane : Access::planes(destinations[i])) {
-            if (plane.buffer && (written.empty() || written.back() != std::pair{owner_of(plane), i})) {
+            if (plane.buffer &&
+                (written.empty() || written.back() != std::pair{owner_of(plane), i})) {
                 written.emplace_back(owner_of(plane), i);
             }
         }
@@ -131,9 +133,11 @@ bool have_own_allocations(std::span<const Frame> destinations, std::span<const F
     const auto owner = &std::pair<std::uintptr_t, std::size_t>::first;
     const auto is_apart = [&](const Frame& frame, std::size_t own) {
         return std::ranges::all_of(Access::planes(frame), [&](const FramePlane& plane) {
-            const auto found = plane.buffer ? std::ranges::lower_bound(written, owner_of(plane), {}, owner)
-                                            : written.end();
-            return found == written.end() || found->first != owner_of(plane) || found->second == own;
+            const auto found = plane.buffer
+                                   ? std::ranges::lower_bound(written, owner_of(plane), {}, owner)
+                                   : written.end();
+            return found == written.end() || found->first != owner_of(plane) ||
+                   found->second == own;
         });
     };
     bool are_apart = std::ranges::adjacent_find(written, {}, owner) == written.end() &&

@@ -24,8 +24,9 @@ void check_same_length(std::span<const Frame> sources, std::span<const Frame> de
 
 /// Matches the frames by index; `seconds` is empty or as long as the others. Neighbours that are
 /// single pictures, alike, and evenly spaced in the same buffers on every side are joined.
-std::vector<JoinedFrames> join_spans(std::span<const Frame> sources, std::span<const Frame> destinations,
-                              std::span<const Frame> seconds = {});
+std::vector<JoinedFrames> join_spans(std::span<const Frame> sources,
+                                     std::span<const Frame> destinations,
+                                     std::span<const Frame> seconds = {});
 
 /// What a span writes. It refers to the batches.
 class Destinations {

@@ -1,5 +1,6 @@
 #include "launch/blocking.hpp"
 
+#include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
 #include "runtime/queue/submission.hpp"
@@ -53,16 +54,48 @@ Frame BlockingStream::frame(const FrameDesc& desc) {
     return aligned_frame(stream_->context(), desc, buffer);
 }
 
-Frame BlockingStream::uploaded(const ConstHostView& view) {
+/// A CPU works in the host's memory, and takes less time to borrow a large picture than to copy it.
+bool BlockingStream::is_worth_borrowing(const ConstHostView& view) const {
+    constexpr std::size_t least_bytes = std::size_t{256} << 10U;
+    const std::ptrdiff_t bytes = sample_bytes(format_info(view.desc.format).sample);
+    const auto suits_tuned_kernels = [bytes](const ConstHostPlane& plane) {
+        const auto address = reinterpret_cast<std::ptrdiff_t>(plane.data);
+        return plane.pitch_bytes > 0 && plane.picture_stride_bytes >= 0 &&
+               (address | plane.pitch_bytes | plane.picture_stride_bytes) % bytes == 0;
+    };
+    const std::span planes{view.planes.data(), plane_count(view.desc)};
+    const auto pitch_bytes = to_size(planes[0].pitch_bytes);
+    // A narrow part of a wide picture could span more than a buffer may.
+    return stream_->shape() == Shape::cpu && stream_->context().device().type == DeviceType::cpu &&
+           !view.pinned && view.desc.packed_bytes() >= least_bytes &&
+           std::ranges::all_of(planes, suits_tuned_kernels) && view.desc.count == 1 &&
+           pitch_bytes * to_size(view.desc.height) * planes.size() <=
+               stream_->context().device().max_allocation_bytes;
+}
+
+Frame BlockingStream::result(const FrameDesc& desc) {
+    const HostView& view = picture_.emplace(desc).view();
+    return is_worth_borrowing(view) ? Frame::borrow(stream_->context(), view) : frame(desc);
+}
+
+Frame BlockingStream::source(const ConstHostView& view) {
+    // Two sources may overlap, and OpenCL leaves buffers over such memory undefined.
+    if (is_worth_borrowing(view) && !std::exchange(has_borrowed_source_, true)) {
+        HostView unwritten{view.desc};
+        std::ranges::transform(view.planes, unwritten.planes.begin(), [](const auto& plane) {
+            return HostPlane{const_cast<void*>(plane.data), plane.pitch_bytes};
+        });
+        return Frame::borrow(stream_->context(), unwritten);
+    }
     Frame made = frame(view.desc);
     upload(*stream_, view, made);
     return made;
 }
 
 Result BlockingStream::finish(const Frame& result, const Event& made) {
-    HostFrame picture{result.desc()};
-    download(*stream_, result, picture);
-    Result finished{picture, made.timing()};
+    // Where the frame borrows the picture, the driver has nothing to copy.
+    download(*stream_, result, picture_.value());
+    Result finished{picture_.value(), made.timing()};
 
     StreamState& state = Access::state(*stream_);
     const bool is_usual = state.scratch && state.scratch->size_bytes <= usual_scratch_bytes;
@@ -99,9 +132,9 @@ Result run_blocking(const Context& context, const Operation& operation, const Ho
     BlockingStream call{context};
     (void)operation.plan(context, geometry.of_one_picture(), conditions_of(call.stream()));
 
-    const Frame result = call.frame(destination);
+    const Frame result = call.result(destination);
     const auto uploaded = [&](const ConstHostView* view) {
-        return view != nullptr ? std::vector{call.uploaded(*view)} : std::vector<Frame>{};
+        return view != nullptr ? std::vector{call.source(*view)} : std::vector<Frame>{};
     };
     const std::vector<Frame> first = uploaded(sources.first);
     const std::vector<Frame> second = uploaded(sources.second);

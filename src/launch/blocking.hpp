@@ -17,16 +17,21 @@ public:
 
     [[nodiscard]] const Stream& stream() const { return *stream_; }
 
-    /// A frame for this call alone.
-    [[nodiscard]] Frame frame(const FrameDesc& desc);
+    /// The frame that the call is to write.
+    [[nodiscard]] Frame result(const FrameDesc& desc);
 
-    /// In such a frame.
-    [[nodiscard]] Frame uploaded(const ConstHostView& view);
+    /// A frame with the view's pixels, which must stay as they are until finish().
+    [[nodiscard]] Frame source(const ConstHostView& view);
 
-    /// Downloads the call's result, and leaves the queue to the next call. Nothing may follow.
+    /// Fetches the call's result, and leaves the queue to the next call. Nothing may follow.
     [[nodiscard]] Result finish(const Frame& result, const Event& made);
 
 private:
+    [[nodiscard]] Frame frame(const FrameDesc& desc);
+    [[nodiscard]] bool is_worth_borrowing(const ConstHostView& view) const;
+
+    std::optional<HostFrame> picture_;
+    bool has_borrowed_source_ = false;
     std::vector<BufferPtr> buffers_; ///< Those of the earlier call, in the order that it took them.
     std::size_t buffers_taken_ = 0;
     std::optional<Stream> stream_;

@@ -74,8 +74,9 @@ std::size_t ItemTable::BufferList::find(const Buffer* buffer) const {
 }
 
 std::size_t ItemTable::BufferList::missing(const Operand* operand) const {
-    return to_size(std::ranges::count_if(
-        planes_apart(operand), [&](const Operand::Plane& plane) { return find(plane.buffer) == size_; }));
+    return to_size(std::ranges::count_if(planes_apart(operand), [&](const Operand::Plane& plane) {
+        return find(plane.buffer) == size_;
+    }));
 }
 
 void ItemTable::BufferList::add(const Operand* operand) {
@@ -95,11 +96,11 @@ void ItemTable::BufferList::add_to(ArgumentList& list, int length, const Buffer*
 
 bool ItemTable::can_take(const Entry& entry) const {
     const Pass& other = *entry.pass;
-    const bool runs_alike =
-        &other == &pass() || (other.program == pass().program && other.kernel == pass().kernel &&
-                              other.group_size == pass().group_size &&
-                              other.layers == pass().layers && other.arguments == pass().arguments &&
-                              other.boxes.has_value() == pass().boxes.has_value());
+    const bool runs_alike = &other == &pass() ||
+                            (other.program == pass().program && other.kernel == pass().kernel &&
+                             other.group_size == pass().group_size &&
+                             other.layers == pass().layers && other.arguments == pass().arguments &&
+                             other.boxes.has_value() == pass().boxes.has_value());
     std::size_t sources = sources_.size();
     for (const Operand* source : std::span{entry.operands}.subspan(1)) {
         sources += sources_.missing(source);
@@ -167,10 +168,10 @@ void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
                         buffer = (operand == 0 ? destinations_ : sources_).find(plane.buffer);
                         found = &plane;
                     }
-                    const wire::ItemPlane place{
-                        offset_of(plane, pictures, picture) - list.origins_bytes[operand],
-                        static_cast<wire::uint>(plane.layout.pitch_bytes),
-                        static_cast<wire::uint>(buffer)};
+                    const wire::ItemPlane place{offset_of(plane, pictures, picture) -
+                                                    list.origins_bytes[operand],
+                                                static_cast<wire::uint>(plane.layout.pitch_bytes),
+                                                static_cast<wire::uint>(buffer)};
                     std::memcpy(std::exchange(at, at + plane_words), &place, sizeof place);
                 }
             }
@@ -179,14 +180,17 @@ void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
 }
 
 /// The table has the boxes, if any, and then the items. The boxes' own tables follow it.
-wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, Pictures pictures) const {
+wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps,
+                                     Pictures pictures) const {
     const std::size_t items_at =
         TableArena::room_for(taps != nullptr ? entries_.size() * box_words : 0);
     Words table(TableArena::room_for(
-        items_at + item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most))));
+        items_at +
+        item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most))));
 
     std::vector<const SharedWords*> tables(entries_.size());
-    std::ranges::transform(entries_, tables.begin(), [](const Entry& entry) { return &entry.pass->tables; });
+    std::ranges::transform(entries_, tables.begin(),
+                           [](const Entry& entry) { return &entry.pass->tables; });
     std::vector<int> tables_at(entries_.size());
     submission.place_tables(tables, tables_at, table.size() + box_words_);
 
@@ -206,7 +210,8 @@ wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, Pictu
 
     const auto length = static_cast<int>(table.size());
     const int at = submission.place_items(std::move(table), box_words_, [&](int boxes_at) {
-        submission.launch(*taps, Grid{{wire::BOX_AXES, entries_.size(), 1}, pass().boxes->group_size},
+        submission.launch(*taps,
+                          Grid{{wire::BOX_AXES, entries_.size(), 1}, pass().boxes->group_size},
                           submission.tables(), boxes_at, boxes_at + length, pass().boxes->filter);
     });
     list.items_at = at + static_cast<int>(items_at);

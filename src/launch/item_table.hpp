@@ -67,7 +67,8 @@ private:
 
     [[nodiscard]] bool is_batch() const;
     [[nodiscard]] wire::ItemBatch place_batch(Submission& submission, Pictures pictures) const;
-    [[nodiscard]] wire::ItemList place_list(Submission& submission, Kernel* taps, Pictures pictures) const;
+    [[nodiscard]] wire::ItemList place_list(Submission& submission, Kernel* taps,
+                                            Pictures pictures) const;
     void write_items(std::int32_t* to, const wire::ItemList& list, std::span<const int> tables_at,
                      Pictures pictures) const;
 

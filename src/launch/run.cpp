@@ -132,7 +132,9 @@ Event run(const Stream& stream, const Operation& operation, const Sources& sourc
         have_own_allocations(destinations, sources.first, sources.second, sources.mask)) {
         items.reserve(destinations.size());
         for (std::size_t i = 0; i < destinations.size(); ++i) {
-            const auto own = [i](std::span<const Frame> all) { return all.empty() ? nullptr : &all[i]; };
+            const auto own = [i](std::span<const Frame> all) {
+                return all.empty() ? nullptr : &all[i];
+            };
             add_item(items, stream, operation,
                      {&destinations[i], own(sources.first), own(sources.second), sources.mask});
         }
@@ -148,8 +150,8 @@ Event run(const Stream& stream, const Operation& operation, const Sources& sourc
     items.reserve(batches.size());
     for (const auto& [source, destination, second] : batches) {
         add_item(items, stream, operation,
-                                     {&destination, has_source ? &source : nullptr,
-                                      second ? &*second : nullptr, sources.mask});
+                 {&destination, has_source ? &source : nullptr, second ? &*second : nullptr,
+                  sources.mask});
     }
     // Where destinations overlap, the later one is to be on top.
     return run_items(stream, operation, items, !written.overlap_each_other());

@@ -12,13 +12,13 @@ namespace {
 constexpr std::size_t most_open_launches = 8;
 
 ItemTable::Entry table_entry(const Item& item, const Pass& pass,
-                         std::span<const Operand> intermediates) {
+                             std::span<const Operand> intermediates) {
     ItemTable::Entry entry{{}, item.count, &pass, pass.boxes ? item.box : nullptr};
     for (std::size_t operand = 0; operand < entry.operands.size(); ++operand) {
         if (const int frame = pass.frames[operand]; frame != no_frame) {
             entry.operands[operand] = frame < first_intermediate
-                                        ? &item.operands[to_size(frame)]
-                                        : &intermediates[to_size(frame - first_intermediate)];
+                                          ? &item.operands[to_size(frame)]
+                                          : &intermediates[to_size(frame - first_intermediate)];
         }
     }
     return entry;
@@ -62,8 +62,9 @@ Schedule::Schedule(const Context& context, std::span<const Item> items, bool are
             const Pass& pass = launch.pass();
             step.kernels.push_back(
                 {find_kernel(context, pass.program, pass.kernel, launch.list_length()),
-                 pass.boxes ? find_kernel(context, pass.boxes->program, pass.boxes->program.kernel, 0)
-                            : nullptr});
+                 pass.boxes
+                     ? find_kernel(context, pass.boxes->program, pass.boxes->program.kernel, 0)
+                     : nullptr});
         }
         const auto with_spare = std::ranges::find_if(
             step.items, [](const Item* item) { return item->plan->spare.has_value(); });

@@ -185,8 +185,8 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 
     BlockingStream blocking{context};
-    const Tensor tensor{blocking.frame(storage)};
-    TensorCall call = to_tensor(blocking.stream(), blocking.uploaded(source), tensor, options);
+    const Tensor tensor{blocking.result(storage)};
+    TensorCall call = to_tensor(blocking.stream(), blocking.source(source), tensor, options);
     const Result result = blocking.finish(tensor.storage(), call.done);
     return {result.picture, std::move(call.placements), result.timing};
 }

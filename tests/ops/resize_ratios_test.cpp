@@ -8,7 +8,8 @@ using namespace test;
 using enum Format;
 
 TEST_CASE("resize: simple ratios, whose taps have a period", "[pixels]") {
-    const auto check = [](const FrameDesc& from, const FrameDesc& to, const ResizeOptions& options) {
+    const auto check = [](const FrameDesc& from, const FrameDesc& to,
+                          const ResizeOptions& options) {
         check_resize({from, Pattern::extremes, 1}, to, options);
     };
     check({nv12, 1044, 38, 2}, {nv12, 522, 19, 2}, {.filter = Filter::lanczos});

@@ -56,11 +56,13 @@ TEST_CASE("small frames: a letterboxed tensor", "[pixels][small]") {
 TEST_CASE("small frames: a box", "[pixels][small]") {
     const Picture source = noise(nv12, 48, 12);
     const Rect box{3, 1, 41, 9};
-    const Operation operation{"resize", [&](const Stream& stream, const Frame& from, const Frame& to) {
-                                  return to_tensor(stream, std::vector<TensorItem>{{from, box}}, Tensor{to}).done;
-                              }};
-    check_slot(run_everywhere(operation, source, TensorDesc{18, 5}.storage(), {.path = Path::passes}), 0,
-               source, box, {});
+    const Operation operation{
+        "resize", [&](const Stream& stream, const Frame& from, const Frame& to) {
+            return to_tensor(stream, std::vector<TensorItem>{{from, box}}, Tensor{to}).done;
+        }};
+    check_slot(
+        run_everywhere(operation, source, TensorDesc{18, 5}.storage(), {.path = Path::passes}), 0,
+        source, box, {});
 }
 
 TEST_CASE("small frames: a period, and rows first", "[pixels][small]") {

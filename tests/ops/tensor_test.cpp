@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cmath>
 #include <random>
 
 using namespace clframe;
@@ -204,15 +203,20 @@ TEST_CASE("to_tensor: the device's taps are the host's, with every filter and ed
     const Picture source{{Format::nv12, 96, 60}, Pattern::noise, 4};
     const Frame frame = send(stream, source);
     // Whole ratios, ties of `nearest`, and boxes that are smaller than the filter.
-    const Boxes boxes{Rect{0, 0, 96, 60}, Rect{2, 4, 48, 40}, Rect{10, 10, 24, 20}, Rect{8, 6, 2, 4},
-                      Rect{4, 2, 72, 10}, Rect{30, 20, 16, 30}, Rect{0, 0, 62, 34}};
+    const Boxes boxes{Rect{0, 0, 96, 60}, Rect{2, 4, 48, 40}, Rect{10, 10, 24, 20},
+                      Rect{8, 6, 2, 4},   Rect{4, 2, 72, 10}, Rect{30, 20, 16, 30},
+                      Rect{0, 0, 62, 34}};
     std::vector<TensorItem> views;
     for (const std::optional<Rect>& box : boxes) {
         views.push_back({frame.crop(box.value_or(Rect{}))});
     }
     const TensorOptions options{
         GENERATE(Filter::nearest, Filter::bilinear, Filter::bicubic, Filter::lanczos, Filter::area),
-        GENERATE(true, false), GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp), 0.3, 0.4, 5};
+        GENERATE(true, false),
+        GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp),
+        0.3,
+        0.4,
+        5};
     const auto values = [&](const std::vector<TensorItem>& items) {
         const Tensor tensor{context(), {24, 20, static_cast<int>(items.size())}};
         to_tensor(stream, items, tensor, options);
@@ -245,8 +249,8 @@ TEST_CASE("to_tensor: 10,000 boxes need no more memory than a few", "[large]") {
 }
 
 TEST_CASE("to_tensor: a box that gets far narrower and taller", "[pixels]") {
-    check_tensor({{Format::nv12, 700, 4}, Pattern::noise, 1}, {Rect{1, 1, 690, 2}}, {2, 600},
-                 {}, {.path = Path::general});
+    check_tensor({{Format::nv12, 700, 4}, Pattern::noise, 1}, {Rect{1, 1, 690, 2}}, {2, 600}, {},
+                 {.path = Path::general});
 }
 
 TEST_CASE("to_tensor: a whole frame at a simple ratio", "[pixels]") {

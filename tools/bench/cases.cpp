@@ -64,7 +64,8 @@ Case letterboxed(const ResizeOptions& filter) {
 }
 
 Case called(Calls calls, Case work) {
-    work.name += calls == Calls::single ? ", one a call" : (calls == Calls::span ? ", span" : ", mixed");
+    work.name +=
+        calls == Calls::single ? ", one a call" : (calls == Calls::span ? ", span" : ", mixed");
     work.calls = calls;
     return work;
 }
@@ -93,10 +94,11 @@ Case new_boxes(const ResizeOptions& filter) {
 
 /// Each beside the same work in one allocation.
 void add_spans(std::vector<Case>& cases) {
-    for (Case work : {resized(quick, nv12, fhd, nv12, hd), resized(bicubic, nv12, fhd, nv12, hd),
-                      converted(nv12, rgb24, bilinear, fhd), plain("invert", Kind::invert, nv12, fhd),
-                      plain("rotate", Kind::rotate, nv12, fhd),
-                      plain("transform absdiff", Kind::difference, nv12, fhd)}) {
+    for (Case work :
+         {resized(quick, nv12, fhd, nv12, hd), resized(bicubic, nv12, fhd, nv12, hd),
+          converted(nv12, rgb24, bilinear, fhd), plain("invert", Kind::invert, nv12, fhd),
+          plain("rotate", Kind::rotate, nv12, fhd),
+          plain("transform absdiff", Kind::difference, nv12, fhd)}) {
         cases.push_back(work);
         cases.push_back(called(Calls::span, work));
     }

@@ -64,10 +64,12 @@ std::optional<Offer> offer_conversion(const Case& work) {
     }
     const bool has_box_chroma = work.filter.filter == Filter::area;
     if (from == Format::rgb24) {
-        return same_size<1, 3>(planar(in_bt601(work)), has_box_chroma ? "planar" : "planar, 2x2 chroma", libyuv::RAWToI420);
+        return same_size<1, 3>(planar(in_bt601(work)),
+                               has_box_chroma ? "planar" : "planar, 2x2 chroma", libyuv::RAWToI420);
     }
     if (from == Format::bgra) {
-        return same_size<1, 2>(in_bt601(work), has_box_chroma ? "" : "2x2 chroma", libyuv::ARGBToNV12);
+        return same_size<1, 2>(in_bt601(work), has_box_chroma ? "" : "2x2 chroma",
+                               libyuv::ARGBToNV12);
     }
     if (from == Format::yuv420p) {
         return same_size<3, 2>(work, "", libyuv::I420ToNV12);

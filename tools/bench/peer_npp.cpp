@@ -227,7 +227,9 @@ std::optional<Offer> offer_conversion(const Case& work) {
         return make_offer(work, "", true, split_chroma);
     }
     return from == Format::rgb24
-               ? std::optional{make_offer(work, work.filter.filter == Filter::area ? "" : "2x2 chroma", true, convert_from_rgb)}
+               ? std::optional{make_offer(work,
+                                          work.filter.filter == Filter::area ? "" : "2x2 chroma",
+                                          true, convert_from_rgb)}
                : std::nullopt;
 }
 
@@ -249,7 +251,8 @@ BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*
         images.push_back({to.at(0, i), to.pitch(0), {side, side}});
     }
     const auto listed = cuda_memory(std::span{images}.size_bytes());
-    check(cudaMemcpy(listed.get(), images.data(), std::span{images}.size_bytes(), cudaMemcpyHostToDevice));
+    check(cudaMemcpy(listed.get(), images.data(), std::span{images}.size_bytes(),
+                     cudaMemcpyHostToDevice));
     const auto regions = cuda_memory(boxes * sizeof(NppiResizeBatchROI_Advanced));
     const auto call = [=, keep = std::array{from, to}](std::span<const Rect> rects) {
         std::vector<NppiResizeBatchROI_Advanced> own;
@@ -257,7 +260,8 @@ BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*
         for (const Rect& box : rects) {
             own.push_back({{box.x, box.y, box.width, box.height}, {0, 0, side, side}});
         }
-        check(cudaMemcpyAsync(regions.get(), own.data(), std::span{own}.size_bytes(), cudaMemcpyHostToDevice));
+        check(cudaMemcpyAsync(regions.get(), own.data(), std::span{own}.size_bytes(),
+                              cudaMemcpyHostToDevice));
         auto* sources = static_cast<NppiImageDescriptor*>(listed.get());
         check(nppiResizeBatch_8u_C3R_Advanced_Ctx(
             side, side, sources, sources + count,

@@ -87,7 +87,8 @@ BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int
         std::vector<cv::Mat> channels;
     };
     const HostFrame tensor{work.destination.with_count(3 * count)};
-    const auto call = [=, rgb = cv::Mat{}, buffers = std::vector<Buffers>(static_cast<std::size_t>(threads))](
+    const auto call = [=, rgb = cv::Mat{},
+                       buffers = std::vector<Buffers>(static_cast<std::size_t>(threads))](
                           std::span<const Rect> boxes) mutable {
         // The boxes cover the picture several times, so it is quicker to convert it whole.
         cv::cvtColor(wrap_whole(picture), rgb, cv::COLOR_YUV2RGB_NV12);
@@ -98,9 +99,11 @@ BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int
             cv::resize(rgb(cv::Rect{box.x, box.y, box.width, box.height}), small, size);
             cv::split(small, channels);
             for (std::size_t i = 0; i < 3; ++i) {
-                const std::ptrdiff_t slot = 3 * std::ptrdiff_t{index} + static_cast<std::ptrdiff_t>(i);
+                const std::ptrdiff_t slot =
+                    3 * std::ptrdiff_t{index} + static_cast<std::ptrdiff_t>(i);
                 cv::Mat plane{size, CV_32F,
-                              plane_of(tensor, 0) + slot * tensor.view().planes[0].picture_stride_bytes};
+                              plane_of(tensor, 0) +
+                                  slot * tensor.view().planes[0].picture_stride_bytes};
                 channels[i].convertTo(plane, CV_32F, 1.0 / 255);
             }
         });

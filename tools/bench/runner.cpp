@@ -131,7 +131,8 @@ Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule
     const auto extras = extra_operand(work)
                             ? make_frames(stream, work, schedule, extra_picture(work), in_spans)
                             : sources;
-    const auto destinations = make_frames(stream, work, schedule, zeros(work.destination), to_spans);
+    const auto destinations =
+        make_frames(stream, work, schedule, zeros(work.destination), to_spans);
     const auto step = static_cast<std::size_t>(in_spans ? schedule.batch : 1);
     const auto pass = [=, &row] {
         std::string_view kernel;

@@ -101,8 +101,9 @@ int most_float_taps(const wire::Coding& destination) {
 
 int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds) {
     const int most = most_float_taps(destination_coding(jobs.formats));
-    const bool is_enough = std::ranges::all_of(
-        feeds, [most](const FeedBounds& feed) { return feed.down.taps + feed.across.taps <= most; });
+    const bool is_enough = std::ranges::all_of(feeds, [most](const FeedBounds& feed) {
+        return feed.down.taps + feed.across.taps <= most;
+    });
     return is_enough ? wire::ARITHMETIC_FLOAT : wire::ARITHMETIC_COMPENSATED;
 }
 

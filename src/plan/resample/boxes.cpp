@@ -22,11 +22,10 @@ int most_taps(const Ticks& ticks, Filter filter) {
         return 1;
     }
     const std::int64_t centre = ticks.start - ticks.first_sample;
-    const std::int64_t taps =
-        ticks.destination_spacing % ticks.source_spacing == 0
-            ? divide_down(centre + ticks.reach - 1, ticks.source_spacing) -
-                  divide_down(centre - ticks.reach, ticks.source_spacing)
-            : divide_up(2 * ticks.reach, ticks.source_spacing);
+    const std::int64_t taps = ticks.destination_spacing % ticks.source_spacing == 0
+                                  ? divide_down(centre + ticks.reach - 1, ticks.source_spacing) -
+                                        divide_down(centre - ticks.reach, ticks.source_spacing)
+                                  : divide_up(2 * ticks.reach, ticks.source_spacing);
     return static_cast<int>(std::min(taps, ticks.highest - ticks.lowest + 1));
 }
 
@@ -38,7 +37,8 @@ wire::BoxAxis box_axis(const Ticks& ticks, Filter filter) {
     const double per_tick = 1 / static_cast<double>(ticks.source_spacing);
     const auto samples = [&](std::int64_t count) { return static_cast<double>(count) * per_tick; };
     const auto position = [&](std::int64_t count) {
-        return static_cast<wire::ulong>(static_cast<std::int64_t>(samples(count) * (2 * one)) + 1) / 2;
+        return static_cast<wire::ulong>(static_cast<std::int64_t>(samples(count) * (2 * one)) + 1) /
+               2;
     };
     return {position(ticks.start) + nudge,
             position(ticks.destination_spacing),
@@ -83,8 +83,9 @@ std::optional<Box> BoxMaker::box(const Rect& crop, const Rect& content) const {
             canvas_width_,
             canvas_height_};
     for (std::size_t i = 0; i < axis_count_; ++i) {
-        const AxisSpec spec = i % 2 == 0 ? AxisSpec{crop.x, crop.width, content.width, samplings_[i]}
-                                         : AxisSpec{crop.y, crop.height, content.height, samplings_[i]};
+        const AxisSpec spec = i % 2 == 0
+                                  ? AxisSpec{crop.x, crop.width, content.width, samplings_[i]}
+                                  : AxisSpec{crop.y, crop.height, content.height, samplings_[i]};
         wire::BoxAxis& axis = box.wire.axes[i] = box_axis({spec, options_}, options_.filter);
         axis.firsts_at = box.table_words;
         box.table_words += round_up(spec.destination_length, int{wire::BLOCK}) * (1 + axis.taps);
@@ -123,7 +124,8 @@ bool cut_tiles(Box& box, const BoxTiling& tiling) {
         // A word of fixed-point weights reads one pixel more than it has taps.
         if (axis.highest - axis.lowest + 2 > tiling.capacities[i]) {
             const int advance = tiling.capacities[i] - axis.taps - 2;
-            const auto fitting = static_cast<std::int64_t>(static_cast<float>(advance) / axis.ratio) + 1;
+            const auto fitting =
+                static_cast<std::int64_t>(static_cast<float>(advance) / axis.ratio) + 1;
             width = advance < 0 ? 0 : static_cast<int>(std::min<std::int64_t>(width, fitting));
         }
     }
@@ -131,8 +133,9 @@ bool cut_tiles(Box& box, const BoxTiling& tiling) {
         return false;
     }
     width -= width > tiling.width_unit ? width % tiling.width_unit : 0;
-    box.wire.tiles.end = count_tiles(box.wire.tiles, width, tiling.rows, box.wire.width,
-                                     box.wire.height, {0, 0, box.canvas_width, box.canvas_height, {}});
+    box.wire.tiles.end =
+        count_tiles(box.wire.tiles, width, tiling.rows, box.wire.width, box.wire.height,
+                    {0, 0, box.canvas_width, box.canvas_height, {}});
     return true;
 }
 

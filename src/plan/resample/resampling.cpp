@@ -59,8 +59,8 @@ public:
     Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
             const ResizeOptions& options, bool is_of_a_slot)
         : jobs_{jobs}, source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})}, coarse_{
-                                                                                     !is_of_a_slot} {
+          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
+          coarse_{!is_of_a_slot} {
         made_.is_of_a_slot = is_of_a_slot;
     }
 

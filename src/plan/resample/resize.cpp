@@ -24,8 +24,8 @@ Plan interleave_and_resize(const Geometry& geometry, ResizeOptions options,
     const Rect crop = options.crop.value_or(Rect{0, 0, source.width, source.height});
     const bool is_yuv = format_info(source.format).family == Family::yuv;
     const Format rgb = format_info(source.format).bits > 8 ? Format::rgba64le : Format::rgba;
-    const FrameDesc pixels = source.with_format(is_yuv ? Format::ayuv64le : rgb)
-                                 .resized(crop.width, crop.height);
+    const FrameDesc pixels =
+        source.with_format(is_yuv ? Format::ayuv64le : rgb).resized(crop.width, crop.height);
     Plan plan;
     const int between = plan.add_intermediate(pixels);
     const ResizeOptions interleaving{.filter = Filter::bilinear, .crop = crop};

@@ -52,7 +52,7 @@ int unit_width(const wire::ResampleFormats& formats, const wire::Stencils& stenc
 
 /// All that a unit writes; 0 if each of its rows is one aligned access.
 int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& stencils, int width,
-                 int height, bool aligned) {
+                   int height, bool aligned) {
     int samples = 0;
     bool direct = aligned;
     for (const wire::StencilJob& job :

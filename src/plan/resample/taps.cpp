@@ -58,8 +58,7 @@ public:
 private:
     [[nodiscard]] double weight_at(Long distance) const {
         if (options_.filter == Filter::area) {
-            const Long overlap =
-                std::min({reach - distance, source_spacing, destination_spacing});
+            const Long overlap = std::min({reach - distance, source_spacing, destination_spacing});
             return static_cast<double>(overlap) / static_cast<double>(source_spacing);
         }
         return filter_weight(options_,
@@ -117,8 +116,9 @@ private:
 } // namespace
 
 Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
-    : lowest{axis.source_start / axis.source.cell},
-      highest{(axis.source_start + axis.source_length - 1) / axis.source.cell},
+    : lowest{axis.source_start / axis.source.cell}, highest{(axis.source_start +
+                                                             axis.source_length - 1) /
+                                                            axis.source.cell},
       source_spacing{Long{2} * axis.destination_length * axis.source.cell},
       destination_spacing{Long{2} * axis.source_length * axis.destination.cell},
       filter_unit{options.antialias ? std::max(source_spacing, destination_spacing)

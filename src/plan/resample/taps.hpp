@@ -39,7 +39,8 @@ struct Ticks {
 
     /// Whether every output lies on a source sample, and the next output on the next.
     [[nodiscard]] bool coincides() const {
-        return source_spacing == destination_spacing && (start - first_sample) % source_spacing == 0;
+        return source_spacing == destination_spacing &&
+               (start - first_sample) % source_spacing == 0;
     }
 
     std::int64_t lowest; ///< These two count samples: those whose cells overlap the crop.

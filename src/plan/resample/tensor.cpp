@@ -153,9 +153,10 @@ Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const Tenso
 
         const Rect content = place(box, tensor, options.fit).content;
         Resampling resampling =
-            planar.any_box ? box_model(jobs, source, as_resize(options), conditions)
-                           : make_resampling(jobs, source, {Format::rgb24, content.width, content.height},
-                            as_resize(options, box), true);
+            planar.any_box
+                ? box_model(jobs, source, as_resize(options), conditions)
+                : make_resampling(jobs, source, {Format::rgb24, content.width, content.height},
+                                  as_resize(options, box), true);
         for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
             resampling.head.jobs[job].canvas =
                 slot_canvas(content, tensor, format, jobs.outlines[job], options);

@@ -4,12 +4,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace clframe::detail {
 namespace {
-
-int knob(const char* name, int usual) { return getenv(name) ? atoi(getenv(name)) : usual; }
 
 constexpr int smallest_span = 128;
 
@@ -56,7 +53,7 @@ void tune_words(const Resampling& resampling, wire::TileTuning& tuning) {
     if (resampling.has_two_taps && (resampling.is_fixed() || !resampling.is_of_a_slot)) {
         tuning.words_down = common_words(resampling, &wire::Feed::down);
         tuning.words_across = common_words(resampling, &wire::Feed::across);
-    } else if (tuning.period_count != 0 && knob("WORDS", 1)) {
+    } else if (tuning.period_count != 0) {
         const int words = common_words(resampling, &wire::Feed::down);
         tuning.words_down = words == common_words(resampling, &wire::Feed::across) ? words : 0;
     }
@@ -71,19 +68,25 @@ void fit_local_memory(Tiling& tiling, const Conditions& conditions, const Bytes&
     tiling.local_bytes = bytes();
 }
 
+/// Whether a span of the source makes at least twice as many outputs.
+bool doubles_width(const wire::Resampling& head) {
+    const wire::Job& job = head.jobs[0];
+    return 2 * job.feeds[0].row_samples <= job.width * recipe_of(head, job).feed_steps[0];
+}
+
 /// Each `level` is for greater ratios, and trades rows for a longer span.
 Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, int level) {
     // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
-    const std::size_t preferred_local_bytes = to_size(knob("LOCAL", 17000));
+    constexpr std::size_t preferred_local_bytes = 17000;
     Tiling tiling{.slack = 16,
-                  .widest = knob("WIDEST", 512),
+                  .widest = level == 0 && doubles_width(resampling.head) ? 1024 : 512,
                   .width_unit = 32,
                   .narrowest = 1,
-                  .group_size = std::bit_floor(std::min(conditions.max_group_size,
-                                                        to_size(knob("GROUP", 64)) << to_size(level)))};
+                  .group_size = std::bit_floor(
+                      std::min(conditions.max_group_size, std::size_t{64} << to_size(level)))};
     wire::TileTuning& tuning = tiling.tuning;
-    tuning.rows = std::array{knob("ROWS", 8), 4, 1}.at(to_size(level));
-    tuning.span = knob("SPAN", 512) << 2 * level;
+    tuning.rows = std::array{8, 4, 1}.at(to_size(level));
+    tuning.span = 512 << 2 * level;
     const auto bytes = [&] {
         return to_size(resampling.head.formats.most_feeds * tuning.rows) *
                (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES);
@@ -148,7 +151,7 @@ int tile_width(const Resampling& resampling, std::size_t index, const Tiling& ti
         }
     }
     // Where it fills whole sectors of memory.
-    const int rounder = in_units && unit % 3 != 0 ? knob("ROUND", 16) : 1;
+    const int rounder = in_units && unit % 3 != 0 ? tiling.widest / 32 : 1;
     return width > 4 * rounder ? width / rounder * rounder : width;
 }
 
@@ -160,12 +163,14 @@ int cut_tiles(Resampling& resampling, const Tiling& tiling) {
     for (std::size_t index = 0; index < wire::MAX_JOBS; ++index) {
         wire::Job& job = resampling.head.jobs[index];
         if (index < resampling.taps.size()) {
-            const int width = tiling.tuning.span < smallest_span ? 0 : tile_width(resampling, index, tiling);
+            const int width =
+                tiling.tuning.span < smallest_span ? 0 : tile_width(resampling, index, tiling);
             if (width == 0) {
                 return 0;
             }
             narrowest = width < job.width ? std::min(narrowest, width) : narrowest;
-            tiles += count_tiles(job.tiles, width, tiling.tuning.rows, job.width, job.height, job.canvas);
+            tiles += count_tiles(job.tiles, width, tiling.tuning.rows, job.width, job.height,
+                                 job.canvas);
         }
         job.tiles.end = tiles;
     }
@@ -174,10 +179,11 @@ int cut_tiles(Resampling& resampling, const Tiling& tiling) {
 
 /// Takes the first level whose tiles are wide enough to keep a work-group busy, or else the widest.
 std::optional<Tiling> choose_tiling(Resampling& resampling, const Conditions& conditions) {
+    constexpr int wide_enough = 16;
     const bool on_gpu = conditions.shape == Shape::gpu;
     std::optional<Tiling> best;
     int best_width = 0;
-    for (int level = 0; level < (on_gpu ? 3 : 2) && best_width < knob("ENOUGH", 16); ++level) {
+    for (int level = 0; level < (on_gpu ? 3 : 2) && best_width < wide_enough; ++level) {
         Tiling tiling = (on_gpu ? gpu_tiling : cpu_tiling)(resampling, conditions, level);
         if (on_gpu && level == 0 && conditions.alignment.rows == ALIGNED_ALL &&
             tiling.group_size >= to_size(tiling.tuning.rows)) {

@@ -143,7 +143,8 @@ void Submission::place_tables(std::span<const SharedWords* const> tables, std::s
         const SharedWords* previous = nullptr;
         for (const SharedWords* each : tables) {
             const SharedWords& table = *each;
-            if (std::exchange(previous, each) != each && table && (all || !arena.find(table)) && missing.emplace(table, words).second) {
+            if (std::exchange(previous, each) != each && table && (all || !arena.find(table)) &&
+                missing.emplace(table, words).second) {
                 words += TableArena::room_for(table->size());
             }
         }
