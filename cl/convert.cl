@@ -38,9 +38,9 @@ __kernel void KERNEL(ITEM_PARAMETERS, Extents extents) {
 
 #include "resample/stencil.h"
 
-__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch) {
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch, CallValues call) {
     __local uint4 memory[LOCAL_BYTES / sizeof(uint4)];
-    const Planes planes = find_planes(ITEM);
+    const Planes planes = find_planes(ITEM, call);
     apply_stencils(&planes, &launch, memory);
 }
 

@@ -44,7 +44,7 @@ static float filter_row(const Spot* spot, Axis across, Table filtered) {
     return row_sum(sum, &spot->by);
 }
 
-__kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
+__kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const int row = (int)get_global_id(2);
     const Spot spot = find_spot(tables, items, strip, row);
     float pixel[MAX_COMPONENTS] = {0.0f};
@@ -52,7 +52,7 @@ __kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
         pixel[i] = filter_row(&spot, spot.job->feeds[spot.recipe->inputs[i].feed].across,
                               (Table)source_row(source_rows(ITEM, 0), i * strip.rows + row));
     }
-    finish_spot(ITEM, &spot, pixel);
+    finish_spot(ITEM, call, &spot, pixel);
 }
 
 #else
@@ -61,9 +61,9 @@ __kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
 
 #include "resample/tiles.h"
 
-__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS) {
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, CallValues call) {
     __local TileMemory memory[LOCAL_BYTES / sizeof(TileMemory)];
-    const Tile tile = find_tile(ITEM);
+    const Tile tile = find_tile(ITEM, call);
     make_tile(&tile, memory);
 }
 

@@ -28,7 +28,7 @@ __kernel void resize_rows(ITEM_PARAMETERS, Strip strip) {
     ((__global float*)row_of(destination_rows(ITEM, 0), row))[x] = sum.value;
 }
 
-__kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
+__kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const Spot spot = find_spot(tables, items, strip, (int)get_global_id(2));
     float pixel[MAX_COMPONENTS] = {0.0f};
     for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
@@ -43,5 +43,5 @@ __kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
         }
         pixel[i] = sum.value;
     }
-    finish_spot(ITEM, &spot, pixel);
+    finish_spot(ITEM, call, &spot, pixel);
 }

@@ -12,7 +12,7 @@
 
 #include "resample/general.h"
 
-__kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
+__kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const Spot spot = find_spot(tables, items, strip, (int)get_global_id(2));
     float pixel[MAX_COMPONENTS] = {0.0f};
     for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
@@ -20,7 +20,7 @@ __kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
         pixel[i] =
             filter_input(&spot.by, spot.job, spot.recipe, i, source_rows(ITEM, plane), spot.output);
     }
-    finish_spot(ITEM, &spot, pixel);
+    finish_spot(ITEM, call, &spot, pixel);
 }
 
 #elif SAMPLER == SAMPLER_STENCIL
@@ -29,9 +29,9 @@ __kernel void KERNEL(ITEM_PARAMETERS, Strip strip) {
 
 #include "resample/stencil.h"
 
-__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch) {
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch, CallValues call) {
     __local uint4 memory[LOCAL_BYTES / sizeof(uint4)];
-    const Planes planes = find_planes(ITEM);
+    const Planes planes = find_planes(ITEM, call);
     apply_stencils(&planes, &launch, memory);
 }
 
@@ -42,9 +42,9 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch) {
 
 #include "resample/tiles.h"
 
-__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS) {
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, CallValues call) {
     __local TileMemory memory[LOCAL_BYTES / sizeof(TileMemory)];
-    const Tile tile = find_tile(ITEM);
+    const Tile tile = find_tile(ITEM, call);
     make_tile(&tile, memory);
 }
 

@@ -30,5 +30,6 @@ clframe_find_peer(npp nppi.h LIBRARIES nppial nppicc nppidei nppig nppc cudart
 clframe_find_peer(libyuv libyuv.h LIBRARIES yuv)
 clframe_find_peer(zimg zimg.h LIBRARIES zimg)
 clframe_find_peer(swscale libswscale/swscale.h LIBRARIES swscale avutil)
+clframe_find_peer(avfilter libavfilter/avfilter.h LIBRARIES avfilter avutil)
 clframe_find_peer(avutil libavutil/frame.h LIBRARIES avutil)
 clframe_find_peer(opencv opencv2/imgproc.hpp LIBRARIES opencv_imgproc opencv_core SUFFIXES opencv4)

@@ -26,6 +26,15 @@ INLINE Floats to_floats(Ints value) {
     return CONVERT(value, float16);
 }
 
+/// Towards zero, for values that fit.
+INLINE Ints truncated(Floats value) {
+    return CONVERT(value, int16);
+}
+
+INLINE Floats load_floats(__global const float* at) {
+    return as_float16(LOAD(uint16, __global, at));
+}
+
 INLINE Longs to_longs(Ints value) {
     return CONVERT(value, long16);
 }
@@ -69,6 +78,14 @@ INLINE Floats to_floats(Ints value) {
     return (float)value;
 }
 
+INLINE Ints truncated(Floats value) {
+    return (int)value;
+}
+
+INLINE Floats load_floats(__global const float* at) {
+    return *at;
+}
+
 INLINE Longs to_longs(Ints value) {
     return value;
 }
@@ -93,6 +110,15 @@ INLINE Uints to_half_bits(Floats value) {
 }
 
 #endif
+
+/// These two give `b` if either is a NaN.
+INLINE Floats larger(Floats a, Floats b) {
+    return a > b ? a : b;
+}
+
+INLINE Floats smaller(Floats a, Floats b) {
+    return a < b ? a : b;
+}
 
 /// By Newton's method, since devices round their own division differently.
 INLINE Floats reciprocal(Floats value) {

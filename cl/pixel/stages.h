@@ -7,6 +7,10 @@
 #include "pixel/lanes.h"
 #include "wire/stages.h"
 
+#if LIGHT
+#include "pixel/light.h"
+#endif
+
 /// A tuned kernel is compiled for its chain. The general ones read it from the item's tables.
 #if SHAPE == SHAPE_GENERAL
 #define FORMATS_SPACE __global
@@ -15,6 +19,19 @@
 #endif
 
 typedef FORMATS_SPACE const Chain* ChainPointer;
+
+/// What is the same for all the jobs of a launch.
+typedef struct {
+    __global const int* tables;
+    CallValues values;
+} Call;
+
+/// Kernels keep a private copy of this, which stores to the picture cannot be suspected of
+/// changing.
+typedef struct {
+    Call call;
+    StageValues job;
+} StageData;
 
 /// Takes the filtered alpha back out of the colours that the sampler weighed by it.
 INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, AlphaValues values) {
@@ -29,7 +46,7 @@ INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, Al
 }
 
 /// Changes colour model, range and depth in one step.
-INLINE void apply_matrix(Floats pixel[MAX_COMPONENTS], ChainPointer chain,
+INLINE void apply_matrix(Floats pixel[MAX_COMPONENTS], FORMATS_SPACE const int uses[MAX_OUTPUTS],
                          const MatrixRow matrix[MAX_OUTPUTS]) {
     Floats outputs[MAX_OUTPUTS];
     UNROLL
@@ -37,7 +54,7 @@ INLINE void apply_matrix(Floats pixel[MAX_COMPONENTS], ChainPointer chain,
         outputs[row] = matrix[row].offset;
         UNROLL
         for (int i = 0; i < MAX_INPUTS; ++i) {
-            if ((chain->outputs[row].uses >> i & 1) != 0) {
+            if ((uses[row] >> i & 1) != 0) {
                 outputs[row] = fused(pixel[i], (Floats)matrix[row].gains[i], outputs[row]);
             }
         }
@@ -56,17 +73,36 @@ INLINE void normalise(Floats pixel[MAX_COMPONENTS], NormaliseValues values) {
     }
 }
 
-/// `place` is the first lane's column and row among its job's outputs, for a stage that needs it.
-/// Kernels pass a private copy of `values`, which stores to the picture cannot be suspected of
-/// changing.
-INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
-                       const StageValues* values) {
-    (void)place;
-    if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) != 0) {
-        divide_by_alpha(pixel, chain, values->alpha);
+/// Adds a threshold of blue noise. Each component reads the noise at a place of its own.
+INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain, const Call* call) {
+    __global const float* noise = (__global const float*)call->tables + call->values.noise_at;
+    UNROLL
+    for (int i = 0; i < MAX_OUTPUTS; ++i) {
+        if (i < chain->output_count) {
+            const int2 at =
+                (place + chain->outputs[i].component * (int2)(16, 23)) & (NOISE_SIDE - 1);
+            pixel[i] += load_floats(noise + at.y * NOISE_PITCH + at.x);
+        }
     }
-    apply_matrix(pixel, chain, values->matrix);
+}
+
+/// `place` is the first lane's column and row among its job's outputs.
+INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
+                       const StageData* data) {
+    if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) != 0) {
+        divide_by_alpha(pixel, chain, data->job.alpha);
+    }
+    apply_matrix(pixel, chain->uses, data->job.matrix);
+#if LIGHT
+    if ((chain->stages & STAGE_LIGHT) != 0) {
+        map_light(pixel, chain->light, &data->call.values, data->call.tables);
+        apply_matrix(pixel, chain->second_uses, data->job.second_matrix);
+    }
+#endif
     if ((chain->stages & STAGE_NORMALISE) != 0) {
-        normalise(pixel, values->normalise);
+        normalise(pixel, data->job.normalise);
+    }
+    if ((chain->stages & STAGE_DITHER) != 0) {
+        dither(pixel, place, chain, &data->call);
     }
 }

@@ -5,10 +5,6 @@
 #include "pixel/lanes.h"
 #include "wire/boxes.h"
 
-INLINE Floats positive_part(Floats value) {
-    return value > 0.0f ? value : (Floats)0.0f;
-}
-
 /// sin(pi x) / (pi x), by its series about the nearest whole number.
 INLINE Floats sinc(Floats x) {
     const Floats rounded = x + ROUNDER;
@@ -35,8 +31,8 @@ INLINE Floats cubic(Floats x, const float factors[4]) {
 INLINE Floats filter_weight(const BoxFilter* filter, float ratio, Floats distance) {
     if (filter->kind == FILTER_AREA) {
         const float most = ratio < 1.0f ? ratio : 1.0f;
-        const Floats overlap = positive_part(0.5f * (1.0f + ratio) - distance);
-        return overlap < most ? overlap : (Floats)most;
+        const Floats overlap = larger(0.5f * (1.0f + ratio) - distance, 0.0f);
+        return smaller(overlap, most);
     }
     const Floats x =
         filter->antialias != 0 && ratio > 1.0f ? distance * reciprocal(ratio) : distance;

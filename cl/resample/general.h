@@ -36,14 +36,15 @@ INLINE bool is_output(const Spot* spot) {
 }
 
 /// Takes an output's inputs through the stages and stores it, or else fills the border.
-INLINE void finish_spot(ITEM_PARAMETERS, const Spot* spot, float pixel[MAX_COMPONENTS]) {
+INLINE void finish_spot(ITEM_PARAMETERS, CallValues call, const Spot* spot,
+                        float pixel[MAX_COMPONENTS]) {
     const ChainPointer chain = &spot->recipe->chain;
     __global uchar* rows[MAX_OUTPUTS];
     for (int i = 0; i < chain->output_count; ++i) {
         rows[i] = row_of(destination_rows(ITEM, spot->job->output_planes[i]), spot->canvas.y);
     }
     if (is_output(spot)) {
-        const StageValues values = spot->job->values;
+        const StageData values = {{tables, call}, spot->job->values};
         run_stages(pixel, spot->output, chain, &values);
         store_pixel(pixel, chain, rows, spot->canvas.x);
     } else if (spot->canvas.x < spot->job->canvas.width) {

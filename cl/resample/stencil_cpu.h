@@ -18,7 +18,7 @@ typedef struct {
     __global const uchar* sources[MAX_FEEDS][MOST_STENCIL_TAPS];
     int weights[MAX_FEEDS][MOST_STENCIL_TAPS];
     __global uchar* outputs[MAX_OUTPUTS];
-    StageValues values;
+    StageData values;
     int y;
 } Row;
 

@@ -187,8 +187,8 @@ INLINE void flush_units(int job, Place* segment) {
     }
 }
 
-INLINE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS],
-                     const StageValues* values, int y) {
+INLINE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const StageData* values,
+                     int y) {
     // For each leading output, the values of its plane in the order of memory.
     float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
     UNROLL_ON_GPU
@@ -226,7 +226,7 @@ INLINE void make_unit(int job, Place* unit) {
             read_footprint(job, feed, unit, footprints[feed]);
         }
     }
-    const StageValues values = stencil_values(job, unit->planes, unit->launch);
+    const StageData values = stencil_values(job, unit->planes, unit->launch);
     UNROLL_ON_GPU
     for (int y = 0; y < unit_height(job); ++y) {
         make_row(job, unit, footprints, &values, y);

@@ -22,13 +22,16 @@ static __constant Stencils stencils = TUNING;
 /// Those of the work-group's item.
 typedef struct {
     ResamplingPointer resampling;
+    Call call;
     SourceRows sources[MAX_PLANES];
     Rows destinations[MAX_PLANES];
 } Planes;
 
-INLINE Planes find_planes(ITEM_PARAMETERS) {
+INLINE Planes find_planes(ITEM_PARAMETERS, CallValues call) {
     Planes planes;
     planes.resampling = item_resampling(tables, items);
+    planes.call.tables = tables;
+    planes.call.values = call;
     UNROLL
     for (int plane = 0; plane < MAX_PLANES; ++plane) {
         planes.sources[plane] = source_rows(ITEM, plane);
@@ -61,11 +64,11 @@ INLINE void find_output_rows(int job, const Planes* planes, int y,
 }
 
 /// The job's values, with the matrix that suits the stencil's whole-number sums.
-INLINE StageValues stencil_values(int job, const Planes* planes, const StencilLaunch* launch) {
-    StageValues values = planes->resampling->jobs[job].values;
+INLINE StageData stencil_values(int job, const Planes* planes, const StencilLaunch* launch) {
+    StageData values = {planes->call, planes->resampling->jobs[job].values};
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        values.matrix[i] = launch->matrices[job * MAX_OUTPUTS + i];
+        values.job.matrix[i] = launch->matrices[job * MAX_OUTPUTS + i];
     }
     return values;
 }
@@ -83,7 +86,7 @@ INLINE void make_edge_pixel(int job, const Planes* planes, int x, int y) {
             pixel[i] = filter_input(&by, own, &RECIPE(job), i, rows, (int2)(x, y));
         }
     }
-    const StageValues values = own->values;
+    const StageData values = {planes->call, own->values};
     __global uchar* rows[MAX_OUTPUTS];
     find_output_rows(job, planes, y, rows);
     run_stages(pixel, (int2)(x, y), CHAIN(job), &values);

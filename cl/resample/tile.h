@@ -48,6 +48,7 @@ enum { TILE_OF_OUTPUTS, TILE_OF_BORDER, TILE_OF_NOTHING };
 typedef struct {
     ResamplingPointer resampling;
     JobPointer job;
+    Call call;
     int left;
     int right;
     int top;
@@ -58,11 +59,13 @@ typedef struct {
     PADDING_WORD(unused);
 } Tile;
 
-INLINE Tile find_tile(ITEM_PARAMETERS) {
+INLINE Tile find_tile(ITEM_PARAMETERS, CallValues call) {
     // PoCL hands out work-groups in runs that start long and shorten, so the cheap tiles go first.
     const int number =
         (int)(SHAPE == SHAPE_CPU ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0));
     Tile tile;
+    tile.call.tables = tables;
+    tile.call.values = call;
     tile.resampling = item_resampling(tables, items);
     const JobPointer jobs = tile.resampling->jobs;
     const int second = jobs[0].tiles.end;

@@ -96,7 +96,7 @@ INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y
 
 /// The outputs of the block at `place`, whose sums are number `at` of the run.
 INLINE void finish_block(RecipePointer recipe, __local TileMemory* memory, int at, int2 place,
-                         const StageValues* values, Floats pixel[MAX_COMPONENTS]) {
+                         const StageData* values, Floats pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
         pixel[i] = CONVERT(run_sums(memory, i)[at], float16);
@@ -106,7 +106,7 @@ INLINE void finish_block(RecipePointer recipe, __local TileMemory* memory, int a
 
 /// The stages and the store, for one run of row `y`.
 INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left, int right,
-                      int y, __local TileMemory* memory, const StageValues* values) {
+                      int y, __local TileMemory* memory, const StageData* values) {
     const ChainPointer chain = &recipe->chain;
     __global uchar* rows[MAX_OUTPUTS];
     find_rows(planes, chain, y, rows);
@@ -127,7 +127,7 @@ INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int 
 
 /// Filters along the rows that go together from `top` on and stores them, a run at a time.
 INLINE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
-    const StageValues values = tile->job->values;
+    const StageData values = {tile->call, tile->job->values};
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);
     NO_UNROLL

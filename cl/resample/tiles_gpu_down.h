@@ -120,7 +120,7 @@ INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
 
 /// Takes the sums of the second filter through the stages.
 INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer recipe,
-                        const StageValues* values, float pixel[MAX_COMPONENTS]) {
+                        const StageData* values, float pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
         pixel[i] = VALUE_OF(sums[i]);

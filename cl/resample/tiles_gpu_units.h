@@ -106,7 +106,7 @@ INLINE void store_unit(ChainPointer chain, int leader, int outputs,
 INLINE void make_units(PeriodPointer period, const Tile* tile, int left, int right,
                        __local TileMemory* memory) {
     const RecipePointer recipe = &formats.recipes[period->recipe];
-    const StageValues values = tile->job->values;
+    const StageData values = {tile->call, tile->job->values};
     const int row = (int)((uint)get_local_id(0) % tuning.rows);
     const int y = tile->top + row;
     Rows planes[MAX_OUTPUTS];

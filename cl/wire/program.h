@@ -8,6 +8,7 @@
 //   FORMATS      the initialiser of the sampler's description of the formats
 //   TUNING       the initialiser of the kernel's own numbers, such as the size of a tile
 //   FIXED        1 if a tuned kernel's taps are in fixed point, and 0 for floats
+//   LIGHT        1 if a chain may have STAGE_LIGHT
 //   GROUP_SIZE   the work-items of a group that shares local memory
 //   LOCAL_BYTES  the size of that memory
 //   SOURCES      the frames that an item reads: 1 or 3

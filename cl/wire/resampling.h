@@ -34,7 +34,7 @@ typedef struct {
     Input inputs[MAX_INPUTS];
     Chain chain;
 } Recipe;
-WIRE_SIZE(Recipe, 168);
+WIRE_SIZE(Recipe, 224);
 
 /// What depends on the formats and not on the sizes. It is the FORMATS of a tuned kernel.
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } ResampleFormats;
-WIRE_SIZE(ResampleFormats, 716);
+WIRE_SIZE(ResampleFormats, 940);
 
 /// The taps of one axis. Its tables follow the Resampling, and are found by their index in words.
 /// A word of weights is one float or two fixed-point weights.
@@ -99,7 +99,7 @@ typedef struct {
     StageValues values;
     Canvas canvas;
 } Job;
-WIRE_SIZE(Job, 400);
+WIRE_SIZE(Job, 484);
 
 /// An item's tables start with this.
 typedef struct {
@@ -108,7 +108,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 2324);
+WIRE_SIZE(Resampling, 2884);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

@@ -3,22 +3,22 @@
 
 #pragma once
 
-#include "wire.h"
+#include "light.h"
 
 WIRE_BEGIN
 
 enum { MAX_INPUTS = MAX_COMPONENTS, MAX_OUTPUTS = MAX_COMPONENTS };
 
 /// The stages that a chain may have beside its matrix.
-enum { STAGE_DIVIDE_BY_ALPHA = 1, STAGE_NORMALISE = 2 };
+enum { STAGE_DIVIDE_BY_ALPHA = 1, STAGE_LIGHT = 2, STAGE_NORMALISE = 4, STAGE_DITHER = 8 };
 
 /// Sample i of an output's row is at `offset + i * step`.
 typedef struct {
     int offset;
     int step;
-    int uses;   ///< Bit i is set if input i contributes.
-    int leader; ///< The first output that lies in the same plane.
-    int fills;  ///< 1 if the outputs in that plane leave no sample of a pixel out.
+    int component; ///< Of the destination.
+    int leader;    ///< The first output that lies in the same plane.
+    int fills;     ///< 1 if the outputs in that plane leave no sample of a pixel out.
 } Output;
 
 /// The part of a chain that tuned kernels are compiled for.
@@ -29,9 +29,13 @@ typedef struct {
     int may_be_nan;
     int output_count;
     Output outputs[MAX_OUTPUTS];
-    Coding coding; ///< Of the outputs.
+    Coding coding;         ///< Of the outputs.
+    int uses[MAX_OUTPUTS]; ///< For each row of the matrix, bit i is set if its gain i is not 0.
+    /// With STAGE_LIGHT the matrix makes R, G, B and alpha, and a second one makes the outputs.
+    LightSteps light;
+    int second_uses[MAX_OUTPUTS];
 } Chain;
-WIRE_SIZE(Chain, 116);
+WIRE_SIZE(Chain, 172);
 
 /// An output is `offset`, plus each input that it uses times its gain.
 typedef struct {
@@ -53,8 +57,10 @@ typedef struct {
 typedef struct {
     AlphaValues alpha;
     MatrixRow matrix[MAX_OUTPUTS];
+    MatrixRow second_matrix[MAX_OUTPUTS];
     NormaliseValues normalise;
+    int unused;
 } StageValues;
-WIRE_SIZE(StageValues, 132);
+WIRE_SIZE(StageValues, 216);
 
 WIRE_END

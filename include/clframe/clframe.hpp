@@ -27,6 +27,7 @@
 #include <clframe/host_frame.hpp>
 #include <clframe/invert.hpp>
 #include <clframe/kernel.hpp>
+#include <clframe/light.hpp>
 #include <clframe/move.hpp>
 #include <clframe/pipeline.hpp>
 #include <clframe/prepare.hpp>

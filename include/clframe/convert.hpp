@@ -19,6 +19,7 @@ enum class DepthRule {
 struct ConvertOptions {
     Filter filter = Filter::bilinear; ///< For chroma whose subsampling or siting changes.
     DepthRule depth_rule = DepthRule::scale;
+    LightOptions light{};
 
     friend bool operator==(const ConvertOptions&, const ConvertOptions&) = default;
 };

@@ -27,6 +27,7 @@ enum class Format {
     yuyv422, uyvy422, y210le, ayuv64le,
     v210, ///< SDI's 4:2:2: six pixels in 16 bytes, and rows of whole 128 bytes.
     rgb24, bgr24, rgba, bgra, argb, abgr, rgb0, bgr0, rgb48le, rgba64le, x2rgb10le, x2bgr10le,
+    rgbf32le, rgbaf32le,
     gbrp, gbrp10le, gbrp12le, gbrp16le, gbrpf32le, gbrap,
     // Plain arrays of 1 to 4 interleaved channels, which carry no colour meaning.
     u8x1, u8x2, u8x3, u8x4, s8x1, s8x2, s8x3, s8x4,
@@ -55,6 +56,20 @@ enum class Range { limited, full };
 
 /// Where subsampled chroma lies. `left` is co-sited with luma across and centred down.
 enum class Siting { left, center, topleft };
+
+/// The curve between codes and light. docs/light.md defines each one.
+enum class Transfer {
+    unspecified,
+    bt709, ///< All SDR video, as BT.1886 shows it.
+    gamma22,
+    srgb,
+    linear,
+    pq,  ///< SMPTE ST 2084.
+    hlg, ///< BT.2100's hybrid log-gamma.
+};
+
+/// The colours of red, green and blue. White is D65 in all of them.
+enum class Primaries { unspecified, bt601_525, bt601_625, bt709, p3, bt2020 };
 
 inline constexpr int max_planes = 4;
 inline constexpr int max_components = 4;
@@ -95,6 +110,14 @@ struct FormatInfo {
     return height <= 576 ? Matrix::bt601 : Matrix::bt709;
 }
 
+[[nodiscard]] constexpr bool is_hdr(Transfer transfer) noexcept {
+    return transfer == Transfer::pq || transfer == Transfer::hlg;
+}
+
+/// What a number of ITU-T H.273 means; `unspecified` if clframe has nothing like it.
+[[nodiscard]] CLFRAME_API Transfer transfer_of_number(int number) noexcept;
+[[nodiscard]] CLFRAME_API Primaries primaries_of_number(int number) noexcept;
+
 /// The size of the container.
 [[nodiscard]] CLFRAME_API int sample_bytes(SampleType type) noexcept;
 
@@ -103,12 +126,17 @@ struct FormatInfo {
 [[nodiscard]] CLFRAME_API std::string_view to_string(Matrix matrix);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Range range);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Siting siting);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Transfer transfer);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Primaries primaries);
 
 /// The parsers take any letter case, and formats their common aliases (`i420`, `p010`).
+/// Transfers and primaries also go by FFmpeg's names (`smpte2084`, `bt470bg`).
 /// They throw InvalidArgument with the list of valid names.
 [[nodiscard]] CLFRAME_API Format parse_format(std::string_view name);
 [[nodiscard]] CLFRAME_API Matrix parse_matrix(std::string_view name);
 [[nodiscard]] CLFRAME_API Range parse_range(std::string_view name);
 [[nodiscard]] CLFRAME_API Siting parse_siting(std::string_view name);
+[[nodiscard]] CLFRAME_API Transfer parse_transfer(std::string_view name);
+[[nodiscard]] CLFRAME_API Primaries parse_primaries(std::string_view name);
 
 } // namespace clframe

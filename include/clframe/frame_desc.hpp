@@ -33,6 +33,15 @@ struct PlaneSize {
     int rows = 0;
 };
 
+/// Colour tags as the numbers of ITU-T H.273, which FFmpeg, PNG and video codecs use.
+struct TagNumbers {
+    static constexpr int unspecified = 2;
+
+    int matrix = unspecified;
+    int transfer = unspecified;
+    int primaries = unspecified;
+};
+
 /// What a frame holds, apart from where it lies. A plain value.
 struct CLFRAME_API FrameDesc {
     Format format = Format::nv12;
@@ -42,6 +51,18 @@ struct CLFRAME_API FrameDesc {
     Matrix matrix = Matrix::bt709; ///< Used by YUV, and by gray that is made from RGB.
     std::optional<Range> range{};  ///< Empty means limited for YUV and full for the rest.
     Siting siting = Siting::left;  ///< Used by subsampled YUV.
+
+    // These three matter only to a call that is asked to map light; see LightOptions.
+    Transfer transfer = Transfer::unspecified;
+    Primaries primaries = Primaries::unspecified;
+    std::optional<float> peak_nits{}; ///< Of PQ pictures: their MaxCLL, or the mastering peak.
+
+    /// The numbers that the tags came with. Several have one meaning, as `bt470bg` and `smpte170m`
+    /// do, so this lets tag_numbers() give back the same. Operations and `==` ignore it.
+    TagNumbers came_as{};
+
+    /// The numbers to write for the tags: those of `came_as` that still hold, or the usual ones.
+    [[nodiscard]] TagNumbers tag_numbers() const;
 
     /// `range`, or the format's default.
     [[nodiscard]] Range effective_range() const;
@@ -59,7 +80,12 @@ struct CLFRAME_API FrameDesc {
     /// The size of all `count` pictures with no padding.
     [[nodiscard]] std::size_t packed_bytes() const;
 
-    friend bool operator==(const FrameDesc&, const FrameDesc&) = default;
+    friend constexpr bool operator==(const FrameDesc& a, const FrameDesc& b) {
+        return a.format == b.format && a.width == b.width && a.height == b.height &&
+               a.count == b.count && a.matrix == b.matrix && a.range == b.range &&
+               a.siting == b.siting && a.transfer == b.transfer && a.primaries == b.primaries &&
+               a.peak_nits == b.peak_nits;
+    }
 };
 
 /// Throws InvalidArgument unless a frame can have this description.

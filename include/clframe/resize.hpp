@@ -3,6 +3,7 @@
 /// @file
 /// Resampling to another size.
 
+#include <clframe/light.hpp>
 #include <clframe/transfer.hpp>
 
 #include <optional>
@@ -46,6 +47,7 @@ struct ResizeOptions {
     /// Allows frames of one family to differ in matrix or range, and converts between them.
     bool convert_color = false;
     Alpha alpha = Alpha::independent;
+    LightOptions light{};
 
     friend bool operator==(const ResizeOptions&, const ResizeOptions&) = default;
 };
@@ -55,6 +57,7 @@ struct ScaleOptions {
     std::optional<Rect> crop{};
     bool convert_color = false;
     Alpha alpha = Alpha::independent;
+    LightOptions light{};
 };
 
 /// Resamples every picture of `source` to the size, format and siting of `destination`.

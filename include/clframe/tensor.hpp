@@ -91,6 +91,11 @@ struct TensorOptions {
     std::array<double, 3> mean{0.0, 0.0, 0.0};
     std::array<double, 3> std_dev{1.0, 1.0, 1.0};
 
+    LightOptions light{};
+    /// What `light.map` converts to.
+    Transfer transfer = Transfer::srgb;
+    Primaries primaries = Primaries::bt709;
+
     friend bool operator==(const TensorOptions&, const TensorOptions&) = default;
 };
 

@@ -193,6 +193,8 @@ constexpr std::array table{
     packed_rgb(rgba64le, "rgba64le", bits16, "rgba"),
     packed_rgb(x2rgb10le, "x2rgb10le", bits10_packed, "bgr"),
     packed_rgb(x2bgr10le, "x2bgr10le", bits10_packed, "rgb"),
+    packed_rgb(rgbf32le, "rgbf32le", float32, "rgb"),
+    packed_rgb(rgbaf32le, "rgbaf32le", float32, "rgba"),
     planar_rgb(gbrp, "gbrp", bits8),
     planar_rgb(gbrp10le, "gbrp10le", bits10),
     planar_rgb(gbrp12le, "gbrp12le", bits12),

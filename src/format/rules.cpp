@@ -56,6 +56,8 @@ void validate(const FrameDesc& desc) {
     (void)to_string(desc.matrix);
     (void)to_string(desc.effective_range());
     (void)to_string(desc.siting);
+    (void)to_string(desc.transfer);
+    (void)to_string(desc.primaries);
     check_between("width", desc.width, max_side);
     check_between("height", desc.height, max_side);
     check_between("count", desc.count, max_count);

@@ -32,8 +32,9 @@ struct Item {
     /// In the order of FrameNumber.
     std::array<Operand, wire::MAX_OPERANDS> operands;
     int count = 1;
-    Geometry geometry{};   ///< Of one picture.
-    Box* box = nullptr;    ///< For a geometry that has `any_box`.
+    Geometry geometry{}; ///< Of one picture.
+    Box* box = nullptr;  ///< For a geometry that has `any_box`.
+    std::shared_ptr<const Values> values{};
     Alignment alignment{}; ///< This and the plan are filled in as the item is run.
     std::shared_ptr<const Plan> plan{};
 };

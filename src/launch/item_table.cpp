@@ -105,7 +105,9 @@ bool ItemTable::can_take(const Entry& entry) const {
     for (const Operand* source : std::span{entry.operands}.subspan(1)) {
         sources += sources_.missing(source);
     }
-    return runs_alike && sources <= long_list && pictures_ + entry.count <= max_count &&
+    const Values* values = entries_[0].values;
+    return runs_alike && (entry.values == values || *entry.values == *values) &&
+           sources <= long_list && pictures_ + entry.count <= max_count &&
            destinations_.size() + destinations_.missing(entry.operands[0]) <= long_list &&
            table_words_ + table_words(other) <= most_table_words &&
            (entry.box == nullptr || box_words_ + to_size(entry.box->table_words) <= most_box_words);
@@ -137,18 +139,33 @@ int ItemTable::list_length() const {
     return std::max(sources_.size(), destinations_.size()) <= short_list ? short_list : long_list;
 }
 
-wire::ItemBatch ItemTable::place_batch(Submission& submission, Pictures pictures) const {
-    wire::ItemBatch batch{};
+std::vector<int> ItemTable::place_tables(Submission& submission, std::size_t item_words) const {
+    std::vector<const SharedWords*> tables;
+    tables.reserve(entries_.size() + Values{}.tables.size());
+    for (const Entry& entry : entries_) {
+        tables.push_back(&entry.pass->tables);
+    }
+    if (const Values* values = entries_[0].values) {
+        for (const SharedWords& table : values->tables) {
+            tables.push_back(&table);
+        }
+    }
+    std::vector<int> places(tables.size());
+    if (item_words != 0 ||
+        std::ranges::any_of(tables, [](const SharedWords* table) { return *table != nullptr; })) {
+        submission.place_tables(tables, places, item_words);
+    }
+    return places;
+}
+
+wire::ItemBatch ItemTable::make_batch(int tables_at, Pictures pictures) const {
+    wire::ItemBatch batch{{}, tables_at, 0};
     for (std::size_t operand = 0; operand < wire::MAX_OPERANDS; ++operand) {
         wire::BatchPlane* place = &batch.planes[operand * wire::MAX_PLANES];
         for (const Operand::Plane& plane : planes_of(entries_[0].operands[operand])) {
             *place++ = {offset_of(plane, pictures, 0), plane.layout.picture_stride_bytes,
                         plane.layout.pitch_bytes};
         }
-    }
-    if (pass().tables) {
-        const SharedWords* tables = &pass().tables;
-        submission.place_tables({&tables, 1}, {&batch.tables_at, 1}, 0);
     }
     return batch;
 }
@@ -179,21 +196,20 @@ void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
     }
 }
 
+std::size_t ItemTable::boxes_words() const {
+    return TableArena::room_for(pass().boxes ? entries_.size() * box_words : 0);
+}
+
+std::size_t ItemTable::list_words(Pictures pictures) const {
+    const int count = std::min(pictures_ - pictures.first, pictures.most);
+    return TableArena::room_for(boxes_words() + item_words(pass()) * to_size(count));
+}
+
 /// The table has the boxes, if any, and then the items. The boxes' own tables follow it.
-wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps,
+wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, std::span<int> tables_at,
                                      Pictures pictures) const {
-    const std::size_t items_at =
-        TableArena::room_for(taps != nullptr ? entries_.size() * box_words : 0);
-    Words table(TableArena::room_for(
-        items_at +
-        item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most))));
-
-    std::vector<const SharedWords*> tables(entries_.size());
-    std::ranges::transform(entries_, tables.begin(),
-                           [](const Entry& entry) { return &entry.pass->tables; });
-    std::vector<int> tables_at(entries_.size());
-    submission.place_tables(tables, tables_at, table.size() + box_words_);
-
+    const std::size_t items_at = boxes_words();
+    Words table(list_words(pictures));
     int made_words = 0;
     for (std::size_t i = 0; taps != nullptr && i < entries_.size(); ++i) {
         wire::Box box = entries_[i].box->wire;
@@ -219,23 +235,28 @@ wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps,
     return list;
 }
 
-void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures pictures,
-                       std::span<const std::byte> values) const {
+void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures pictures) const {
     Kernel& kernel = *kernels.own;
     const Grid grid{
         {most_groups_, to_size(std::min(pictures_ - pictures.first, pictures.most)), pass().layers},
         pass().group_size};
+    std::vector<int> places =
+        place_tables(submission, is_batch() ? 0 : list_words(pictures) + box_words_);
     const Arguments own{[&](ArgumentList& list) {
         for (const Words& argument : pass().arguments) {
             list.add_bytes(std::as_bytes(std::span{argument}));
         }
-        if (pass().takes_values) {
-            list.add_bytes(values);
+        if (const Values* values = entries_[0].values) {
+            Words argument = values->argument;
+            for (std::size_t i = 0; i < values->tables.size(); ++i) {
+                argument[i] = values->tables[i] ? places[entries_.size() + i] : argument[i];
+            }
+            list.add_bytes(std::as_bytes(std::span{argument}));
         }
     }};
     const Buffer* scratch = submission.current_scratch();
     if (!is_batch()) {
-        const wire::ItemList items = place_list(submission, kernels.taps.get(), pictures);
+        const wire::ItemList items = place_list(submission, kernels.taps.get(), places, pictures);
         const Arguments buffers{[&](ArgumentList& list) {
             sources_.add_to(list, list_length(), scratch);
             destinations_.add_to(list, list_length(), scratch);
@@ -243,7 +264,7 @@ void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures 
         submission.launch(kernel, grid, buffers, submission.tables(), items, own);
         return;
     }
-    const wire::ItemBatch items = place_batch(submission, pictures);
+    const wire::ItemBatch items = make_batch(places[0], pictures);
     const Arguments buffers{[&](ArgumentList& list) {
         const int operands = 1 + pass().program.sources;
         for (int i = 1; i <= operands; ++i) {

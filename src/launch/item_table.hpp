@@ -19,7 +19,8 @@ public:
         std::array<const Operand*, wire::MAX_OPERANDS> operands; ///< Null where the pass has none.
         int count;
         const Pass* pass;
-        const Box* box; ///< Null unless the pass is one of boxes.
+        const Box* box;       ///< Null unless the pass is one of boxes.
+        const Values* values; ///< Null unless the pass takes them.
     };
 
     /// Some of the pictures of each entry. An intermediate holds only those that are being made.
@@ -44,9 +45,7 @@ public:
         KernelPtr taps; ///< For a pass of boxes.
     };
 
-    /// `values` are the call's own, for a pass that takes them.
-    void launch(Submission& submission, const Kernels& kernels, Pictures pictures,
-                std::span<const std::byte> values) const;
+    void launch(Submission& submission, const Kernels& kernels, Pictures pictures) const;
 
 private:
     /// Distinct buffers, in the order in which they were first seen.
@@ -66,9 +65,14 @@ private:
     };
 
     [[nodiscard]] bool is_batch() const;
-    [[nodiscard]] wire::ItemBatch place_batch(Submission& submission, Pictures pictures) const;
+    /// Where each entry's tables lie, and then those of the values.
+    [[nodiscard]] std::vector<int> place_tables(Submission& submission,
+                                                std::size_t item_words) const;
+    [[nodiscard]] wire::ItemBatch make_batch(int tables_at, Pictures pictures) const;
+    [[nodiscard]] std::size_t list_words(Pictures pictures) const;
     [[nodiscard]] wire::ItemList place_list(Submission& submission, Kernel* taps,
-                                            Pictures pictures) const;
+                                            std::span<int> tables_at, Pictures pictures) const;
+    [[nodiscard]] std::size_t boxes_words() const;
     void write_items(std::int32_t* to, const wire::ItemList& list, std::span<const int> tables_at,
                      Pictures pictures) const;
 

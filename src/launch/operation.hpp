@@ -8,8 +8,8 @@
 //     Plan plan(const Geometry&, const Conditions&) const;  for one picture, after check()
 //     bool operator==                                       equal ones make equal plans
 //
-// It may also have `in_place`, if a source may be the very pixels of its destination; `values()`,
-// the bytes of an argument that changes with each call and is no part of the plan; and
+// It may also have `in_place`, if a source may be the very pixels of its destination;
+// `values(geometry)`, for what changes with each call and is no part of the plan; and
 // `cached_plans`, if a context is to keep more than 64 of them.
 
 #include "plan/plan.hpp"
@@ -26,8 +26,10 @@ public:
         if constexpr (requires { Own::in_place; }) {
             in_place_ = Own::in_place;
         }
-        if constexpr (requires { own.values(); }) {
-            values_ = own.values();
+        if constexpr (requires(Geometry geometry) { own.values(geometry); }) {
+            values_ = [](const void* erased, const Geometry& geometry) {
+                return static_cast<const Own*>(erased)->values(geometry);
+            };
         }
     }
 
@@ -39,7 +41,12 @@ public:
     }
 
     [[nodiscard]] bool works_in_place() const { return in_place_; }
-    [[nodiscard]] std::span<const std::byte> values() const { return values_; }
+
+    /// For a checked geometry. Null if the operation has none.
+    [[nodiscard]] std::shared_ptr<const Values> values(const Geometry& geometry) const {
+        return values_ != nullptr ? std::make_shared<const Values>(values_(own_, geometry))
+                                  : nullptr;
+    }
 
 private:
     template <typename Own>
@@ -69,7 +76,7 @@ private:
     std::shared_ptr<const Plan> (*plan_)(const void*, ContextState&, const Geometry&,
                                          const Conditions&);
     bool in_place_ = false;
-    std::span<const std::byte> values_;
+    Values (*values_)(const void*, const Geometry&) = nullptr;
 };
 
 } // namespace clframe::detail

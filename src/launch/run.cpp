@@ -27,6 +27,10 @@ void check_placement(const Stream& stream, const Operation& operation, const Ite
     }
 }
 
+bool described_alike(const Frame* a, const Frame* b) {
+    return a == b || (a != nullptr && b != nullptr && a->desc() == b->desc());
+}
+
 /// Checks the frames of one item, and appends it.
 void add_item(std::vector<Item>& items, const Stream& stream, const Operation& operation,
               const ItemFrames& frames) {
@@ -46,12 +50,18 @@ void add_item(std::vector<Item>& items, const Stream& stream, const Operation& o
     const Geometry geometry{destination.desc(), desc(source_frame).value_or(destination.desc()),
                             desc(second_frame), desc(mask_frame)};
     // The rules have just passed for a geometry like this one.
-    if (items.empty() || items.back().count != 1 || items.back().geometry != geometry) {
+    const Item* last = items.empty() ? nullptr : &items.back();
+    const bool is_like_last =
+        last != nullptr &&
+        std::ranges::equal(last->operands, frames, described_alike, &Operand::frame);
+    if (!is_like_last) {
         operation.check(geometry);
     }
     check_placement(stream, operation, frames);
 
+    auto values = is_like_last ? last->values : operation.values(geometry);
     Item& item = items.emplace_back();
+    item.values = std::move(values);
     item.count = destination.desc().count;
     item.geometry = geometry.of_one_picture();
     for (std::size_t number = 0; number < frames.size(); ++number) {
@@ -119,7 +129,7 @@ Event run_items(const Stream& stream, const Operation& operation, std::span<Item
         const Schedule schedule{stream.context(), items, are_independent};
         const std::optional<std::size_t> limit = schedule.broken_group_limit();
         if (!limit) {
-            return schedule.enqueue(stream, operation.values());
+            return schedule.enqueue(stream);
         }
         conditions.max_group_size = *limit;
     }

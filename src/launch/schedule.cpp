@@ -13,7 +13,11 @@ constexpr std::size_t most_open_launches = 8;
 
 ItemTable::Entry table_entry(const Item& item, const Pass& pass,
                              std::span<const Operand> intermediates) {
-    ItemTable::Entry entry{{}, item.count, &pass, pass.boxes ? item.box : nullptr};
+    ItemTable::Entry entry{{},
+                           item.count,
+                           &pass,
+                           pass.boxes ? item.box : nullptr,
+                           pass.takes_values ? item.values.get() : nullptr};
     for (std::size_t operand = 0; operand < entry.operands.size(); ++operand) {
         if (const int frame = pass.frames[operand]; frame != no_frame) {
             entry.operands[operand] = frame < first_intermediate
@@ -129,19 +133,18 @@ std::optional<std::size_t> Schedule::broken_group_limit() const {
     return std::nullopt;
 }
 
-Event Schedule::enqueue(const Stream& stream, std::span<const std::byte> values) const {
+Event Schedule::enqueue(const Stream& stream) const {
     Submission submission{stream};
     if (scratch_bytes_ != 0) {
         (void)submission.scratch(scratch_bytes_);
     }
     for (const Step& step : steps_) {
-        enqueue(submission, step, values);
+        enqueue(submission, step);
     }
     return submission.finish();
 }
 
-void Schedule::enqueue(Submission& submission, const Step& step,
-                       std::span<const std::byte> values) const {
+void Schedule::enqueue(Submission& submission, const Step& step) const {
     const Item& first_item = *step.items[0];
     for (const FrameNumber read : {source_frame, second_frame, mask_frame}) {
         copy_images(submission, step.items, read, load_images);
@@ -152,8 +155,7 @@ void Schedule::enqueue(Submission& submission, const Step& step,
     for (int first = 0; first < first_item.count; first += step.pictures_at_once) {
         for (std::size_t i = 0; i < step.launches.size(); ++i) {
             submission.set_may_be_last(&step == &steps_.back() && i + 1 == step.launches.size());
-            step.launches[i].launch(submission, step.kernels[i], {first, step.pictures_at_once},
-                                    values);
+            step.launches[i].launch(submission, step.kernels[i], {first, step.pictures_at_once});
         }
     }
     copy_images(submission, step.items, destination_frame, store_images);

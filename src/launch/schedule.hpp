@@ -14,7 +14,7 @@ public:
     /// The group size that some kernel turned out to be limited to, if its pass asks for more.
     [[nodiscard]] std::optional<std::size_t> broken_group_limit() const;
 
-    [[nodiscard]] Event enqueue(const Stream& stream, std::span<const std::byte> values) const;
+    [[nodiscard]] Event enqueue(const Stream& stream) const;
 
 private:
     /// Items that share one launch, or one item with all its passes.
@@ -28,7 +28,7 @@ private:
 
     void add_step(const Context& context, const Item& item);
     void place_intermediates(const Context& context, Step& step);
-    void enqueue(Submission& submission, const Step& step, std::span<const std::byte> values) const;
+    void enqueue(Submission& submission, const Step& step) const;
 
     std::vector<Step> steps_;
     std::size_t scratch_bytes_ = 0;

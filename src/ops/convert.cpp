@@ -1,6 +1,7 @@
 #include <clframe/convert.hpp>
 
 #include "launch/forms.hpp"
+#include "plan/color/light.hpp"
 #include "plan/convert.hpp"
 
 namespace clframe {
@@ -19,7 +20,13 @@ struct Convert {
         return plan_convert(geometry, options, conditions);
     }
 
-    friend bool operator==(const Convert&, const Convert&) = default;
+    [[nodiscard]] Values values(const Geometry& geometry) const {
+        return light_values(geometry.source, geometry.destination, options.light);
+    }
+
+    friend bool operator==(const Convert& a, const Convert& b) {
+        return equal_plans(a.options, b.options);
+    }
 };
 
 Convert converting(const ConvertOptions& options) {

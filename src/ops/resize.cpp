@@ -2,6 +2,7 @@
 
 #include "format/rules.hpp"
 #include "launch/forms.hpp"
+#include "plan/color/light.hpp"
 #include "plan/resample/resize.hpp"
 
 namespace clframe {
@@ -21,7 +22,13 @@ struct Resize {
         return plan_resize(geometry, options, conditions);
     }
 
-    friend bool operator==(const Resize&, const Resize&) = default;
+    [[nodiscard]] Values values(const Geometry& geometry) const {
+        return light_values(geometry.source, geometry.destination, options.light);
+    }
+
+    friend bool operator==(const Resize& a, const Resize& b) {
+        return equal_plans(a.options, b.options);
+    }
 };
 
 Resize resizing(const ResizeOptions& options) {
@@ -33,7 +40,8 @@ Resize scaling(const ScaleOptions& options) {
              .antialias = false,
              .crop = options.crop,
              .convert_color = options.convert_color,
-             .alpha = options.alpha}};
+             .alpha = options.alpha,
+             .light = options.light}};
 }
 
 } // namespace

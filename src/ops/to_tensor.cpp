@@ -4,6 +4,7 @@
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
 #include "launch/blocking.hpp"
+#include "plan/color/light.hpp"
 #include "plan/resample/tensor.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
@@ -26,15 +27,18 @@ struct ToTensor {
     TensorDesc slot;
     TensorOptions options;
 
-    static void check(const Geometry& geometry) {
-        check_tensor_source(geometry.source, geometry.box.value_or(whole(geometry.source)));
+    void check(const Geometry& geometry) const {
+        check_tensor_source(geometry.source, geometry.box.value_or(whole(geometry.source)),
+                            options);
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
         return plan_tensor(geometry, slot, options, conditions);
     }
 
-    friend bool operator==(const ToTensor&, const ToTensor&) = default;
+    friend bool operator==(const ToTensor& a, const ToTensor& b) {
+        return a.slot == b.slot && equal_plans(a.options, b.options);
+    }
 };
 
 void check_room(std::span<const TensorItem> items, const Tensor& destination) {
@@ -96,10 +100,12 @@ public:
         Rect rect = given.box.value_or(whole(frame->desc()));
         if (latest_ == nullptr || !are_copies(*latest_, *frame)) {
             check_readable(stream_, *frame, "source");
-            check_tensor_source(frame->desc(), rect);
+            check_tensor_source(frame->desc(), rect, options_);
             check_apart(*frame, tensor_.storage());
             latest_ = frame;
             maker_.reset();
+            values_ = std::make_shared<const Values>(
+                light_values(frame->desc(), slot_colors(options_), options_.light));
         }
         check_crop(frame->desc(), rect);
         const int count = frame->desc().count;
@@ -114,6 +120,8 @@ public:
         item.operands[source_frame] = Operand{*frame};
         item.count = count;
         item.geometry = {slot_, frame->desc().with_count(1)};
+        item.geometry.source.peak_nits.reset();
+        item.values = values_;
         for (Operand::Plane& plane : slots_.planes) {
             plane.layout.offset_bytes += to_size(count) * plane.layout.picture_stride_bytes;
         }
@@ -130,7 +138,10 @@ private:
         if (!maker_) {
             maker_.emplace(item.geometry.source, slot_, as_resize(options_));
         }
-        if (const std::optional<Box> box = maker_->box(rect, content)) {
+        // In linear light a first pass makes each box a frame of its own.
+        const std::optional<Box> box =
+            options_.light.linear_light ? std::nullopt : maker_->box(rect, content);
+        if (box) {
             item.box = &boxes_.emplace_back(*box);
             item.geometry.any_box = true;
         } else {
@@ -144,6 +155,7 @@ private:
     FrameDesc slot_;
     Operand slots_; ///< From the next item's on.
     const Frame* latest_ = nullptr;
+    std::shared_ptr<const Values> values_; ///< Those of the latest frame.
     std::optional<BoxMaker> maker_;
     std::vector<Box> boxes_; ///< It never grows beyond what it has reserved.
     std::list<Frame> views_;
@@ -179,8 +191,8 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
                        const TensorDesc& destination, const TensorOptions& options) {
     const FrameDesc storage = destination.storage();
     check_host_view(source);
-    check_tensor_source(source.desc, whole(source.desc));
     check_tensor_options(destination, options);
+    check_tensor_source(source.desc, whole(source.desc), options);
     check_counts(source.desc, storage.with_count(destination.count));
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 

@@ -47,9 +47,7 @@ public:
         return plan_transform(geometry, function_, conditions);
     }
 
-    [[nodiscard]] std::span<const std::byte> values() const {
-        return std::as_bytes(std::span{values_.words});
-    }
+    [[nodiscard]] Values values(const Geometry& /*geometry*/) const { return {words_of(values_)}; }
 
     friend bool operator==(const Transform& a, const Transform& b) {
         return a.function_ == b.function_;

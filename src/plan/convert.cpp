@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/passes.hpp"
 #include "plan/resample/resize.hpp"
@@ -69,8 +70,12 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
         refuse("the source is ", to_string(source), " and the destination ", to_string(destination),
                "; convert keeps the size, and resize can change both");
     }
+    check_light(source, destination, options.light);
     if (options.depth_rule != DepthRule::shift) {
         return;
+    }
+    if (uses_light(options.light) || options.light.dither) {
+        refuse("a shift can neither map light nor dither; use the depth rule scale");
     }
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
@@ -84,9 +89,18 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
 
 Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
                   const Conditions& conditions) {
+    const ResizeOptions chroma{
+        .filter = options.filter, .convert_color = true, .light = options.light};
+    if (uses_light(options.light)) {
+        return plan_resize(geometry, chroma, conditions);
+    }
     const FrameDesc source = unpacked(geometry.source);
     const FrameDesc destination = unpacked(geometry.destination);
-    const std::optional<int> shift = bare_shift(source, destination, options.depth_rule);
+    const bool dithers_floats = options.light.dither &&
+                                is_float(format_info(source.format).sample) &&
+                                !is_float(format_info(destination.format).sample);
+    const std::optional<int> shift =
+        dithers_floats ? std::nullopt : bare_shift(source, destination, options.depth_rule);
     const bool one_is_packed = (source != geometry.source) != (destination != geometry.destination);
     if (shift && one_is_packed && source.format == destination.format) {
         return pack_pass(geometry.source, geometry.destination, conditions);
@@ -97,7 +111,6 @@ Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
             formats.shift = *shift;
             return samplewise_pass(entry, planar, formats, conditions);
         }
-        const ResizeOptions chroma{.filter = options.filter, .convert_color = true};
         check_resize(source, destination, chroma);
         return resampling_passes(resampling_of(source, destination, chroma, options.depth_rule),
                                  conditions);

@@ -5,10 +5,14 @@
 namespace clframe::detail {
 
 Geometry Geometry::of_one_picture() const {
-    const auto one = [](const std::optional<FrameDesc>& desc) {
-        return desc ? std::optional{desc->with_count(1)} : std::nullopt;
+    const auto one = [](FrameDesc desc) {
+        desc.peak_nits.reset();
+        return desc.with_count(1);
     };
-    return {destination.with_count(1), source.with_count(1), one(second), one(mask), box, any_box};
+    const auto if_any = [&](const std::optional<FrameDesc>& desc) {
+        return desc ? std::optional{one(*desc)} : std::nullopt;
+    };
+    return {one(destination), one(source), if_any(second), if_any(mask), box, any_box};
 }
 
 int Plan::add_intermediate(const FrameDesc& desc) {

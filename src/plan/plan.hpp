@@ -23,7 +23,7 @@ struct Geometry {
     std::optional<Rect> box{}; ///< The part of the source to read, where each item has its own.
     bool any_box = false;      ///< One plan is to serve every box, whose taps the device makes.
 
-    /// With every count set to 1.
+    /// With every count set to 1, and without the peaks, which no plan depends on.
     [[nodiscard]] Geometry of_one_picture() const;
 
     /// The boxes go first, since they differ most often.
@@ -57,6 +57,15 @@ struct Conditions {
 
 using Words = std::vector<std::int32_t>;
 using SharedWords = std::shared_ptr<const Words>;
+
+/// What an item is told with each call, and what is therefore no part of its plan.
+struct Values {
+    Words argument;
+    /// May be null. The argument's first words are set to where these lie on the device.
+    std::array<SharedWords, 2> tables{};
+
+    friend bool operator==(const Values&, const Values&) = default;
+};
 
 /// Passes name their frames by number: an item's own operands first, and then the intermediates.
 enum FrameNumber : int {
@@ -101,7 +110,7 @@ struct Pass {
     std::size_t groups = 1;         ///< Along dimension 0.
     std::size_t layers = 1;         ///< Along dimension 2.
     std::vector<Words> arguments{}; ///< Those after the item's parameters.
-    bool takes_values = false;      ///< The call's own values are one more argument.
+    bool takes_values = false;      ///< The item's Values are one more argument.
     bool is_listed = false; ///< Even a batch is listed, so that one program serves any boxes.
     SharedWords tables{};   ///< May be null.
     PassFrames frames = from_to(source_frame, destination_frame);

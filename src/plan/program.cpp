@@ -39,9 +39,10 @@ std::string Program::macros(int list_length) const {
            define("SHAPE", by_shape(shape, SHAPE_GENERAL, SHAPE_GPU, SHAPE_CPU)) +
            define("SAMPLER", sampler) + define("ALIGNMENT", alignment) +
            define("FORMATS", initialiser(formats)) + define("TUNING", initialiser(tuning)) +
-           define("FIXED", fixed ? 1 : 0) + define("GROUP_SIZE", group_size) +
-           define("LOCAL_BYTES", local_bytes) + define("SOURCES", sources) +
-           define("IN_PLACE", in_place ? 1 : 0) + define("LIST_LENGTH", list_length);
+           define("FIXED", fixed ? 1 : 0) + define("LIGHT", light ? 1 : 0) +
+           define("GROUP_SIZE", group_size) + define("LOCAL_BYTES", local_bytes) +
+           define("SOURCES", sources) + define("IN_PLACE", in_place ? 1 : 0) +
+           define("LIST_LENGTH", list_length);
 }
 
 std::vector<std::int32_t> without_last_zeros(std::vector<std::int32_t> words) {

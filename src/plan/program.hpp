@@ -35,6 +35,7 @@ struct Program {
     int sampler;
     int alignment = ALIGNED_NOTHING;
     bool fixed = false;
+    bool light = false;
     bool in_place = false;
     int sources = 1;
     int group_size = 1;

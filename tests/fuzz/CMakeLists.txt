@@ -3,7 +3,7 @@
 
 option(CLFRAME_FUZZ "Build the fuzzers; needs Clang" OFF)
 add_custom_target(fuzzers)
-foreach(parser cache_entry pnm selector y4m)
+foreach(parser cache_entry cube pnm selector y4m)
   if(CLFRAME_FUZZ)
     add_executable(fuzz-${parser} ${parser}.cpp)
     target_link_options(fuzz-${parser} PRIVATE -fsanitize=fuzzer)

@@ -158,4 +158,51 @@ TEST_CASE("ffmpeg: OpenCL frames are worked on where they are") {
     CHECK_REFUSED(ffmpeg::view(*surface), "use ffmpeg::wrap");
 }
 
+TEST_CASE("ffmpeg: transfer, primaries and the peak travel") {
+    const AvFrame decoded = av_frame(AV_PIX_FMT_P010LE);
+    decoded->pts = 42;
+    decoded->colorspace = AVCOL_SPC_BT2020_NCL;
+    decoded->color_trc = AVCOL_TRC_SMPTE2084;
+    decoded->color_primaries = AVCOL_PRI_BT2020;
+    CHECK(!ffmpeg::describe(*decoded).peak_nits);
+    AVMasteringDisplayMetadata& display =
+        *av_mastering_display_metadata_create_side_data(decoded.get());
+    display.has_luminance = 1;
+    display.max_luminance = {4000, 1};
+    AVContentLightMetadata& content = *av_content_light_metadata_create_side_data(decoded.get());
+    CHECK(ffmpeg::describe(*decoded).peak_nits == 4000.0F);
+    content.MaxCLL = 1200;
+    FrameDesc desc = ffmpeg::describe(*decoded);
+    CHECK((desc.transfer == Transfer::pq && desc.primaries == Primaries::bt2020));
+    CHECK(desc.peak_nits == 1200.0F);
+
+    const AvFrame fresh = av_frame();
+    ffmpeg::set_description(*fresh, desc);
+    CHECK(ffmpeg::describe(*fresh) == desc);
+
+    const AvFrame mapped = av_frame();
+    REQUIRE(av_frame_copy_props(mapped.get(), decoded.get()) == 0);
+    desc.transfer = Transfer::bt709;
+    desc.primaries = Primaries::bt709;
+    ffmpeg::set_description(*mapped, desc);
+    CHECK((mapped->color_trc == AVCOL_TRC_BT709 && mapped->color_primaries == AVCOL_PRI_BT709));
+    CHECK((mapped->pts == 42 && mapped->nb_side_data == 0 && decoded->nb_side_data == 2));
+}
+
+TEST_CASE("ffmpeg: tags are written back as they came") {
+    const AvFrame decoded = av_frame(AV_PIX_FMT_YUV420P);
+    decoded->colorspace = AVCOL_SPC_BT470BG;
+    decoded->color_trc = GENERATE(AVCOL_TRC_SMPTE170M, AVCOL_TRC_LOG);
+    decoded->color_primaries = AVCOL_PRI_FILM;
+    const FrameDesc desc = ffmpeg::describe(*decoded);
+    CHECK((desc.matrix == Matrix::bt601 && desc.primaries == Primaries::unspecified));
+    const AvFrame result = av_frame();
+    ffmpeg::set_description(*result, desc.resized(8, 8));
+    CHECK(result->colorspace == AVCOL_SPC_BT470BG);
+    CHECK((result->color_trc == decoded->color_trc && result->color_primaries == AVCOL_PRI_FILM));
+
+    ffmpeg::set_description(*result, {Format::nv12, 8, 8, 1, Matrix::bt601});
+    CHECK((result->colorspace == AVCOL_SPC_SMPTE170M && result->color_trc == decoded->color_trc));
+}
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "support/catch.hpp"
 #include "support/operations.hpp"
+#include "support/reference_light.hpp"
 #include "support/reference_tensor.hpp"
 
 #include <clframe/clframe.hpp>
@@ -68,6 +69,14 @@ TEST_CASE("small frames: a box", "[pixels][small]") {
 TEST_CASE("small frames: a period, and rows first", "[pixels][small]") {
     check_resize(noise(gray, 256, 2), {gray, 512, 3}, {});
     check_resize(noise(gray, 90, 1), {gray, 1, 80}, {}, {.path = Path::general});
+}
+
+TEST_CASE("small frames: light, a LUT and dither", "[pixels][small]") {
+    const Lut grade = sample_lut(3);
+    const FrameDesc hdr{.format = p010le, .width = 26, .height = 6, .transfer = Transfer::pq};
+    const FrameDesc other{.format = rgb24, .width = 19, .height = 5, .transfer = Transfer::hlg};
+    check_light({hdr, Pattern::noise, 1}, other,
+                {.light = {.map = true, .source_peak_nits = 4000, .lut = &grade, .dither = true}});
 }
 
 TEST_CASE("small frames: moves", "[pixels][small]") {

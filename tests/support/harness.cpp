@@ -96,14 +96,14 @@ void record_digest(const Picture& result) {
     }
 }
 
+} // namespace
+
 double tolerance(const Spelling& spelling) {
     if (spelling.number == 'f') {
         return 1.0 / 1024;
     }
     return spelling.bits <= 10 ? 1 : (spelling.bits <= 12 ? 2 : 8);
 }
-
-} // namespace
 
 const std::vector<Context>& contexts() {
     std::call_once(opening, [] { opened_contexts = open_contexts(); });

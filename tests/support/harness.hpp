@@ -48,6 +48,9 @@ struct Conditions {
 Picture run_everywhere(const Operation& operation, const Picture& source,
                        const clframe::FrameDesc& destination, const Conditions& conditions = {});
 
+/// The largest error that docs/formula.md allows.
+double tolerance(const Spelling& spelling);
+
 /// Checks the accuracy that docs/formula.md promises, and that padding bits are zero.
 void check_accuracy(const Picture& result, const Exact& exact);
 

@@ -121,7 +121,7 @@ Spelling spell(clframe::Format format) {
         return {Model::rgb, 'u', bits, 0, interleaved({name[4], name[3], name[2]}, "rgb"), true};
     }
     if (has(name, "rgb") || has(name, "bgr")) {
-        return {Model::rgb, 'u', bits, shift,
+        return {Model::rgb, number, bits, shift,
                 interleaved(name.substr(0, name.find_first_not_of("rgba0")), "rgba")};
     }
     return {Model::yuv, 'u', bits, shift, yuv_channels(name), name == "v210"};

@@ -2,6 +2,7 @@
 #include "runtime/programs/kernel_source.hpp"
 #include "support/catch.hpp"
 #include "support/harness.hpp"
+#include "support/reference_light.hpp"
 #include "support/reference_samples.hpp"
 #include "support/reference_tensor.hpp"
 #include "support/sandbox.hpp"
@@ -29,6 +30,12 @@ using Judge =
 Judge resized(const ResizeOptions& options) {
     return [options](const Picture& source, const Picture& /*start*/, const Picture& result) {
         check_accuracy(result, reference_resize(source, result.desc(), options));
+    };
+}
+
+Judge lit(const ResizeOptions& options) {
+    return [options](const Picture& source, const Picture& /*start*/, const Picture& result) {
+        check_light_accuracy(result, reference_light(source, result.desc(), options));
     };
 }
 
@@ -79,6 +86,14 @@ std::map<std::string_view, Judge> judges() {
              check_slot(result, 0, source, {}, info::selftest_tensor_options);
              check_slot(result, 1, source, {}, info::selftest_tensor_options, 1);
          }},
+        {"to_tensor nv12, a box",
+         [](auto& source, auto&, auto& result) {
+             check_slot(result, 1, source, info::selftest_box, {Filter::lanczos}, 1);
+         }},
+        {"convert PQ to SDR", lit({.filter = Filter::bilinear, .light = {.map = true}})},
+        {"resize HLG to PQ, with a LUT",
+         lit({.light = {.map = true, .lut = &info::selftest_lut()}})},
+        {"convert with dither", resized({})},
         {"transform to f16", transformed([](const Sample& s) {
              return static_cast<float>(s.pixel_a[0] - s.pixel_a[1]) * 0.3F;
          })},
@@ -102,13 +117,14 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
 
 TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large]") {
     const Sandbox sandbox;
-    check_contains(sandbox.must_run("clframe-info --selftest"), "57 of 57 passed");
+    const std::string runs = std::to_string(3 * info::selftest_cases().size());
+    check_contains(sandbox.must_run("clframe-info --selftest"), runs + " of " + runs + " passed");
     for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
         sandbox.write("cl/" + std::string{file.name}, std::string{file.text});
     }
     // The other kernel files are removed, to save building them again.
     const Outcome outcome = sandbox.run(
-        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/{res,s,c,p,t,m,ro,f}*.cl\n"
+        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/[!i]*.cl\n"
         "CLFRAME_KERNEL_DIR=cl clframe-info --selftest | tr -s ' '; exit ${PIPESTATUS[0]}");
     CHECK(outcome.status == 1);
     check_contains(outcome.out, "pass invert p010le general invert_general");

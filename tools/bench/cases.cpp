@@ -92,6 +92,32 @@ Case new_boxes(const ResizeOptions& filter) {
             filter};
 }
 
+void add_light_cases(std::vector<Case>& cases) {
+    const auto add = [&](const std::string& name, Case work, const LightOptions& light) -> Case& {
+        work.name = "light: " + name;
+        work.filter.light = light;
+        return cases.emplace_back(work);
+    };
+    const auto tone_mapped = [](Case work, Transfer transfer) {
+        work.source.matrix = Matrix::bt2020;
+        work.source.transfer = transfer;
+        work.source.primaries = Primaries::bt2020;
+        work.destination.transfer = Transfer::bt709;
+        work.destination.primaries = Primaries::bt709;
+        return work;
+    };
+    add("PQ p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::pq), {true});
+    add("HLG p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::hlg), {true});
+    add("PQ p010le 4K to SDR nv12 1080p, bicubic",
+        tone_mapped(resized(bicubic, p010le, uhd, nv12, fhd), Transfer::pq), {true});
+    add("33-point LUT on nv12 4K", converted(nv12, nv12), {.lut = &grade()}).is_smooth = true;
+    add("33-point LUT on nv12 4K, noise", converted(nv12, nv12), {.lut = &grade()});
+    add("dithered p010le 4K to nv12", converted(p010le, nv12), {.dither = true});
+    add("bicubic rgb24 4K to 1080p in linear light", resized(bicubic, rgb24, uhd, rgb24, fhd),
+        {.linear_light = true})
+        .source.transfer = Transfer::srgb;
+}
+
 /// Each beside the same work in one allocation.
 void add_spans(std::vector<Case>& cases) {
     for (Case work :
@@ -163,7 +189,8 @@ Event run_on(const Case& work, const Stream& stream, const Frames& source, const
              const Frames& destination) {
     switch (work.kind) {
     case Kind::convert:
-        return convert(stream, source, destination, {work.filter.filter});
+        return convert(stream, source, destination,
+                       {work.filter.filter, DepthRule::scale, work.filter.light});
     case Kind::invert:
         return invert(stream, source, destination);
     case Kind::mirror:
@@ -182,6 +209,24 @@ Event run_on(const Case& work, const Stream& stream, const Frames& source, const
 }
 
 } // namespace
+
+const Lut& grade() {
+    static const Lut lut = [] {
+        constexpr int points = 33;
+        std::vector<float> values;
+        for (int node = 0; node < points * points * points; ++node) {
+            const auto axis = [node](int stride) {
+                const int index = node / stride % points;
+                return static_cast<float>(index) / (points - 1);
+            };
+            const std::array rgb{axis(1), axis(points), axis(points * points)};
+            values.insert(values.end(), {rgb[0] * (1 - rgb[2] / 4), rgb[1] * (1 + rgb[1]) / 2,
+                                         (3 * rgb[2] + rgb[0] * rgb[1]) / 4});
+        }
+        return Lut{points, values};
+    }();
+    return lut;
+}
 
 std::vector<Case> all_cases() {
     std::vector<Case> cases{
@@ -240,6 +285,7 @@ std::vector<Case> all_cases() {
         cases.push_back(called(calls, resized(quick, nv12, uhd, nv12, fhd)));
         cases.push_back(called(calls, converted(nv12, rgb24, nearest)));
     }
+    add_light_cases(cases);
     add_spans(cases);
     add_extreme_ratios(cases);
     cases.push_back(

@@ -45,6 +45,8 @@ struct Case {
     /// Rows have no padding, and start this many bytes into their buffers; empty as allocated.
     std::optional<std::size_t> packed_at{};
     int most_pictures = clframe::max_count; ///< For a pass.
+    /// The source is slow waves with a little grain, for work whose speed depends on the picture.
+    bool is_smooth = false;
 };
 
 inline constexpr float gain = 1.1F;
@@ -54,6 +56,9 @@ inline constexpr clframe::TensorOptions letterboxing{.fit = clframe::Fit::letter
                                                      .pad = 114,
                                                      .mean = {0.485, 0.456, 0.406},
                                                      .std_dev = {0.229, 0.224, 0.225}};
+
+/// A grade of 33 points a side.
+const clframe::Lut& grade();
 
 std::vector<Case> all_cases();
 

@@ -8,9 +8,16 @@ namespace bench {
 
 using namespace clframe;
 
+bool changes_light(const Case& work) {
+    return work.filter.light != LightOptions{};
+}
+
 std::vector<Peer> peers_for(const Device& device) {
     if (device.type == DeviceType::cpu) {
         return {
+#ifdef CLFRAME_HAS_AVFILTER
+            {"FFmpeg", offer_avfilter},
+#endif
 #ifdef CLFRAME_HAS_LIBYUV
             {"libyuv", offer_libyuv},
 #endif
@@ -38,6 +45,7 @@ Case planar(Case work) {
         if (*format == Format::nv12 || *format == Format::p016le) {
             *format = *format == Format::nv12 ? Format::yuv420p : Format::yuv420p16le;
         }
+        *format = *format == Format::p010le ? Format::yuv420p10le : *format;
     }
     return work;
 }

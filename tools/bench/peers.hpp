@@ -32,6 +32,8 @@ struct Offer {
     Case work;        ///< With the nearest formats and tags that the peer has.
     std::string note; ///< How that is less work than clframe's.
     std::function<Pass(const PeerWork&)> prepare;
+    bool is_alike =
+        true; ///< False if it has another formula, so that its result cannot be checked.
 };
 
 /// A way to take boxes of one picture to a tensor.
@@ -51,6 +53,7 @@ struct Peer {
 /// Those that run on the same hardware.
 std::vector<Peer> peers_for(const clframe::Device& device);
 
+std::optional<Offer> offer_avfilter(const Case& work);
 std::optional<Offer> offer_libyuv(const Case& work);
 std::optional<Offer> offer_npp(const Case& work);
 std::optional<Offer> offer_opencv(const Case& work);
@@ -59,6 +62,9 @@ std::optional<Offer> offer_zimg(const Case& work);
 
 BoxCalls npp_boxes(const Case& work, const clframe::HostFrame& picture, int count, int threads);
 BoxCalls opencv_boxes(const Case& work, const clframe::HostFrame& picture, int count, int threads);
+
+/// Only FFmpeg's filters offer such a case.
+bool changes_light(const Case& work);
 
 /// The case with planar chroma in place of interleaved.
 Case planar(Case work);

@@ -58,7 +58,8 @@ HostFrame random_mask(const FrameDesc& desc) {
     return frame;
 }
 
-HostFrame waves(const FrameDesc& desc) {
+HostFrame waves(const FrameDesc& desc, unsigned grain) {
+    std::minstd_rand random{1};
     const FormatInfo& info = format_info(desc.format);
     const auto bytes = static_cast<std::size_t>(sample_bytes(info.sample));
     HostFrame frame{desc};
@@ -74,7 +75,8 @@ HostFrame waves(const FrameDesc& desc) {
                     static_cast<std::size_t>(component.offset) * bytes;
         for (const double down : wave((desc.height - 1) / component.cell_height + 1, 2 * index)) {
             for (std::size_t x = 0; x < across.size(); ++x) {
-                const int code = static_cast<int>(middle + depth * (across[x] + down))
+                const int code = (static_cast<int>(middle + depth * (across[x] + down)) +
+                                  static_cast<int>(random() % ((grain << (info.bits - 8)) + 1)))
                                  << info.shift;
                 std::byte* at = row + x * static_cast<std::size_t>(component.step) * bytes;
                 at[bytes - 1] = static_cast<std::byte>(code >> 8);

@@ -13,7 +13,8 @@ clframe::HostFrame noise(const clframe::FrameDesc& desc, unsigned seed = 1);
 clframe::HostFrame random_mask(const clframe::FrameDesc& desc);
 
 /// Slow waves, which every sound filter and siting turns into nearly the same picture.
-clframe::HostFrame waves(const clframe::FrameDesc& desc);
+/// `grain` is the most that noise adds, in 8-bit codes.
+clframe::HostFrame waves(const clframe::FrameDesc& desc, unsigned grain = 0);
 
 clframe::HostFrame fetch(const clframe::Stream& stream, const clframe::Frame& frame);
 

@@ -101,6 +101,10 @@ HostFrame zeros(const FrameDesc& desc) {
     return frame;
 }
 
+HostFrame source_picture(const Case& work) {
+    return work.is_smooth ? waves(work.source, 4) : noise(work.source);
+}
+
 HostFrame extra_picture(const Case& work) {
     const FrameDesc desc = extra_operand(work).value_or(FrameDesc{Format::gray, 1, 1});
     return work.kind == Kind::masked_gain ? random_mask(desc) : noise(desc, 2);
@@ -121,7 +125,7 @@ HostFrame result_of(const Stream& stream, const Case& work, const HostFrame& sou
 /// Writes the name of the kernel into `row`.
 Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule& schedule,
                           Row& row) {
-    const HostFrame input = noise(work.source);
+    const HostFrame input = source_picture(work);
     const bool in_spans = work.calls == Calls::span || work.calls == Calls::mixed;
     const bool to_spans = in_spans && work.kind != Kind::tensor;
     auto sources = make_frames(stream, work, schedule, input, in_spans);
@@ -171,12 +175,12 @@ Contender prepare_peer(const Stream& stream, const std::string& name, const Offe
                        schedule.batch,
                        schedule.rounds,
                        stream.context().device().compute_units,
-                       noise(offer.work.source),
+                       source_picture(offer.work),
                        waves(offer.work.source)};
     const Pass pass = offer.prepare(job);
     pass.run();
     const double mean = mean_difference(result_of(stream, offer.work, job.last), pass.fetch());
-    if (!(mean <= largest_mean_difference)) {
+    if (offer.is_alike && !(mean <= largest_mean_difference)) {
         throw Error{fmt::format("{}: {} differs from clframe by {:.1f} codes on average",
                                 offer.work.name, name, mean)};
     }
@@ -246,7 +250,8 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
     // The awkward sizes are compared with each other.
     if (settings.peers && !work.name.starts_with("sizes:") && work.calls != Calls::mixed) {
         for (const Peer& peer : peers_for(context.device())) {
-            if (const std::optional<Offer> offer = peer.offer(work)) {
+            const bool is_asked = !changes_light(work) || peer.name == "FFmpeg";
+            if (const auto offer = is_asked ? peer.offer(work) : std::nullopt) {
                 contenders.push_back(prepare_peer(stream, peer.name, *offer, schedule));
                 row.peers.push_back({peer.name, offer->note, {}});
             }

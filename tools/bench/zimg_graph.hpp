@@ -40,6 +40,12 @@ private:
         format.subsample_h = static_cast<unsigned>(info.components[1].cell_height - 1);
         format.color_family = ZIMG_COLOR_YUV;
         format.chroma_location = sitings.at(static_cast<std::size_t>(desc.siting));
+        // zimg numbers its tags as H.273 does, and converts between those that differ.
+        const clframe::TagNumbers tags = desc.tag_numbers();
+        format.matrix_coefficients = static_cast<zimg_matrix_coefficients_e>(tags.matrix);
+        format.transfer_characteristics =
+            static_cast<zimg_transfer_characteristics_e>(tags.transfer);
+        format.color_primaries = static_cast<zimg_color_primaries_e>(tags.primaries);
         return format;
     }
 
@@ -56,6 +62,8 @@ private:
         parameters.resample_filter_uv = parameters.resample_filter;
         parameters.filter_param_a_uv = parameters.filter_param_a;
         parameters.filter_param_b_uv = parameters.filter_param_b;
+        parameters.nominal_peak_luminance = options.light.white_nits;
+        parameters.allow_approximate_gamma = 0;
         parameters.cpu_type = ZIMG_CPU_AUTO_64B;
         return zimgxx::FilterGraph::build(describe(source), describe(destination), &parameters);
     }

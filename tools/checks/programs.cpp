@@ -33,7 +33,11 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     masked.mask = masked.source.with_format(gray);
     Geometry boxes = between(nv12, f32x1);
     boxes.any_box = true;
-    return {plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
+    Geometry hdr = between(p010le, nv12);
+    hdr.source.transfer = Transfer::pq;
+    hdr.destination.transfer = Transfer::hlg;
+    return {plan_convert(hdr, {.light = {.map = true, .dither = true}}, conditions),
+            plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
             plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
             plan_resize(between(rgba, rgba, 400, 300), {.alpha = Alpha::straight}, conditions),
             plan_resize(between(nv12, nv12, 320, 240), quick, conditions),

@@ -65,16 +65,17 @@ VideoInfo FrameCommand::describe(const Job& job, const Layout& layout, Format fo
     VideoInfo output = job.input;
     output.desc = input.with_format(format).resized(layout.size.width, layout.size.height);
     if (family(format) != family(input.format)) {
-        output.desc.matrix = untagged_matrix(layout.size.height);
+        output.desc.matrix = media::usual_matrix(output.desc);
         output.desc.siting = Siting::left;
     }
     if (is_picture(job.output_type)) {
         output.desc.range.reset();
     }
-    output.desc = tags_.applied_to(output.desc);
-    output.matrix_in_doubt = job.input.matrix_in_doubt && !tags_.matrix;
+    output.desc = tags_.applied_to(job.options.light.applied_to(output.desc));
+    output.matrix_in_doubt =
+        job.input.matrix_in_doubt && !tags_.matrix && output.desc.matrix == input.matrix;
     output.pixel_aspect = layout.pixel_aspect;
-    output.color = carried_color(job.input.color, job.output_type, format);
+    output.color = job.options.light.metadata(job.input, output.desc, job.output_type);
     output.jpeg_quality = quality_.value_or(output.jpeg_quality);
     validate(output.desc);
     return output;
@@ -94,8 +95,13 @@ VideoInfo FrameCommand::plan(const Job& job) {
         FrameDesc result =
             converts ? input.resized(output.desc.width, output.desc.height) : output.desc;
         result.format = *format;
-        result_desc_ = same_codes(result, output.desc) ? std::nullopt : std::optional{result};
+        result.transfer = input.transfer;
+        result.primaries = input.primaries;
+        result.peak_nits = input.peak_nits;
+        const bool is_final = same_codes(result, output.desc) && !job.options.light.change_colors();
+        result_desc_ = is_final ? std::nullopt : std::optional{result};
     }
+    light_ = job.options.light.options();
     prepare(job, output);
 
     if (converts) {
@@ -110,14 +116,16 @@ VideoInfo FrameCommand::plan(const Job& job) {
         notice_dropped_aspect(job, is_picture(job.output_type) ? "resize it with --size -1xHEIGHT"
                                                                : "y4m would keep their shape");
     }
-    notice_dropped_color(job, output.color);
+    notice_dropped_color(job, output);
+    notice_unmapped_light(job, output);
     notice_hidden_tags(job, output, tags_);
     return output;
 }
 
 void FrameCommand::notice_conversion(const Job& job, const VideoInfo& output) const {
     const Format to = output.desc.format;
-    if (family(to) == Family::rgb || matrix_needs_saying(output) ||
+    if (family(to) == Family::rgb || job.options.light.change_colors() ||
+        matrix_needs_saying(output) ||
         (media::is_yuv(to) && output.desc.matrix != job.input.desc.matrix)) {
         notice_guessed_matrix(job);
     }
@@ -133,7 +141,7 @@ Events FrameCommand::run(const Stream& stream, const Frame& source, const Frame&
     }
     Events events = operate(stream, source, result_.value_or(destination));
     if (result_) {
-        events.push_back(convert(stream, *result_, destination));
+        events.push_back(convert(stream, *result_, destination, {.light = light_}));
     }
     return events;
 }

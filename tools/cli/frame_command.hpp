@@ -41,6 +41,9 @@ protected:
     virtual Events operate(const clframe::Stream& stream, const clframe::Frame& from,
                            const clframe::Frame& to) = 0;
 
+    /// For a command that converts by itself.
+    [[nodiscard]] const clframe::LightOptions& light() const { return light_; }
+
     [[nodiscard]] bool format_is_chosen() const { return format_.has_value(); }
 
 private:
@@ -50,6 +53,7 @@ private:
 
     std::optional<clframe::Format> format_;
     Tags tags_;
+    clframe::LightOptions light_;
     std::optional<int> quality_;
     /// What operate() makes, if that must then be converted for the output.
     std::optional<clframe::FrameDesc> result_desc_;

@@ -81,7 +81,7 @@ Totals process(Command& command, const CommonOptions& options, FrameJob job, Rea
     return run_frames(job, reader, writer);
 }
 
-void run(Command& command, const CommonOptions& options, const Notify& notify) {
+void run(Command& command, CommonOptions& options, const Notify& notify) {
     const Clock::time_point start = Clock::now();
     const FileType type = command.check_usage(options);
     check_paths(options, command.side_inputs());
@@ -91,6 +91,7 @@ void run(Command& command, const CommonOptions& options, const Notify& notify) {
     VideoInfo source = reader->info();
     source.desc = options.in_tags.applied_to(source.desc);
     source.matrix_in_doubt &= !options.in_tags.matrix;
+    options.light.open(source, options.in_tags.matrix.has_value(), notify);
     VideoInfo destination = command.plan({options, source, type, notify});
     destination.expected_frames = reader->frame_count();
 

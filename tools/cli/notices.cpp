@@ -31,12 +31,18 @@ void notice_raw_tags(const Job& job, const media::VideoInfo& output, const Tags&
     const FrameDesc& desc = output.desc;
     const Tags& given = job.options.in_tags;
     std::string options;
-    if (matrix_needs_saying(output) && !asked.matrix && given.matrix != desc.matrix) {
+    const bool matrix_is_usual =
+        is_hdr(desc.transfer) ? desc.matrix == Matrix::bt2020 : !matrix_needs_saying(output);
+    if (media::is_yuv(desc.format) && !matrix_is_usual && !asked.matrix &&
+        given.matrix != desc.matrix) {
         options += fmt::format(" --in-matrix {}", to_string(desc.matrix));
     }
     if (desc.effective_range() != FrameDesc{desc.format}.effective_range() && !asked.range &&
         !given.range) {
         options += fmt::format(" --in-range {}", to_string(desc.effective_range()));
+    }
+    if (is_hdr(desc.transfer) && !job.options.light.names_transfer()) {
+        options += fmt::format(" --in-transfer {}", to_string(desc.transfer));
     }
     if (!options.empty()) {
         job.notify("raw frames hold no tags, and these are not the usual ones; read them with" +
@@ -68,6 +74,13 @@ void notice_guessed_matrix(const Job& job) {
 void notice_hidden_tags(const Job& job, const media::VideoInfo& output, const Tags& asked) {
     if (job.output_type == FileType::raw) {
         notice_raw_tags(job, output, asked);
+    } else if (job.output_type == FileType::y4m && is_hdr(output.desc.transfer)) {
+        const TagNumbers numbers = output.desc.tag_numbers();
+        job.notify(fmt::format("the output is HDR ({}), which other programs will not assume; tell "
+                               "FFmpeg with -vf setparams=colorspace={}:color_trc={}:"
+                               "color_primaries={}, or map it with --transfer bt709",
+                               to_string(output.desc.transfer), ffmpeg_name(output.desc.matrix),
+                               numbers.transfer, numbers.primaries));
     } else if (matrix_needs_saying(output)) {
         notice_recorded_matrix(job, output.desc);
     }
@@ -87,11 +100,38 @@ void notice_dropped_bits(const Job& job, Format from, Format to) {
     }
 }
 
-void notice_dropped_color(const Job& job, const media::ColorMetadata& kept) {
-    if (const std::string lost = visible_loss(job.input.color, kept); !lost.empty()) {
+void notice_dropped_color(const Job& job, const media::VideoInfo& output) {
+    media::ColorMetadata kept = output.color;
+    // y4m holds what cICP says, and HDR has a notice of its own.
+    if (job.input.color.chunks.contains("cICP") &&
+        (job.output_type == FileType::y4m || is_hdr(job.input.desc.transfer))) {
+        kept.chunks["cICP"] = job.input.color.chunks.at("cICP");
+    }
+    const std::string lost = visible_loss(job.input.color, kept);
+    if (!lost.empty() && !job.options.light.options().map) {
         job.notify(fmt::format("the input's colour metadata ({}) cannot go into this output and is "
                                "dropped, so colours may look different",
                                lost));
+    }
+}
+
+void notice_unmapped_light(const Job& job, const media::VideoInfo& output) {
+    const FrameDesc& desc = output.desc;
+    const bool keeps_chunk = job.output_type == FileType::png && job.input.from_pictures &&
+                             output.color == job.input.color;
+    if (is_hdr(desc.transfer) && !job.options.light.change_colors() && !keeps_chunk &&
+        job.output_type != FileType::y4m && job.output_type != FileType::raw) {
+        job.notify(fmt::format("the input is HDR ({}), and looks washed out where this {} is taken "
+                               "for SDR; map it with --transfer srgb",
+                               to_string(desc.transfer), type_name(job.output_type)));
+    } else if (job.options.light.options().map && is_picture(job.output_type) &&
+               job.output_type != FileType::png &&
+               (is_hdr(desc.transfer) || desc.transfer == Transfer::linear ||
+                desc.primaries != Primaries::bt709)) {
+        job.notify(fmt::format("the output is {} with {} primaries, but will be shown as sRGB, "
+                               "since {} holds no such tags; PNG does",
+                               to_string(desc.transfer), to_string(desc.primaries),
+                               type_name(job.output_type)));
     }
 }
 

@@ -30,7 +30,10 @@ void notice_hidden_tags(const Job& job, const media::VideoInfo& output, const Ta
 void notice_dropped_alpha(const Job& job, clframe::Format from, clframe::Format to);
 void notice_dropped_bits(const Job& job, clframe::Format from, clframe::Format to);
 
-void notice_dropped_color(const Job& job, const media::ColorMetadata& kept);
+void notice_dropped_color(const Job& job, const media::VideoInfo& output);
+
+/// For output whose light its readers will take for something else.
+void notice_unmapped_light(const Job& job, const media::VideoInfo& output);
 
 /// For when the input's pixels are shown as square, and the user did not choose the shape.
 void notice_dropped_aspect(const Job& job, std::string_view remedy);

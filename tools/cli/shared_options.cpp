@@ -44,6 +44,8 @@ void CommonOptions::add_options(const OptionGroup& group) {
         "--in-size", "WxH", in_size, [](std::string_view text) { return parse_size(text, false); },
         "Of raw frames");
     in_tags.add_options(reading, "--in-");
+    light.add_input_options(reading);
+    light.add_options(group.under("Light"));
 
     const OptionGroup running = group.under("Running");
     running.text("--device", "SEL", device,

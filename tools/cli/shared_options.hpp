@@ -4,7 +4,7 @@
 
 #include <clframe/resize.hpp>
 
-#include "cli/options.hpp"
+#include "cli/light_flags.hpp"
 #include "media/formats.hpp"
 
 namespace cli {
@@ -28,6 +28,7 @@ struct CommonOptions {
     std::optional<clframe::Format> in_format;
     std::optional<Size> in_size;
     Tags in_tags;
+    LightFlags light;
     std::string device;
     clframe::ContextOptions context;
     bool timings = false;

@@ -8,11 +8,28 @@ namespace info {
 
 using namespace clframe;
 
+const Lut& selftest_lut() {
+    static const Lut lut = [] {
+        std::mt19937 random{3};
+        std::vector<float> values(std::size_t{3} * 5 * 5 * 5);
+        for (float& value : values) {
+            value = static_cast<float>(random() % 1024) / 1024;
+        }
+        return Lut{5, values};
+    }();
+    return lut;
+}
+
 std::vector<SelfTestCase> selftest_cases() {
     using enum Format;
     // Several tiles wide and high, with a part of one left over.
     const auto in = [](Format format) { return FrameDesc{format, 613, 71, 2}; };
     const auto out = [](Format format) { return FrameDesc{format, 405, 50, 2}; };
+    const auto lit = [](FrameDesc desc, Transfer transfer) {
+        desc.transfer = transfer;
+        desc.primaries = is_hdr(transfer) ? Primaries::bt2020 : Primaries::bt709;
+        return desc;
+    };
     return {
         {"scale nv12", in(nv12), out(nv12), [](auto&... call) { return scale(call...); },
          0x710840038B12B2B2},
@@ -73,6 +90,22 @@ std::vector<SelfTestCase> selftest_cases() {
          0x4D0AA2AAD01CDA83},
         {"convert v210 to x2rgb10le", in(v210), in(x2rgb10le),
          [](auto&... call) { return convert(call...); }, 0x507668E39D945FB3},
+        {"to_tensor nv12, a box", in(nv12), TensorDesc{50, 40, 2}.storage(),
+         [](auto& stream, auto& from, auto& to) {
+             const std::vector<TensorItem> items{{from, selftest_box}};
+             return to_tensor(stream, items, Tensor{to}, {Filter::lanczos}).done;
+         },
+         0},
+        {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
+         [](auto&... call) { return convert(call..., {.light = {.map = true}}); }, 0},
+        {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
+         lit(out(gbrp10le), Transfer::pq),
+         [](auto&... call) {
+             return resize(call..., {.light = {.map = true, .lut = &selftest_lut()}});
+         },
+         0},
+        {"convert with dither", in(p010le), in(nv12),
+         [](auto&... call) { return convert(call..., {.light = {.dither = true}}); }, 0},
     };
 }
 

@@ -25,6 +25,11 @@ inline constexpr clframe::TensorOptions selftest_tensor_options{.fit = clframe::
                                                                 .mean = {0.4, 0.5, 0.6},
                                                                 .std_dev = {0.3, 0.2, 0.4}};
 
+inline constexpr clframe::Rect selftest_box{33, 5, 171, 60};
+
+/// Five points a side, of noise.
+const clframe::Lut& selftest_lut();
+
 std::vector<SelfTestCase> selftest_cases();
 
 /// What a case's frames hold before it runs; the same on every host.

@@ -3,6 +3,7 @@
 #include "media/bytes.hpp"
 #include "media/formats.hpp"
 
+#include <cmath>
 #include <initializer_list>
 
 namespace media {
@@ -44,6 +45,22 @@ bool is_srgb(std::string_view profile) {
            has_numbers(profile_tag(profile, "bXYZ"), {9376, 3972, 46799});
 }
 
+bool is_display_p3(std::string_view profile) {
+    std::string name{profile_tag(profile, "desc")};
+    std::erase(name, '\0');
+    return (contains(name, "Display P3") || contains(name, "sP3")) &&
+           has_numbers(profile_tag(profile, "rXYZ"), {33759, 15807}) &&
+           has_numbers(profile_tag(profile, "gXYZ"), {19135, 45367, 2745});
+}
+
+/// cLLI and mDCV count in these.
+constexpr float steps_per_nit = 10000;
+
+std::string_view chunk_of(const ColorMetadata& color, const char* name) {
+    const auto found = color.chunks.find(name);
+    return found != color.chunks.end() ? std::string_view{found->second} : std::string_view{};
+}
+
 bool differs_from_srgb(const ColorMetadata& all, std::string_view chunk, std::string_view data) {
     if (chunk == "cICP") {
         return data != "\x01\x0D\x00\x01"sv;
@@ -62,6 +79,68 @@ bool differs_from_srgb(const ColorMetadata& all, std::string_view chunk, std::st
 bool profile_applies(const std::string& profile, clframe::Format format) {
     constexpr std::size_t color_space = 16;
     return bytes_at(profile, color_space, 4) == (has_color(format) ? "RGB " : "GRAY");
+}
+
+void read_light_chunks(const ColorMetadata& color, clframe::FrameDesc& desc) {
+    const std::string_view numbers = chunk_of(color, "cICP");
+    if (numbers.size() != 4) {
+        return;
+    }
+    desc.came_as.primaries = static_cast<unsigned char>(numbers[0]);
+    desc.came_as.transfer = static_cast<unsigned char>(numbers[1]);
+    desc.primaries = clframe::primaries_of_number(desc.came_as.primaries);
+    desc.transfer = clframe::transfer_of_number(desc.came_as.transfer);
+    // The content's own peak goes last, and so wins.
+    for (const std::size_t steps :
+         {number_at(chunk_of(color, "mDCV"), 16, 4), number_at(chunk_of(color, "cLLI"), 0, 4)}) {
+        if (steps != 0 && desc.transfer == clframe::Transfer::pq) {
+            desc.peak_nits = static_cast<float>(steps) / steps_per_nit;
+        }
+    }
+}
+
+ColorMetadata light_chunks(const clframe::FrameDesc& desc) {
+    using clframe::TagNumbers;
+    const TagNumbers numbers = desc.tag_numbers();
+    ColorMetadata color;
+    if (numbers.transfer != TagNumbers::unspecified ||
+        numbers.primaries != TagNumbers::unspecified) {
+        // PNG's pictures are RGB, whose matrix has the number 0.
+        color.chunks["cICP"] = {static_cast<char>(numbers.primaries),
+                                static_cast<char>(numbers.transfer), 0,
+                                desc.effective_range() == clframe::Range::full ? '\1' : '\0'};
+    }
+    if (desc.transfer == clframe::Transfer::pq && desc.peak_nits) {
+        const long steps = std::lround(*desc.peak_nits * steps_per_nit);
+        std::string& levels = color.chunks["cLLI"] = std::string(8, '\0');
+        for (std::size_t i = 0; i < 4; ++i) {
+            levels[i] = static_cast<char>(steps >> (24 - 8 * i));
+        }
+    }
+    return color;
+}
+
+bool recognize_light(const ColorMetadata& color, clframe::FrameDesc& desc) {
+    using clframe::Primaries;
+    using clframe::Transfer;
+    ColorMetadata rest = color;
+    rest.chunks.erase("cICP");
+    const bool is_linear = color.profile.empty() && !color.chunks.contains("sRGB") &&
+                           has_numbers(chunk_of(color, "gAMA"), {100000});
+    const bool is_p3 = is_display_p3(color.profile);
+    if (is_linear) {
+        rest.chunks.erase("gAMA");
+    }
+    if (!is_p3 && !visible_loss(rest, {}).empty()) {
+        return false;
+    }
+    if (desc.transfer == Transfer::unspecified && (is_linear || is_p3)) {
+        desc.transfer = is_linear ? Transfer::linear : Transfer::srgb;
+    }
+    if (desc.primaries == Primaries::unspecified && is_p3) {
+        desc.primaries = Primaries::p3;
+    }
+    return true;
 }
 
 std::string visible_loss(const ColorMetadata& all, const ColorMetadata& kept) {

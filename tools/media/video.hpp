@@ -31,6 +31,7 @@ struct VideoInfo {
     clframe::FrameDesc desc;
     /// Nothing but the size speaks for `desc.matrix`, and players_disagree() at that size.
     bool matrix_in_doubt = false;
+    bool names_matrix = false; ///< The file says what it is.
     std::optional<Ratio> frame_rate = Ratio{25, 1};
     Ratio pixel_aspect{};   ///< 0:0 if unknown.
     char interlacing = 'p'; ///< As in y4m: p, t, b, m or ?.
@@ -42,6 +43,11 @@ struct VideoInfo {
     std::optional<std::uint64_t> expected_frames{}; ///< For a file that starts with their number.
     int jpeg_quality = 95;
 };
+
+/// What is assumed of frames that name no matrix.
+inline clframe::Matrix usual_matrix(const clframe::FrameDesc& desc) {
+    return is_hdr(desc.transfer) ? clframe::Matrix::bt2020 : clframe::untagged_matrix(desc.height);
+}
 
 /// Whether somebody who went by the size alone could take the frames for another matrix.
 inline bool matrix_needs_saying(const VideoInfo& info) {

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 namespace media {
 namespace {
@@ -38,7 +39,7 @@ constexpr auto colorspaces = std::to_array<Colorspace>({
 });
 // clang-format on
 
-/// clframe's own tag says what y4m cannot. Each field is a letter and a number from ITU-T H.273;
+/// clframe's own tag says what y4m cannot. Each field is a letter and a number, mostly H.273's;
 /// docs/tools.md defines them. Files hold these for ever, so none may change.
 constexpr std::string_view own_tag = "XCLF=";
 
@@ -138,6 +139,13 @@ std::string field(char letter, const Codes& codes, Value value) {
     return letter + std::to_string(std::ranges::find(codes, value, &Code<Value>::value)->number);
 }
 
+int checked_byte(int number, std::string_view tag) {
+    if (number > 255) {
+        bad_tag(tag, fmt::format("has the number {}, and those of H.273 end at 255", number));
+    }
+    return number;
+}
+
 void apply_own_tag(VideoInfo& info, std::string_view tag, const Notify& notify) {
     for (std::string_view fields = tag.substr(own_tag.size()); !fields.empty();) {
         const std::string_view next = fields.substr(0, fields.find_first_not_of("0123456789", 1));
@@ -148,8 +156,17 @@ void apply_own_tag(VideoInfo& info, std::string_view tag, const Notify& notify) 
         if (next[0] == 'm') {
             info.desc.matrix = value_of(matrix_codes, *number, tag, "matrix");
             info.matrix_in_doubt = false;
+            info.names_matrix = true;
         } else if (next[0] == 's') {
             info.desc.siting = value_of(siting_codes, *number, tag, "siting");
+        } else if (next[0] == 't') {
+            info.desc.transfer = clframe::transfer_of_number(*number);
+            info.desc.came_as.transfer = checked_byte(*number, tag);
+        } else if (next[0] == 'p') {
+            info.desc.primaries = clframe::primaries_of_number(*number);
+            info.desc.came_as.primaries = checked_byte(*number, tag);
+        } else if (next[0] == 'l') {
+            info.desc.peak_nits = static_cast<float>(*number);
         } else {
             notify(fmt::format("the field {} of the y4m tag XCLF is unknown, and is dropped",
                                next[0]));
@@ -158,16 +175,24 @@ void apply_own_tag(VideoInfo& info, std::string_view tag, const Notify& notify) 
     }
 }
 
-/// The tags from C on, which are never shortened.
+/// The tags from C on, which are never shortened. They end with clframe's own, if there is a
+/// transfer.
 std::string color_tags(const VideoInfo& info) {
     const clframe::FrameDesc& desc = info.desc;
     const auto* colorspace = std::ranges::find_if(colorspaces, [&](const Colorspace& known) {
         return known.format == desc.format && known.siting == desc.siting;
     });
-    std::string fields = matrix_needs_saying(info) ? field('m', matrix_codes, desc.matrix) : "";
+    const bool has_matrix =
+        matrix_needs_saying(info) || (is_yuv(desc.format) && is_hdr(desc.transfer));
+    std::string fields = has_matrix ? field('m', matrix_codes, desc.matrix) : "";
     if (colorspace == colorspaces.end()) {
         colorspace = std::ranges::find(colorspaces, desc.format, &Colorspace::format);
         fields += is_subsampled(desc.format) ? field('s', siting_codes, desc.siting) : "";
+    }
+    const clframe::TagNumbers numbers = desc.tag_numbers();
+    for (const auto& [letter, number] :
+         {std::pair{'t', numbers.transfer}, {'p', numbers.primaries}}) {
+        fields += number != clframe::TagNumbers::unspecified ? letter + std::to_string(number) : "";
     }
     std::string tags = fmt::format(" C{}", colorspace->tag);
     if (desc.range) {
@@ -276,6 +301,14 @@ VideoInfo parse_y4m_header(std::string_view tags, const Notify& notify) {
 std::string y4m_header(const VideoInfo& info, const Notify& notify) {
     std::string line = fitted_header(info, notify);
     std::string dropped;
+    if (info.desc.transfer == clframe::Transfer::pq && info.desc.peak_nits) {
+        const std::string nits = std::to_string(std::lround(*info.desc.peak_nits));
+        if (line.size() + 1 + nits.size() < y4m_header_limit) {
+            line += 'l' + nits;
+        } else {
+            dropped = " the peak of " + nits + " nits";
+        }
+    }
     for (const std::string& tag : info.other_tags) {
         if (info.long_header || line.size() + 1 + tag.size() < y4m_header_limit) {
             line += ' ' + tag;

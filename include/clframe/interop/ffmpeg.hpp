@@ -15,9 +15,12 @@
 extern "C" {
 #include <libavutil/frame.h>
 #include <libavutil/hwcontext.h>
+#include <libavutil/mastering_display_metadata.h>
 #include <libavutil/pixdesc.h>
 }
 
+#include <cmath>
+#include <new>
 #include <string>
 
 namespace clframe::detail {
@@ -68,15 +71,69 @@ inline Siting av_siting(const AVFrame& frame, const Component& chroma, Siting un
     return cosited ? Siting::left : Siting::center;
 }
 
+/// MaxCLL, or else the mastering display's peak. Values that cannot be right are passed over.
+inline std::optional<float> av_peak_nits(const AVFrame& frame) {
+    const auto is_sane = [](double nits) { return nits >= 1 && nits <= 10000; };
+    if (const auto* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)) {
+        const unsigned nits = reinterpret_cast<const AVContentLightMetadata*>(data->data)->MaxCLL;
+        if (is_sane(nits)) {
+            return static_cast<float>(nits);
+        }
+    }
+    if (const auto* data =
+            av_frame_get_side_data(&frame, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)) {
+        const auto& display = *reinterpret_cast<const AVMasteringDisplayMetadata*>(data->data);
+        if (display.has_luminance != 0 && is_sane(av_q2d(display.max_luminance))) {
+            return static_cast<float>(av_q2d(display.max_luminance));
+        }
+    }
+    return std::nullopt;
+}
+
+inline void av_set_peak(AVFrame& frame, float nits) {
+    const auto* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
+    const unsigned average =
+        data != nullptr ? reinterpret_cast<const AVContentLightMetadata*>(data->data)->MaxFALL : 0;
+    // Other frames may share the old side data, so it is replaced and not changed.
+    av_frame_remove_side_data(&frame, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL);
+    AVContentLightMetadata* light = av_content_light_metadata_create_side_data(&frame);
+    if (light == nullptr) {
+        throw std::bad_alloc{};
+    }
+    light->MaxCLL = static_cast<unsigned>(std::lround(nits));
+    light->MaxFALL = average < light->MaxCLL ? average : light->MaxCLL;
+}
+
+inline void av_set_light(AVFrame& frame, const FrameDesc& desc) {
+    const TagNumbers numbers = desc.tag_numbers();
+    if (numbers.transfer != TagNumbers::unspecified) {
+        if (is_hdr(transfer_of_number(frame.color_trc)) && numbers.transfer != frame.color_trc) {
+            for (const auto stale :
+                 {AV_FRAME_DATA_CONTENT_LIGHT_LEVEL, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA,
+                  AV_FRAME_DATA_DYNAMIC_HDR_PLUS}) {
+                av_frame_remove_side_data(&frame, stale);
+            }
+        }
+        frame.color_trc = static_cast<AVColorTransferCharacteristic>(numbers.transfer);
+    }
+    if (numbers.primaries != TagNumbers::unspecified) {
+        frame.color_primaries = static_cast<AVColorPrimaries>(numbers.primaries);
+    }
+    if (desc.transfer == Transfer::pq && desc.peak_nits && desc.peak_nits != av_peak_nits(frame)) {
+        av_set_peak(frame, *desc.peak_nits);
+    }
+}
+
 } // namespace clframe::detail
 
 namespace clframe::ffmpeg {
 
-/// The frame's format, size, matrix, range and siting; for `AV_PIX_FMT_OPENCL`, those of its
-/// software format. Other hardware frames are refused. The size is what the `crop_` members leave.
+/// The frame's format, size, colour tags and peak; for `AV_PIX_FMT_OPENCL`, those of its software
+/// format. Other hardware frames are refused. The size is what the `crop_` members leave.
 ///
 /// An unspecified matrix is BT.601 up to 576 lines, and BT.709 above, as players assume. The `yuvj`
 /// formats are full range, and centred unless the frame says otherwise. RGB is always full range.
+/// A transfer or primaries that clframe lacks are `unspecified`, and are written back as they came.
 [[nodiscard]] inline FrameDesc describe(const AVFrame& frame) {
     auto pixels = static_cast<AVPixelFormat>(frame.format);
     if (pixels == AV_PIX_FMT_OPENCL && frame.hw_frames_ctx != nullptr) {
@@ -108,6 +165,12 @@ namespace clframe::ffmpeg {
             desc.range =
                 jpeg || frame.color_range == AVCOL_RANGE_JPEG ? Range::full : Range::limited;
         }
+        desc.came_as = {frame.colorspace, frame.color_trc, frame.color_primaries};
+        desc.transfer = transfer_of_number(frame.color_trc);
+        desc.primaries = primaries_of_number(frame.color_primaries);
+        if (desc.transfer == Transfer::pq) {
+            desc.peak_nits = detail::av_peak_nits(frame);
+        }
         validate(desc);
         return desc;
     }
@@ -115,14 +178,14 @@ namespace clframe::ffmpeg {
 }
 
 /// Sets the frame's format, size and colour tags, as av_frame_get_buffer() needs before it
-/// allocates a destination.
+/// allocates a destination. An unspecified transfer, primaries or peak leaves the frame's own. If
+/// the frame had another HDR transfer, the side data that described its light is removed.
 inline void set_description(AVFrame& frame, const FrameDesc& desc) {
     validate(desc);
     const AVPixelFormat pixels = av_get_pix_fmt(std::string{to_string(desc.format)}.c_str());
     if (pixels == AV_PIX_FMT_NONE || desc.count != 1) {
         throw InvalidArgument{"an AVFrame cannot hold " + to_string(desc)};
     }
-    constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL};
     constexpr std::array sitings{AVCHROMA_LOC_LEFT, AVCHROMA_LOC_CENTER, AVCHROMA_LOC_TOPLEFT};
     const bool rgb = format_info(desc.format).family == Family::rgb;
     if (rgb && desc.effective_range() != Range::full) {
@@ -131,9 +194,10 @@ inline void set_description(AVFrame& frame, const FrameDesc& desc) {
     frame.format = pixels;
     frame.width = desc.width;
     frame.height = desc.height;
-    frame.colorspace = rgb ? AVCOL_SPC_RGB : matrices.at(static_cast<std::size_t>(desc.matrix));
+    frame.colorspace = rgb ? AVCOL_SPC_RGB : static_cast<AVColorSpace>(desc.tag_numbers().matrix);
     frame.color_range = desc.effective_range() == Range::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
     frame.chroma_location = sitings.at(static_cast<std::size_t>(desc.siting));
+    detail::av_set_light(frame, desc);
 }
 
 /// The frame's own memory, valid while it keeps its buffers. Before writing through it, make sure

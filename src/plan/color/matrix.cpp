@@ -1,6 +1,7 @@
 #include "plan/color/matrix.hpp"
 
 #include "format/geometry.hpp"
+#include "util/square.hpp"
 #include "util/text.hpp"
 
 #include <cmath>
@@ -10,9 +11,6 @@ namespace {
 
 /// What is left of a zero after a matrix is multiplied by its inverse.
 constexpr double rounding_noise = 1e-12;
-
-using Square = std::array<std::array<double, 3>, 3>;
-constexpr Square identity{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 struct LumaWeights {
     double red;
@@ -44,18 +42,12 @@ Square rgb_from_yuv(Matrix matrix) {
     return {{{1, 0, red}, {1, -blue * k.blue / k.green(), -red * k.red / k.green()}, {1, blue, 0}}};
 }
 
-Square product(const Square& left, const Square& right) {
-    Square result{};
-    for (std::size_t row = 0; row < 3; ++row) {
-        for (std::size_t column = 0; column < 3; ++column) {
-            double sum = 0;
-            for (std::size_t i = 0; i < 3; ++i) {
-                sum += left[row][i] * right[i][column];
-            }
-            result[row][column] = std::abs(sum) < rounding_noise ? 0.0 : sum;
-        }
+Square without_noise(Square matrix) {
+    for (Triple& row : matrix) {
+        std::ranges::replace_if(
+            row, [](double value) { return std::abs(value) < rounding_noise; }, 0.0);
     }
-    return result;
+    return matrix;
 }
 
 /// Between signals: luma and RGB from 0 to 1, and chroma from -0.5 to 0.5.
@@ -69,7 +61,8 @@ Square signal_matrix(const FrameDesc& source, const FrameDesc& destination) {
         return rgb_from_yuv(source.matrix);
     }
     if (from == Family::yuv && to == Family::yuv && source.matrix != destination.matrix) {
-        return product(yuv_from_rgb(destination.matrix), rgb_from_yuv(source.matrix));
+        return without_noise(
+            product(yuv_from_rgb(destination.matrix), rgb_from_yuv(source.matrix)));
     }
     return identity;
 }

@@ -25,13 +25,25 @@ struct Stages {
         std::array<double, max_components> biases{};
     };
 
+    /// It goes before the matrix, whose inputs are then R, G, B and alpha.
+    struct Light {
+        ColorMatrix to_signals; ///< From the source's codes to those four, from 0 to 1.
+        wire::LightSteps steps;
+    };
+
     /// Whether the destination's component `output` depends on the source's component `input`.
     [[nodiscard]] bool needs(std::size_t output, std::size_t input) const;
 
     ColorMatrix matrix;
     std::optional<DivideByAlpha> divide_by_alpha{};
+    std::optional<Light> light{};
     std::optional<Normalise> normalise{};
+    bool dither = false;
 };
+
+/// Those that take a source to a destination, through light if it has `steps`.
+Stages color_stages(const FrameDesc& source, const FrameDesc& destination,
+                    const std::optional<wire::LightSteps>& steps);
 
 /// The components that go through one chain, in the order of its inputs and of its outputs. The
 /// output after a format's last component is its padding, which is zero.

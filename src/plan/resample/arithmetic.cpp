@@ -34,8 +34,9 @@ bool fixed_is_enough(const Jobs& jobs, const JobOutline& job, std::span<const Fe
     if (jobs.formats.source.kind != wire::KIND_UNSIGNED ||
         jobs.formats.source.bits > most_fixed_bits ||
         destination_coding(jobs.formats).kind == wire::KIND_FLOAT || jobs.formats.alpha_step != 0 ||
-        !std::ranges::all_of(
-            feeds, [&](const FeedBounds& feed) { return fits(feed.down) && fits(feed.across); })) {
+        jobs.stages.light || !std::ranges::all_of(feeds, [&](const FeedBounds& feed) {
+            return fits(feed.down) && fits(feed.across);
+        })) {
         return false;
     }
     const auto inputs = wire::inputs(jobs.formats.recipes[job.recipe]);
@@ -89,7 +90,8 @@ bool always_has_two_taps(const ResizeOptions& options) {
 }
 
 bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
-    return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits;
+    return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits &&
+           !jobs.stages.light;
 }
 
 /// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to

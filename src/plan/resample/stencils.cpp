@@ -140,8 +140,9 @@ bool keeps_codes(const Resampling& resampling, const wire::Job& job) {
     for (int i = 0; keeps && i < chain.output_count; ++i) {
         const wire::Output& output = chain.outputs[i];
         const wire::MatrixRow& row = job.values.matrix[i];
-        keeps = output.leader == 0 && output.step == chain.output_count && output.uses == 1 << i &&
-                output.offset == recipe.inputs[i].offset && row.gains[i] == unit && row.offset == 0;
+        keeps = output.leader == 0 && output.step == chain.output_count &&
+                chain.uses[i] == 1 << i && output.offset == recipe.inputs[i].offset &&
+                row.gains[i] == unit && row.offset == 0;
     }
     return keeps;
 }
@@ -176,7 +177,7 @@ bool find_job(const Resampling& resampling, int index, FoundStencils& found) {
         found.stencils.taps_across = std::max(found.stencils.taps_across, across->taps);
         found.launch.last_rows[feed.plane] = feed.rows - 1;
     }
-    for (int output = 0; output < recipe.chain.output_count; ++output) {
+    for (int output = 0; output < wire::MAX_OUTPUTS; ++output) {
         wire::MatrixRow& row = found.launch.matrices[index * wire::MAX_OUTPUTS + output] =
             job.values.matrix[output];
         for (int i = 0; i < recipe.chain.input_count; ++i) {

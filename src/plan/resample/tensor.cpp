@@ -3,9 +3,11 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "plan/color/codes.hpp"
+#include "plan/color/light.hpp"
 #include "plan/resample/boxes.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/passes.hpp"
+#include "plan/resample/resize.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "util/text.hpp"
 
@@ -36,27 +38,25 @@ FormatInfo slot_format(const TensorDesc& tensor, ChannelOrder order) {
     return info;
 }
 
-/// To colours from 0 to 1 for floats, and to 255 for bytes.
-ColorMatrix slot_matrix(const FrameDesc& source, SampleType sample) {
-    ColorMatrix matrix = color_matrix(source, {Format::rgb24});
-    const double unit = is_float(sample) ? white : 1;
-    for (ColorRow& row : matrix) {
-        row.offset /= unit;
+Stages slot_stages(const Progress& source, SampleType sample, const TensorOptions& options) {
+    Stages stages = color_stages(source.desc, slot_colors(options), source.steps);
+    stages.dither = options.light.dither;
+    if (!is_float(sample)) {
+        return stages;
+    }
+    for (ColorRow& row : stages.matrix) {
+        row.offset /= white;
         for (double& gain : row.gains) {
-            gain /= unit;
+            gain /= white;
         }
     }
-    return matrix;
-}
-
-Stages slot_stages(const FrameDesc& source, SampleType sample, const TensorOptions& options) {
-    Stages stages{slot_matrix(source, sample)};
-    if (is_float(sample)) {
-        Stages::Normalise& normalise = stages.normalise.emplace();
-        for (std::size_t channel = 0; channel < 3; ++channel) {
-            normalise.scales[channel] = 1 / options.std_dev[channel];
-            normalise.biases[channel] = (0 - options.mean[channel]) / options.std_dev[channel];
-        }
+    if (stages.light) {
+        stages.light->steps.is_precise = 1;
+    }
+    Stages::Normalise& normalise = stages.normalise.emplace();
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        normalise.scales[channel] = 1 / options.std_dev[channel];
+        normalise.biases[channel] = (0 - options.mean[channel]) / options.std_dev[channel];
     }
     return stages;
 }
@@ -87,14 +87,29 @@ int in_proportion(std::int64_t side, std::int64_t to, std::int64_t from) {
 } // namespace
 
 ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box) {
-    return {options.filter,    options.antialias, options.edge,         box,
-            options.bicubic_b, options.bicubic_c, options.lanczos_lobes};
+    return {.filter = options.filter,
+            .antialias = options.antialias,
+            .edge = options.edge,
+            .crop = box,
+            .bicubic_b = options.bicubic_b,
+            .bicubic_c = options.bicubic_c,
+            .lanczos_lobes = options.lanczos_lobes,
+            .light = options.light};
+}
+
+FrameDesc slot_colors(const TensorOptions& options) {
+    return {.format = Format::rgb24,
+            .width = 1,
+            .height = 1,
+            .transfer = options.transfer,
+            .primaries = options.primaries};
 }
 
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options) {
     check_filter_options(as_resize(options));
     (void)to_string(options.fit);
     (void)to_string(options.order);
+    validate(slot_colors(options));
     if (!(options.pad >= 0 && options.pad <= white)) {
         refuse("pad ", options.pad, " is not between 0 and 255");
     }
@@ -117,12 +132,13 @@ void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options
     }
 }
 
-void check_tensor_source(const FrameDesc& source, const Rect& box) {
+void check_tensor_source(const FrameDesc& source, const Rect& box, const TensorOptions& options) {
     if (format_info(source.format).family == Family::array) {
         refuse("cannot make a tensor from ", to_string(source.format),
                ": a plain array has no colour; describe it as a picture");
     }
     check_crop(source, box);
+    check_light(source, slot_colors(options), options.light);
 }
 
 Placement place(const Rect& box, const TensorDesc& tensor, Fit fit) {
@@ -144,11 +160,13 @@ Placement place(const Rect& box, const TensorDesc& tensor, Fit fit) {
 Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
                  const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
-        const FrameDesc& source = planar.source;
-        const Rect box = planar.box.value_or(Rect{0, 0, source.width, source.height});
+        const Rect box = planar.box.value_or(Rect{0, 0, planar.source.width, planar.source.height});
+        Progress progress =
+            start_light(planar.source, slot_colors(options), as_resize(options, box), conditions);
+        const FrameDesc& source = progress.desc;
         const FormatInfo format = slot_format(tensor, options.order);
         Jobs jobs = make_jobs(format_info(source.format), format,
-                              slot_stages(source, tensor.sample, options));
+                              slot_stages(progress, tensor.sample, options));
         jobs.formats.has_border = 1;
 
         const Rect content = place(box, tensor, options.fit).content;
@@ -156,13 +174,15 @@ Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const Tenso
             planar.any_box
                 ? box_model(jobs, source, as_resize(options), conditions)
                 : make_resampling(jobs, source, {Format::rgb24, content.width, content.height},
-                                  as_resize(options, box), true);
+                                  progress.options, true);
         for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
             resampling.head.jobs[job].canvas =
                 slot_canvas(content, tensor, format, jobs.outlines[job], options);
         }
         const Program general = general_program(resampling);
-        Plan plan = resampling_passes(std::move(resampling), conditions);
+        Plan plan = std::move(progress.plan);
+        plan.append(resampling_passes(std::move(resampling), conditions),
+                    from_to(progress.frame, destination_frame));
         for (Pass& pass : plan.passes) {
             pass.is_listed = true;
         }

@@ -8,9 +8,12 @@ namespace clframe::detail {
 
 /// These throw InvalidArgument.
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options);
-void check_tensor_source(const FrameDesc& source, const Rect& box);
+void check_tensor_source(const FrameDesc& source, const Rect& box, const TensorOptions& options);
 
-/// Those that decide the taps.
+/// A picture with the slot's light. Its codes go up to 255, whatever the tensor's samples.
+FrameDesc slot_colors(const TensorOptions& options);
+
+/// Those that decide the taps and the light.
 ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box = {});
 
 Placement place(const Rect& box, const TensorDesc& tensor, Fit fit);

@@ -21,6 +21,7 @@ class Convert : public FrameCommand {
     }
 
     Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+        options_.light = light();
         return {convert(stream, from, to, options_)};
     }
 
@@ -30,8 +31,10 @@ class Convert : public FrameCommand {
 } // namespace
 
 NamedCommand convert_command() {
-    return {"convert", "Change the format, depth, matrix, range or siting",
-            "  clframe convert in.y4m out.p010 --format p010le --matrix bt2020\n",
+    return {"convert", "Change the format, depth, matrix, range, siting or light",
+            "  clframe convert in.y4m out.p010 --format p010le --matrix bt2020\n"
+            "  clframe convert hdr.y4m sdr.y4m --in-transfer pq --transfer bt709 --format yuv420p "
+            "--dither\n",
             std::make_unique<Convert>()};
 }
 

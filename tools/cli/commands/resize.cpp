@@ -14,6 +14,7 @@ class Resize : public ResamplingCommand {
     Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
         options_.crop = crop();
         options_.alpha = alpha();
+        options_.light = light();
         return {resize(stream, from, to, options_)};
     }
 

@@ -7,7 +7,8 @@ using namespace clframe;
 
 class Scale : public ResamplingCommand {
     Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {scale(stream, from, to, {.crop = crop(), .convert_color = true, .alpha = alpha()})};
+        return {scale(stream, from, to,
+                      {.crop = crop(), .convert_color = true, .alpha = alpha(), .light = light()})};
     }
 };
 

@@ -101,7 +101,12 @@ class ToTensor : public Command {
         const TensorDesc tensor{size.width, size.height, static_cast<int>(boxes_.size()), layout_,
                                 sample_};
         media::VideoInfo output{.desc = tensor.storage(), .from_pictures = job.input.from_pictures};
+        options_.light = job.options.light.options();
+        const FrameDesc mapped = job.options.light.applied_to(input);
+        options_.transfer = output.desc.transfer = mapped.transfer;
+        options_.primaries = output.desc.primaries = mapped.primaries;
         give_notices(job);
+        notice_unmapped_light(job, output);
         return output;
     }
 
@@ -115,7 +120,7 @@ class ToTensor : public Command {
         }
         notice_guessed_matrix(job);
         notice_dropped_alpha(job, job.input.desc.format, Format::rgb24);
-        notice_dropped_color(job, {});
+        notice_dropped_color(job, media::VideoInfo{});
     }
 
     Events run(const Stream& stream, const Frame& source, const Frame& destination) override {

@@ -1,0 +1,66 @@
+// A 3D LUT, by tetrahedral interpolation.
+
+#pragma once
+
+#include "pixel/lanes.h"
+#include "wire/light.h"
+
+typedef __global const float4* Nodes;
+
+INLINE void read_nodes(Nodes nodes, Ints index, Floats rgb[3]) {
+#if LANES == 16
+#define FOUR_NODES(at) (float16)(nodes[(at).s0], nodes[(at).s1], nodes[(at).s2], nodes[(at).s3])
+#define CHANNEL(lanes) (float16)(a.lanes, b.lanes, c.lanes, d.lanes)
+    const uint16 at = as_uint16(index);
+    const float16 a = FOUR_NODES(at.s0123);
+    const float16 b = FOUR_NODES(at.s4567);
+    const float16 c = FOUR_NODES(at.s89ab);
+    const float16 d = FOUR_NODES(at.scdef);
+    rgb[0] = CHANNEL(s048c);
+    rgb[1] = CHANNEL(s159d);
+    rgb[2] = CHANNEL(s26ae);
+#else
+    const float4 node = nodes[index];
+    rgb[0] = node.x;
+    rgb[1] = node.y;
+    rgb[2] = node.z;
+#endif
+}
+
+/// The colour lies in a cell of the lattice. Its tetrahedron goes from the cell's lowest corner to
+/// its highest, first along the axis on which the colour lies farthest in, and last along that on
+/// which it lies least far.
+INLINE void apply_lut(Floats rgb[3], Nodes nodes, const LutShape* shape) {
+    const int strides[3] = {1, shape->points, shape->points * shape->points};
+    Floats within[3];
+    Ints lowest = 0;
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        const Floats place =
+            saturated(fused(rgb[i], (Floats)shape->scales[i], (Floats)shape->offsets[i])) *
+            (float)(shape->points - 1);
+        const Ints cell = truncated(smaller(place, (float)(shape->points - 2)));
+        within[i] = place - to_floats(cell);
+        lowest += cell * strides[i];
+    }
+    const Floats high = larger(within[0], within[1]);
+    const Floats low = smaller(within[0], within[1]);
+    const Floats most = larger(high, within[2]);
+    const Floats least = smaller(low, within[2]);
+    const Floats middle = larger(low, smaller(high, within[2]));
+    const Ints first = within[0] == most ? 1 : (within[1] == most ? (Ints)strides[1] : strides[2]);
+    const Ints last = within[0] == least ? 1 : (within[1] == least ? (Ints)strides[1] : strides[2]);
+    const Ints highest = lowest + (strides[0] + strides[1] + strides[2]);
+
+    const Ints corners[4] = {lowest, lowest + first, highest - last, highest};
+    const Floats weights[4] = {1.0f - most, most - middle, middle - least, least};
+    UNROLL
+    for (int corner = 0; corner < 4; ++corner) {
+        Floats node[3];
+        read_nodes(nodes, corners[corner], node);
+        UNROLL
+        for (int i = 0; i < 3; ++i) {
+            rgb[i] = corner == 0 ? node[i] * weights[0] : fused(node[i], weights[corner], rgb[i]);
+        }
+    }
+}

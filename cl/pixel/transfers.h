@@ -1,0 +1,99 @@
+// Between signals and light, which is 1 where the signal is.
+//
+// A change of primaries subtracts one colour from another, and the curves are steepest at black.
+// So a signal is always decoded precisely.
+
+#pragma once
+
+#include "pixel/powers.h"
+#include "wire/light.h"
+
+#define HLG_A 0.17883277f
+#define HLG_B 0.28466892f
+#define HLG_C 0.55991073f
+
+/// SMPTE ST 2084, as a fit of the light's square root over the signal. It is right to 1e-5, which
+/// the standard's own formula is not in floats.
+INLINE Floats pq_to_light(Floats signal) {
+    const float above[7] = {4.8824811e-7f, 3.39328335e-4f, 0.0218290303f, 0.254401467f,
+                            0.494588912f,  0.0993249472f,  0.12951736f};
+    const float below[6] = {5.65611296e-6f, 6.84635398e-3f, 0.53178322f,
+                            4.31844302f,    -5.54184482f,   1.68476656f};
+    const Floats root =
+        signal * polynomial(signal, above, 7) * reciprocal(polynomial(signal, below, 6));
+    return root * root;
+}
+
+INLINE Floats light_to_pq(Floats light) {
+    const Floats y = power(light, 2610.0f / 16384, true);
+    const Floats below_one = fused(y, (Floats)(672.0f / 4096), (Floats)(-672.0f / 4096)) *
+                             reciprocal(fused(y, (Floats)(2392.0f / 128), (Floats)1.0f));
+    return power_of_two(logarithm_near_one(below_one) * (2523.0f / 32), true);
+}
+
+/// For HLG this is the scene's light.
+INLINE Floats signal_to_light(Floats signal, int transfer) {
+    if (transfer == TRANSFER_PQ) {
+        return pq_to_light(signal);
+    }
+    if (transfer == TRANSFER_HLG) {
+        const Floats exponential = power_of_two((signal - HLG_C) * 8.06728566f, true);
+        return signal <= 0.5f ? signal * signal * 0.333333333f
+                              : (exponential + HLG_B) * 0.0833333333f;
+    }
+    const bool is_srgb = transfer == TRANSFER_SRGB;
+    const Floats x = is_srgb ? (signal + 0.055f) * 0.947867299f : signal;
+    const Floats light = x * x * power(x, transfer == TRANSFER_GAMMA22 ? 0.2f : 0.4f, true);
+    return !is_srgb ? light : (signal <= 0.04045f ? signal * 0.0773993808f : light);
+}
+
+INLINE Floats light_to_signal(Floats light, int transfer, bool is_precise) {
+    if (transfer == TRANSFER_PQ) {
+        return light_to_pq(light);
+    }
+    if (transfer == TRANSFER_HLG) {
+        const Floats x = light * 12.0f;
+        const Floats both = logarithm(x <= 1.0f ? x * 0.25f : x - HLG_B, is_precise);
+        return x <= 1.0f ? power_of_two(both * 0.5f, is_precise)
+                         : fused(both, (Floats)(HLG_A * M_LN2_F), (Floats)HLG_C);
+    }
+    const Floats signal =
+        power(light, transfer == TRANSFER_GAMMA22 ? 0.454545455f : 0.416666667f, is_precise);
+    return transfer != TRANSFER_SRGB
+               ? signal
+               : (light <= 0.0031308f ? light * 12.92f
+                                      : fused(signal, (Floats)1.055f, (Floats)(-0.055f)));
+}
+
+INLINE Floats weighed_sum(const Floats rgb[3], const float weights[3]) {
+    return fused(rgb[2], (Floats)weights[2],
+                 fused(rgb[1], (Floats)weights[1], rgb[0] * weights[0]));
+}
+
+INLINE void scale_color(Floats rgb[3], Floats gain) {
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        rgb[i] *= gain;
+    }
+}
+
+INLINE void decode_color(Floats rgb[3], int transfer, const float luminance[3]) {
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        rgb[i] = transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer);
+    }
+    if (transfer == TRANSFER_HLG) {
+        scale_color(rgb, power(weighed_sum(rgb, luminance), 0.2f, true));
+    }
+}
+
+INLINE void encode_color(Floats rgb[3], int transfer, const float luminance[3], bool is_precise) {
+    if (transfer == TRANSFER_HLG) {
+        scale_color(rgb, power(weighed_sum(rgb, luminance), -0.166666667f, is_precise));
+    }
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        rgb[i] =
+            transfer == TRANSFER_LINEAR ? rgb[i] : light_to_signal(rgb[i], transfer, is_precise);
+    }
+}

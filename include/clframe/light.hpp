@@ -1,0 +1,101 @@
+#pragma once
+
+/// @file
+/// Transfers, primaries, tone mapping, LUTs and dither. docs/light.md defines the results.
+///
+///     FrameDesc sdr = hdr.desc().with_format(Format::nv12);
+///     sdr.matrix = Matrix::bt709;
+///     sdr.transfer = Transfer::bt709;
+///     sdr.primaries = Primaries::bt709;
+///     convert(stream, hdr, Frame{context, sdr}, {.light = {.map = true, .dither = true}});
+
+#include <clframe/export.hpp>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clframe {
+
+namespace detail {
+struct LutAccess;
+} // namespace detail
+
+/// The signals that a LUT's first and last points stand for, as R, G, B.
+struct LutDomain {
+    std::array<float, 3> min{0, 0, 0};
+    std::array<float, 3> max{1, 1, 1};
+};
+
+/// A 3D look-up table of R, G and B. It belongs to no device, and each stream is sent it once.
+///
+/// Copies share the values, and threads may share a Lut. Its functions throw InvalidArgument.
+class CLFRAME_API Lut {
+public:
+    static constexpr int min_points = 2;
+    static constexpr int max_points = 129;
+
+    /// Copies `points`³ triples of R, G and B, in which red counts fastest and blue slowest.
+    Lut(int points, std::span<const float> values, const LutDomain& domain = {});
+
+    /// From the text of a `.cube` file. A message names the line that is wrong.
+    [[nodiscard]] static Lut parse_cube(std::string_view text);
+    [[nodiscard]] static Lut load_cube(const std::filesystem::path& file);
+
+    // Moves copy, so that a LUT is never empty.
+    Lut(const Lut&) = default;
+    Lut& operator=(const Lut&) = default;
+    ~Lut() = default;
+
+    [[nodiscard]] int points() const noexcept { return points_; }
+    [[nodiscard]] const LutDomain& domain() const noexcept { return domain_; }
+
+    /// As the constructor takes them.
+    [[nodiscard]] std::vector<float> values() const;
+
+private:
+    friend struct detail::LutAccess;
+
+    int points_;
+    LutDomain domain_;
+    std::shared_ptr<const std::vector<std::int32_t>> nodes_;
+};
+
+/// What becomes of light above the destination's peak.
+enum class ToneMap {
+    bt2390,      ///< BT.2390's curve on the largest of R, G and B, which keeps hues.
+    per_channel, ///< The same curve on each alone, which turns bright colours towards white.
+    clip,
+};
+
+[[nodiscard]] CLFRAME_API std::string_view to_string(ToneMap tone_map);
+[[nodiscard]] CLFRAME_API ToneMap parse_tone_map(std::string_view name);
+
+/// What convert(), resize(), scale() and to_tensor() do to light. By default they do nothing, and
+/// ignore the frames' transfers and primaries.
+struct LightOptions {
+    /// Converts from the source's transfer and primaries to the destination's.
+    bool map = false;
+    /// The brightest light in a PQ source, from 1 to 10,000. Empty means its description's, or else
+    /// 1,000. Linear floats have a peak only if it is given here. Changing it costs nothing.
+    std::optional<double> source_peak_nits{};
+    /// The same for a PQ destination, from 40 to 10,000. Empty means 10,000.
+    std::optional<double> destination_peak_nits{};
+    double white_nits = 203; ///< The light of SDR white, from 40 to 10,000.
+    ToneMap tone_map = ToneMap::bt2390;
+    /// Is applied to the destination's R, G and B. It need not outlive the call.
+    const Lut* lut = nullptr;
+    /// Filters light and not codes, which keeps the brightness of fine detail.
+    bool linear_light = false;
+    /// Adds blue noise before rounding, so that gradients show no bands.
+    bool dither = false;
+
+    friend bool operator==(const LightOptions&, const LightOptions&) = default;
+};
+
+} // namespace clframe

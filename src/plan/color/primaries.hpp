@@ -1,0 +1,12 @@
+#pragma once
+
+#include <clframe/format.hpp>
+
+#include "util/square.hpp"
+
+namespace clframe::detail {
+
+/// From linear R, G and B to CIE XYZ. Its middle row is the weights of luminance.
+Square xyz_from_rgb(Primaries primaries);
+
+} // namespace clframe::detail

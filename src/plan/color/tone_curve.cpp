@@ -1,0 +1,76 @@
+#include "plan/color/tone_curve.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace clframe::detail {
+namespace {
+
+constexpr double pq_unit_nits = 10000;
+constexpr double m1 = 2610.0 / 16384;
+constexpr double m2 = 2523.0 / 32;
+constexpr double c1 = 3424.0 / 4096;
+constexpr double c2 = 2413.0 / 128;
+constexpr double c3 = 2392.0 / 128;
+
+double pq_of(double nits) {
+    const double y = std::pow(nits / pq_unit_nits, m1);
+    return std::pow((c1 + c2 * y) / (1 + c3 * y), m2);
+}
+
+double nits_of(double pq) {
+    const double p = std::pow(pq, 1 / m2);
+    return pq_unit_nits * std::pow((p - c1) / (c2 - c3 * p), 1 / m1);
+}
+
+using Terms = std::array<double, wire::TONE_TERMS>;
+
+/// The polynomial that has these values at these places, by Newton's divided differences.
+Terms interpolate(const Terms& places, Terms values) {
+    const std::size_t count = values.size();
+    for (std::size_t order = 1; order < count; ++order) {
+        for (std::size_t i = count - 1; i >= order; --i) {
+            values[i] = (values[i] - values[i - 1]) / (places[i] - places[i - order]);
+        }
+    }
+    for (std::size_t order = count - 1; order-- > 0;) {
+        for (std::size_t i = order; i + 1 < count; ++i) {
+            values[i] -= places[order] * values[i + 1];
+        }
+    }
+    return values;
+}
+
+} // namespace
+
+wire::ToneCurve tone_curve(double source_peak_nits, double destination_peak_nits,
+                           double unit_nits) {
+    // Peaks that are closer than this leave a curve that is shorter than a float's precision.
+    if (source_peak_nits <= destination_peak_nits * 1.00001) {
+        return {0, 0, 256, {}};
+    }
+    // In PQ, the curve lies below its peak by a third of the cube of the distance to its end.
+    const double end = pq_of(source_peak_nits);
+    const double peak = pq_of(destination_peak_nits);
+    const double length = 1.5 * (end - peak);
+    const double octaves = std::log2(source_peak_nits / nits_of(end - length));
+
+    // An error counts by the cube of its place, so the places crowd towards the knee.
+    constexpr Terms places{0.27, 0.47, 0.66, 0.82, 0.94, 1};
+    Terms values{};
+    std::ranges::transform(places, values.begin(), [&](double s) {
+        const double left = (end - pq_of(source_peak_nits * std::exp2(-s * octaves))) / length;
+        const double nits = nits_of(peak - length / 3 * left * left * left);
+        return std::log2(destination_peak_nits / nits) / (s * s * s);
+    });
+    wire::ToneCurve curve{static_cast<float>(std::log2(source_peak_nits / unit_nits)),
+                          static_cast<float>(1 / octaves),
+                          static_cast<float>(std::log2(destination_peak_nits / unit_nits)),
+                          {}};
+    std::ranges::transform(interpolate(places, values), std::begin(curve.terms),
+                           [](double term) { return static_cast<float>(term); });
+    return curve;
+}
+
+} // namespace clframe::detail
