@@ -12,12 +12,17 @@ namespace {
 using namespace clframe;
 
 constexpr int columns = 4;
-constexpr int rows = 3;
+constexpr int rows = 4;
 constexpr int tile_width = 240;
 constexpr int tile_height = 136;
 constexpr int gap = 10;
 constexpr int dot = 2;
 constexpr int caption_height = 20;
+
+FrameDesc srgb_picture(int width, int height) {
+    return {.format = Format::rgb24, .width = width, .height = height,
+            .transfer = Transfer::srgb, .primaries = Primaries::bt709};
+}
 
 /// The largest size of that shape within a box.
 FrameDesc fitted(const FrameDesc& desc, int width, int height) {
@@ -30,8 +35,8 @@ class Sheet {
 public:
     explicit Sheet(const Stream& stream)
         : stream_{stream}, canvas_{stream.context(),
-                                   {Format::rgb24, columns * (tile_width + gap) + gap,
-                                    rows * (tile_height + caption_height + gap) + gap}} {
+                                   srgb_picture(columns * (tile_width + gap) + gap,
+ rows * (tile_height + caption_height + gap) + gap)} {
         fill(stream_, canvas_, Color::rgb(0.12, 0.13, 0.16));
     }
 
@@ -107,6 +112,46 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
     });
 }
 
+/// A film's look: cool shadows and warm highlights.
+Lut split_toning() {
+    constexpr int points = 5;
+    std::vector<float> values;
+    for (int node = 0; node < points * points * points; ++node) {
+        const auto channel = [&](int stride) {
+            return static_cast<float>(node / stride % points) / (points - 1);
+        };
+        const std::array rgb{channel(1), channel(points), channel(points * points)};
+        const float gray = (rgb[0] + rgb[1] + rgb[2]) / 3;
+        const float warmth = 0.5F * (gray - 0.5F);
+        values.insert(values.end(), {(rgb[0] + gray) / 2 + warmth, (rgb[1] + gray) / 2,
+                                     (rgb[2] + gray) / 2 - warmth});
+    }
+    return {points, values};
+}
+
+void draw_light(Sheet& sheet, const Stream& stream, const Frame& source) {
+    const Context& context = stream.context();
+    const FrameDesc size = fitted(source.desc(), tile_width, tile_height);
+    FrameDesc pq = size.with_format(Format::rgb48le);
+    pq.transfer = Transfer::pq;
+    pq.primaries = Primaries::bt2020;
+    const Frame hdr{context, pq};
+    resize(stream, source, hdr, {.light = {.map = true, .white_nits = 400}});
+    sheet.add("sdr to pq", size, [&](const Frame& to) { convert(stream, hdr, to); });
+    sheet.add("pq tone mapped", size, [&](const Frame& to) {
+        convert(stream, hdr, to, {.light = {.map = true, .source_peak_nits = 400}});
+    });
+    const Lut look = split_toning();
+    sheet.add("3d lut", size,
+              [&](const Frame& to) { resize(stream, source, to, {.light = {.lut = &look}}); });
+    sheet.add("dither to 4 levels", size, [&](const Frame& to) {
+        resize(stream, source, hdr);
+        transform(stream, hdr, hdr, {"a / 85.0f"});
+        convert(stream, hdr, to, {.light = {.dither = true}});
+        transform(stream, to, to, {"a * 85"});
+    });
+}
+
 int run(const std::string& input_path, const std::string& output_path) {
     media::InputFile input{input_path};
     const auto reader = media::open_reader(
@@ -118,12 +163,13 @@ int run(const std::string& input_path, const std::string& output_path) {
     const Context context;
     const Stream stream{context};
     const Frame read{context, first.desc()};
-    const Frame source{context, {Format::rgb24, first.desc().width, first.desc().height}};
+    const Frame source{context, srgb_picture(first.desc().width, first.desc().height)};
     upload(stream, first, read);
     convert(stream, read, source);
 
     Sheet sheet{stream};
     draw_all(sheet, stream, source);
+    draw_light(sheet, stream, source);
     const HostFrame result{sheet.canvas().desc()};
     download(stream, sheet.canvas(), result);
     media::OutputFile output{output_path};
