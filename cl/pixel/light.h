@@ -6,22 +6,23 @@
 #include "pixel/transfers.h"
 
 /// The tone curve's output over its input. Below the knee that is 1.
-INLINE Floats tone_gain(Floats light, const ToneCurve* curve, bool is_precise) {
-    const Floats x = logarithm(light, is_precise);
+INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) {
+    const bool is_precise = steps.is_precise != 0;
+    const Floats x = logarithm(steps.clips != 0 ? light : larger(light, 0.0f), is_precise);
     const Floats s = saturated((curve->source_peak - x) * curve->scale);
     const Floats y =
         fused(s * s * -s, polynomial(s, curve->terms, TONE_TERMS), (Floats)curve->peak);
     return power_of_two(smaller(y - x, 0.0f), is_precise);
 }
 
-INLINE void map_tones(Floats rgb[3], int tone_map, const ToneCurve* curve, bool is_precise) {
-    if (tone_map == TONE_MAP_BT2390) {
-        scale_color(rgb, tone_gain(larger(larger(rgb[0], rgb[1]), rgb[2]), curve, is_precise));
+INLINE void map_tones(Floats rgb[3], LightSteps steps, const ToneCurve* curve) {
+    if (steps.tone_map == TONE_MAP_BT2390) {
+        scale_color(rgb, tone_gain(larger(larger(rgb[0], rgb[1]), rgb[2]), steps, curve));
     }
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        if (tone_map == TONE_MAP_PER_CHANNEL) {
-            rgb[i] *= tone_gain(rgb[i], curve, is_precise);
+        if (steps.tone_map == TONE_MAP_PER_CHANNEL) {
+            rgb[i] *= tone_gain(rgb[i], steps, curve);
         }
     }
 }
@@ -38,22 +39,24 @@ INLINE void change_primaries(Floats rgb[3], int transfer, const CallValues* call
     }
 }
 
-INLINE void map_light(Floats rgb[3], LightSteps steps, const CallValues* call,
+/// Takes a pixel through one of the PHASES.
+INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValues* call,
                       __global const int* tables) {
-    const bool is_precise = steps.is_precise != 0;
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        rgb[i] = steps.clips != 0 ? saturated(rgb[i]) : rgb[i];
+        rgb[i] = phase == 0 && steps.clips != 0 ? saturated(rgb[i]) : rgb[i];
     }
-    if (steps.decodes != TRANSFER_NONE) {
+    if (phase == 0 && steps.decodes != TRANSFER_NONE) {
         decode_color(rgb, steps.decodes, call->source_luminance);
     }
-    if (steps.encodes != TRANSFER_NONE) {
-        map_tones(rgb, steps.tone_map, &call->tone, is_precise);
-        change_primaries(rgb, steps.encodes, call);
-        encode_color(rgb, steps.encodes, call->destination_luminance, is_precise);
+    if (phase == 1 && steps.encodes != TRANSFER_NONE) {
+        map_tones(rgb, steps, &call->tone);
     }
-    if (steps.has_lut != 0) {
+    if (phase == 2 && steps.encodes != TRANSFER_NONE) {
+        change_primaries(rgb, steps.encodes, call);
+        encode_color(rgb, steps.encodes, call->destination_luminance, steps.is_precise != 0);
+    }
+    if (phase == 3 && steps.has_lut != 0) {
         apply_lut(rgb, (Nodes)(tables + call->lut_at), &call->lut);
     }
 }

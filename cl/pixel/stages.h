@@ -79,30 +79,59 @@ INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
         if (i < chain->output_count) {
-            const int2 at =
-                (place + chain->outputs[i].component * (int2)(16, 23)) & (NOISE_SIDE - 1);
-            pixel[i] += load_floats(noise + at.y * NOISE_PITCH + at.x);
+            const int x = (place.x + 16 * chain->outputs[i].component) & (NOISE_SIDE - 1);
+            const int y = (place.y + 23 * chain->outputs[i].component) & (NOISE_SIDE - 1);
+            pixel[i] += load_floats(noise + y * NOISE_PITCH + x);
         }
     }
 }
 
+enum { PHASES = LIGHT ? 4 : 1 };
+
 /// `place` is the first lane's column and row among its job's outputs.
-INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
-                       const StageData* data) {
-    if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) != 0) {
-        divide_by_alpha(pixel, chain, data->job.alpha);
+INLINE void run_phase(int phase, Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
+                      const StageData* data) {
+    const bool is_last = phase == PHASES - 1;
+    if (phase == 0) {
+        if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) != 0) {
+            divide_by_alpha(pixel, chain, data->job.alpha);
+        }
+        apply_matrix(pixel, chain->uses, data->job.matrix);
     }
-    apply_matrix(pixel, chain->uses, data->job.matrix);
 #if LIGHT
     if ((chain->stages & STAGE_LIGHT) != 0) {
-        map_light(pixel, chain->light, &data->call.values, data->call.tables);
-        apply_matrix(pixel, chain->second_uses, data->job.second_matrix);
+        map_light(phase, pixel, chain->light, &data->call.values, data->call.tables);
+        if (is_last) {
+            apply_matrix(pixel, chain->second_uses, data->job.second_matrix);
+        }
     }
 #endif
-    if ((chain->stages & STAGE_NORMALISE) != 0) {
+    if (is_last && (chain->stages & STAGE_NORMALISE) != 0) {
         normalise(pixel, data->job.normalise);
     }
-    if ((chain->stages & STAGE_DITHER) != 0) {
+    if (is_last && (chain->stages & STAGE_DITHER) != 0) {
         dither(pixel, place, chain, &data->call);
+    }
+}
+
+INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
+                       const StageData* data){
+    FOR_EACH_INDEX(phase, PHASES, run_phase(phase, pixel, place, chain, data))}
+
+/// From curve to curve, each instruction waits for the one before. A CPU overlaps those of
+/// neighbouring pixels only if they lie close, so it takes many pixels through each phase in turn.
+INLINE bool gains_by_phases(ChainPointer chain) {
+    return LIGHT && chain->light.decodes != TRANSFER_NONE && chain->light.encodes != TRANSFER_NONE;
+}
+
+/// run_stages() for `count` vectors of pixels that lie side by side.
+INLINE void run_stages_in_phases(Floats pixels[][MAX_COMPONENTS], int count, int2 place,
+                                 ChainPointer chain, const StageData* data) {
+    UNROLL
+    for (int phase = 0; phase < PHASES; ++phase) {
+        NO_UNROLL
+        for (int i = 0; i < count; ++i) {
+            run_phase(phase, pixels[i], (int2)(place.x + LANES * i, place.y), chain, data);
+        }
     }
 }

@@ -49,9 +49,8 @@ INLINE size_t run_offset(int job, int feed, size_t x) {
     return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
 }
 
-/// Makes 16 outputs, from `lane` on, of the run that starts at `x`.
-INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
-    Floats pixel[MAX_COMPONENTS];
+/// The inputs of 16 outputs, from `lane` on, of the run that starts at `x`.
+INLINE void weigh_lanes(int job, const Row* row, size_t x, int lane, Floats pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
         const int feed = RECIPE(job).inputs[i].feed;
@@ -60,6 +59,11 @@ INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
                                              run_offset(job, feed, x), lane));
         }
     }
+}
+
+INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
+    Floats pixel[MAX_COMPONENTS];
+    weigh_lanes(job, row, x, lane, pixel);
     run_stages(pixel, (int2)((int)x + lane, row->y), CHAIN(job), &row->values);
     store_pixels(pixel, CHAIN(job), row->outputs, x + lane, true);
 }
@@ -98,6 +102,25 @@ INLINE void make_run(int job, const Row* row, size_t x) {
     make_lanes(job, row, x, 16);
 }
 
+enum { OUTPUTS_IN_PHASE = 8 * STENCIL_RUN };
+
+/// Makes the runs that start from `x` to before `end`, or the first OUTPUTS_IN_PHASE of them.
+INLINE void make_in_phases(int job, const Row* row, size_t x, size_t end) {
+    Floats pixels[OUTPUTS_IN_PHASE / LANES][MAX_COMPONENTS];
+    int count = 0;
+    NO_UNROLL
+    for (size_t at = x; at < end && at < x + OUTPUTS_IN_PHASE; at += STENCIL_RUN) {
+        fetch_ahead(job, row, at);
+        weigh_lanes(job, row, at, 0, pixels[count++]);
+        weigh_lanes(job, row, at, LANES, pixels[count++]);
+    }
+    run_stages_in_phases(pixels, count, (int2)((int)x, row->y), CHAIN(job), &row->values);
+    NO_UNROLL
+    for (int i = 0; i < count; ++i) {
+        store_pixels(pixels[i], CHAIN(job), row->outputs, x + LANES * i, true);
+    }
+}
+
 INLINE void make_row(int job, const Line* line) {
     const int y = line->y / stencils.jobs[job].cell_height;
     const int width = line->planes->resampling->jobs[job].width;
@@ -108,6 +131,7 @@ INLINE void make_row(int job, const Line* line) {
     const bool crosses_interior = y >= inside.top && y < inside.bottom;
     if (crosses_interior) {
         const Row row = find_row(job, line, y);
+        const bool in_phases = gains_by_phases(CHAIN(job));
         // A first and a last run overlap the others, which start on a multiple of their length.
         const int body = (inside.left + STENCIL_RUN - 1) & -STENCIL_RUN;
         const int tail = inside.right & -STENCIL_RUN;
@@ -116,8 +140,13 @@ INLINE void make_row(int job, const Line* line) {
         NO_UNROLL
         for (int part = 0; part < 3; ++part) {
             NO_UNROLL
-            for (long x = starts[part]; x < ends[part]; x += STENCIL_RUN) {
-                make_run(job, &row, (size_t)x);
+            for (long x = starts[part]; x < ends[part];
+                 x += in_phases ? OUTPUTS_IN_PHASE : STENCIL_RUN) {
+                if (in_phases) {
+                    make_in_phases(job, &row, (size_t)x, (size_t)ends[part]);
+                } else {
+                    make_run(job, &row, (size_t)x);
+                }
             }
         }
     }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "memory/lanes.h"
 #include "resample/stencil_jobs.h"
 
 typedef __global const uchar* const TapRows[MOST_STENCIL_TAPS];
@@ -175,6 +176,14 @@ INLINE Ints weigh_lane_by_lane(int job, int input, TapRows rows,
 /// The whole-number sums of one input, for the outputs from `lane` on of the run at `offset`.
 INLINE Ints weigh_input(int job, int input, TapRows rows, const int row_weights[MOST_STENCIL_TAPS],
                         size_t offset, int lane) {
+    const int feed = RECIPE(job).inputs[input].feed;
+    __constant const StencilAxis* across = &FEED(job, feed).across;
+    if (across->taps * FEED(job, feed).down.taps == 1 && across->phases * across->advance == 1 &&
+        RECIPE(job).feed_steps[feed] == 1) {
+        const int at = first_tap(across, lane) * formats.source.bytes;
+        return decode_integer(load_lanes(rows[0] + offset + at, formats.source.bytes),
+                              formats.source);
+    }
     return HAS_BYTE_LANES ? weigh_by_permuting(job, input, rows, row_weights, offset, lane)
                           : weigh_lane_by_lane(job, input, rows, row_weights, offset, lane);
 }

@@ -94,14 +94,12 @@ INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y
     }
 }
 
-/// The outputs of the block at `place`, whose sums are number `at` of the run.
-INLINE void finish_block(RecipePointer recipe, __local TileMemory* memory, int at, int2 place,
-                         const StageData* values, Floats pixel[MAX_COMPONENTS]) {
+/// The inputs of the block whose sums are number `at` of the run.
+INLINE void read_sums(__local TileMemory* memory, int at, Floats pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
         pixel[i] = CONVERT(run_sums(memory, i)[at], float16);
     }
-    run_stages(pixel, place, &recipe->chain, values);
 }
 
 /// The stages and the store, for one run of row `y`.
@@ -115,13 +113,39 @@ INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int 
     int at = y % tuning.rows_together;
     NO_UNROLL
     for (; fills_planes(chain) && x <= right - BLOCK; x += BLOCK, at += tuning.rows_together) {
-        finish_block(recipe, memory, at, (int2)(x, y), values, pixel);
+        read_sums(memory, at, pixel);
+        run_stages(pixel, (int2)(x, y), chain, values);
         store_pixels(pixel, chain, rows, (size_t)x, FIXED);
     }
     NO_UNROLL
     for (; x < right; x += BLOCK, at += tuning.rows_together) {
-        finish_block(recipe, memory, at, (int2)(x, y), values, pixel);
+        read_sums(memory, at, pixel);
+        run_stages(pixel, (int2)(x, y), chain, values);
         store_some_pixels(pixel, chain, rows, x, min(right - x, BLOCK));
+    }
+}
+
+/// The same, where gains_by_phases().
+INLINE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left,
+                                int right, int y, __local TileMemory* memory,
+                                const StageData* values) {
+    const ChainPointer chain = &recipe->chain;
+    Floats pixels[RUN_BLOCKS][MAX_COMPONENTS];
+    const int count = (right - left + BLOCK - 1) / BLOCK;
+    NO_UNROLL
+    for (int i = 0; i < count; ++i) {
+        read_sums(memory, y % tuning.rows_together + i * tuning.rows_together, pixels[i]);
+    }
+    run_stages_in_phases(pixels, count, (int2)(left, y), chain, values);
+    __global uchar* rows[MAX_OUTPUTS];
+    find_rows(planes, chain, y, rows);
+    NO_UNROLL
+    for (int i = 0, x = left; i < count; ++i, x += BLOCK) {
+        if (fills_planes(chain) && x <= right - BLOCK) {
+            store_pixels(pixels[i], chain, rows, (size_t)x, FIXED);
+        } else {
+            store_some_pixels(pixels[i], chain, rows, x, min(right - x, BLOCK));
+        }
     }
 }
 
@@ -145,7 +169,11 @@ INLINE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local T
         }
         NO_UNROLL
         for (int y = top; y < min(top + tuning.rows_together, tile->bottom); ++y) {
-            store_row(recipe, planes, left, right, y, memory, &values);
+            if (gains_by_phases(&recipe->chain)) {
+                store_row_in_phases(recipe, planes, left, right, y, memory, &values);
+            } else {
+                store_row(recipe, planes, left, right, y, memory, &values);
+            }
         }
     }
 }

@@ -20,8 +20,11 @@ constexpr int dot = 2;
 constexpr int caption_height = 20;
 
 FrameDesc srgb_picture(int width, int height) {
-    return {.format = Format::rgb24, .width = width, .height = height,
-            .transfer = Transfer::srgb, .primaries = Primaries::bt709};
+    return {.format = Format::rgb24,
+            .width = width,
+            .height = height,
+            .transfer = Transfer::srgb,
+            .primaries = Primaries::bt709};
 }
 
 /// The largest size of that shape within a box.
@@ -34,9 +37,10 @@ FrameDesc fitted(const FrameDesc& desc, int width, int height) {
 class Sheet {
 public:
     explicit Sheet(const Stream& stream)
-        : stream_{stream}, canvas_{stream.context(),
-                                   srgb_picture(columns * (tile_width + gap) + gap,
- rows * (tile_height + caption_height + gap) + gap)} {
+        : stream_{stream}, canvas_{
+                               stream.context(),
+                               srgb_picture(columns * (tile_width + gap) + gap,
+                                            rows * (tile_height + caption_height + gap) + gap)} {
         fill(stream_, canvas_, Color::rgb(0.12, 0.13, 0.16));
     }
 

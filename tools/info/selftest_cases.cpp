@@ -95,17 +95,19 @@ std::vector<SelfTestCase> selftest_cases() {
              const std::vector<TensorItem> items{{from, selftest_box}};
              return to_tensor(stream, items, Tensor{to}, {Filter::lanczos}).done;
          },
-         0},
+         0xA5AA24481DBD92E3},
         {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
-         [](auto&... call) { return convert(call..., {.light = {.map = true}}); }, 0},
+         [](auto&... call) { return convert(call..., {.light = {.map = true}}); },
+         0xB0D98F202F6D059B},
         {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
          lit(out(gbrp10le), Transfer::pq),
          [](auto&... call) {
              return resize(call..., {.light = {.map = true, .lut = &selftest_lut()}});
          },
-         0},
+         0x828C6A7B1E87CC3F},
         {"convert with dither", in(p010le), in(nv12),
-         [](auto&... call) { return convert(call..., {.light = {.dither = true}}); }, 0},
+         [](auto&... call) { return convert(call..., {.light = {.dither = true}}); },
+         0x5267D7F000B51DC7},
     };
 }
 
