@@ -120,6 +120,15 @@ INLINE Floats smaller(Floats a, Floats b) {
     return a < b ? a : b;
 }
 
+/// The same for numbers that are neither NaN nor -0, which on a GPU saves an instruction.
+INLINE Floats larger_number(Floats a, Floats b) {
+    return LANES == 1 ? fmax(a, b) : larger(a, b);
+}
+
+INLINE Floats smaller_number(Floats a, Floats b) {
+    return LANES == 1 ? fmin(a, b) : smaller(a, b);
+}
+
 /// By Newton's method, since devices round their own division differently.
 INLINE Floats reciprocal(Floats value) {
     Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
@@ -128,6 +137,13 @@ INLINE Floats reciprocal(Floats value) {
         estimate = fused(estimate, fused(-value, estimate, (Floats)1.0f), estimate);
     }
     return estimate;
+}
+
+/// Right to 1e-6. Newton's steps fall short, so these aim a little higher.
+INLINE Floats rough_reciprocal(Floats value) {
+    Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
+    estimate *= fused(-value, estimate, (Floats)2.00127745f);
+    return estimate * fused(-value, estimate, (Floats)2.00000072f);
 }
 
 /// Floats near this are whole numbers, so adding it leaves a rounded value in the low bits.

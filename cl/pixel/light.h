@@ -17,7 +17,9 @@ INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) 
 
 INLINE void map_tones(Floats rgb[3], LightSteps steps, const ToneCurve* curve) {
     if (steps.tone_map == TONE_MAP_BT2390) {
-        scale_color(rgb, tone_gain(larger(larger(rgb[0], rgb[1]), rgb[2]), steps, curve));
+        const Floats most = steps.clips != 0 ? larger_number(larger_number(rgb[0], rgb[1]), rgb[2])
+                                             : larger(larger(rgb[0], rgb[1]), rgb[2]);
+        scale_color(rgb, tone_gain(most, steps, curve));
     }
     UNROLL
     for (int i = 0; i < 3; ++i) {

@@ -39,15 +39,15 @@ INLINE void apply_lut(Floats rgb[3], Nodes nodes, const LutShape* shape) {
         const Floats place =
             saturated(fused(rgb[i], (Floats)shape->scales[i], (Floats)shape->offsets[i])) *
             (float)(shape->points - 1);
-        const Ints cell = truncated(smaller(place, (float)(shape->points - 2)));
+        const Ints cell = truncated(smaller_number(place, (float)(shape->points - 2)));
         within[i] = place - to_floats(cell);
         lowest += cell * strides[i];
     }
-    const Floats high = larger(within[0], within[1]);
-    const Floats low = smaller(within[0], within[1]);
-    const Floats most = larger(high, within[2]);
-    const Floats least = smaller(low, within[2]);
-    const Floats middle = larger(low, smaller(high, within[2]));
+    const Floats high = larger_number(within[0], within[1]);
+    const Floats low = smaller_number(within[0], within[1]);
+    const Floats most = larger_number(high, within[2]);
+    const Floats least = smaller_number(low, within[2]);
+    const Floats middle = larger_number(low, smaller_number(high, within[2]));
     const Ints first = within[0] == most ? 1 : (within[1] == most ? (Ints)strides[1] : strides[2]);
     const Ints last = within[0] == least ? 1 : (within[1] == least ? (Ints)strides[1] : strides[2]);
     const Ints highest = lowest + (strides[0] + strides[1] + strides[2]);

@@ -20,7 +20,7 @@ INLINE Floats pq_to_light(Floats signal) {
     const float below[6] = {5.65611296e-6f, 6.84635398e-3f, 0.53178322f,
                             4.31844302f,    -5.54184482f,   1.68476656f};
     const Floats root =
-        signal * polynomial(signal, above, 7) * reciprocal(polynomial(signal, below, 6));
+        signal * polynomial(signal, above, 7) * rough_reciprocal(polynomial(signal, below, 6));
     return root * root;
 }
 

@@ -39,7 +39,7 @@ INLINE int unit_width(int job) {
 }
 
 INLINE int unit_height(int job) {
-    return UNIT_HEIGHT / stencils.jobs[job].cell_height;
+    return stencils.unit_height / stencils.jobs[job].cell_height;
 }
 
 /// The bytes of a feed's row from a unit to the next.

@@ -19,8 +19,8 @@ enum { STENCIL_RUN = 32 };
 /// The work-items of the GPU shape that make units side by side.
 enum { SEGMENT = 32 };
 
-/// A unit of the GPU shape, in pixels. Its height is a whole period of halved chroma.
-enum { MOST_UNIT_WIDTH = 32, UNIT_HEIGHT = 2 * MOST_PHASES };
+/// Of a unit of the GPU shape, in pixels.
+enum { MOST_UNIT_WIDTH = 32 };
 
 /// The most that a unit reads of one feed.
 enum { MOST_FOOTPRINT_ROWS = 10, MOST_FOOTPRINT_WORDS = 48 };
@@ -56,12 +56,13 @@ typedef struct {
     int taps_down; ///< The most that any axis has.
     int taps_across;
     int unit_width;     ///< Such that a unit's share of each row is a multiple of 4 bytes.
+    int unit_height;    ///< Whole periods of every job.
     int footprint_rows; ///< The most that a unit reads of a feed.
     int footprint_words;
     int buffered_words; ///< All that a unit writes, or 0 if it writes directly.
     StencilJob jobs[MAX_JOBS];
 } Stencils;
-WIRE_SIZE(Stencils, 2012);
+WIRE_SIZE(Stencils, 2016);
 
 /// A rectangle of outputs, or of units.
 typedef struct {

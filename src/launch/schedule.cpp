@@ -11,6 +11,14 @@ namespace {
 /// How far back an item looks for a launch to share, which bounds the time for a long span.
 constexpr std::size_t most_open_launches = 8;
 
+/// What the intermediates of a batch may take together. A CPU wants them in its cache, and one
+/// picture is too little work to fill a GPU.
+std::size_t batch_scratch_bytes(const Device& device) {
+    const std::size_t on_gpu =
+        std::min<std::size_t>(16 * usual_scratch_bytes, device.max_allocation_bytes / 16);
+    return std::max(usual_scratch_bytes, device.type == DeviceType::gpu ? on_gpu : 0);
+}
+
 ItemTable::Entry table_entry(const Item& item, const Pass& pass,
                              std::span<const Operand> intermediates) {
     ItemTable::Entry entry{{},
@@ -111,8 +119,8 @@ void Schedule::place_intermediates(const Context& context, Step& step) {
         }
     }
     check_allocation(context, picture_bytes);
-    const std::size_t at_once =
-        std::clamp(usual_scratch_bytes / picture_bytes, std::size_t{1}, to_size(item.count));
+    const std::size_t at_once = std::clamp(batch_scratch_bytes(context.device()) / picture_bytes,
+                                           std::size_t{1}, to_size(item.count));
     step.pictures_at_once = static_cast<int>(at_once);
     scratch_bytes_ = std::max(scratch_bytes_, at_once * picture_bytes);
 }

@@ -20,9 +20,10 @@ TEST_CASE("resize: simple ratios, whose taps have a period", "[pixels]") {
 }
 
 TEST_CASE("resize: thumbnails stay on the tuned kernels", "[pixels]") {
-    check_resize({{rgb24, 6000, 90}, Pattern::noise, 1}, {rgb24, 37, 3}, {});
+    const Conditions roomy{.path = Path::roomy};
+    check_resize({{rgb24, 6000, 90}, Pattern::noise, 1}, {rgb24, 37, 3}, {}, roomy);
     check_resize({{nv12, 2000, 40}, Pattern::noise, 2}, {nv12, 50, 5}, {});
-    check_resize({{rgba64le, 3001, 7}, Pattern::noise, 3}, {rgba64le, 21, 2}, {});
+    check_resize({{rgba64le, 3001, 7}, Pattern::noise, 3}, {rgba64le, 21, 2}, {}, roomy);
 }
 
 TEST_CASE("resize: a picture that gets far narrower and taller", "[pixels]") {

@@ -62,8 +62,10 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
         (conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu) ||
         (conditions.spacing == Spacing::bytes && packs);
     const Device& device = stream.context().device();
+    const bool needs_room = conditions.path == Path::roomy && stream.shape() == Shape::cpu;
     const bool is_limited =
-        device.max_work_group_size < 128 || device.local_memory_bytes < 32768 ||
+        device.max_work_group_size < 128 ||
+        device.local_memory_bytes < (needs_room ? 262144U : 32768U) ||
         (stream.shape() == Shape::cpu && !detail::find_quirks(device).runs_long_loops);
     const std::string kernel{done.kernel()};
     if (conditions.path != Path::either && conditions.path != Path::any && !may_fall_back &&

@@ -32,6 +32,7 @@ enum class Path {
     tuned,   ///< Its own, in one launch.
     general, ///< The general one.
     either,  ///< Whichever the device's limits allow.
+    roomy,   ///< Its own, but the CPU shape needs more local memory than a GPU has.
     passes,  ///< Its own, in several launches.
     any,     ///< Any kernels, in any number of launches.
     stencil, ///< For a resize, the stencil kernel and not the one with tiles.

@@ -70,19 +70,23 @@ int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& s
 /// Chooses the units, and what they read. Returns false if that is more than the kernel holds.
 bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, bool aligned) {
     const int width = stencils.unit_width = unit_width(formats, stencils);
+    // Light is long code, of which the GPU's cache holds few copies. It has no halved chroma.
+    const bool has_light = (formats.recipes[0].chain.stages & wire::STAGE_LIGHT) != 0;
+    stencils.unit_height = (has_light ? 1 : 2) * wire::MOST_PHASES;
     int footprint_bytes = 0;
     for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
         const auto extent = [](const wire::StencilAxis& axis, int outputs) {
             return first_tap(axis, outputs - 1) + axis.taps - axis.firsts[0];
         };
-        stencils.footprint_rows = std::max(stencils.footprint_rows,
-                                           extent(feed.down, wire::UNIT_HEIGHT / job.cell_height));
+        stencils.footprint_rows = std::max(
+            stencils.footprint_rows, extent(feed.down, stencils.unit_height / job.cell_height));
         footprint_bytes =
             std::max(footprint_bytes, extent(feed.across, width / job.cell_width) * stride);
     });
     // A footprint is widened to whole pieces at both ends.
     stencils.footprint_words = round_up(footprint_bytes, 16) / 4 + 4;
-    stencils.buffered_words = buffered_words(formats, stencils, width, wire::UNIT_HEIGHT, aligned);
+    stencils.buffered_words =
+        buffered_words(formats, stencils, width, stencils.unit_height, aligned);
     return width <= wire::MOST_UNIT_WIDTH && stencils.footprint_rows <= wire::MOST_FOOTPRINT_ROWS &&
            stencils.footprint_words <= wire::MOST_FOOTPRINT_WORDS;
 }
@@ -92,7 +96,7 @@ bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, 
 std::optional<int> place_units(const wire::Resampling& head, FoundStencils& found) {
     const auto unit_size = [&](int job) {
         return std::pair{found.stencils.unit_width / found.stencils.jobs[job].cell_width,
-                         wire::UNIT_HEIGHT / found.stencils.jobs[job].cell_height};
+                         found.stencils.unit_height / found.stencils.jobs[job].cell_height};
     };
     wire::Region& units = found.launch.units = {0, 0, max_side, max_side};
     for (int job = 0; job < head.job_count; ++job) {
