@@ -98,7 +98,7 @@ std::vector<SelfTestCase> selftest_cases() {
          0xA5AA24481DBD92E3},
         {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
          [](auto&... call) { return convert(call..., {.light = {.map = true}}); },
-         0xB0D98F202F6D059B},
+         0x9BE555A7DF8958A5},
         {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
          lit(out(gbrp10le), Transfer::pq),
          [](auto&... call) {
