@@ -104,8 +104,8 @@ INLINE bool fills_planes(ChainPointer chain) {
 
 /// Stores every lane, where fills_planes(). `are_bounded` says that no value is too high for an
 /// int.
-INLINE void store_pixels(const Floats pixel[MAX_COMPONENTS], ChainPointer chain,
-                         __global uchar* const rows[MAX_OUTPUTS], size_t x, bool are_bounded) {
+LATE void store_pixels(const Floats pixel[MAX_COMPONENTS], ChainPointer chain,
+                       __global uchar* const rows[MAX_OUTPUTS], size_t x, bool are_bounded) {
     UNROLL
     for (int leader = 0; leader < MAX_OUTPUTS; ++leader) {
         Floats channels[MAX_OUTPUTS];

@@ -61,7 +61,7 @@ INLINE void weigh_lanes(int job, const Row* row, size_t x, int lane, Floats pixe
     }
 }
 
-INLINE void make_lanes(int job, const Row* row, size_t x, int lane) {
+LATE void make_lanes(int job, const Row* row, size_t x, int lane) {
     Floats pixel[MAX_COMPONENTS];
     weigh_lanes(job, row, x, lane, pixel);
     run_stages(pixel, (int2)((int)x + lane, row->y), CHAIN(job), &row->values);
@@ -85,7 +85,7 @@ INLINE void fetch_ahead(int job, const Row* row, size_t x) {
     }
 }
 
-INLINE void make_run(int job, const Row* row, size_t x) {
+LATE void make_run(int job, const Row* row, size_t x) {
     fetch_ahead(job, row, x);
     if (HAS_BYTE_LANES && fits_short_lanes(job)) {
         __global uchar* at = row->outputs[0] + x * feed_stride(job, 0);
@@ -105,7 +105,7 @@ INLINE void make_run(int job, const Row* row, size_t x) {
 enum { OUTPUTS_IN_PHASE = 8 * STENCIL_RUN };
 
 /// Makes the runs that start from `x` to before `end`, or the first OUTPUTS_IN_PHASE of them.
-INLINE void make_in_phases(int job, const Row* row, size_t x, size_t end) {
+LATE void make_in_phases(int job, const Row* row, size_t x, size_t end) {
     Floats pixels[OUTPUTS_IN_PHASE / LANES][MAX_COMPONENTS];
     int count = 0;
     NO_UNROLL
@@ -121,7 +121,7 @@ INLINE void make_in_phases(int job, const Row* row, size_t x, size_t end) {
     }
 }
 
-INLINE void make_row(int job, const Line* line) {
+LATE void make_row(int job, const Line* line) {
     const int y = line->y / stencils.jobs[job].cell_height;
     const int width = line->planes->resampling->jobs[job].width;
     if (line->y % stencils.jobs[job].cell_height != 0) {

@@ -187,8 +187,8 @@ INLINE void flush_units(int job, Place* segment) {
     }
 }
 
-INLINE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const StageData* values,
-                     int y) {
+LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const StageData* values,
+                   int y) {
     // For each leading output, the values of its plane in the order of memory.
     float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
     UNROLL_ON_GPU
@@ -218,7 +218,7 @@ INLINE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], cons
     }
 }
 
-INLINE void make_unit(int job, Place* unit) {
+LATE void make_unit(int job, Place* unit) {
     Footprint footprints[MAX_FEEDS];
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {
@@ -235,7 +235,7 @@ INLINE void make_unit(int job, Place* unit) {
 
 /// The outputs outside the interiors are numbered through all jobs: whole rows first, and then
 /// those beside the interior. Takes this job's off the place's number.
-INLINE void make_edge(int job, Place* edge) {
+LATE void make_edge(int job, Place* edge) {
     const Region inside = edge->launch->interiors[job];
     const int width = edge->planes->resampling->jobs[job].width;
     const int inside_rows = inside.bottom - inside.top;

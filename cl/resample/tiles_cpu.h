@@ -103,8 +103,8 @@ INLINE void read_sums(__local TileMemory* memory, int at, Floats pixel[MAX_COMPO
 }
 
 /// The stages and the store, for one run of row `y`.
-INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left, int right,
-                      int y, __local TileMemory* memory, const StageData* values) {
+LATE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left, int right,
+                    int y, __local TileMemory* memory, const StageData* values) {
     const ChainPointer chain = &recipe->chain;
     __global uchar* rows[MAX_OUTPUTS];
     find_rows(planes, chain, y, rows);
@@ -126,9 +126,9 @@ INLINE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int 
 }
 
 /// The same, where gains_by_phases().
-INLINE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left,
-                                int right, int y, __local TileMemory* memory,
-                                const StageData* values) {
+LATE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left,
+                              int right, int y, __local TileMemory* memory,
+                              const StageData* values) {
     const ChainPointer chain = &recipe->chain;
     Floats pixels[RUN_BLOCKS][MAX_COMPONENTS];
     const int count = (right - left + BLOCK - 1) / BLOCK;
@@ -150,7 +150,7 @@ INLINE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTP
 }
 
 /// Filters along the rows that go together from `top` on and stores them, a run at a time.
-INLINE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
+LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
     const StageData values = {tile->call, tile->job->values};
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);
@@ -178,7 +178,7 @@ INLINE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local T
     }
 }
 
-INLINE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+LATE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
     NO_UNROLL
     for (int top = tile->top; top < tile->bottom; top += tuning.rows_together) {
         NO_UNROLL

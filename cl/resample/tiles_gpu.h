@@ -58,7 +58,7 @@ INLINE int2 periodic_columns(const Tile* tile) {
 }
 
 /// The second filter, the stages and the store, for the other columns.
-INLINE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
     const StageData values = {tile->call, tile->job->values};
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);

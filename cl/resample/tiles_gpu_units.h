@@ -103,8 +103,8 @@ INLINE void store_unit(ChainPointer chain, int leader, int outputs,
 }
 
 /// Makes the tile's outputs from column `left` to `right`, which are whole units.
-INLINE void make_units(PeriodPointer period, const Tile* tile, int left, int right,
-                       __local TileMemory* memory) {
+LATE void make_units(PeriodPointer period, const Tile* tile, int left, int right,
+                     __local TileMemory* memory) {
     const RecipePointer recipe = &formats.recipes[period->recipe];
     const StageData values = {tile->call, tile->job->values};
     const int row = (int)((uint)get_local_id(0) % tuning.rows);

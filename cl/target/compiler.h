@@ -10,7 +10,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 // Tuned kernels pass constants through helpers, and rely on their folding away.
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline, flatten))
 #define OVERLOAD INLINE __attribute__((overloadable))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
@@ -40,13 +40,18 @@
 /// For a loop of any length, whose turns wait for memory.
 #define UNROLL_A_FEW NO_UNROLL
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
-#define STEP OUT_OF_LINE
+#define STEP OUT_OF_LINE __attribute__((flatten))
+/// For a large function whose arguments become constants only far up its chain of callers. It is
+/// inlined too, but not optimised for any arguments first, which would take most of a build's time.
+/// Only INLINE, STEP and LATE functions may call it.
+#define LATE static __attribute__((optnone, flatten))
 /// For a loop whose turns are independent.
 #define VECTORIZE VECTORIZE_AT_ONE_WIDTH
 #else
 #define UNROLL_ON_GPU UNROLL
 #define UNROLL_A_FEW _Pragma("unroll 4")
 #define STEP INLINE
+#define LATE INLINE
 #define VECTORIZE NO_UNROLL
 #endif
 
