@@ -80,13 +80,18 @@ struct CLFRAME_API FrameDesc {
     /// The size of all `count` pictures with no padding.
     [[nodiscard]] std::size_t packed_bytes() const;
 
+    /// Compares how the samples are stored and coded. same_light() compares the rest.
     friend constexpr bool operator==(const FrameDesc& a, const FrameDesc& b) {
         return a.format == b.format && a.width == b.width && a.height == b.height &&
                a.count == b.count && a.matrix == b.matrix && a.range == b.range &&
-               a.siting == b.siting && a.transfer == b.transfer && a.primaries == b.primaries &&
-               a.peak_nits == b.peak_nits;
+               a.siting == b.siting;
     }
 };
+
+/// Whether the transfers, primaries and peaks agree.
+[[nodiscard]] constexpr bool same_light(const FrameDesc& a, const FrameDesc& b) {
+    return a.transfer == b.transfer && a.primaries == b.primaries && a.peak_nits == b.peak_nits;
+}
 
 /// Throws InvalidArgument unless a frame can have this description.
 CLFRAME_API void validate(const FrameDesc& desc);

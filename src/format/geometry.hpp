@@ -13,6 +13,11 @@ inline std::span<const Component> components(const FormatInfo& info) {
     return {info.components.data(), to_size(info.component_count)};
 }
 
+/// Whether every call takes the two for the same.
+inline bool identical(const FrameDesc& a, const FrameDesc& b) {
+    return a == b && same_light(a, b);
+}
+
 inline std::size_t plane_count(const FrameDesc& desc) {
     return to_size(format_info(desc.format).plane_count);
 }

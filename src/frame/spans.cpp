@@ -36,7 +36,7 @@ void for_each_region(const Frame& frame, const Visit& visit) {
 /// Whether `frames[index]` lies where the spacing of the first two frames puts it.
 bool continues_run(std::span<const Frame> frames, std::size_t index) {
     if (frames[0].desc().count != 1 || has_images(frames[0]) ||
-        frames[index].desc() != frames[0].desc()) {
+        !identical(frames[index].desc(), frames[0].desc())) {
         return false;
     }
     for (std::size_t plane = 0; plane < plane_count(frames[0].desc()); ++plane) {

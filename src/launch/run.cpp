@@ -28,7 +28,7 @@ void check_placement(const Stream& stream, const Operation& operation, const Ite
 }
 
 bool described_alike(const Frame* a, const Frame* b) {
-    return a == b || (a != nullptr && b != nullptr && a->desc() == b->desc());
+    return a == b || (a != nullptr && b != nullptr && identical(a->desc(), b->desc()));
 }
 
 /// Checks the frames of one item, and appends it.

@@ -66,7 +66,7 @@ Operand slots_of(const Tensor& tensor) {
 }
 
 bool are_copies(const Frame& a, const Frame& b) {
-    return a.desc() == b.desc() &&
+    return identical(a.desc(), b.desc()) &&
            std::ranges::equal(Access::planes(a), Access::planes(b), [](auto& one, auto& other) {
                return one.buffer == other.buffer && one.layout == other.layout;
            });

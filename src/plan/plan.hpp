@@ -6,6 +6,7 @@
 
 #include "cl/wire/boxes.h"
 #include "cl/wire/items.h"
+#include "format/geometry.hpp"
 #include "plan/program.hpp"
 
 #include <memory>
@@ -28,8 +29,9 @@ struct Geometry {
 
     /// The boxes go first, since they differ most often.
     friend bool operator==(const Geometry& a, const Geometry& b) {
-        return a.box == b.box && a.destination == b.destination && a.source == b.source &&
-               a.second == b.second && a.mask == b.mask && a.any_box == b.any_box;
+        return a.box == b.box && identical(a.destination, b.destination) &&
+               identical(a.source, b.source) && a.second == b.second && a.mask == b.mask &&
+               a.any_box == b.any_box;
     }
 };
 

@@ -178,7 +178,9 @@ TEST_CASE("ffmpeg: transfer, primaries and the peak travel") {
 
     const AvFrame fresh = av_frame();
     ffmpeg::set_description(*fresh, desc);
-    CHECK(ffmpeg::describe(*fresh) == desc);
+    CHECK(same_light(ffmpeg::describe(*fresh), desc));
+    // A program that knows nothing of light finds the description that it expects.
+    CHECK(desc == FrameDesc{Format::p010le, desc.width, desc.height, 1, Matrix::bt2020});
 
     const AvFrame mapped = av_frame();
     REQUIRE(av_frame_copy_props(mapped.get(), decoded.get()) == 0);

@@ -82,9 +82,10 @@ TEST_CASE("stages: a chain says where each output goes, and which inputs it uses
     const wire::Chain chain = make_chain(stages, all, format_info(nv12), format_info(bgr0));
     CHECK(chain.stages == 0);
     const auto output = [&](int i) { return words_of(chain.outputs[i]); };
-    CHECK(output(0) == Words{2, 4, 0b101, 0, 1});
-    CHECK(output(1) == Words{1, 4, 0b111, 0, 1});
-    CHECK(output(3) == Words{3, 4, 0, 0, 1});
+    CHECK(output(0) == Words{2, 4, 0, 0, 1});
+    CHECK(output(1) == Words{1, 4, 1, 0, 1});
+    CHECK(output(3) == Words{3, 4, 3, 0, 1});
+    CHECK(words_of(chain.uses) == Words{0b101, 0b111, 0b011, 0});
 
     const wire::Chain luma =
         make_chain(stages, {{0}, {0}}, format_info(gray), format_info(yuyv422));

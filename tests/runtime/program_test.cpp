@@ -25,7 +25,8 @@ public:
         }
         write("my \"cl\"/scale.cl", R"(#include "memory/items.h"
 #include "value.h"
-__kernel void KERNEL(ITEM_PARAMETERS) {
+#include "wire/light.h"
+__kernel void KERNEL(ITEM_PARAMETERS, CallValues call) {
     destination0[0] = VALUE;
 }
 )");

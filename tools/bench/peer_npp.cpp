@@ -166,8 +166,8 @@ Call by_plane(const Job& job) {
     };
 }
 
-/// Six calls for a whole batch. The border is filled only once, and the last two steps take each
-/// picture as one long row.
+/// Six calls for a whole batch, and for a span one more for each picture. The border is filled only
+/// once, and the last two steps take each picture as one long row.
 Call make_tensors(const Job& job) {
     const int side = job.work.destination.width;
     const int area = side * side;
@@ -180,7 +180,10 @@ Call make_tensors(const Job& job) {
                      static_cast<std::size_t>(3 * area) * static_cast<std::size_t>(pictures)));
     const auto list = batch_list(rgb, padded, {0}, (side - content.height) / 2);
     return [=, &job](int first, int count) {
-        nv12_to_rgb(job, rgb, first, count);
+        const int together = job.work.calls == Calls::span ? 1 : count;
+        for (int done = 0; done < count; done += together) {
+            nv12_to_rgb(job, rgb, first + done, together);
+        }
         check(nppiResizeBatch_8u_C3R_Ctx(rgb.size(0, 3), whole(rgb.size(0, 3)), content,
                                          whole(content), NPPI_INTER_LINEAR,
                                          static_cast<NppiResizeBatchCXR*>(list.get()) + first,
@@ -279,7 +282,8 @@ std::optional<Offer> offer_npp(const Case& work) {
     case Kind::convert:
         return offer_conversion(work);
     case Kind::tensor:
-        return make_offer(work, work.filter.antialias ? "no antialiasing" : "", true, make_tensors);
+        return make_offer(work, work.filter.antialias ? "no antialiasing" : "", false,
+                          make_tensors);
     case Kind::invert:
         return make_offer(work, "", true, by_plane);
     case Kind::flip:
