@@ -5,6 +5,10 @@ find_package(Threads REQUIRED)
 find_path(CLFRAME_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(CLFRAME_XXHASH_DIR xxhash.h REQUIRED)
 
+# Parsing these would otherwise take a third of a build.
+set(CLFRAME_COMMON_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+                           <mutex> <optional> <span> <sstream> <vector>)
+
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS cl/*.cl cl/*.h)
 add_custom_command(
   OUTPUT embedded_kernels.cpp
@@ -36,6 +40,7 @@ target_include_directories(clframe
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src .)
 target_include_directories(clframe SYSTEM PRIVATE ${CLFRAME_OPENCL_HPP_DIR} ${CLFRAME_XXHASH_DIR})
+target_precompile_headers(clframe PRIVATE src/runtime/opencl.hpp ${CLFRAME_COMMON_HEADERS})
 target_link_libraries(clframe PRIVATE OpenCL::OpenCL Threads::Threads)
 
 if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)

@@ -50,21 +50,29 @@ clframe_strict(clframe-programs)
 target_link_libraries(clframe-programs PRIVATE clframe-insides)
 add_subdirectory(released)
 
-file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
 file(GLOB test_support CONFIGURE_DEPENDS support/*.cpp)
-add_executable(clframe-tests ${test_cases} ${test_support} ../tools/info/selftest_cases.cpp)
-clframe_strict(clframe-tests)
-target_link_libraries(clframe-tests PRIVATE
-  clframe-insides Catch2::Catch2 JPEG::JPEG PNG::PNG $<TARGET_NAME_IF_EXISTS:peer::zimg>
-  $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>)
+list(FILTER test_support EXCLUDE REGEX "/main\\.cpp$")
+add_library(test-support OBJECT ${test_support} ../tools/info/selftest_cases.cpp)
+target_link_libraries(test-support PUBLIC clframe-insides Catch2::Catch2)
 # Catch2 3 may have been built as C++14, without the printers for these types.
-target_compile_definitions(clframe-tests PRIVATE
+target_compile_definitions(test-support PUBLIC
   CATCH_CONFIG_NO_CPP17_STRING_VIEW CATCH_CONFIG_NO_CPP17_BYTE)
+
+file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(clframe-tests ${test_cases} support/main.cpp)
+target_link_libraries(clframe-tests PRIVATE
+  test-support JPEG::JPEG PNG::PNG $<TARGET_NAME_IF_EXISTS:peer::zimg>
+  $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>)
+# Catch2's macros take minutes to optimise, and gain nothing by it.
+target_compile_options(clframe-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+foreach(target test-support clframe-tests)
+  clframe_strict(${target})
+  target_precompile_headers(${target} PRIVATE support/catch.hpp ${CLFRAME_COMMON_HEADERS})
+endforeach()
 set_source_files_properties(interop/opencl_test.cpp PROPERTIES
   COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
-# Catch2's macros take minutes to optimise, and gain nothing by it.
-set_source_files_properties(${test_cases} support/main.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+set_source_files_properties(interop/opencl_test.cpp support/main.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 
 catch_discover_tests(clframe-tests PROPERTIES
   ENVIRONMENT CLFRAME_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache

@@ -11,7 +11,7 @@ function(clframe_tool_settings target)
   clframe_strict(${target})
   target_include_directories(${target} PRIVATE .)
   target_link_libraries(${target} PRIVATE
-    clframe CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads)
+    clframe CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 endfunction()
 
 function(clframe_tool target name)
@@ -29,10 +29,12 @@ endfunction()
 file(GLOB media_sources CONFIGURE_DEPENDS media/*.cpp)
 add_library(clframe-media STATIC ${media_sources})
 clframe_tool_settings(clframe-media)
+target_precompile_headers(clframe-media PRIVATE <fmt/format.h> ${CLFRAME_COMMON_HEADERS})
 target_link_libraries(clframe-media PRIVATE JPEG::JPEG PNG::PNG ZLIB::ZLIB)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 clframe_tool(clframe-cli clframe ${cli_sources})
+target_precompile_headers(clframe-cli PRIVATE <fmt/format.h> ${CLFRAME_COMMON_HEADERS})
 target_link_libraries(clframe-cli PRIVATE clframe-media)
 
 file(GLOB info_sources CONFIGURE_DEPENDS info/*.cpp)
@@ -41,6 +43,7 @@ clframe_tool(clframe-info clframe-info ${info_sources})
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.cpp)
 list(FILTER bench_sources EXCLUDE REGEX "peer_[a-z]+\\.cpp$")
 clframe_tool(clframe-bench clframe-bench ${bench_sources})
+target_precompile_headers(clframe-bench PRIVATE <fmt/format.h> ${CLFRAME_COMMON_HEADERS})
 target_link_libraries(clframe-bench PRIVATE OpenCL::OpenCL)
 foreach(peer avfilter libyuv npp opencv swscale zimg)
   if(TARGET peer::${peer})
@@ -51,6 +54,11 @@ endforeach()
 if(TARGET peer::npp)
   target_sources(clframe-bench PRIVATE bench/peer_cuda.cpp)
 endif()
+
+# CLI11 and JSON take long to optimise, and run only once.
+set_source_files_properties(
+  bench/main.cpp cli/command_line.cpp cli/report.cpp info/devices.cpp info/main.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O1> SKIP_PRECOMPILE_HEADERS ON)
 
 # For tools/dev demo.
 add_executable(clframe-test-card EXCLUDE_FROM_ALL demo/test_card.cpp)

@@ -10,7 +10,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 // Tuned kernels pass constants through helpers, and rely on their folding away.
-#define INLINE static inline __attribute__((always_inline, flatten))
+#define INLINE static inline __attribute__((always_inline)) INLINES_LATE
 #define OVERLOAD INLINE __attribute__((overloadable))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
@@ -40,11 +40,12 @@
 /// For a loop of any length, whose turns wait for memory.
 #define UNROLL_A_FEW NO_UNROLL
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
-#define STEP OUT_OF_LINE __attribute__((flatten))
+#define STEP OUT_OF_LINE INLINES_LATE
 /// For a large function whose arguments become constants only far up its chain of callers. It is
 /// inlined too, but not optimised for any arguments first, which would take most of a build's time.
 /// Only INLINE, STEP and LATE functions may call it.
-#define LATE static __attribute__((optnone, flatten))
+#define LATE static __attribute__((optnone)) INLINES_LATE
+#define INLINES_LATE __attribute__((flatten))
 /// For a loop whose turns are independent.
 #define VECTORIZE VECTORIZE_AT_ONE_WIDTH
 #else
@@ -52,6 +53,7 @@
 #define UNROLL_A_FEW _Pragma("unroll 4")
 #define STEP INLINE
 #define LATE INLINE
+#define INLINES_LATE
 #define VECTORIZE NO_UNROLL
 #endif
 

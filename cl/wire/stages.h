@@ -16,7 +16,7 @@ enum { STAGE_DIVIDE_BY_ALPHA = 1, STAGE_LIGHT = 2, STAGE_NORMALISE = 4, STAGE_DI
 typedef struct {
     int offset;
     int step;
-    int component; ///< Of the destination.
+    int component; ///< Of the destination, for dither. Otherwise 0, so that like planes share code.
     int leader;    ///< The first output that lies in the same plane.
     int fills;     ///< 1 if the outputs in that plane leave no sample of a pixel out.
 } Output;

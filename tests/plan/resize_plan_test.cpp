@@ -83,8 +83,8 @@ TEST_CASE("stages: a chain says where each output goes, and which inputs it uses
     CHECK(chain.stages == 0);
     const auto output = [&](int i) { return words_of(chain.outputs[i]); };
     CHECK(output(0) == Words{2, 4, 0, 0, 1});
-    CHECK(output(1) == Words{1, 4, 1, 0, 1});
-    CHECK(output(3) == Words{3, 4, 3, 0, 1});
+    CHECK(output(1) == Words{1, 4, 0, 0, 1});
+    CHECK(output(3) == Words{3, 4, 0, 0, 1});
     CHECK(words_of(chain.uses) == Words{0b101, 0b111, 0b011, 0});
 
     const wire::Chain luma =
@@ -200,7 +200,7 @@ TEST_CASE("plan: what gets far narrower and taller has its rows filtered first")
     CHECK(steps(plan_resize({{gray, 1, 32768}, {gray, 32768, 1}}, {}, gpu)) ==
           "resize_rows source>f32x1, resize_general f32x1>destination");
     CHECK(steps(plan_resize({{gray, 32768, 1}, {gray, 1, 32768}}, {}, gpu)) ==
-          "scale_gpu source>destination");
+          "resize_gpu source>destination");
 }
 
 TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind of job") {

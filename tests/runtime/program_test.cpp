@@ -152,7 +152,7 @@ TEST_CASE("programs: a build error gives the file and line, and the context live
     kernels.set_header("\n\nconstant int broken = no_such_name;\n#define VALUE 1\n");
     CHECK_ERROR(BuildError, pixel_from(fresh), "value.h:3:");
     kernels.set_header("\n");
-    CHECK_ERROR(BuildError, pixel_from(fresh), "scale.cl:4:");
+    CHECK_ERROR(BuildError, pixel_from(fresh), "scale.cl:5:");
     kernels.set_header("#include \"absent.h\"\n");
     CHECK_ERROR(BuildError, pixel_from(fresh), "cannot read the kernel source absent.h");
     kernels.set_header("#define VALUE 9\n");

@@ -265,7 +265,8 @@ TEST_CASE("tags: a PNG's colour chunks are carried, or named unless they mean sR
     for (const auto& [chunks, notice] :
          {std::pair{png_chunk("gAMA", big_endian(100000)), "(gAMA chunk)"},
           {png_chunk("cHRM", std::string(32, '\1')), "(cHRM chunk)"},
-          {png_chunk("cICP", "\x09\x10\0\x01"s), "(cICP chunk)"},
+          {png_chunk("cICP", "\x0C\x0D\0\x01"s), "(cICP chunk)"},
+          {png_chunk("cICP", "\x09\x10\0\x01"s), "the input is HDR (pq)"},
           {srgb, ""}}) {
         sandbox.write("in.png", with_chunks(png, chunks));
         check_notice(sandbox, "clframe flip in.png o.png", "");

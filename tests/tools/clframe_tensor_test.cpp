@@ -51,7 +51,8 @@ TEST_CASE("clframe tensor: each crop of each piped frame is a slot") {
                    options, slot / 2);
     }
     const std::string report = sandbox.must_run("tr -d ' \n' < report.json");
-    check_contains(report, R"("frames":3,"launches":3)");
+    // One launch makes the boxes' taps, which then serve every frame.
+    check_contains(report, R"("frames":3,"launches":4)");
     check_contains(report,
                    R"("items":[{"content":[0,2,12,6],"scale":[0.3,0.3],"offset":[-0.3,1.1]})");
 }

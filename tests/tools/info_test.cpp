@@ -118,7 +118,8 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
 TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large]") {
     const Sandbox sandbox;
     const std::string runs = std::to_string(3 * info::selftest_cases().size());
-    check_contains(sandbox.must_run("clframe-info --selftest"), runs + " of " + runs + " passed");
+    check_contains(sandbox.must_run("clframe-info --selftest --no-cache"),
+                   runs + " of " + runs + " passed");
     for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
         sandbox.write("cl/" + std::string{file.name}, std::string{file.text});
     }

@@ -9,12 +9,12 @@ namespace clframe::detail {
 namespace {
 
 wire::Output make_output(const FormatInfo& destination, std::span<const std::size_t> outputs,
-                         std::size_t own) {
+                         std::size_t own, bool dithers) {
     const Component place = output_place(destination, own);
     const auto in_plane = [&](std::size_t output) {
         return output_place(destination, output).plane == place.plane;
     };
-    return {place.offset, place.step, static_cast<int>(own),
+    return {place.offset, place.step, dithers ? static_cast<int>(own) : 0,
             static_cast<int>(std::ranges::find_if(outputs, in_plane) - outputs.begin()),
             std::ranges::count_if(outputs, in_plane) == place.step ? 1 : 0};
 }
@@ -81,8 +81,9 @@ wire::Chain make_chain(const Stages& stages, const ChainComponents& components,
     chain.input_count = static_cast<int>(inputs.size());
     chain.may_be_nan = is_float(source.sample) ? 1 : 0;
     chain.coding = coding(destination);
+    const bool dithers = stages.dither && !is_float(destination.sample);
     for (const std::size_t output : outputs) {
-        chain.outputs[chain.output_count++] = make_output(destination, outputs, output);
+        chain.outputs[chain.output_count++] = make_output(destination, outputs, output, dithers);
     }
     if (stages.light) {
         chain.stages |= wire::STAGE_LIGHT;
@@ -98,7 +99,7 @@ wire::Chain make_chain(const Stages& stages, const ChainComponents& components,
             std::ranges::find(inputs, stages.divide_by_alpha->component) - inputs.begin());
     }
     chain.stages |= stages.normalise ? wire::STAGE_NORMALISE : 0;
-    chain.stages |= stages.dither && !is_float(destination.sample) ? wire::STAGE_DITHER : 0;
+    chain.stages |= dithers ? wire::STAGE_DITHER : 0;
     return chain;
 }
 
