@@ -6,6 +6,14 @@
 
 STEP void invert_rows(const Work* work, SourceRows from, Rows to, uint4 keep, uint4 flip) {
     const Work my = *work;
+    if (ROWS_ON_CHUNKS && my.bottom - my.top == 2 && my.right - my.left == 16) {
+        // The compiler cannot move a load above a store, and memory needs both loads at once.
+        const uint4 upper = read_chunk(source_row(from, my.top) + my.left, true);
+        const uint4 lower = read_chunk(source_row(from, my.top + 1) + my.left, true);
+        write_chunk(row_of(to, my.top) + my.left, (upper & keep) ^ flip);
+        write_chunk(row_of(to, my.top + 1) + my.left, (lower & keep) ^ flip);
+        return;
+    }
     for (int y = my.top; y < my.bottom; ++y) {
         __global const uchar* source = source_row(from, y);
         __global uchar* destination = row_of(to, y);

@@ -26,7 +26,7 @@ INLINE bool is_inner_plane(int plane) {
 
 INLINE Mover find_mover(ITEM_PARAMETERS, Extents extents, Move move) {
     Mover mover;
-    mover.work = find_work(extents, MAX_PLANES);
+    mover.work = find_work(extents, tuning.most_planes);
     mover.from = source_rows(ITEM, mover.work.part);
     mover.to = destination_rows(ITEM, mover.work.part);
     const bool is_inner = is_inner_plane(mover.work.part);

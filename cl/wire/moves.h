@@ -35,8 +35,9 @@ typedef struct {
     int packed_luma;
     int reverses;        ///< 0 if no row is reversed.
     int aligned_squares; ///< 1 if a GPU can read the rows of each square in aligned accesses.
+    int most_planes;     ///< A GPU's squares are little work, so finding their plane must be too.
 } MoveTuning;
-WIRE_SIZE(MoveTuning, 20);
+WIRE_SIZE(MoveTuning, 24);
 
 /// A rotation's units are squares. A GPU's 32 neighbouring work-items do a *patch* of them, and
 /// patches are numbered down columns of PATCHES_DOWN. write_aligned_words() relies on the 8 and

@@ -89,7 +89,7 @@ private:
         const char* end = digits.data() + digits.size();
         const auto [stop, error] = std::from_chars(digits.data(), end, value);
         if (stop != end || error != std::errc{} ||
-            !(std::abs(value) <= double{largest_lut_value})) {
+            !(std::abs(value) <= static_cast<double>(largest_lut_value))) {
             fail(quoted(word), " is not a number between ", -largest_lut_value, " and ",
                  largest_lut_value);
         }

@@ -153,14 +153,15 @@ Rgb mapped(Rgb nits, const Side& from, const Side& to, ToneMap tone_map) {
 }
 
 /// Walks along the edges of a cell, on the axis with the largest fraction first.
-Rgb looked_up(const Rgb& signals, const Lut& lut, const std::vector<float>& values) {
+Rgb looked_up(const Rgb& signals, const Lut& lut, const std::vector<double>& values) {
     const auto points = static_cast<std::size_t>(lut.points());
     std::vector<std::pair<double, std::size_t>> steps;
     std::size_t at = 0;
     for (std::size_t i = 0, stride = 3; i < 3; ++i, stride *= points) {
-        const double low = lut.domain().min[i];
+        const auto low = static_cast<double>(lut.domain().min[i]);
         const double place =
-            std::clamp((signals[i] - low) / (double{lut.domain().max[i]} - low), 0.0, 1.0) *
+            std::clamp((signals[i] - low) / (static_cast<double>(lut.domain().max[i]) - low), 0.0,
+                       1.0) *
             (lut.points() - 1);
         const std::size_t cell = std::min(static_cast<std::size_t>(place), points - 2);
         steps.emplace_back(place - static_cast<double>(cell), stride);
@@ -170,7 +171,7 @@ Rgb looked_up(const Rgb& signals, const Lut& lut, const std::vector<float>& valu
     Rgb result{values[at], values[at + 1], values[at + 2]};
     for (const auto& [fraction, stride] : steps) {
         for (std::size_t i = 0; i < 3; ++i) {
-            result[i] += fraction * (double{values[at + stride + i]} - double{values[at + i]});
+            result[i] += fraction * (values[at + stride + i] - values[at + i]);
         }
         at += stride;
     }
@@ -203,7 +204,7 @@ Exact reference_light(const Picture& source, const FrameDesc& destination,
     const Side from{tags, tags.format, light.white_nits, own_peak,
                     light.source_peak_nits.value_or(0)};
     const Side to{light.map ? destination : tags, destination.format, light.white_nits,
-                  light.destination_peak_nits.value_or(10000), INFINITY};
+                  light.destination_peak_nits.value_or(10000), HUGE_VAL};
     const auto to_nits = [&](const Rgb& signals) { return from.nits(signals); };
     const FrameDesc floats{Format::rgbaf32le, destination.width, destination.height, tags.count};
 
@@ -220,8 +221,9 @@ Exact reference_light(const Picture& source, const FrameDesc& destination,
         pixels = reference_resize(source, floats, given);
         change_pixels(pixels, to_nits);
     }
-    const std::vector<float> nodes =
+    const std::vector<float> floats_of_lut =
         light.lut != nullptr ? light.lut->values() : std::vector<float>{};
+    const std::vector<double> nodes(floats_of_lut.begin(), floats_of_lut.end());
     change_pixels(pixels, [&](const Rgb& nits) {
         const Rgb signals = mapped(nits, from, to, light.map ? light.tone_map : ToneMap::clip);
         return light.lut != nullptr ? looked_up(signals, *light.lut, nodes) : signals;
@@ -236,7 +238,8 @@ void check_light_accuracy(const Picture& result, const Exact& exact) {
     double count = 0;
     for (std::size_t channel = 0; channel < result.channels(); ++channel) {
         const std::vector<double> values = result.get(channel);
-        for (std::size_t i = 0; i < values.size(); ++i, ++count) {
+        count += static_cast<double>(values.size());
+        for (std::size_t i = 0; i < values.size(); ++i) {
             const double expected = exact.at(channel).at(i);
             const double error =
                 spelling.number == 'f'

@@ -8,7 +8,7 @@ namespace test {
 
 /// For a source with no alpha, or with alpha that is filtered like any channel.
 Exact reference_light(const Picture& source, const clframe::FrameDesc& destination,
-                      const clframe::ResizeOptions& options);
+                      const clframe::ResizeOptions& given);
 
 /// Checks the accuracy that docs/light.md promises: of nearly all samples, and with no bias.
 void check_light_accuracy(const Picture& result, const Exact& exact);

@@ -113,6 +113,7 @@ TEST_CASE("pictures: a PNG whose pixels are whole opens, whatever its other flaw
     for (const std::string& file :
          {with_chunks(png, bad_sum), with_chunks(png, png_chunk("iCCP", "x\0\0junk"s)),
           with_chunks(png, png_chunk("tRNS", "too long")),
+          // NOLINTNEXTLINE(bugprone-string-constructor): it is to pass libpng's limit.
           with_chunks(png, png_chunk("iTXt", std::string(9'000'000, 'x'))), unended,
           unended + png_chunk("IDAT", "more") + png_chunk("IEND", "data"), png + "trailer"}) {
         CHECK(decoded("a.png", file) == Bytes{1, 2, 1, 2});

@@ -120,7 +120,7 @@ void add_light_cases(std::vector<Case>& cases) {
 
 /// Each beside the same work in one allocation.
 void add_spans(std::vector<Case>& cases) {
-    for (Case work :
+    for (const Case& work :
          {resized(quick, nv12, fhd, nv12, hd), resized(bicubic, nv12, fhd, nv12, hd),
           converted(nv12, rgb24, bilinear, fhd), plain("invert", Kind::invert, nv12, fhd),
           plain("rotate", Kind::rotate, nv12, fhd),

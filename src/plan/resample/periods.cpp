@@ -131,7 +131,7 @@ void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
     wire::Resampling& head = resampling.head;
     if (head.jobs[0].width < least_width || head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
         destination_coding(head.formats).kind == wire::KIND_SIGNED ||
-        (resampling.is_of_a_slot && resampling.has_two_taps)) {
+        (resampling.has_two_taps && (resampling.is_of_a_slot || !resampling.is_fixed()))) {
         return;
     }
     std::vector<Found> distinct;

@@ -53,7 +53,7 @@ Stages slot_stages(const Progress& source, SampleType sample, const TensorOption
     if (stages.light) {
         stages.light->steps.is_precise = 1;
     }
-    Stages::Normalise& normalise = stages.normalise.emplace();
+    Stages::Normalise& normalise = stages.normalise.emplace(Stages::Normalise{});
     for (std::size_t channel = 0; channel < 3; ++channel) {
         normalise.scales[channel] = 1 / options.std_dev[channel];
         normalise.biases[channel] = (0 - options.mean[channel]) / options.std_dev[channel];

@@ -48,10 +48,10 @@ RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape 
 }
 
 wire::MoveTuning tuning_for(const wire::Move& move, const Movement& movement,
-                            const Program& program) {
+                            const Program& program, int planes) {
     const bool reverses = movement.across != wire::ORDER_SAME;
     if (program.shape == Shape::general || (!reverses && !movement.transposed)) {
-        return {1, 1, -1, 0, 0};
+        return {1, 1, -1, 0, 0, wire::MAX_PLANES};
     }
     // Going up the destination, squares are counted from the end of a source row.
     const auto fits = [&](const wire::MovedPlane& plane) {
@@ -60,8 +60,9 @@ wire::MoveTuning tuning_for(const wire::Move& move, const Movement& movement,
     };
     const bool aligned_squares = movement.transposed && program.alignment == ALIGNED_ALL &&
                                  fits(move.outer) && fits(move.inner);
-    return {move.outer.element_bytes, move.inner.element_bytes, move.packed_luma,
-            movement.transposed ? 0 : 1, aligned_squares ? 1 : 0};
+    return {move.outer.element_bytes, move.inner.element_bytes,
+            move.packed_luma,         movement.transposed ? 0 : 1,
+            aligned_squares ? 1 : 0,  aligned_squares && planes <= 2 ? planes : wire::MAX_PLANES};
 }
 
 Plan move_pass(const Geometry& geometry, const Movement& movement, const Conditions& conditions) {
@@ -76,7 +77,7 @@ Plan move_pass(const Geometry& geometry, const Movement& movement, const Conditi
                           moved_plane(source, geometry.destination, inner, movement.across)};
     Program program = row_program(movement.transposed ? rotate_entry : mirror_entry, geometry,
                                   conditions, Reads::bytes);
-    program.tuning = words_of(tuning_for(move, movement, program));
+    program.tuning = words_of(tuning_for(move, movement, program, info.plane_count));
     std::vector<RowPart> parts;
     for (std::size_t plane = 0; plane < plane_count(source); ++plane) {
         parts.push_back(
