@@ -31,7 +31,7 @@ INLINE void read_nodes(Nodes nodes, Ints index, Floats rgb[3]) {
 /// its highest, first along the axis on which the colour lies farthest in, and last along that on
 /// which it lies least far.
 INLINE void apply_lut(Floats rgb[3], Nodes nodes, const LutShape* shape) {
-    const int strides[3] = {1, shape->points, shape->points * shape->points};
+    const int strides[3] = {shape->strides[0], shape->strides[1], shape->strides[2]};
     Floats within[3];
     Ints lowest = 0;
     UNROLL
@@ -48,8 +48,10 @@ INLINE void apply_lut(Floats rgb[3], Nodes nodes, const LutShape* shape) {
     const Floats most = larger_number(high, within[2]);
     const Floats least = smaller_number(low, within[2]);
     const Floats middle = larger_number(low, smaller_number(high, within[2]));
-    const Ints first = within[0] == most ? 1 : (within[1] == most ? (Ints)strides[1] : strides[2]);
-    const Ints last = within[0] == least ? 1 : (within[1] == least ? (Ints)strides[1] : strides[2]);
+    const Ints first =
+        within[0] == most ? strides[0] : (within[1] == most ? (Ints)strides[1] : strides[2]);
+    const Ints last =
+        within[0] == least ? strides[0] : (within[1] == least ? (Ints)strides[1] : strides[2]);
     const Ints highest = lowest + (strides[0] + strides[1] + strides[2]);
 
     const Ints corners[4] = {lowest, lowest + first, highest - last, highest};

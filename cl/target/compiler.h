@@ -9,6 +9,9 @@
 // A fused multiply-add rounds differently, so it happens only where the source says fma().
 #pragma OPENCL FP_CONTRACT OFF
 
+// Conditions mix constants with other values. Oclgrind would warn of that in spite of -w.
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+
 // Tuned kernels pass constants through helpers, and rely on their folding away.
 #define INLINE static inline __attribute__((always_inline)) INLINES_LATE
 #define OVERLOAD INLINE __attribute__((overloadable))

@@ -42,6 +42,7 @@ typedef struct {
 /// A node of a LUT is four floats: R, G, B and one unused. Red counts fastest.
 typedef struct {
     int points;
+    int strides[3];  ///< In nodes. With a constant 1 here, Oclgrind 21.10 picks the wrong ones.
     float scales[3]; ///< These take the domain to 0 and 1.
     float offsets[3];
 } LutShape;
@@ -62,6 +63,6 @@ typedef struct {
     float peak;
     LutShape lut;
 } CallValues;
-WIRE_SIZE(CallValues, 136);
+WIRE_SIZE(CallValues, 148);
 
 WIRE_END

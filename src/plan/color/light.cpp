@@ -147,7 +147,7 @@ void write_mapping(const FrameDesc& source, const FrameDesc& destination,
 }
 
 wire::LutShape lut_shape(const Lut& lut) {
-    wire::LutShape shape{lut.points(), {}, {}};
+    wire::LutShape shape{lut.points(), {1, lut.points(), lut.points() * lut.points()}, {}, {}};
     for (std::size_t i = 0; i < 3; ++i) {
         shape.scales[i] = 1 / (lut.domain().max[i] - lut.domain().min[i]);
         shape.offsets[i] = -lut.domain().min[i] * shape.scales[i];
