@@ -9,7 +9,9 @@
 // A fused multiply-add rounds differently, so it happens only where the source says fma().
 #pragma OPENCL FP_CONTRACT OFF
 
-// Conditions mix constants with other values. Oclgrind would warn of that in spite of -w.
+// Conditions mix constants with other values, and UNROLL is only a wish. Oclgrind would warn of
+// both in spite of -w.
+#pragma clang diagnostic ignored "-Wpass-failed"
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 
 // Tuned kernels pass constants through helpers, and rely on their folding away.

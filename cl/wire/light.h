@@ -62,7 +62,8 @@ typedef struct {
     float primaries[9]; ///< By rows. It also changes the unit.
     float peak;
     LutShape lut;
+    int unused;
 } CallValues;
-WIRE_SIZE(CallValues, 148);
+WIRE_SIZE(CallValues, 152);
 
 WIRE_END
