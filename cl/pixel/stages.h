@@ -1,6 +1,6 @@
 // The stages between a sampler and a store. Each is a small function of a pixel, which is an array
 // of inputs before the matrix and of outputs after it. Every sampler calls run_stages(), so a new
-// stage is added here and nowhere else.
+// stage is added to run_phase() and nowhere else.
 
 #pragma once
 
