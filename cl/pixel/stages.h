@@ -115,8 +115,9 @@ INLINE void run_phase(int phase, Floats pixel[MAX_COMPONENTS], int2 place, Chain
 }
 
 INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
-                       const StageData* data){
-    FOR_EACH_INDEX(phase, PHASES, run_phase(phase, pixel, place, chain, data))}
+                       const StageData* data) {
+    FOR_EACH_INDEX(phase, PHASES, run_phase(phase, pixel, place, chain, data));
+}
 
 /// From curve to curve, each instruction waits for the one before. A CPU overlaps those of
 /// neighbouring pixels only if they lie close, so it takes many pixels through each phase in turn.

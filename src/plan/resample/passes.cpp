@@ -22,10 +22,6 @@ const EntryPoint& taps_entry(const Resampling& resampling) {
     return resampling.has_two_taps ? scale_entry : resize_entry;
 }
 
-bool has_light(const Resampling& resampling) {
-    return (resampling.head.formats.recipes[0].chain.stages & wire::STAGE_LIGHT) != 0;
-}
-
 /// The most samples that a job reads along one axis of any of its feeds.
 int footprint(const Resampling::JobTaps& job,
               std::shared_ptr<const Taps> Resampling::FeedTaps::*axis) {
@@ -63,7 +59,7 @@ Pass general_model(const Program& program, Resampling& resampling, const Conditi
     Pass model{program, std::min(conditions.max_group_size, std::size_t{64})};
     model.tables = resampling.take_tables();
     model.boxes = resampling.boxes;
-    model.program.light = has_light(resampling);
+    model.program.light = has_light(resampling.head.formats);
     return model;
 }
 
@@ -150,7 +146,7 @@ std::optional<Pass> tuned_pass(Resampling& resampling, Conditions conditions) {
 
 Program general_program(const Resampling& resampling) {
     Program program{taps_entry(resampling), Shape::general, SAMPLER_TAPS};
-    program.light = has_light(resampling);
+    program.light = has_light(resampling.head.formats);
     return program;
 }
 
@@ -162,7 +158,7 @@ Plan resampling_passes(Resampling resampling, const Conditions& conditions) {
     }
     pass->program.formats = words_of(resampling.head.formats);
     pass->program.fixed = resampling.is_fixed();
-    pass->program.light = has_light(resampling);
+    pass->program.light = has_light(resampling.head.formats);
     pass->takes_values = true;
     pass->program.group_size = static_cast<int>(pass->group_size);
     pass->tables = resampling.take_tables();

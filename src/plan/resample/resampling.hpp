@@ -47,4 +47,9 @@ Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const Fram
 /// The arithmetic, and a line for each job.
 std::string to_string(const Resampling& resampling);
 
+/// All recipes have it, or none.
+inline bool has_light(const wire::ResampleFormats& formats) {
+    return (formats.recipes[0].chain.stages & wire::STAGE_LIGHT) != 0;
+}
+
 } // namespace clframe::detail

@@ -71,8 +71,7 @@ int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& s
 bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, bool aligned) {
     const int width = stencils.unit_width = unit_width(formats, stencils);
     // Light is long code, of which the GPU's cache holds few copies. It has no halved chroma.
-    const bool has_light = (formats.recipes[0].chain.stages & wire::STAGE_LIGHT) != 0;
-    stencils.unit_height = (has_light ? 1 : 2) * wire::MOST_PHASES;
+    stencils.unit_height = (has_light(formats) ? 1 : 2) * wire::MOST_PHASES;
     int footprint_bytes = 0;
     for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
         const auto extent = [](const wire::StencilAxis& axis, int outputs) {
