@@ -78,11 +78,6 @@ INLINE Floats folded_weight(const BoxFilter* filter, const BoxAxis* axis, const 
     return sum;
 }
 
-INLINE Ints clamped(Ints value, int low, int high) {
-    value = value > low ? value : (Ints)low;
-    return value < high ? value : (Ints)high;
-}
-
 /// Stores each lane's word, `stride` words after that of the lane before.
 INLINE void store_words(__global int* at, Ints words, int stride) {
 #if LANES == 1

@@ -86,6 +86,10 @@ INLINE Table item_tables(Table tables, Items items) {
     return tables + (items.tables_origin + own_item(tables, items)->head.tables_at);
 }
 
+INLINE Table item_details(Table tables, Items items) {
+    return tables + (items.items_at + own_item(tables, items)->head.details_at);
+}
+
 #endif
 
 /// One plane of the source that is operand `operand`, which is a constant.

@@ -111,6 +111,24 @@ INLINE Uints to_half_bits(Floats value) {
 
 #endif
 
+/// Whether a comparison holds in any lane.
+INLINE bool in_any_lane(Ints holds) {
+#if LANES == 1
+    return holds != 0;
+#else
+    if (HAS_BYTE_LANES) {
+        return any_negative(holds);
+    }
+    const int4 quarter = holds.s0123 | holds.s4567 | holds.s89ab | holds.scdef;
+    return (quarter.x | quarter.y | quarter.z | quarter.w) != 0;
+#endif
+}
+
+INLINE Ints clamped(Ints value, int low, int high) {
+    value = value > low ? value : (Ints)low;
+    return value < high ? value : (Ints)high;
+}
+
 /// These two give `b` if either is a NaN.
 INLINE Floats larger(Floats a, Floats b) {
     return a > b ? a : b;

@@ -33,7 +33,7 @@ INLINE Row find_row(int job, const Line* line, int y) {
         if (feed < RECIPE(job).feed_count) {
             row.sources[feed][tap] =
                 source_row(line->planes->sources[plane],
-                           clamped(first_tap(down, y) + tap, line->launch->last_rows[plane]));
+                           row_within(first_tap(down, y) + tap, line->launch->last_rows[plane]));
             row.weights[feed][tap] = down->taps == 1 ? 1 : down->weights[y % down->phases][tap];
         }
     }

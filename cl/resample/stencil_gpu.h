@@ -83,7 +83,7 @@ INLINE void read_footprint(int job, int feed, const Place* unit, Footprint footp
     UNROLL_ON_GPU
     for (int row = 0; row < stencils.footprint_rows; ++row) {
         const int y =
-            clamped(top + (taps->down.firsts[0] + row), unit->launch->last_rows[taps->plane]);
+            row_within(top + (taps->down.firsts[0] + row), unit->launch->last_rows[taps->plane]);
         __global const uchar* at = source_row(unit->planes->sources[taps->plane], y) +
                                    (unit->x * unit_advance(job, feed) + footprint_start(job, feed));
         const int skew = IN_PIECES ? 0 : (int)((size_t)at & 3);

@@ -46,7 +46,7 @@ INLINE int first_tap(__constant const StencilAxis* axis, int output) {
                                    ((output & 1) == 0 ? axis->firsts[0] : axis->firsts[1]);
 }
 
-INLINE int clamped(int value, int last) {
+INLINE int row_within(int value, int last) {
     return value < 0 ? 0 : (value > last ? last : value);
 }
 

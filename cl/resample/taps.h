@@ -7,20 +7,10 @@
 
 #include "memory/items.h"
 #include "pixel/samples.h"
-#include "pixel/stages.h"
-#include "wire/resampling.h"
-
-/// Adding to this changes no float, not even a negative zero.
-#define EMPTY_SUM (-0.0f)
+#include "resample/recipes.h"
 
 typedef __global const Resampling* ResamplingPointer;
 typedef __global const Job* JobPointer;
-typedef FORMATS_SPACE const ResampleFormats* FormatsPointer;
-typedef FORMATS_SPACE const Recipe* RecipePointer;
-
-#if SHAPE != SHAPE_GENERAL
-static __constant ResampleFormats formats = FORMATS;
-#endif
 
 INLINE ResamplingPointer item_resampling(Table tables, Items items) {
     return (ResamplingPointer)item_tables(tables, items);

@@ -100,19 +100,6 @@ INLINE Tile find_tile(ITEM_PARAMETERS, CallValues call) {
     return tile;
 }
 
-/// Calls `step(recipe, tile, argument)` with the tile's recipe as a constant, so that each call
-/// compiles to code for that recipe alone.
-#define WITH_RECIPE(step, tile, argument)                                                          \
-    if (formats.recipe_count == 1 || (tile)->job->recipe == 0) {                                   \
-        step(&formats.recipes[0], tile, argument);                                                 \
-    } else if (formats.recipe_count == 2 || (tile)->job->recipe == 1) {                            \
-        step(&formats.recipes[1], tile, argument);                                                 \
-    } else if (formats.recipe_count == 3 || (tile)->job->recipe == 2) {                            \
-        step(&formats.recipes[2], tile, argument);                                                 \
-    } else {                                                                                       \
-        step(&formats.recipes[3], tile, argument);                                                 \
-    }
-
 /// The planes of the job's outputs, from the corner where those start.
 INLINE void find_outputs(RecipePointer recipe, const Tile* tile, Rows planes[MAX_OUTPUTS]) {
     UNROLL
@@ -143,10 +130,6 @@ INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
             store_encoded(canvas.border, &recipe->chain, rows, x);
         }
     }
-}
-
-INLINE bool reads_feed(RecipePointer recipe, int input, int feed) {
-    return input < recipe->chain.input_count && recipe->inputs[input].feed == feed;
 }
 
 /// Tells the compiler the number of `words`, where the tuning has it.

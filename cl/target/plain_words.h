@@ -35,6 +35,10 @@ INLINE float sample_to_float(uint word, int at, int bytes) {
     return (float)(word >> 8 * at & (bytes == 1 ? 0xFF : 0xFFFF));
 }
 
+INLINE float whole_to_float(int value) {
+    return (float)value;
+}
+
 /// Two sums, shifted right, as the halves of a word.
 INLINE uint pack_shifted(int low, int high, int shift) {
     return ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);

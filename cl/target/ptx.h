@@ -40,6 +40,13 @@ INLINE float sample_to_float(uint word, int at, int bytes) {
     return as_float(pick_bytes(word, 0x4B000000, selector)) - 0x1p23f;
 }
 
+/// Told that a number is small, the compiler picks a conversion that takes four times as long.
+INLINE float whole_to_float(int value) {
+    float converted;
+    __asm__("cvt.rn.f32.s32 %0, %1;" : "=f"(converted) : "r"(value));
+    return converted;
+}
+
 INLINE uint pack_shifted(int low, int high, int shift) {
     return shift == 8 ? pick_bytes((uint)low, (uint)high, 0x6521)
                       : ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);

@@ -27,12 +27,14 @@ DECLARE_PACKED(uchar32);
 DECLARE_PACKED(ushort);
 DECLARE_PACKED(ushort16);
 DECLARE_PACKED(uint);
+DECLARE_PACKED(ulong);
 DECLARE_PACKED(uint4);
 DECLARE_PACKED(uint16);
 
 /// From any address.
 #define load_two_bytes(at) LOAD(ushort, __global, at)
 #define load_word(at) LOAD(uint, __global, at)
+#define load_eight_bytes(at) LOAD(ulong, __global, at)
 #define store_word(at, word) STORE(uint, __global, at, word)
 #define load_four_words(at) LOAD(uint4, __global, at)
 /// From a multiple of 2.
@@ -64,6 +66,7 @@ typedef uint Lane_uint16;
 
 #define load_two_bytes(at) as_ushort(vload2(0, at))
 #define load_word(at) as_uint(vload4(0, at))
+#define load_eight_bytes(at) as_ulong(vload8(0, at))
 #define store_word(at, word) vstore4(as_uchar4(word), 0, at)
 #define load_four_words(at) as_uint4(vload16(0, at))
 #define load_local_words(at) as_uint4(vload8(0, (__local const ushort*)(at)))

@@ -26,8 +26,9 @@ WIRE_SIZE(ItemPlane, 16);
 
 /// An item in memory is this, and then MAX_PLANES planes for each of the program's operands.
 typedef struct {
-    int tables_at; ///< In words.
-    int unused[3];
+    int tables_at;  ///< In words.
+    int details_at; ///< In words, from the first item: what this one alone is told, as its matrix.
+    int unused[2];
 } ItemHead;
 WIRE_SIZE(ItemHead, sizeof(ItemPlane));
 
@@ -40,13 +41,24 @@ typedef struct {
 } ItemList;
 WIRE_SIZE(ItemList, 40);
 
-/// Where one plane of a batch lies. Users' kernels know it as clframe_plane.
+/// Where one plane of a batch lies.
 typedef struct {
     ulong offset_bytes;
     ulong picture_stride_bytes;
     ulong pitch_bytes;
 } BatchPlane;
 WIRE_SIZE(BatchPlane, 24);
+
+/// What users' kernels know as clframe_plane.
+typedef struct {
+    BatchPlane place;
+    int width;
+    int height;
+    int channels;
+    Coding coding; ///< Its bytes are 0 for bit fields.
+    int pictures;
+} OwnPlane;
+WIRE_SIZE(OwnPlane, 56);
 
 /// The argument for a batch.
 typedef struct {

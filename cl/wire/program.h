@@ -27,6 +27,8 @@
 #define SAMPLER_TAPS 1
 /// Filters by a few weights that repeat, and are compiled in.
 #define SAMPLER_STENCIL 2
+/// Computes the place and the weights of its taps by itself.
+#define SAMPLER_DIRECT 3
 
 /// Rows may start anywhere.
 #define ALIGNED_NOTHING 0

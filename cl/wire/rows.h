@@ -40,6 +40,14 @@ typedef struct {
 } Inversion;
 WIRE_SIZE(Inversion, 32);
 
+/// What deinterlace.cl is told. The coding is also the FORMATS of its tuned kernels.
+typedef struct {
+    Coding coding;
+    int kept_parity; ///< Of the rows that are copied.
+    int is_second;   ///< 1 if they are their frame's later field.
+} Fields;
+WIRE_SIZE(Fields, 24);
+
 /// Three 10-bit samples share each word of a packed row. They repeat after `period` samples, which
 /// are `pixels` pixels. It is the FORMATS of pack.cl.
 typedef struct {

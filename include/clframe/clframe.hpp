@@ -13,10 +13,13 @@
 /// Sizes and positions are in pixels, which are luma samples, unless a name ends in `_bytes`.
 /// What is in the namespace `detail` is no part of the API.
 
+#include <clframe/blur.hpp>
 #include <clframe/cache.hpp>
 #include <clframe/context.hpp>
 #include <clframe/convert.hpp>
+#include <clframe/deinterlace.hpp>
 #include <clframe/device.hpp>
+#include <clframe/draw.hpp>
 #include <clframe/error.hpp>
 #include <clframe/event.hpp>
 #include <clframe/fill.hpp>
@@ -24,11 +27,13 @@
 #include <clframe/frame.hpp>
 #include <clframe/frame_desc.hpp>
 #include <clframe/frame_pool.hpp>
+#include <clframe/homography.hpp>
 #include <clframe/host_frame.hpp>
 #include <clframe/invert.hpp>
 #include <clframe/kernel.hpp>
 #include <clframe/light.hpp>
 #include <clframe/move.hpp>
+#include <clframe/overlay.hpp>
 #include <clframe/pipeline.hpp>
 #include <clframe/prepare.hpp>
 #include <clframe/resize.hpp>
@@ -37,3 +42,5 @@
 #include <clframe/transfer.hpp>
 #include <clframe/transform.hpp>
 #include <clframe/version.hpp>
+#include <clframe/warp.hpp>
+#include <clframe/window.hpp>

@@ -22,6 +22,12 @@ struct PlaneLayout {
     friend bool operator==(const PlaneLayout&, const PlaneLayout&) = default;
 };
 
+/// The even rows of an interlaced picture, counted from 0, or the odd ones.
+enum class Field { top, bottom };
+
+[[nodiscard]] CLFRAME_API std::string_view to_string(Field field);
+[[nodiscard]] CLFRAME_API Field parse_field(std::string_view name);
+
 namespace detail {
 struct Buffer;
 
@@ -72,6 +78,10 @@ public:
 
     /// A view of one plane, as gray in this frame's range or as an array of two channels.
     [[nodiscard]] Frame plane(int index) const;
+
+    /// A view of every second row of each plane, with this frame's tags. Refuses a frame that wraps
+    /// images, and a field that would be a row of chroma short, as the bottom one of 486 rows is.
+    [[nodiscard]] Frame field(Field which) const;
 
 private:
     friend struct detail::Access;

@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -42,6 +43,11 @@ public:
     Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
            const KernelOptions& options = {});
 
+    /// The same from text, which can include only "clframe.h". Messages call it `<source>`.
+    [[nodiscard]] static Kernel from_source(const Context& context, std::string_view source,
+                                            const std::string& name,
+                                            const KernelOptions& options = {});
+
     // Moves copy, so that a kernel is never empty.
     Kernel(const Kernel&) = default;
     Kernel& operator=(const Kernel&) = default;
@@ -50,6 +56,9 @@ public:
 private:
     friend struct detail::Access;
 
+    Kernel(const Context& context, std::shared_ptr<detail::Kernel> built)
+        : context_{context}, kernel_{std::move(built)} {}
+
     Context context_;
     std::shared_ptr<detail::Kernel> kernel_;
 };
@@ -57,8 +66,8 @@ private:
 /// A frame, or a number or plain structure that is passed by value.
 ///
 /// For each of its planes, a frame fills two parameters: `__global uchar* data, clframe_plane
-/// plane`.
-/// `#include "clframe.h"` declares that type, and `clframe_row(data, plane, y, picture)`.
+/// plane`. `#include "clframe.h"` declares that type, and functions that find a plane's rows and
+/// size, and that load, sample and store its values.
 class KernelArgument {
 public:
     /// Keeps the frame alive.

@@ -3,8 +3,9 @@
 /// @file
 /// Resampling to another size.
 
+#include <clframe/fill.hpp>
 #include <clframe/light.hpp>
-#include <clframe/transfer.hpp>
+#include <clframe/window.hpp>
 
 #include <optional>
 #include <span>
@@ -48,6 +49,13 @@ struct ResizeOptions {
     bool convert_color = false;
     Alpha alpha = Alpha::independent;
     LightOptions light{};
+    /// The part of the source that is resampled; by default the crop, or the whole picture.
+    std::optional<Window> window{};
+    Fit fit = Fit::stretch;
+    /// For `fit`: a source pixel's width over its height, divided by the same for the destination.
+    double pixel_aspect = 1.0;
+    /// Shows beside a letterboxed picture, and where a window reaches outside the source.
+    Color background{};
 
     friend bool operator==(const ResizeOptions&, const ResizeOptions&) = default;
 };
@@ -58,6 +66,10 @@ struct ScaleOptions {
     bool convert_color = false;
     Alpha alpha = Alpha::independent;
     LightOptions light{};
+    std::optional<Window> window{};
+    Fit fit = Fit::stretch;
+    double pixel_aspect = 1.0;
+    Color background{};
 };
 
 /// Resamples every picture of `source` to the size, format and siting of `destination`.

@@ -3,6 +3,7 @@
 /// @file
 /// From frames to a model's input.
 
+#include <clframe/homography.hpp>
 #include <clframe/resize.hpp>
 
 #include <array>
@@ -17,28 +18,27 @@ namespace clframe {
 enum class TensorLayout { nchw, nhwc };
 enum class ChannelOrder { rgb, bgr };
 
-enum class Fit {
-    stretch,   ///< The box fills the slot.
-    letterbox, ///< The box keeps its shape and is centred; an odd pixel goes right and below.
-};
+/// Where a letterboxed picture lies. With `top_left`, all the padding is at the right and below.
+enum class Anchor { center, top_left };
 
 [[nodiscard]] CLFRAME_API std::string_view to_string(TensorLayout layout);
 [[nodiscard]] CLFRAME_API std::string_view to_string(ChannelOrder order);
-[[nodiscard]] CLFRAME_API std::string_view to_string(Fit fit);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Anchor anchor);
 [[nodiscard]] CLFRAME_API TensorLayout parse_tensor_layout(std::string_view name);
 [[nodiscard]] CLFRAME_API ChannelOrder parse_channel_order(std::string_view name);
-[[nodiscard]] CLFRAME_API Fit parse_fit(std::string_view name);
+[[nodiscard]] CLFRAME_API Anchor parse_anchor(std::string_view name);
 
-/// A model's input: `count` slots of three channels. A plain value.
+/// A model's input: `count` slots, each a picture. A plain value.
 struct CLFRAME_API TensorDesc {
     int width = 0;
     int height = 0;
-    int count = 1; ///< Up to `max_count` in NHWC, and a third of that in NCHW.
+    int count = 1; ///< Up to `max_count` in NHWC, and that over `channels` in NCHW.
     TensorLayout layout = TensorLayout::nchw;
-    SampleType sample = SampleType::f32; ///< `f32`, `f16` or `u8`.
+    SampleType sample = SampleType::f32; ///< `f32`, `f16`, `u8` or `s8`.
+    int channels = 3;                    ///< 1 for gray, 3 for colour, or 4 with alpha last.
 
-    /// The plain array that holds it: a picture of three channels for each slot in NHWC, and three
-    /// pictures of one channel in NCHW. Throws InvalidArgument if no tensor can be like this.
+    /// The plain array that holds it: a picture for each slot in NHWC, and a picture for each
+    /// channel of each slot in NCHW. Throws InvalidArgument if no tensor can be like this.
     [[nodiscard]] FrameDesc storage() const;
 
     friend bool operator==(const TensorDesc&, const TensorDesc&) = default;
@@ -52,6 +52,9 @@ public:
 
     /// A view of a frame that is described by TensorDesc::storage(), at any pitch. With
     /// Frame::borrow or opencl::wrap, this writes to an inference engine's own memory.
+    Tensor(const Frame& storage, const TensorDesc& desc);
+
+    /// The same, where storage of one channel stands for three channels in NCHW.
     explicit Tensor(const Frame& storage);
 
     [[nodiscard]] const TensorDesc& desc() const noexcept { return desc_; }
@@ -72,6 +75,21 @@ private:
 struct TensorItem {
     Frame frame;
     std::optional<Rect> box{}; ///< At any whole-pixel offset; empty for the whole picture.
+    /// What to resample instead of the box, which then only limits what is read. It may be
+    /// fractional, and is padded where it reaches outside.
+    std::optional<Window> window{};
+    /// From the frame to the slot, as warp() takes it. It replaces the box, the window and the fit.
+    /// Such an item is not antialiased, and its filter is `nearest`, `bilinear` or `bicubic`.
+    std::optional<Homography> matrix{};
+    double pixel_aspect = 1.0; ///< The width of the frame's pixels over their height, for the fit.
+};
+
+/// An integer tensor then holds value / scale + zero_point, rounded and saturated.
+struct Quantization {
+    double scale = 1.0;
+    int zero_point = 0;
+
+    friend bool operator==(const Quantization&, const Quantization&) = default;
 };
 
 struct TensorOptions {
@@ -84,10 +102,11 @@ struct TensorOptions {
     int lanczos_lobes = 3;
 
     Fit fit = Fit::stretch;
-    double pad = 0.0; ///< The letterbox's gray, from 0 to 255. It is normalised like a pixel.
+    double pad = 0.0; ///< The padding's gray, from 0 to 255. It is normalised like a pixel.
     ChannelOrder order = ChannelOrder::rgb;
     /// A value is (colour from 0 to 1 - mean) / std_dev. Both are R, G, B, whatever the order.
-    /// A `u8` tensor holds the colour from 0 to 255, and ignores them.
+    /// Gray takes the first of each, and alpha none. Without `quantization` they are ignored by a
+    /// `u8` tensor, which holds the colour from 0 to 255, and by `s8`, which holds 128 less.
     std::array<double, 3> mean{0.0, 0.0, 0.0};
     std::array<double, 3> std_dev{1.0, 1.0, 1.0};
 
@@ -96,21 +115,45 @@ struct TensorOptions {
     Transfer transfer = Transfer::srgb;
     Primaries primaries = Primaries::bt709;
 
+    Anchor anchor = Anchor::center;
+    std::optional<std::array<double, 3>> pad_color{}; ///< R, G, B from 0 to 255, in place of `pad`.
+    std::optional<Quantization> quantization{};       ///< For `u8` and `s8`.
+
     friend bool operator==(const TensorOptions&, const TensorOptions&) = default;
 };
 
 /// Where an item went: slot position = frame position * scale + offset. Positions count from the
 /// top left corner, so that the centre of the first pixel is (0.5, 0.5).
 struct Placement {
-    Rect content{}; ///< The part of the slot that is not padding.
+    Rect content{}; ///< The part of the slot that is not padding; all of it for a matrix.
+    /// These four are NaN for a matrix that turns or tilts the picture.
     double scale_x = 1.0;
     double scale_y = 1.0;
     double offset_x = 0.0;
     double offset_y = 0.0;
+    std::optional<Homography> matrix{}; ///< The item's, if it has one.
 
     /// From a position in the slot, such as a detection's corner, to that in the frame.
     [[nodiscard]] double frame_x(double x) const noexcept { return (x - offset_x) / scale_x; }
     [[nodiscard]] double frame_y(double y) const noexcept { return (y - offset_y) / scale_y; }
+
+    /// The same for any item.
+    [[nodiscard]] Point frame_point(Point in_slot) const {
+        return matrix ? matrix->inverse()(in_slot) : Point{frame_x(in_slot.x), frame_y(in_slot.y)};
+    }
+
+    /// From the frame to the slot. warp() with its inverse takes a model's mask back.
+    [[nodiscard]] Homography to_slot() const {
+        return matrix.value_or(Homography::affine({scale_x, 0, offset_x, 0, scale_y, offset_y}));
+    }
+
+    /// Where a rectangle of the frame lies in the slot, or in a model's mask that is `mask_scale`
+    /// times the slot's size. resize() with this window takes the mask back to that rectangle.
+    [[nodiscard]] Window window(const Rect& of_frame, double mask_scale = 1.0) const noexcept {
+        return {(of_frame.x * scale_x + offset_x) * mask_scale,
+                (of_frame.y * scale_y + offset_y) * mask_scale,
+                of_frame.width * scale_x * mask_scale, of_frame.height * scale_y * mask_scale};
+    }
 };
 
 /// What to_tensor() returns.
@@ -122,8 +165,8 @@ struct TensorCall {
 /// Crops, resizes, converts to RGB, clips and normalises each item into the next slot. Slots
 /// beyond the last item are left as they are.
 ///
-/// Items of one format share a launch, for up to 32 allocations. New boxes need no new program and
-/// no device allocation. docs/tensor.md defines the result.
+/// Items of one format share a launch, for up to 32 allocations. New boxes, windows and matrices
+/// need no new program and no device allocation. docs/tensor.md defines the result.
 ///
 ///     const Tensor batch{context, {.width = 224, .height = 224, .count = 16}};
 ///     const std::vector<TensorItem> faces{{frame, Rect{31, 7, 90, 120}}, {frame, other_box}};

@@ -87,6 +87,32 @@ bool detail::same_siting(const FrameDesc& a, const FrameDesc& b) {
            (chroma.cell_height == 1 || cosited_down(a.siting) == cosited_down(b.siting));
 }
 
+Rect detail::clipped(const Rect& rect, const FrameDesc& desc) {
+    const auto within = [](std::int64_t position, int side) {
+        return static_cast<int>(std::clamp<std::int64_t>(position, 0, side));
+    };
+    const int left = within(rect.x, desc.width);
+    const int top = within(rect.y, desc.height);
+    const int right = within(std::int64_t{rect.x} + rect.width, desc.width);
+    const int bottom = within(std::int64_t{rect.y} + rect.height, desc.height);
+    return left < right && top < bottom ? Rect{left, top, right - left, bottom - top} : Rect{};
+}
+
+Rect detail::on_whole_cells(const Rect& pixels, const FrameDesc& desc) {
+    const Component& cell = coarsest_component(format_info(desc.format));
+    const Rect cells = cells_over(pixels, cell);
+    return clipped({cells.x * cell.cell_width, cells.y * cell.cell_height,
+                    cells.width * cell.cell_width, cells.height * cell.cell_height},
+                   desc);
+}
+
+Rect detail::on_whole_blocks(const Rect& pixels, const FrameDesc& desc) {
+    const int block = format_info(desc.format).block_width;
+    const int left = pixels.x / block * block;
+    return on_whole_cells(
+        {left, pixels.y, round_up(pixels.x + pixels.width, block) - left, pixels.height}, desc);
+}
+
 FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
     check_plane_index(desc, plane);
     const FormatInfo& info = format_info(desc.format);

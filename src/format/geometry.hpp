@@ -79,6 +79,40 @@ inline std::optional<int> padding_offset(const FormatInfo& info) {
     return step > info.component_count ? std::optional{step - 1} : std::nullopt;
 }
 
+/// The samples of every kind in a row of the component's plane.
+inline int row_samples(const FrameDesc& desc, const Component& component) {
+    return static_cast<int>(desc.plane_size(component.plane).row_bytes) /
+           sample_bytes(format_info(desc.format).sample);
+}
+
+/// The component's samples in a row. At an odd width, yuyv422 has a slot for one more luma sample
+/// than it has pixels.
+inline int row_slots(const FrameDesc& desc, const Component& component) {
+    return is_packed_422(format_info(desc.format)) ? row_samples(desc, component) / component.step
+                                                   : divide_up(desc.width, component.cell_width);
+}
+
+inline Rect whole_picture(const FrameDesc& desc) {
+    return {0, 0, desc.width, desc.height};
+}
+
+/// The component's samples whose cells overlap pixels of the picture.
+inline Rect cells_over(const Rect& pixels, const Component& component) {
+    const int left = pixels.x / component.cell_width;
+    const int top = pixels.y / component.cell_height;
+    return {left, top, divide_up(pixels.x + pixels.width, component.cell_width) - left,
+            divide_up(pixels.y + pixels.height, component.cell_height) - top};
+}
+
+/// The part of any rectangle that lies in the picture. It is all zeros if there is none.
+Rect clipped(const Rect& rect, const FrameDesc& desc);
+
+/// The pixels of all the coarsest cells that overlap `pixels`, as far as the picture goes.
+Rect on_whole_cells(const Rect& pixels, const FrameDesc& desc);
+
+/// The same, and widened to the blocks in which v210 stores its rows, so that it can be a view.
+Rect on_whole_blocks(const Rect& pixels, const FrameDesc& desc);
+
 /// The shortest run of bytes in a plane's row that holds each of the plane's components.
 int element_bytes(const FormatInfo& info, std::size_t plane);
 

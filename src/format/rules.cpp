@@ -33,12 +33,6 @@ bool splits_cell(int start, int length, int whole, int cell) {
     return start % cell != 0 || ((start + length) % cell != 0 && start + length != whole);
 }
 
-/// The start and length of the whole cells that cover these.
-std::pair<int, int> covering_cells(int start, int length, int whole, int cell) {
-    const int first = start / cell * cell;
-    return {first, std::min(detail::round_up(start + length, cell), whole) - first};
-}
-
 bool same_extent(const FrameDesc& a, const FrameDesc& b) {
     return a.format == b.format && a.width == b.width && a.height == b.height && a.count == b.count;
 }
@@ -72,13 +66,14 @@ void check_plane_index(const FrameDesc& desc, int plane) {
     }
 }
 
-void check_crop(const FrameDesc& desc, const Rect& rect) {
+void check_crop(const FrameDesc& desc, const Rect& rect, std::string_view way_out) {
     if (rect.width < 1 || rect.height < 1) {
         refuse(crop_text(rect), " is empty");
     }
     if (rect.x < 0 || rect.y < 0 || rect.x > desc.width - rect.width ||
         rect.y > desc.height - rect.height) {
-        refuse(crop_text(rect), " reaches outside the ", desc.width, 'x', desc.height, " picture");
+        refuse(crop_text(rect), " reaches outside the ", desc.width, 'x', desc.height, " picture",
+               way_out);
     }
 }
 
@@ -92,12 +87,10 @@ void check_view_crop(const FrameDesc& desc, const Rect& rect) {
     const Component& chroma = coarsest_component(info);
     if (splits_cell(rect.x, rect.width, desc.width, chroma.cell_width) ||
         splits_cell(rect.y, rect.height, desc.height, chroma.cell_height)) {
-        const auto [x, width] = covering_cells(rect.x, rect.width, desc.width, chroma.cell_width);
-        const auto [y, height] =
-            covering_cells(rect.y, rect.height, desc.height, chroma.cell_height);
         refuse(
             crop_text(rect), " splits the ", chroma.cell_width, 'x', chroma.cell_height,
-            " chroma cells of ", to_string(desc.format), "; ", crop_text({x, y, width, height}),
+            " chroma cells of ", to_string(desc.format), "; ",
+            crop_text(on_whole_cells(rect, desc)),
             " covers it with whole ones. To fill or write an exact rectangle, use a format "
             "that is not subsampled; to read one, resize and scale take any as their crop option");
     }

@@ -10,8 +10,9 @@ namespace clframe::detail {
 
 void check_plane_index(const FrameDesc& desc, int plane);
 
-/// The rectangle is not empty and lies inside the picture.
-void check_crop(const FrameDesc& desc, const Rect& rect);
+/// The rectangle is not empty and lies inside the picture. `way_out` ends the message for one
+/// that reaches outside.
+void check_crop(const FrameDesc& desc, const Rect& rect, std::string_view way_out = {});
 
 /// As check_crop, and the rectangle splits no chroma cell.
 void check_view_crop(const FrameDesc& desc, const Rect& rect);

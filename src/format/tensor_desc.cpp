@@ -9,19 +9,15 @@ using namespace detail;
 
 constexpr EnumNames<TensorLayout, 2> layouts{"tensor layout", {"nchw", "nhwc"}};
 constexpr EnumNames<ChannelOrder, 2> orders{"channel order", {"rgb", "bgr"}};
-constexpr EnumNames<Fit, 2> fits{"fit", {"stretch", "letterbox"}};
+constexpr EnumNames<Anchor, 2> anchors{"anchor", {"center", "top_left"}};
 
-Format storage_format(SampleType sample, bool planar) {
-    switch (sample) {
-    case SampleType::f32:
-        return planar ? Format::f32x1 : Format::f32x3;
-    case SampleType::f16:
-        return planar ? Format::f16x1 : Format::f16x3;
-    case SampleType::u8:
-        return planar ? Format::u8x1 : Format::u8x3;
-    default:
-        refuse("a tensor's samples are f32, f16 or u8");
+Format storage_format(SampleType sample, int channels) {
+    for (const Format first : {Format::f32x1, Format::f16x1, Format::u8x1, Format::s8x1}) {
+        if (format_info(first).sample == sample) {
+            return static_cast<Format>(static_cast<int>(first) + channels - 1);
+        }
     }
+    refuse("a tensor's samples are f32, f16 or u8, or else s8");
 }
 
 } // namespace
@@ -34,8 +30,8 @@ std::string_view to_string(ChannelOrder order) {
     return orders.name(order);
 }
 
-std::string_view to_string(Fit fit) {
-    return fits.name(fit);
+std::string_view to_string(Anchor anchor) {
+    return anchors.name(anchor);
 }
 
 TensorLayout parse_tensor_layout(std::string_view name) {
@@ -46,18 +42,23 @@ ChannelOrder parse_channel_order(std::string_view name) {
     return orders.parse(name);
 }
 
-Fit parse_fit(std::string_view name) {
-    return fits.parse(name);
+Anchor parse_anchor(std::string_view name) {
+    return anchors.parse(name);
 }
 
 FrameDesc TensorDesc::storage() const {
     layouts.check(layout);
     const bool planar = layout == TensorLayout::nchw;
-    const int most_slots = planar ? max_count / 3 : max_count;
+    if (channels != 1 && channels != 3 && channels != 4) {
+        refuse("a tensor has 1, 3 or 4 channels, and not ", channels);
+    }
+    const int pictures = planar ? channels : 1;
+    const int most_slots = max_count / pictures;
     if (count < 1 || count > most_slots) {
         refuse("the tensor's count ", count, " is not between 1 and ", most_slots);
     }
-    const FrameDesc desc{storage_format(sample, planar), width, height, planar ? 3 * count : count};
+    const FrameDesc desc{storage_format(sample, planar ? 1 : channels), width, height,
+                         pictures * count};
     validate(desc);
     return desc;
 }

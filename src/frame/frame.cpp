@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
@@ -108,6 +109,30 @@ Frame Frame::crop(const Rect& rect) const {
 Frame Frame::plane(int index) const {
     const FrameDesc desc = plane_desc(desc_, index);
     return {context_, desc, {planes_[to_size(index)]}};
+}
+
+Frame Frame::field(Field which) const {
+    if (which != Field::top && which != Field::bottom) {
+        refuse("field has the unknown value ", static_cast<int>(which));
+    }
+    if (has_images(*this)) {
+        refuse("a frame that wraps images has no view of a field; copy it to a Frame first");
+    }
+    const int skipped = which == Field::top ? 0 : 1;
+    Frame view = *this;
+    view.desc_.height = (desc_.height + 1 - skipped) / 2;
+    for (std::size_t plane = 0; plane < plane_count(desc_); ++plane) {
+        const int rows = (plane_size(desc_, plane).rows + 1 - skipped) / 2;
+        if (rows == 0 || rows < plane_size(view.desc_, plane).rows) {
+            refuse("the bottom field of ", to_string(desc_), " is a row short in plane ", plane,
+                   "; crop the frame to a multiple of 4 rows");
+        }
+        PlaneLayout& layout = view.planes_[plane].layout;
+        layout.offset_bytes += to_size(skipped) * layout.pitch_bytes;
+        layout.pitch_bytes *= 2;
+        check_plane_spacing(view.desc_.with_count(1), plane, layout.pitch_bytes, 0);
+    }
+    return view;
 }
 
 } // namespace clframe

@@ -92,7 +92,8 @@ void check_same_length(std::span<const Frame> sources, std::span<const Frame> de
 
 std::vector<JoinedFrames> join_spans(std::span<const Frame> sources,
                                      std::span<const Frame> destinations,
-                                     std::span<const Frame> seconds) {
+                                     std::span<const Frame> seconds,
+                                     std::span<const Frame> thirds) {
     std::vector<JoinedFrames> batches;
     for (std::size_t first = 0; first < sources.size();) {
         const auto continues = [&](std::span<const Frame> frames, std::size_t length) {
@@ -101,21 +102,24 @@ std::vector<JoinedFrames> join_spans(std::span<const Frame> sources,
         std::size_t length = 1;
         while (length < std::min(sources.size() - first, to_size(max_count)) &&
                continues(sources, length) && continues(destinations, length) &&
-               continues(seconds, length)) {
+               continues(seconds, length) && continues(thirds, length)) {
             ++length;
         }
-        batches.push_back(
-            {join(sources.subspan(first, length)), join(destinations.subspan(first, length))});
-        if (!seconds.empty()) {
-            batches.back().second = join(seconds.subspan(first, length));
-        }
+        const auto if_any = [&](std::span<const Frame> frames) {
+            return frames.empty() ? std::nullopt
+                                  : std::optional{join(frames.subspan(first, length))};
+        };
+        batches.push_back({join(sources.subspan(first, length)),
+                           join(destinations.subspan(first, length)), if_any(seconds),
+                           if_any(thirds)});
         first += length;
     }
     return batches;
 }
 
-bool have_own_allocations(std::span<const Frame> destinations, std::span<const Frame> sources,
-                          std::span<const Frame> seconds, const Frame* mask) {
+bool have_own_allocations(std::span<const Frame> destinations,
+                          std::initializer_list<std::span<const Frame>> sources,
+                          const Frame* mask) {
     std::vector<std::pair<std::uintptr_t, std::size_t>> written;
     written.reserve(destinations.size());
     const auto owner_of = [](const FramePlane& plane) {
@@ -142,7 +146,7 @@ bool have_own_allocations(std::span<const Frame> destinations, std::span<const F
     };
     bool are_apart = std::ranges::adjacent_find(written, {}, owner) == written.end() &&
                      (mask == nullptr || is_apart(*mask, destinations.size()));
-    for (const std::span<const Frame> read : {sources, seconds}) {
+    for (const std::span<const Frame> read : sources) {
         for (std::size_t i = 0; are_apart && i < read.size(); ++i) {
             are_apart = is_apart(read[i], i);
         }
@@ -167,8 +171,9 @@ bool Destinations::overlap_another(const Frame& frame, std::size_t own) const {
 
 void Destinations::check_unread(const Frame* mask) const {
     for (std::size_t i = 0; i < batches_.size(); ++i) {
-        const auto& [source, destination, second] = batches_[i];
+        const auto& [source, destination, second, third] = batches_[i];
         if (overlap_another(source, i) || (second && overlap_another(*second, i)) ||
+            (third && overlap_another(*third, i)) ||
             (mask != nullptr && batches_.size() > 1 && overlap(*mask, destination))) {
             refuse("one destination of the span overlaps what is read for another; use other "
                    "frames, or make the calls one by one");

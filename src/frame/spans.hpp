@@ -17,16 +17,19 @@ struct JoinedFrames {
     Frame source;
     Frame destination;
     std::optional<Frame> second{};
+    std::optional<Frame> third{};
 };
 
 /// Throws InvalidArgument if the spans differ in length.
 void check_same_length(std::span<const Frame> sources, std::span<const Frame> destinations);
 
-/// Matches the frames by index; `seconds` is empty or as long as the others. Neighbours that are
-/// single pictures, alike, and evenly spaced in the same buffers on every side are joined.
+/// Matches the frames by index; the last two spans are empty or as long as the others.
+/// Neighbours that are single pictures, alike, and evenly spaced in the same buffers on every side
+/// are joined.
 std::vector<JoinedFrames> join_spans(std::span<const Frame> sources,
                                      std::span<const Frame> destinations,
-                                     std::span<const Frame> seconds = {});
+                                     std::span<const Frame> seconds = {},
+                                     std::span<const Frame> thirds = {});
 
 /// What a span writes. It refers to the batches.
 class Destinations {
@@ -47,7 +50,7 @@ private:
 
 /// A quick proof that the pairs of spans are independent, as those of separate frames are: no
 /// destination shares an allocation with anything of another pair, or with the mask.
-bool have_own_allocations(std::span<const Frame> destinations, std::span<const Frame> sources,
-                          std::span<const Frame> seconds, const Frame* mask);
+bool have_own_allocations(std::span<const Frame> destinations,
+                          std::initializer_list<std::span<const Frame>> sources, const Frame* mask);
 
 } // namespace clframe::detail

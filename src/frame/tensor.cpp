@@ -10,8 +10,8 @@ namespace {
 
 using namespace detail;
 
-int pictures_per_slot(TensorLayout layout) {
-    return layout == TensorLayout::nchw ? 3 : 1;
+int pictures_per_slot(const TensorDesc& desc) {
+    return desc.layout == TensorLayout::nchw ? desc.channels : 1;
 }
 
 Frame allocate_dense(const Context& context, const FrameDesc& desc) {
@@ -24,14 +24,20 @@ Frame allocate_dense(const Context& context, const FrameDesc& desc) {
 
 TensorDesc describe(const FrameDesc& storage) {
     const FormatInfo& info = format_info(storage.format);
+    const bool planar = info.component_count == 1;
     if (info.family != Family::array ||
-        !(info.component_count == 3 || (info.component_count == 1 && storage.count % 3 == 0))) {
-        refuse(to_string(storage), " is no tensor's storage, which is a plain array of three ",
-               "channels, or of one channel with three pictures for each slot");
+        (planar ? storage.count % 3 != 0 : info.component_count < 3)) {
+        refuse(
+            to_string(storage), " is no tensor's storage, which is a plain array of three or ",
+            "four channels, or of one channel with three pictures for each slot; for any other, ",
+            "give the TensorDesc too");
     }
-    const TensorLayout layout = info.component_count == 3 ? TensorLayout::nhwc : TensorLayout::nchw;
-    const TensorDesc desc{storage.width, storage.height, storage.count / pictures_per_slot(layout),
-                          layout, info.sample};
+    const TensorDesc desc{storage.width,
+                          storage.height,
+                          storage.count / (planar ? 3 : 1),
+                          planar ? TensorLayout::nchw : TensorLayout::nhwc,
+                          info.sample,
+                          planar ? 3 : info.component_count};
     (void)desc.storage();
     return desc;
 }
@@ -43,12 +49,22 @@ Tensor::Tensor(const Context& context, const TensorDesc& desc)
 
 Tensor::Tensor(const Frame& storage) : storage_{storage}, desc_{describe(storage.desc())} {}
 
+Tensor::Tensor(const Frame& storage, const TensorDesc& desc) : storage_{storage}, desc_{desc} {
+    const FrameDesc wanted = desc.storage();
+    const FrameDesc& given = storage.desc();
+    if (FrameDesc{given.format, given.width, given.height, given.count} != wanted) {
+        refuse("the storage is ", to_string(given), ", and the tensor needs ", to_string(wanted));
+    }
+}
+
 Tensor Tensor::slots(int first, int count) const {
     if (first < 0 || count < 1 || first > desc_.count - count) {
         refuse(count, " slot(s) from index ", first, " are not among the tensor's ", desc_.count);
     }
-    const int pictures = pictures_per_slot(desc_.layout);
-    return Tensor{storage_.pictures(first * pictures, count * pictures)};
+    const int pictures = pictures_per_slot(desc_);
+    TensorDesc part = desc_;
+    part.count = count;
+    return {storage_.pictures(first * pictures, count * pictures), part};
 }
 
 Event download(const Stream& stream, const Tensor& source, std::span<std::byte> destination) {

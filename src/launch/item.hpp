@@ -30,11 +30,13 @@ struct Operand {
 /// Evenly spaced pictures of one geometry. On the device, each is an item of its own.
 struct Item {
     /// In the order of FrameNumber.
-    std::array<Operand, wire::MAX_OPERANDS> operands;
+    std::array<Operand, wire::MAX_OPERANDS> operands{};
     int count = 1;
     Geometry geometry{}; ///< Of one picture.
     Box* box = nullptr;  ///< For a geometry that has `any_box`.
     std::shared_ptr<const Values> values{};
+    Details details{};
+    int round = 0; ///< An item runs after all those of earlier rounds, which come before it.
     Alignment alignment{}; ///< This and the plan are filled in as the item is run.
     std::shared_ptr<const Plan> plan{};
 };

@@ -21,6 +21,10 @@ std::size_t item_words(const Pass& pass) {
 }
 
 std::size_t groups_of(const ItemTable::Entry& entry) {
+    if (const auto& each = entry.pass->group_extent) {
+        return to_size(divide_up(entry.details->extent[0], (*each)[0])) *
+               to_size(divide_up(entry.details->extent[1], (*each)[1]));
+    }
     return entry.box != nullptr && entry.pass->boxes->tiling
                ? to_size(entry.box->wire.tiles.end * entry.pass->boxes->tiling->job_count)
                : entry.pass->groups;
@@ -51,6 +55,23 @@ std::span<const Operand::Plane> planes_apart(const Operand* operand) {
 std::size_t offset_of(const Operand::Plane& plane, ItemTable::Pictures pictures, int index) {
     const int picture = index + (plane.buffer != nullptr ? pictures.first : 0);
     return plane.layout.offset_bytes + to_size(picture) * plane.layout.picture_stride_bytes;
+}
+
+int count_of(const ItemTable::Entry& entry, ItemTable::Pictures pictures) {
+    return std::min(entry.count - pictures.first, pictures.most);
+}
+
+/// Those of the pictures that are being made.
+std::span<const std::int32_t> details_of(const ItemTable::Entry& entry,
+                                         ItemTable::Pictures pictures) {
+    if (entry.details == nullptr) {
+        return {};
+    }
+    const std::span all{entry.details->words};
+    const std::size_t stride = entry.details->stride;
+    return stride == 0 ? all
+                       : all.subspan(to_size(pictures.first) * stride,
+                                     to_size(count_of(entry, pictures)) * stride);
 }
 
 std::size_t table_words(const Pass& pass) {
@@ -94,6 +115,14 @@ void ItemTable::BufferList::add_to(ArgumentList& list, int length, const Buffer*
     }
 }
 
+/// Every item gets the work-groups that the largest needs, so tiny ones do not join a huge one.
+bool ItemTable::would_idle(const Entry& entry) const {
+    constexpr std::size_t groups_worth_a_launch = 4096;
+    const std::size_t own = groups_of(entry);
+    return std::max(most_groups_, own) * to_size(pictures_ + entry.count) >
+           4 * (working_groups_ + own * to_size(entry.count)) + groups_worth_a_launch;
+}
+
 bool ItemTable::can_take(const Entry& entry) const {
     const Pass& other = *entry.pass;
     const bool runs_alike = &other == &pass() ||
@@ -110,6 +139,7 @@ bool ItemTable::can_take(const Entry& entry) const {
            sources <= long_list && pictures_ + entry.count <= max_count &&
            destinations_.size() + destinations_.missing(entry.operands[0]) <= long_list &&
            table_words_ + table_words(other) <= most_table_words &&
+           !(other.group_extent && would_idle(entry)) &&
            (entry.box == nullptr || box_words_ + to_size(entry.box->table_words) <= most_box_words);
 }
 
@@ -123,12 +153,14 @@ void ItemTable::add(const Entry& entry) {
         sources_.add(source);
     }
     pictures_ += entry.count;
-    most_groups_ = std::max(most_groups_, groups_of(entry));
+    const std::size_t groups = groups_of(entry);
+    most_groups_ = std::max(most_groups_, groups);
+    working_groups_ += groups * to_size(entry.count);
     box_words_ += entry.box != nullptr ? to_size(entry.box->table_words) : 0;
 }
 
 bool ItemTable::is_batch() const {
-    return entries_.size() == 1 && !pass().is_listed &&
+    return entries_.size() == 1 && !pass().is_listed && !pass().takes_details &&
            std::ranges::all_of(entries_[0].operands, lies_in_one_buffer);
 }
 
@@ -172,10 +204,18 @@ wire::ItemBatch ItemTable::make_batch(int tables_at, Pictures pictures) const {
 
 void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
                             std::span<const int> tables_at, Pictures pictures) const {
+    std::int32_t* const first = to;
+    std::size_t details_end =
+        item_words(pass()) * to_size(std::min(pictures_ - pictures.first, pictures.most));
     for (const Entry& entry : entries_) {
-        const int count = std::min(entry.count - pictures.first, pictures.most);
+        const auto details = details_of(entry, pictures);
+        std::ranges::copy(details, first + details_end);
+        std::size_t details_at = std::exchange(details_end, details_end + details.size());
+        const int count = count_of(entry, pictures);
         for (int picture = 0; picture < count; ++picture, to += item_words(pass())) {
             to[0] = tables_at[to_size(&entry - entries_.data())];
+            to[1] = static_cast<std::int32_t>(details_at);
+            details_at += details.empty() ? 0 : entry.details->stride;
             for (std::size_t operand = 0; operand <= to_size(pass().program.sources); ++operand) {
                 std::int32_t* at = to + (1 + operand * wire::MAX_PLANES) * plane_words;
                 const Operand::Plane* found = nullptr;
@@ -202,10 +242,14 @@ std::size_t ItemTable::boxes_words() const {
 
 std::size_t ItemTable::list_words(Pictures pictures) const {
     const int count = std::min(pictures_ - pictures.first, pictures.most);
-    return TableArena::room_for(boxes_words() + item_words(pass()) * to_size(count));
+    std::size_t words = boxes_words() + item_words(pass()) * to_size(count);
+    for (std::size_t i = 0; pass().takes_details && i < entries_.size(); ++i) {
+        words += details_of(entries_[i], pictures).size();
+    }
+    return TableArena::room_for(words);
 }
 
-/// The table has the boxes, if any, and then the items. The boxes' own tables follow it.
+/// The table has any boxes, the items, and their details. The boxes' own tables follow it.
 wire::ItemList ItemTable::place_list(Submission& submission, Kernel* taps, std::span<int> tables_at,
                                      Pictures pictures) const {
     const std::size_t items_at = boxes_words();

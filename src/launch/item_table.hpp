@@ -20,7 +20,8 @@ public:
         int count;
         const Pass* pass;
         const Box* box;       ///< Null unless the pass is one of boxes.
-        const Values* values; ///< Null unless the pass takes them.
+        const Values* values; ///< These two are null unless the pass takes them.
+        const Details* details;
     };
 
     /// Some of the pictures of each entry. An intermediate holds only those that are being made.
@@ -64,6 +65,7 @@ private:
         std::size_t size_ = 0;
     };
 
+    [[nodiscard]] bool would_idle(const Entry& entry) const;
     [[nodiscard]] bool is_batch() const;
     /// Where each entry's tables lie, and then those of the values.
     [[nodiscard]] std::vector<int> place_tables(Submission& submission,
@@ -81,6 +83,7 @@ private:
     BufferList destinations_;
     int pictures_ = 0;
     std::size_t most_groups_ = 0;
+    std::size_t working_groups_ = 0; ///< Of all pictures.
     std::size_t table_words_ = 0;
     std::size_t box_words_ = 0; ///< Of the tables that the device makes.
 };

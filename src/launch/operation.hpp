@@ -9,8 +9,9 @@
 //     bool operator==                                       equal ones make equal plans
 //
 // It may also have `in_place`, if a source may be the very pixels of its destination;
-// `values(geometry)`, for what changes with each call and is no part of the plan; and
-// `cached_plans`, if a context is to keep more than 64 of them.
+// `values(geometry)`, for what changes with each call and is no part of the plan;
+// `details(geometry, first)`, for what changes with each picture, from the call's picture `first`
+// on; and `cached_plans`, if a context is to keep more than 64 of them.
 
 #include "plan/plan.hpp"
 #include "runtime/context_state.hpp"
@@ -31,6 +32,11 @@ public:
                 return static_cast<const Own*>(erased)->values(geometry);
             };
         }
+        if constexpr (requires(Geometry geometry) { own.details(geometry, 0); }) {
+            details_ = [](const void* erased, const Geometry& geometry, std::size_t first) {
+                return static_cast<const Own*>(erased)->details(geometry, first);
+            };
+        }
     }
 
     void check(const Geometry& geometry) const { check_(own_, geometry); }
@@ -46,6 +52,10 @@ public:
     [[nodiscard]] std::shared_ptr<const Values> values(const Geometry& geometry) const {
         return values_ != nullptr ? std::make_shared<const Values>(values_(own_, geometry))
                                   : nullptr;
+    }
+
+    [[nodiscard]] Details details(const Geometry& geometry, std::size_t first) const {
+        return details_ != nullptr ? details_(own_, geometry, first) : Details{};
     }
 
 private:
@@ -77,6 +87,7 @@ private:
                                          const Conditions&);
     bool in_place_ = false;
     Values (*values_)(const void*, const Geometry&) = nullptr;
+    Details (*details_)(const void*, const Geometry&, std::size_t) = nullptr;
 };
 
 } // namespace clframe::detail

@@ -3,6 +3,7 @@
 #include "frame/placement.hpp"
 #include "frame/spans.hpp"
 #include "launch/schedule.hpp"
+#include "plan/rows/bit_fields.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
 
@@ -31,9 +32,9 @@ bool described_alike(const Frame* a, const Frame* b) {
     return a == b || (a != nullptr && b != nullptr && identical(a->desc(), b->desc()));
 }
 
-/// Checks the frames of one item, and appends it.
-void add_item(std::vector<Item>& items, const Stream& stream, const Operation& operation,
-              const ItemFrames& frames) {
+/// Checks the frames of one item, and appends it. `pictures` counts those of the items so far.
+void add_item(std::vector<Item>& items, std::size_t& pictures, const Stream& stream,
+              const Operation& operation, const ItemFrames& frames) {
     constexpr std::array roles{"destination", "source", "second source", "mask"};
     for (std::size_t number = source_frame; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
@@ -63,6 +64,8 @@ void add_item(std::vector<Item>& items, const Stream& stream, const Operation& o
     Item& item = items.emplace_back();
     item.values = std::move(values);
     item.count = destination.desc().count;
+    item.details = operation.details(geometry, pictures);
+    pictures += to_size(item.count);
     item.geometry = geometry.of_one_picture();
     for (std::size_t number = 0; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
@@ -121,6 +124,16 @@ Conditions conditions_of(const Stream& stream) {
             .vectorizes_calls = context.quirks.vectorizes_calls};
 }
 
+Item item_within(const Stream& stream, const Frame& frame) {
+    check_writable(stream, frame);
+    check_readable(stream, frame, "destination");
+    Item item{.operands = {Operand{frame}}, .count = frame.desc().count};
+    // There is no source to unpack.
+    item.geometry = Geometry{frame.desc(), unpacked(frame.desc())}.of_one_picture();
+    item.geometry.keeps_destination = true;
+    return item;
+}
+
 Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,
                 bool are_independent) {
     // A kernel's own limit is known only once it is built, and may be below the device's.
@@ -138,30 +151,33 @@ Event run_items(const Stream& stream, const Operation& operation, std::span<Item
 Event run(const Stream& stream, const Operation& operation, const Sources& sources,
           std::span<const Frame> destinations) {
     std::vector<Item> items;
+    std::size_t pictures = 0;
     if (destinations.size() == 1 ||
-        have_own_allocations(destinations, sources.first, sources.second, sources.mask)) {
+        have_own_allocations(destinations, {sources.first, sources.second, sources.third},
+                             sources.mask)) {
         items.reserve(destinations.size());
         for (std::size_t i = 0; i < destinations.size(); ++i) {
             const auto own = [i](std::span<const Frame> all) {
                 return all.empty() ? nullptr : &all[i];
             };
-            add_item(items, stream, operation,
-                     {&destinations[i], own(sources.first), own(sources.second), sources.mask});
+            add_item(items, pictures, stream, operation,
+                     {&destinations[i], own(sources.first), own(sources.second),
+                      sources.mask != nullptr ? sources.mask : own(sources.third)});
         }
         return run_items(stream, operation, items, true);
     }
     const bool has_source = !sources.first.empty();
-    const std::vector<JoinedFrames> batches =
-        join_spans(has_source ? sources.first : destinations, destinations, sources.second);
+    const std::vector<JoinedFrames> batches = join_spans(
+        has_source ? sources.first : destinations, destinations, sources.second, sources.third);
     const Destinations written{batches};
     if (has_source) {
         written.check_unread(sources.mask);
     }
     items.reserve(batches.size());
-    for (const auto& [source, destination, second] : batches) {
-        add_item(items, stream, operation,
+    for (const auto& [source, destination, second, third] : batches) {
+        add_item(items, pictures, stream, operation,
                  {&destination, has_source ? &source : nullptr, second ? &*second : nullptr,
-                  sources.mask});
+                  third ? &*third : sources.mask});
     }
     // Where destinations overlap, the later one is to be on top.
     return run_items(stream, operation, items, !written.overlap_each_other());

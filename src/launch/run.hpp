@@ -12,11 +12,15 @@ struct Sources {
     std::span<const Frame> first{};
     std::span<const Frame> second{};
     const Frame* mask = nullptr;
+    std::span<const Frame> third{}; ///< These take the mask's place among an item's operands.
 };
 
 /// Checks the frames against each other and by the operation's rules, and then runs their items.
 Event run(const Stream& stream, const Operation& operation, const Sources& sources,
           std::span<const Frame> destinations);
+
+/// Checks a frame that is to be changed where it lies, and makes an item of it with no source.
+Item item_within(const Stream& stream, const Frame& frame);
 
 /// Plans and launches checked items. See Schedule for `are_independent`.
 Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,

@@ -25,7 +25,8 @@ ItemTable::Entry table_entry(const Item& item, const Pass& pass,
                            item.count,
                            &pass,
                            pass.boxes ? item.box : nullptr,
-                           pass.takes_values ? item.values.get() : nullptr};
+                           pass.takes_values ? item.values.get() : nullptr,
+                           pass.takes_details ? &item.details : nullptr};
     for (std::size_t operand = 0; operand < entry.operands.size(); ++operand) {
         if (const int frame = pass.frames[operand]; frame != no_frame) {
             entry.operands[operand] = frame < first_intermediate
@@ -59,7 +60,8 @@ Schedule::Schedule(const Context& context, std::span<const Item> items, bool are
             const ItemTable::Entry entry = table_entry(item, item.plan->passes[0], {});
             const auto open = std::span{steps_}.last(std::min(steps_.size(), most_open_launches));
             const auto shared = std::find_if(open.rbegin(), open.rend(), [&](const Step& step) {
-                return step.launches.size() == 1 && step.launches[0].can_take(entry);
+                return step.items[0]->round == item.round && step.launches.size() == 1 &&
+                       step.launches[0].can_take(entry);
             });
             if (shared != open.rend()) {
                 shared->items.push_back(&item);
@@ -157,7 +159,7 @@ void Schedule::enqueue(Submission& submission, const Step& step) const {
     for (const FrameNumber read : {source_frame, second_frame, mask_frame}) {
         copy_images(submission, step.items, read, load_images);
     }
-    if (first_item.geometry.mask) {
+    if (first_item.geometry.reads_destination()) {
         copy_images(submission, step.items, destination_frame, load_images);
     }
     for (int first = 0; first < first_item.count; first += step.pictures_at_once) {

@@ -7,8 +7,9 @@ namespace clframe::detail {
 /// The launches of one call, with their kernels built. It refers to the items.
 class Schedule {
 public:
-    /// The items have their plans. If `are_independent`, they may run in any order, and share
-    /// launches. Throws BuildError, or InvalidArgument for intermediates that are too large.
+    /// The items have their plans. If `are_independent`, those of a round may run in any order,
+    /// and share launches. Throws BuildError, or InvalidArgument for intermediates that are too
+    /// large.
     Schedule(const Context& context, std::span<const Item> items, bool are_independent);
 
     /// The group size that some kernel turned out to be limited to, if its pass asks for more.

@@ -4,7 +4,9 @@
 #include "format/geometry.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
+#include "plan/program.hpp"
 #include "runtime/context_state.hpp"
+#include "runtime/programs/kernel_source.hpp"
 #include "util/text.hpp"
 
 #include <map>
@@ -31,10 +33,22 @@ std::string define_lines(const KernelOptions& options) {
 }
 
 /// A single picture stands for every picture of a launch.
-detail::wire::BatchPlane plane_argument(const Frame& frame, std::size_t plane) {
+detail::wire::OwnPlane plane_argument(const Frame& frame, std::size_t plane) {
+    const FrameDesc& desc = frame.desc();
+    const FormatInfo& info = format_info(desc.format);
     const PlaneLayout& layout = Access::planes(frame)[plane].layout;
-    return {layout.offset_bytes, frame.desc().count > 1 ? layout.picture_stride_bytes : 0,
-            layout.pitch_bytes};
+    const Component& first =
+        *std::ranges::find(detail::components(info), static_cast<int>(plane), &Component::plane);
+    const Rect pixels = detail::cells_over(detail::whole_picture(desc), first);
+    detail::wire::Coding coding = detail::coding(info);
+    coding.bytes = detail::has_bit_fields(info) ? 0 : coding.bytes;
+    return {
+        {layout.offset_bytes, desc.count > 1 ? layout.picture_stride_bytes : 0, layout.pitch_bytes},
+        pixels.width,
+        pixels.height,
+        first.step,
+        coding,
+        desc.count};
 }
 
 struct OwnArguments {
@@ -129,8 +143,20 @@ void check_launch(const Stream& stream, const Kernel& kernel, const LaunchSize& 
 
 Kernel::Kernel(const Context& context, const std::filesystem::path& file, const std::string& name,
                const KernelOptions& options)
-    : context_{context}, kernel_{Access::state(context).programs.own_kernel(
-                             file, define_lines(options), name)} {}
+    : context_{context} {
+    std::string source = define_lines(options);
+    source += detail::assemble_source(file.has_parent_path() ? file.parent_path() : ".",
+                                      file.filename().string());
+    kernel_ = Access::state(context).programs.own_kernel(file.string(), source, name);
+}
+
+Kernel Kernel::from_source(const Context& context, std::string_view source, const std::string& name,
+                           const KernelOptions& options) {
+    const std::string label = "<source>";
+    return {context,
+            Access::state(context).programs.own_kernel(
+                label, define_lines(options) + detail::assemble_text(label, source), name)};
+}
 
 Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
              const std::vector<KernelArgument>& arguments) {

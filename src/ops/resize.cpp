@@ -41,7 +41,11 @@ Resize scaling(const ScaleOptions& options) {
              .crop = options.crop,
              .convert_color = options.convert_color,
              .alpha = options.alpha,
-             .light = options.light}};
+             .light = options.light,
+             .window = options.window,
+             .fit = options.fit,
+             .pixel_aspect = options.pixel_aspect,
+             .background = options.background}};
 }
 
 } // namespace

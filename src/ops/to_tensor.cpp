@@ -5,20 +5,19 @@
 #include "frame/placement.hpp"
 #include "launch/blocking.hpp"
 #include "plan/color/light.hpp"
+#include "plan/resample/resize.hpp"
 #include "plan/resample/tensor.hpp"
+#include "plan/warp.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
 
+#include <limits>
 #include <list>
 
 namespace clframe {
 namespace {
 
 using namespace detail;
-
-Rect whole(const FrameDesc& desc) {
-    return {0, 0, desc.width, desc.height};
-}
 
 struct ToTensor {
     /// A call may have hundreds of cameras.
@@ -27,10 +26,7 @@ struct ToTensor {
     TensorDesc slot;
     TensorOptions options;
 
-    void check(const Geometry& geometry) const {
-        check_tensor_source(geometry.source, geometry.box.value_or(whole(geometry.source)),
-                            options);
-    }
+    void check(const Geometry& geometry) const { check_tensor_source(geometry.source, options); }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
         return plan_tensor(geometry, slot, options, conditions);
@@ -56,7 +52,8 @@ void check_room(std::span<const TensorItem> items, const Tensor& destination) {
 Operand slots_of(const Tensor& tensor) {
     Operand operand{tensor.storage()};
     const Operand::Plane first = operand.planes[0];
-    operand.plane_count = tensor.desc().layout == TensorLayout::nchw ? 3 : 1;
+    operand.plane_count =
+        tensor.desc().layout == TensorLayout::nchw ? to_size(tensor.desc().channels) : 1;
     for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
         PlaneLayout& layout = (operand.planes[plane] = first).layout;
         layout.offset_bytes += plane * layout.picture_stride_bytes;
@@ -72,15 +69,19 @@ bool are_copies(const Frame& a, const Frame& b) {
            });
 }
 
-/// Bit fields are unpacked before they are sampled, so each box gets a view that is little larger.
-/// Moves `box` into the view.
-Frame view_around(const Frame& frame, Rect& box) {
-    constexpr int block_width = 48;
-    const int left = box.x / block_width * block_width;
-    const int right = std::min(round_up(box.x + box.width, block_width), frame.desc().width);
-    const Rect around{left, box.y, right - left, box.height};
-    box = {box.x - left, 0, box.width, box.height};
-    return frame.crop(around);
+Placement placement_of(const Framing& framing) {
+    const auto& [crop, window, target, content] = framing;
+    const double scale_x = target.width / window.width;
+    const double scale_y = target.height / window.height;
+    return {content, scale_x, scale_y, target.x - window.x * scale_x,
+            target.y - window.y * scale_y};
+}
+
+Placement placement_of(const Homography& matrix, const FrameDesc& slot) {
+    const auto& m = matrix.values;
+    const bool is_upright = m[1] == 0 && m[3] == 0 && m[6] == 0 && m[7] == 0;
+    const double unit = is_upright ? 1 / m[8] : std::numeric_limits<double>::quiet_NaN();
+    return {whole_picture(slot), m[0] * unit, m[4] * unit, m[2] * unit, m[5] * unit, matrix};
 }
 
 /// Checks a call's items, and makes those that run. What boxes of one frame share is done once.
@@ -89,64 +90,88 @@ public:
     ItemMaker(const Stream& stream, const Tensor& tensor, const TensorOptions& options,
               std::size_t count)
         : stream_{stream}, tensor_{tensor}, options_{options},
-          slot_{tensor.storage().desc().with_count(1)}, slots_{slots_of(tensor)} {
+          slot_{slot_colors(tensor.desc(), options)}, slots_{slots_of(tensor)} {
         items.reserve(count);
         boxes_.reserve(count);
         placements.reserve(count);
     }
 
     void add(const TensorItem& given) {
-        const Frame* frame = &given.frame;
-        Rect rect = given.box.value_or(whole(frame->desc()));
-        if (latest_ == nullptr || !are_copies(*latest_, *frame)) {
-            check_readable(stream_, *frame, "source");
-            check_tensor_source(frame->desc(), rect, options_);
-            check_apart(*frame, tensor_.storage());
-            latest_ = frame;
-            maker_.reset();
-            values_ = std::make_shared<const Values>(
-                light_values(frame->desc(), slot_colors(options_), options_.light));
+        if (latest_ == nullptr || !are_copies(*latest_, given.frame)) {
+            start_frame(given.frame);
         }
-        check_crop(frame->desc(), rect);
-        const int count = frame->desc().count;
-        const Placement placement = place(rect, tensor_.desc(), options_.fit);
-        placements.insert(placements.end(), to_size(count), placement);
-        frame = has_bit_fields(format_info(frame->desc().format))
-                    ? &views_.emplace_back(view_around(*frame, rect))
-                    : latest_;
-
-        Item& item = items.emplace_back();
+        Item item{.count = latest_->desc().count, .values = values_};
         item.operands[destination_frame] = slots_;
-        item.operands[source_frame] = Operand{*frame};
-        item.count = count;
-        item.geometry = {slot_, frame->desc().with_count(1)};
-        item.geometry.source.peak_nits.reset();
-        item.values = values_;
+        const Placement placement = given.matrix ? add_matrix(item, given) : add_box(item, given);
+        placements.insert(placements.end(), to_size(item.count), placement);
         for (Operand::Plane& plane : slots_.planes) {
-            plane.layout.offset_bytes += to_size(count) * plane.layout.picture_stride_bytes;
+            plane.layout.offset_bytes += to_size(item.count) * plane.layout.picture_stride_bytes;
         }
-        if (given.box) {
-            add_box(item, rect, placement.content);
-        }
+        items.push_back(std::move(item));
     }
 
     std::vector<Item> items;
     std::vector<Placement> placements;
 
 private:
-    void add_box(Item& item, const Rect& rect, const Rect& content) {
-        if (!maker_) {
-            maker_.emplace(item.geometry.source, slot_, as_resize(options_));
+    void start_frame(const Frame& frame) {
+        check_readable(stream_, frame, "source");
+        check_tensor_source(frame.desc(), options_);
+        check_apart(frame, tensor_.storage());
+        latest_ = &frame;
+        maker_.reset();
+        values_ = std::make_shared<const Values>(light_values(frame.desc(), slot_, options_.light));
+    }
+
+    void set_source(Item& item, const Frame& frame) const {
+        item.operands[source_frame] = Operand{frame};
+        item.geometry.destination = tensor_.storage().desc().with_count(1);
+        item.geometry.source = frame.desc().with_count(1);
+        item.geometry.source.peak_nits.reset();
+    }
+
+    Placement add_matrix(Item& item, const TensorItem& given) const {
+        if (given.box || given.window) {
+            refuse("it has a matrix, and so can have no box and no window");
+        }
+        check_warp_filter(options_.filter);
+        set_source(item, *latest_);
+        item.geometry.any_matrix = true;
+        const Homography matrix = given.matrix.value_or(Homography{});
+        append_words(item.details.words, warp_matrix(matrix, latest_->desc(), slot_));
+        return placement_of(matrix, slot_);
+    }
+
+    Placement add_box(Item& item, const TensorItem& given) {
+        const FrameDesc& desc = latest_->desc();
+        const Rect crop = given.box.value_or(whole_picture(desc));
+        check_crop(desc, crop, "; a window may, and is padded");
+        const Fitting fitting{options_.fit, given.pixel_aspect, options_.anchor == Anchor::center};
+        check_framing(given.window, fitting);
+        Framing framing = make_framing(crop, given.window, fitting, slot_);
+        const Placement placement = placement_of(framing);
+
+        // Bit fields are unpacked before they are sampled, so a box gets a view little larger.
+        if (has_bit_fields(format_info(desc.format))) {
+            framing = within_reach(framing, as_resize(options_));
+            const Rect around = on_whole_blocks(framing.crop, desc);
+            framing = framing.from(around.x, around.y);
+            set_source(item, views_.emplace_back(latest_->crop(around)));
+        } else {
+            set_source(item, *latest_);
         }
         // In linear light a first pass makes each box a frame of its own.
-        const std::optional<Box> box =
-            options_.light.linear_light ? std::nullopt : maker_->box(rect, content);
-        if (box) {
+        const bool may_be_new = (given.box || given.window) && !options_.light.linear_light;
+        if (may_be_new && !maker_) {
+            maker_.emplace(item.geometry.source, item.geometry.destination, as_resize(options_));
+        }
+        if (const auto box = may_be_new && maker_ ? maker_->box(framing) : std::nullopt) {
             item.box = &boxes_.emplace_back(*box);
             item.geometry.any_box = true;
         } else {
-            item.geometry.box = rect;
+            item.geometry.box = framing;
         }
+        return placement;
     }
 
     const Stream& stream_;
@@ -192,12 +217,12 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     const FrameDesc storage = destination.storage();
     check_host_view(source);
     check_tensor_options(destination, options);
-    check_tensor_source(source.desc, whole(source.desc), options);
+    check_tensor_source(source.desc, options);
     check_counts(source.desc, storage.with_count(destination.count));
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 
     BlockingStream blocking{context};
-    const Tensor tensor{blocking.result(storage)};
+    const Tensor tensor{blocking.result(storage), destination};
     TensorCall call = to_tensor(blocking.stream(), blocking.source(source), tensor, options);
     const Result result = blocking.finish(tensor.storage(), call.done);
     return {result.picture, std::move(call.placements), result.timing};

@@ -28,34 +28,86 @@ Event end_of_work(const Stream& stream) {
 
 } // namespace
 
-DeviceRing::DeviceRing(const Context& context, std::size_t index, const FrameDesc& source,
-                       const FrameDesc& destination, const PipelineOptions& options)
-    : index_{index}, source_{source},
-      destination_{destination}, depth_{to_size(options.depth)}, uploads_{context, options.stream},
+DeviceRing::DeviceRing(const Context& context, std::size_t index,
+                       std::span<const FrameDesc> destinations, const PipelineOptions& options)
+    : index_{index}, destination_descs_{destinations.begin(), destinations.end()},
+      depth_{to_size(options.depth)}, results_{options.results}, uploads_{context, options.stream},
       operations_{context, options.stream}, downloads_{context, options.stream} {
-    check_allocation(context, std::max(source.packed_bytes(), destination.packed_bytes()));
-}
-
-DeviceRing::Slot& DeviceRing::slot(std::uint64_t turn) {
-    const auto index = static_cast<std::size_t>(turn % depth_);
-    if (index == slots_.size()) {
-        const Context& context = operations_.context();
-        slots_.push_back({make_side(context, source_), make_side(context, destination_)});
+    for (const FrameDesc& destination : destinations) {
+        check_allocation(context, destination.packed_bytes());
     }
-    return slots_[index];
 }
 
-PipelineOutput DeviceRing::start(std::uint64_t number, const Slot& slot,
-                                 const ConstHostView& picture, const Pipeline::Work& work) const {
-    const Event uploaded = upload(uploads_, picture, slot.source.frame);
-    operations_.wait(uploaded);
-    work({number, index_, operations_, slot.source.frame, slot.destination.frame});
+DeviceRing::Side& DeviceRing::source(std::uint64_t number, const FrameDesc& desc,
+                                     std::uint64_t first_needed) {
+    if (!sources_.contains(number) && !sources_.empty() && sources_.begin()->first < first_needed) {
+        auto oldest = sources_.extract(sources_.begin());
+        oldest.key() = number;
+        sources_.insert(std::move(oldest));
+    }
+    auto found = sources_.find(number);
+    if (found == sources_.end() || found->second.frame.desc() != desc) {
+        sources_.erase(number);
+        found = sources_.emplace(number, make_side(context(), desc)).first;
+    }
+    // The tags of light may change while the memory stays.
+    Frame& frame = found->second.frame;
+    frame = Access::frame(context(), desc, Access::planes(frame));
+    return found->second;
+}
+
+void DeviceRing::upload(const ConstHostView& picture, Side& source) const {
+    source.uploaded = clframe::upload(uploads_, picture, source.frame);
+}
+
+std::span<const DeviceRing::Side> DeviceRing::destinations(std::uint64_t turn) {
+    const auto index = static_cast<std::size_t>(turn % depth_);
+    if (index == destinations_.size()) {
+        std::vector<Side> sides;
+        for (int result = 0; result < results_; ++result) {
+            for (const FrameDesc& desc : destination_descs_) {
+                sides.push_back(make_side(context(), desc));
+            }
+        }
+        destinations_.push_back(std::move(sides));
+    }
+    return destinations_[index];
+}
+
+std::vector<PipelineOutput> DeviceRing::start(const Numbers& numbers, std::uint64_t turn,
+                                              const Pipeline::Work& work) {
+    const std::span<const Side> sides = destinations(turn);
+    const std::size_t count = destination_descs_.size();
+    const Side& own = sources_.at(numbers.own);
+    // Uploads run in order, so the others end before the last.
+    operations_.wait(sources_.at(numbers.last).uploaded);
+    PipelineFrame frame{numbers.own, index_, operations_, own.frame, sides[0].frame};
+    for (std::uint64_t number = numbers.own; number-- > numbers.first;) {
+        frame.earlier.push_back(sources_.at(number).frame);
+    }
+    for (std::uint64_t number = numbers.own; number++ < numbers.last;) {
+        frame.later.push_back(sources_.at(number).frame);
+    }
+    for (; frame.result < results_; ++frame.result) {
+        frame.destinations.clear();
+        for (const Side& side : sides.subspan(to_size(frame.result) * count, count)) {
+            frame.destinations.push_back(side.frame);
+        }
+        frame.destination = frame.destinations[0];
+        work(frame);
+    }
     downloads_.wait(end_of_work(operations_));
-    // An upload from the result has to wait, or it could outlast the delivery.
-    ConstHostView result = slot.destination.view;
-    result.pinned = nullptr;
-    return {number, result, slot.destination.host.bytes(), uploaded,
-            download(downloads_, slot.destination.frame, slot.destination.view)};
+
+    std::vector<PipelineOutput> outputs;
+    for (const Side& side : sides) {
+        // An upload from the result has to wait, or it could outlast the delivery.
+        ConstHostView picture = side.view;
+        picture.pinned = nullptr;
+        outputs.push_back({numbers.own, picture, side.host.bytes(), own.uploaded,
+                           download(downloads_, side.frame, side.view), outputs.size() % count,
+                           static_cast<int>(outputs.size() / count)});
+    }
+    return outputs;
 }
 
 void DeviceRing::drain() const noexcept {

@@ -1,5 +1,6 @@
 #include "format/rules.hpp"
 #include "pipeline/device_ring.hpp"
+#include "runtime/buffer.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
 
@@ -13,7 +14,11 @@ namespace {
 
 using namespace detail;
 
-constexpr int most_depth = 256;
+void check_option(std::string_view name, int value, int lowest, int highest) {
+    if (value < lowest || value > highest) {
+        refuse(name, ' ', value, " is not between ", lowest, " and ", highest);
+    }
+}
 
 /// For the exception that is being handled.
 FrameError error_of_frame(std::uint64_t number) {
@@ -30,25 +35,35 @@ FrameError error_of_frame(std::uint64_t number) {
 
 } // namespace
 
-/// The caller's thread starts frames, and `deliverer_` waits for each in turn and hands it over.
+/// The caller's thread uploads frames, and starts each once its later ones are there. `deliverer_`
+/// waits for each in turn and hands it over.
 class Pipeline::State {
 public:
-    State(std::span<const Context> contexts, const FrameDesc& source, const FrameDesc& destination,
-          Work work, Deliver deliver, const PipelineOptions& options)
-        : source_{source}, work_{std::move(work)}, deliver_{std::move(deliver)} {
+    State(std::span<const Context> contexts, const FrameDesc& source,
+          std::span<const FrameDesc> destinations, Work work, Deliver deliver,
+          const PipelineOptions& options)
+        : source_{source}, work_{std::move(work)}, deliver_{std::move(deliver)},
+          earlier_{to_size(options.earlier)}, later_{to_size(options.later)} {
         validate_as(source, "pipeline's source");
-        validate_as(destination, "pipeline's destination");
-        if (contexts.empty() || !work_ || !deliver_) {
-            refuse("a pipeline needs a context, a work function and a delivery function");
+        for (const FrameDesc& destination : destinations) {
+            validate_as(destination, "pipeline's destination");
         }
-        if (options.depth < 1 || options.depth > most_depth) {
-            refuse("depth ", options.depth, " is not between 1 and ", most_depth);
+        if (contexts.empty() || destinations.empty() || !work_ || !deliver_) {
+            refuse("a pipeline needs a context, a work function and a delivery function, and a "
+                   "destination");
         }
+        check_option("depth", options.depth, 1, 256);
+        check_option("earlier", options.earlier, 0, 16);
+        check_option("later", options.later, 0, 16);
+        check_option("results", options.results, 1, 16);
         for (const Context& context : contexts) {
-            rings_.emplace_back(context, rings_.size(), source, destination, options);
+            check_allocation(context, source.packed_bytes());
+            rings_.emplace_back(context, rings_.size(), destinations, options);
         }
         capacity_ = rings_.size() * to_size(options.depth);
-        (void)ring().slot(0); // So that a lack of memory shows at once.
+        // So that a lack of memory shows at once.
+        (void)rings_[0].source(0, source_, 0);
+        (void)rings_[0].destinations(0);
         deliverer_ = std::thread{[this] { deliver_frames(); }};
     }
 
@@ -63,39 +78,96 @@ public:
         }
     }
 
-    const DeviceRing::Slot& next_slot() {
-        wait_for_fewer_than(capacity_);
+    const DeviceRing::Side& next_source() {
+        const std::uint64_t first_needed = wait_for_room();
         try {
-            return ring().slot(next_ / rings_.size());
+            return ring_of(submitted_).source(submitted_, source_, first_needed);
         } catch (...) {
-            fail_next();
+            fail_upload();
         }
     }
 
     void submit(const ConstHostView& picture) {
         check_host_view(picture);
         check_same_pictures(picture.desc, source_, {"input", "pipeline's source"});
-        const DeviceRing::Slot& slot = next_slot();
+        const std::uint64_t first_needed = wait_for_room();
         try {
-            PipelineOutput output = ring().start(next_, slot, picture, work_);
-            change([&] { in_flight_.push_back(std::move(output)); });
+            upload(picture, first_needed);
         } catch (...) {
-            fail_next();
+            fail_upload();
         }
-        ++next_;
+        ++submitted_;
+        start_all_but(later_);
     }
 
-    /// Throws the failure, if there has been one.
-    void wait_for_fewer_than(std::size_t frames) {
+    void change_source(const FrameDesc& source) {
+        validate_as(source, "pipeline's source");
+        if (source != source_) {
+            for (const DeviceRing& ring : rings_) {
+                check_allocation(ring.context(), source.packed_bytes());
+            }
+            start_all_but(0);
+            first_alike_ = submitted_;
+        }
+        source_ = source;
+    }
+
+    void finish() {
+        start_all_but(0);
+        wait_for_fewer_than(1);
+    }
+
+private:
+    DeviceRing& ring_of(std::uint64_t number) {
+        return rings_[static_cast<std::size_t>(number % rings_.size())];
+    }
+
+    /// Returns how many are in flight. Throws the failure, if there has been one.
+    std::size_t wait_for_fewer_than(std::size_t frames) {
         std::unique_lock lock{mutex_};
         changed_.wait(lock, [&] { return failure_ || in_flight_.size() < frames; });
         if (failure_) {
             throw FrameError{*failure_};
         }
+        return in_flight_.size();
     }
 
-private:
-    DeviceRing& ring() { return rings_[static_cast<std::size_t>(next_ % rings_.size())]; }
+    /// Returns the number of the first frame that some work may still read.
+    std::uint64_t wait_for_room() {
+        const std::uint64_t delivered = started_ - wait_for_fewer_than(capacity_);
+        return delivered - std::min(delivered, earlier_);
+    }
+
+    /// To the frame's own device, and to every other whose work will read it.
+    void upload(const ConstHostView& picture, std::uint64_t first_needed) {
+        ConstHostView ordinary = picture;
+        ordinary.pinned = nullptr;
+        const std::uint64_t first_reader =
+            std::max(started_, submitted_ - std::min(submitted_, later_));
+        const std::uint64_t readers =
+            std::min<std::uint64_t>(submitted_ + earlier_ + 1 - first_reader, rings_.size());
+        for (std::uint64_t reader = first_reader; reader < first_reader + readers; ++reader) {
+            DeviceRing& ring = ring_of(reader);
+            ring.upload(&ring == &ring_of(submitted_) ? picture : ordinary,
+                        ring.source(submitted_, source_, first_needed));
+        }
+    }
+
+    void start_all_but(std::uint64_t frames) {
+        while (submitted_ - started_ > frames) {
+            wait_for_fewer_than(capacity_);
+            const DeviceRing::Numbers numbers{
+                started_, std::max(first_alike_, started_ - std::min(started_, earlier_)),
+                std::min(started_ + later_, submitted_ - 1)};
+            try {
+                auto outputs = ring_of(started_).start(numbers, started_ / rings_.size(), work_);
+                change([&] { in_flight_.push_back(std::move(outputs)); });
+            } catch (...) {
+                fail(error_of_frame(started_));
+            }
+            ++started_;
+        }
+    }
 
     template <typename Change>
     void change(const Change& apply) {
@@ -104,10 +176,17 @@ private:
         changed_.notify_all();
     }
 
+    [[noreturn]] void fail_upload() {
+        const FrameError error = error_of_frame(submitted_);
+        start_all_but(0);
+        fail(error);
+    }
+
     /// The frames before this one are delivered first, and a failure of theirs takes precedence.
-    [[noreturn]] void fail_next() {
-        const FrameError error = error_of_frame(next_);
-        ring().drain();
+    [[noreturn]] void fail(const FrameError& error) {
+        for (const DeviceRing& ring : rings_) {
+            ring.drain();
+        }
         wait_for_fewer_than(1);
         change([&] { failure_ = error; });
         throw FrameError{error};
@@ -121,14 +200,16 @@ private:
                 return;
             }
             // Appending to a deque moves none of its elements.
-            const PipelineOutput& output = in_flight_.front();
+            const std::vector<PipelineOutput>& outputs = in_flight_.front();
             lock.unlock();
             try {
-                output.uploaded.wait();
-                output.downloaded.wait();
-                deliver_(output);
+                for (const PipelineOutput& output : outputs) {
+                    output.uploaded.wait();
+                    output.downloaded.wait();
+                    deliver_(output);
+                }
             } catch (...) {
-                change([&] { failure_ = error_of_frame(output.number); });
+                change([&] { failure_ = error_of_frame(outputs[0].number); });
                 return;
             }
             lock.lock();
@@ -140,13 +221,17 @@ private:
     FrameDesc source_;
     Work work_;
     Deliver deliver_;
+    std::uint64_t earlier_;
+    std::uint64_t later_;
     std::deque<DeviceRing> rings_;
     std::size_t capacity_ = 0;
-    std::uint64_t next_ = 0; ///< The number of the next frame to be submitted.
+    std::uint64_t submitted_ = 0;
+    std::uint64_t started_ = 0;
+    std::uint64_t first_alike_ = 0; ///< The first frame since the source last changed.
 
     std::mutex mutex_; ///< Guards the three members after `changed_`.
     std::condition_variable changed_;
-    std::deque<PipelineOutput> in_flight_;
+    std::deque<std::vector<PipelineOutput>> in_flight_;
     std::optional<FrameError> failure_;
     bool stopping_ = false;
     std::thread deliverer_;
@@ -160,25 +245,41 @@ Pipeline::Pipeline(const Context& context, const FrameDesc& source, const FrameD
 Pipeline::Pipeline(std::span<const Context> contexts, const FrameDesc& source,
                    const FrameDesc& destination, Work work, Deliver deliver,
                    const PipelineOptions& options)
-    : state_{std::make_unique<State>(contexts, source, destination, std::move(work),
+    : Pipeline{contexts,           source, std::span{&destination, 1}, std::move(work),
+               std::move(deliver), options} {}
+
+Pipeline::Pipeline(const Context& context, const FrameDesc& source,
+                   std::span<const FrameDesc> destinations, Work work, Deliver deliver,
+                   const PipelineOptions& options)
+    : Pipeline{std::span{&context, 1}, source, destinations, std::move(work),
+               std::move(deliver),     options} {}
+
+Pipeline::Pipeline(std::span<const Context> contexts, const FrameDesc& source,
+                   std::span<const FrameDesc> destinations, Work work, Deliver deliver,
+                   const PipelineOptions& options)
+    : state_{std::make_unique<State>(contexts, source, destinations, std::move(work),
                                      std::move(deliver), options)} {}
 
 Pipeline::~Pipeline() = default;
 
 const HostFrame& Pipeline::input() {
-    return state_->next_slot().source.host;
+    return state_->next_source().host;
 }
 
 void Pipeline::submit() {
-    state_->submit(state_->next_slot().source.view);
+    state_->submit(state_->next_source().view);
 }
 
 void Pipeline::submit(const ConstHostView& picture) {
     state_->submit(picture);
 }
 
+void Pipeline::change_source(const FrameDesc& source) {
+    state_->change_source(source);
+}
+
 void Pipeline::finish() {
-    state_->wait_for_fewer_than(1);
+    state_->finish();
 }
 
 } // namespace clframe

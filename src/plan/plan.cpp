@@ -2,6 +2,8 @@
 
 #include "util/integers.hpp"
 
+#include <bit>
+
 namespace clframe::detail {
 
 Geometry Geometry::of_one_picture() const {
@@ -12,7 +14,17 @@ Geometry Geometry::of_one_picture() const {
     const auto if_any = [&](const std::optional<FrameDesc>& desc) {
         return desc ? std::optional{one(*desc)} : std::nullopt;
     };
-    return {one(destination), one(source), if_any(second), if_any(mask), box, any_box};
+    return {one(destination), one(source), if_any(second),    if_any(mask), box,
+            any_box,          any_matrix,  keeps_destination, layer};
+}
+
+Pass grouped_pass(Program program, std::size_t most_items, const Conditions& conditions) {
+    const std::size_t group_size =
+        program.shape == Shape::cpu
+            ? 1
+            : std::bit_floor(std::min(conditions.max_group_size, most_items));
+    program.group_size = static_cast<int>(group_size);
+    return {std::move(program), group_size};
 }
 
 int Plan::add_intermediate(const FrameDesc& desc) {

@@ -7,6 +7,7 @@
 #include "cl/wire/boxes.h"
 #include "cl/wire/items.h"
 #include "format/geometry.hpp"
+#include "plan/framing.hpp"
 #include "plan/program.hpp"
 
 #include <memory>
@@ -15,23 +16,38 @@
 
 namespace clframe::detail {
 
+/// How the source of an overlay is blended.
+struct LayerKind {
+    bool is_mask = false;
+    bool is_premultiplied = false;
+    bool maps_light = false;
+
+    friend bool operator==(const LayerKind&, const LayerKind&) = default;
+};
+
 /// What one item reads and writes.
 struct Geometry {
     FrameDesc destination;
     FrameDesc source{}; ///< For an operation that has none, the destination again.
     std::optional<FrameDesc> second{};
-    std::optional<FrameDesc> mask{};
-    std::optional<Rect> box{}; ///< The part of the source to read, where each item has its own.
-    bool any_box = false;      ///< One plan is to serve every box, whose taps the device makes.
+    std::optional<FrameDesc> mask{}; ///< Or a third source.
+    std::optional<Framing> box{};    ///< Where each item has its own.
+    bool any_box = false;    ///< One plan is to serve every box, whose taps the device makes.
+    bool any_matrix = false; ///< One plan is to serve every matrix of a tensor's items.
+    bool keeps_destination = false; ///< Some of its samples stay, or are read, without a mask.
+    LayerKind layer{};
 
     /// With every count set to 1, and without the peaks, which no plan depends on.
     [[nodiscard]] Geometry of_one_picture() const;
+
+    [[nodiscard]] bool reads_destination() const { return mask || keeps_destination; }
 
     /// The boxes go first, since they differ most often.
     friend bool operator==(const Geometry& a, const Geometry& b) {
         return a.box == b.box && identical(a.destination, b.destination) &&
                identical(a.source, b.source) && a.second == b.second && a.mask == b.mask &&
-               a.any_box == b.any_box;
+               a.any_box == b.any_box && a.any_matrix == b.any_matrix &&
+               a.keeps_destination == b.keeps_destination && a.layer == b.layer;
     }
 };
 
@@ -54,6 +70,20 @@ struct Conditions {
     bool runs_long_loops = true;  ///< A work-item may loop for as long as the CPU shape does.
     bool vectorizes_calls = true; ///< A loop that calls the OpenCL library may be vectorised.
 
+    /// The shape for a kernel with long loops that reads aligned samples.
+    [[nodiscard]] Shape shape_for_samples() const {
+        if (!alignment.samples) {
+            return Shape::general;
+        }
+        return shape == Shape::cpu && !runs_long_loops ? Shape::gpu : shape;
+    }
+
+    /// The same if its GPU shape also reads the words that hold its sources.
+    [[nodiscard]] Shape shape_for_words() const {
+        const Shape tuned = shape_for_samples();
+        return tuned == Shape::gpu && !alignment.source_words ? Shape::general : tuned;
+    }
+
     friend bool operator==(const Conditions&, const Conditions&) = default;
 };
 
@@ -67,6 +97,13 @@ struct Values {
     std::array<SharedWords, 2> tables{};
 
     friend bool operator==(const Values&, const Values&) = default;
+};
+
+/// What an item is told in the table of items, so that items which differ in it share a launch.
+struct Details {
+    Words words;
+    std::size_t stride = 0;      ///< From one picture's words to the next's; 0 if they share them.
+    std::array<int, 2> extent{}; ///< Of the work, for a pass that has a `group_extent`.
 };
 
 /// Passes name their frames by number: an item's own operands first, and then the intermediates.
@@ -118,7 +155,13 @@ struct Pass {
     PassFrames frames = from_to(source_frame, destination_frame);
     std::string_view kernel = program.kernel; ///< A program may have more than one.
     std::optional<BoxTaps> boxes{};           ///< With these, `tables` is the boxes' model.
+    bool takes_details = false;
+    /// If set, the item's details decide the `groups`, and each does this much of their extent.
+    std::optional<std::array<int, 2>> group_extent{};
 };
+
+/// A pass whose work-group is one work-item on a CPU, and else a power of two up to `most_items`.
+Pass grouped_pass(Program program, std::size_t most_items, const Conditions& conditions);
 
 /// The passes that make one item's destination, in their order. Most plans have one.
 struct Plan {

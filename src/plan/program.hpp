@@ -48,12 +48,18 @@ struct Program {
     std::string epilogue;   ///< The function that holds it, which goes after the file.
 };
 
-/// The bits of a structure from cl/wire.
+/// Appends the bits of a structure from cl/wire.
+template <typename Structure>
+void append_words(std::vector<std::int32_t>& words, const Structure& structure) {
+    static_assert(std::is_trivially_copyable_v<Structure> && sizeof(Structure) % 4 == 0);
+    words.resize(words.size() + sizeof structure / 4);
+    std::memcpy(&words[words.size() - sizeof structure / 4], &structure, sizeof structure);
+}
+
 template <typename Structure>
 std::vector<std::int32_t> words_of(const Structure& structure) {
-    static_assert(std::is_trivially_copyable_v<Structure> && sizeof(Structure) % 4 == 0);
-    std::vector<std::int32_t> words(sizeof(Structure) / 4);
-    std::memcpy(words.data(), &structure, sizeof structure);
+    std::vector<std::int32_t> words;
+    append_words(words, structure);
     return words;
 }
 

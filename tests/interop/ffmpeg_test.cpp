@@ -13,6 +13,7 @@ TEST_CASE("ffmpeg: the adapters") {
 #include <clframe/interop/ffmpeg_opencl.hpp>
 
 extern "C" {
+#include <libavutil/display.h>
 #include <libavutil/imgutils.h>
 }
 
@@ -205,6 +206,33 @@ TEST_CASE("ffmpeg: tags are written back as they came") {
 
     ffmpeg::set_description(*result, {Format::nv12, 8, 8, 1, Matrix::bt601});
     CHECK((result->colorspace == AVCOL_SPC_SMPTE170M && result->color_trc == decoded->color_trc));
+}
+
+TEST_CASE("ffmpeg: the pixel aspect, the field order and the display rotation") {
+    const AvFrame frame = av_frame();
+    CHECK(ffmpeg::pixel_aspect(*frame) == 1);
+    CHECK_FALSE(ffmpeg::first_field(*frame));
+    CHECK(ffmpeg::display_rotation(*frame) == ffmpeg::DisplayRotation{});
+
+    frame->sample_aspect_ratio = {3, 2};
+    CHECK(ffmpeg::pixel_aspect(*frame) == 1.5);
+#ifdef AV_FRAME_FLAG_INTERLACED
+    frame->flags |= AV_FRAME_FLAG_INTERLACED;
+#else
+    frame->interlaced_frame = 1;
+#endif
+    CHECK(ffmpeg::first_field(*frame) == Field::bottom);
+
+    auto* matrix = reinterpret_cast<std::int32_t*>(
+        av_frame_new_side_data(frame.get(), AV_FRAME_DATA_DISPLAYMATRIX, 36)->data);
+    for (const int angle : {0, 90, 180, 270}) {
+        av_display_rotation_set(matrix, angle);
+        CHECK(ffmpeg::display_rotation(*frame) == ffmpeg::DisplayRotation{false, angle});
+        // This flips after the turn, which is to flip first and turn the other way.
+        av_display_matrix_flip(matrix, 1, 0);
+        CHECK(ffmpeg::display_rotation(*frame) ==
+              ffmpeg::DisplayRotation{true, (360 - angle) % 360});
+    }
 }
 
 #endif

@@ -72,6 +72,70 @@ TEST_CASE("opencv: scale and convert agree with resize and cvtColor") {
     CHECK(difference(opencv::mat(view), yuv) == 0);
 }
 
+TEST_CASE("opencv: warps agree, as far as its positions in 32nds of a pixel allow") {
+    cv::Mat image = noise(64, 48, CV_8UC3);
+    cv::GaussianBlur(image, image, {}, 1.5);
+    const HostView view = opencv::view(image);
+    const WarpOptions clamped{.edge = WarpEdge::clamp};
+    const auto warped = [&](const cv::Mat& matrix) {
+        const Homography own = Homography::from_opencv({matrix.ptr<double>(), matrix.total()});
+        const Result result = warp(context(), view, view.desc, own, clamped);
+        return opencv::mat(result.picture).clone();
+    };
+    cv::Mat expected;
+    const cv::Mat turn = cv::getRotationMatrix2D({20, 30}, 25, 1.2);
+    cv::warpAffine(image, expected, turn, image.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+    CHECK(difference(warped(turn), expected) <= 2);
+    const cv::Mat tilt{cv::Matx33d{1.1, 0.2, -3, 0.1, 0.9, 2, 0.002, 0.001, 1}};
+    cv::warpPerspective(image, expected, tilt, image.size(), cv::INTER_LINEAR,
+                        cv::BORDER_REPLICATE);
+    CHECK(difference(warped(tilt), expected) <= 2);
+
+    cv::Mat map(48, 64, CV_32FC2);
+    cv::randu(map, -5, 60);
+    cv::remap(image, expected, map, {}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+    map += cv::Scalar::all(0.5);
+    const Result mapped =
+        remap(context(), view, opencv::view(map, Format::f32x2), view.desc, clamped);
+    CHECK(difference(opencv::mat(mapped.picture), expected) <= 2);
+}
+
+TEST_CASE("opencv: the documented options match Ultralytics' letterbox and blobFromImage") {
+    const cv::Mat bgr = noise(GENERATE(90, 31), 53, CV_8UC3);
+    const auto tensor = [&](const TensorOptions& options) {
+        const TensorResult made =
+            to_tensor(context(), opencv::view(bgr), {64, 64, 1, TensorLayout::nhwc}, options);
+        return opencv::mat(made.values).clone();
+    };
+    const auto in_rgb = [](cv::Mat picture) {
+        cv::cvtColor(picture, picture, cv::COLOR_BGR2RGB);
+        picture.convertTo(picture, CV_32F);
+        return picture;
+    };
+    const double gain = 64.0 / std::max(bgr.cols, bgr.rows);
+    cv::Mat boxed;
+    cv::resize(bgr, boxed, {cvRound(bgr.cols * gain), cvRound(bgr.rows * gain)});
+    const cv::Size spare = cv::Size{64, 64} - boxed.size();
+    cv::copyMakeBorder(boxed, boxed, spare.height / 2, (spare.height + 1) / 2, spare.width / 2,
+                       (spare.width + 1) / 2, cv::BORDER_CONSTANT, cv::Scalar::all(114));
+    CHECK(difference(tensor({.filter = Filter::bilinear,
+                             .antialias = false,
+                             .fit = Fit::letterbox,
+                             .pad = 114}) *
+                         255,
+                     in_rgb(boxed)) <= 1);
+
+    // blobFromImage(image, 1 / 58.0, size, {124, 116, 104}, true), step by step.
+    cv::Mat stretched;
+    cv::resize(bgr, stretched, {64, 64});
+    CHECK(difference(tensor({.filter = Filter::bilinear,
+                             .antialias = false,
+                             .mean = {124 / 255.0, 116 / 255.0, 104 / 255.0},
+                             .std_dev = {58 / 255.0, 58 / 255.0, 58 / 255.0}}) *
+                         58,
+                     in_rgb(stretched) - cv::Scalar{124, 116, 104}) <= 1);
+}
+
 TEST_CASE("opencv: planes and pictures, and what is refused") {
     const HostFrame frames{{Format::p010le, 5, 3, 2}};
     const cv::Mat chroma = opencv::plane(frames, 1, 1);

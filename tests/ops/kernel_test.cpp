@@ -1,7 +1,7 @@
 #include <clframe/clframe.hpp>
 
 #include "support/catch.hpp"
-#include "support/harness.hpp"
+#include "support/operations.hpp"
 #include "support/sandbox.hpp"
 
 using namespace clframe;
@@ -50,6 +50,37 @@ TEST_CASE("own kernels: run on frames, with the caches and timings") {
     CHECK(second.counters().programs_loaded == 1);
     file.write("my kernels/step.h", "#define STEP 2\n");
     CHECK(run(first)[1] == 5);
+}
+
+TEST_CASE("own kernels: come from a string, and load, sample and store any plane") {
+    const Kernel shift = Kernel::from_source(context(), R"(#include "clframe.h"
+kernel void shift(global uchar* from, clframe_plane source, global uchar* to, clframe_plane result) {
+    const int2 pixel = (int2)(get_global_id(0), get_global_id(1));
+    const float2 position = convert_float2(pixel) + (float2)(BY, 0.5f);
+    for (int c = 0; c < result.channels; ++c) {
+        clframe_store(to, result, pixel, c, 0, clframe_sample(from, source, position, c, 0));
+    }
+})",
+                                             "shift", {{{"BY", "0.75f"}}});
+    const Stream stream{context()};
+    for (const Format format : {Format::rgb24, Format::u10msbx2, Format::s16x1, Format::f16x3}) {
+        const Picture source = noise({format, 7, 5});
+        const Frame result{context(), source.desc()};
+        launch(stream, shift, {{8, 8, 1}}, {send(stream, source), result});
+        check_accuracy(fetch(stream, result),
+                       reference_warp(source, source.desc(),
+                                      positions_of({Homography::affine({1, 0, -0.25, 0, 1, 0})}),
+                                      {.edge = WarpEdge::clamp}));
+    }
+    const Frame packed = send(stream, Picture::flat({Format::x2bgr10le, 3, 2}, {1, 500, 1023}));
+    const Frame words{context(), {Format::u16x3, 3, 2}};
+    launch(stream, shift, {{3, 2, 1}}, {packed, words});
+    check_exact(fetch(stream, words), Picture::flat(words.desc(), {1, 500, 1023}).values());
+
+    CHECK_ERROR(BuildError, Kernel::from_source(context(), "\nkernel void k() { oops; }", "k"),
+                "<source>:2:");
+    CHECK_ERROR(BuildError, Kernel::from_source(context(), "#include \"fill.cl\"", "k"),
+                "cannot read");
 }
 
 TEST_CASE("own kernels: mistakes are named") {

@@ -15,7 +15,7 @@ using namespace test;
 using enum Format;
 
 Picture noise(Format format, int width, int height) {
-    return Picture{{format, width, height}, Pattern::noise, 1}.cleaned();
+    return test::noise({format, width, height});
 }
 
 } // namespace
@@ -77,6 +77,27 @@ TEST_CASE("small frames: light, a LUT and dither", "[pixels][small]") {
     const FrameDesc other{.format = rgb24, .width = 19, .height = 5, .transfer = Transfer::hlg};
     check_light({hdr, Pattern::noise, 1}, other,
                 {.light = {.map = true, .source_peak_nits = 4000, .lut = &grade, .dither = true}});
+}
+
+TEST_CASE("small frames: a warp and a remap", "[pixels][small]") {
+    const Picture source = noise(nv12, 40, 14);
+    check_warp(source, {nv12, 35, 10}, {Homography::rotation(10, {20, 7})}, {},
+               {GENERATE(Spacing::aligned, Spacing::tight)});
+    check_remap(source, {nv12, 35, 9}, lens_map(35, 9, source.desc()));
+}
+
+TEST_CASE("small frames: blurred and drawn rectangles", "[pixels][small]") {
+    const Picture frame = noise(nv12, 37, 11);
+    check_blur_rects(frame, {{15, -2, 30, 9}}, {.sigma = 1}, Spacing::tight);
+    check_draw(frame, {{{-3, 1, 30, 9}, Color::rgb(1, 0, 0), 2}, {{20, 5, 30, 30}}},
+               Spacing::tight);
+}
+
+TEST_CASE("small frames: an overlay and a deinterlaced frame", "[pixels][small]") {
+    const Picture frame = noise(nv12, 37, 20);
+    check_overlay(frame, {noise(rgba, 40, 19), -1, 1, 0.7},
+                  {GENERATE(Spacing::aligned, Spacing::tight)});
+    check_deinterlace(frame, {test::noise(frame.desc(), 2), frame}, {}, Spacing::tight);
 }
 
 TEST_CASE("small frames: moves", "[pixels][small]") {

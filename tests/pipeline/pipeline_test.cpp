@@ -154,11 +154,64 @@ TEST_CASE("pipeline: bad arguments are refused, and a wrong picture does not end
     CHECK_REFUSED((Pipeline{context(), desc, desc, inverting, log, {.depth = 0}}), "depth 0");
     CHECK_REFUSED((Pipeline{context(), desc, desc, {}, log}), "a work function");
     CHECK_REFUSED((Pipeline{std::span<const Context>{}, desc, desc, inverting, log}), "a context");
+    CHECK_REFUSED((Pipeline{context(), desc, desc, inverting, log, {.later = 17}}), "later 17");
+    CHECK_REFUSED((Pipeline{context(), desc, desc, inverting, log, {.results = 0}}), "results 0");
     Pipeline pipeline{context(), desc, desc, inverting, std::ref(log)};
     CHECK_REFUSED(pipeline.submit(HostFrame{desc.resized(8, 8)}), "8x8");
     submit_number(pipeline, 0);
     pipeline.finish();
     CHECK(log.numbers == first_numbers(1));
+}
+
+TEST_CASE("pipeline: neighbours, results and destinations, across a change of the source") {
+    const int depth = GENERATE(1, 3);
+    const std::size_t devices = GENERATE(1U, 2U, 3U);
+    // Each destination gets a pixel of one source, or 0 where that is missing.
+    const std::vector<FrameDesc> destinations(4, {Format::gray, 1, 1});
+    const auto work = [](const PipelineFrame& frame) {
+        const auto pick = [](const std::vector<Frame>& frames, std::size_t index) {
+            return index < frames.size() ? std::optional{frames[index]} : std::nullopt;
+        };
+        const std::array picked{pick(frame.earlier, 1), frame.neighbors().previous,
+                                std::optional{frame.source}, frame.neighbors().next};
+        for (std::size_t i = 0; i < picked.size(); ++i) {
+            if (picked[i] && (frame.result == 0 || i == 2)) {
+                copy(frame.stream, picked[i]->crop({0, 0, 1, 1}), frame.destinations[i]);
+            } else {
+                fill(frame.stream, frame.destinations[i], Color::codes(0));
+            }
+        }
+    };
+    std::vector<int> delivered;
+    const auto deliver = [&](const PipelineOutput& output) {
+        const bool is_next = (output.number * 2 + static_cast<std::size_t>(output.result)) * 4 +
+                                 output.destination ==
+                             delivered.size();
+        delivered.push_back(is_next ? std::to_integer<int>(output.bytes[0]) : -1);
+    };
+    Pipeline pipeline{std::vector(devices, context()),
+                      {Format::gray, 8, 8},
+                      destinations,
+                      work,
+                      deliver,
+                      {.depth = depth, .earlier = 2, .later = 1, .results = 2}};
+    std::vector<int> expected;
+    std::uint64_t allocations = 0;
+    for (int number = 1; number <= 90; ++number) {
+        const auto side_of = [](int frame) {
+            return frame < 1 || frame > 90 ? 0 : (frame <= 20 ? 8 : (frame == 21 ? 3 : 16));
+        };
+        const auto seen = [&](int frame) { return side_of(frame) == side_of(number) ? frame : 0; };
+        pipeline.change_source({Format::gray, side_of(number), 8});
+        submit_number(pipeline, number);
+        expected.insert(expected.end(), {seen(number - 2), seen(number - 1), number,
+                                         seen(number + 1), 0, 0, number, 0});
+        allocations = number == 21 ? context().counters().allocations : allocations;
+    }
+    pipeline.finish();
+    CHECK(delivered == expected);
+    CHECK(context().counters().allocations - allocations <= devices * (devices * 3 + 4));
+    CHECK_REFUSED(pipeline.change_source({Format::gray, 0, 8}), "width");
 }
 
 TEST_CASE("pipeline: two devices take the frames in turn") {

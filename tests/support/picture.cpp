@@ -163,6 +163,10 @@ Picture::Picture(const clframe::FrameDesc& desc, Pattern pattern, std::uint32_t 
     }
 }
 
+Picture::Picture(const clframe::FrameDesc& desc, std::span<const std::byte> bytes) : Picture{desc} {
+    std::memcpy(bytes_.data(), bytes.data(), std::min(bytes_.size(), bytes.size()));
+}
+
 Picture Picture::flat(const clframe::FrameDesc& desc, const std::vector<double>& values) {
     Picture picture{desc};
     for (std::size_t channel = 0; channel < picture.channels(); ++channel) {

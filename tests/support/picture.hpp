@@ -57,6 +57,9 @@ public:
     explicit Picture(const clframe::FrameDesc& desc);
     Picture(const clframe::FrameDesc& desc, Pattern pattern, std::uint32_t seed);
 
+    /// A copy of the bytes that it needs.
+    Picture(const clframe::FrameDesc& desc, std::span<const std::byte> bytes);
+
     /// One value for each channel.
     static Picture flat(const clframe::FrameDesc& desc, const std::vector<double>& values);
 

@@ -1,7 +1,7 @@
 #include "support/reference_tensor.hpp"
 
 #include "support/catch.hpp"
-#include "support/reference_resize.hpp"
+#include "support/reference_warp.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,60 +15,96 @@ std::size_t index_of(int value) {
     return static_cast<std::size_t>(value);
 }
 
-Rect content_of(const Rect& box, int width, int height, Fit fit) {
-    if (fit == Fit::stretch) {
-        return {0, 0, width, height};
-    }
-    const double scale = std::min(1.0 * width / box.width, 1.0 * height / box.height);
-    const auto side = [&](int length) {
-        return std::max(static_cast<int>(std::floor(length * scale + 0.5 + 1e-9)), 1);
-    };
-    return {(width - side(box.width)) / 2, (height - side(box.height)) / 2, side(box.width),
-            side(box.height)};
-}
-
 /// The values of one slot's channel, counted in the order of memory.
-std::vector<double> channel_of(const Picture& storage, int slot, int channel) {
+std::vector<double> channel_of(const Picture& storage, int channels, int slot, int channel) {
     const bool planar = storage.channels() == 1;
     const std::vector<double> all = storage.get(planar ? 0 : index_of(channel));
     const std::ptrdiff_t area = std::ptrdiff_t{storage.desc().width} * storage.desc().height;
-    const auto begin = all.begin() + area * (planar ? 3 * slot + channel : slot);
+    const auto begin = all.begin() + area * (planar ? channels * slot + channel : slot);
     return {begin, begin + area};
+}
+
+/// Moves the letterbox of each picture to the top left.
+void anchor(Exact& colors, const FrameDesc& slot, const Rect& target) {
+    for (std::vector<double>& values : colors) {
+        const std::ptrdiff_t area = std::ptrdiff_t{slot.width} * slot.height;
+        for (auto first = values.begin(); first != values.end(); first += area) {
+            std::rotate(first, first + target.y * slot.width + target.x, first + area);
+        }
+    }
+}
+
+/// From 0 to 255, and not clipped.
+Exact slot_colors(const FrameDesc& slot, const Picture& source, const Part& part,
+                  const TensorOptions& options) {
+    const auto [red, green, blue] =
+        options.pad_color.value_or(std::array{options.pad, options.pad, options.pad});
+    const Color pad = Color::rgb(red / 255, green / 255, blue / 255);
+    if (part.matrix) {
+        return reference_warp(
+            source, slot, positions_of({*part.matrix}),
+            {options.filter, WarpEdge::constant, pad, options.bicubic_b, options.bicubic_c});
+    }
+    const ResizeOptions resizing{.filter = options.filter,
+                                 .antialias = options.antialias,
+                                 .edge = options.edge,
+                                 .crop = part.box,
+                                 .bicubic_b = options.bicubic_b,
+                                 .bicubic_c = options.bicubic_c,
+                                 .lanczos_lobes = options.lanczos_lobes,
+                                 .window = part.window,
+                                 .fit = options.fit,
+                                 .pixel_aspect = part.pixel_aspect,
+                                 .background = pad};
+    Exact colors = reference_resize(source, slot, resizing);
+    if (options.anchor == Anchor::top_left) {
+        anchor(colors, slot, reference_layout(source.desc(), slot, resizing).target);
+    }
+    return colors;
 }
 
 } // namespace
 
-void check_slot(const Picture& storage, int slot, const Picture& source,
-                const std::optional<Rect>& box, const TensorOptions& options, int picture) {
-    const int width = storage.desc().width;
-    const Rect read = box.value_or(Rect{0, 0, source.desc().width, source.desc().height});
-    const Rect content = content_of(read, width, storage.desc().height, options.fit);
-    const Exact colors = reference_resize(
-        source, {Format::rgb24, content.width, content.height, source.desc().count},
-        {options.filter, options.antialias, options.edge, box, options.bicubic_b, options.bicubic_c,
-         options.lanczos_lobes});
-    const bool normalised = storage.spelling().number == 'f';
-    for (int channel = 0; channel < 3; ++channel) {
-        const std::size_t color =
-            index_of(options.order == ChannelOrder::rgb ? channel : 2 - channel);
-        const std::vector<double> values = channel_of(storage, slot, channel);
+void check_part(const Picture& storage, int channels, int slot, const Picture& source,
+                const Part& part, const TensorOptions& options, int picture) {
+    const Format color = channels == 3 ? Format::rgb24 : Format::rgba;
+    const Exact colors = slot_colors({channels == 1 ? Format::gray : color, storage.desc().width,
+                                      storage.desc().height, source.desc().count, Matrix::bt601},
+                                     source, part, options);
+    const Spelling& samples = storage.spelling();
+    const bool is_float = samples.number == 'f';
+    const Quantization steps = options.quantization.value_or(Quantization{});
+    for (int channel = 0; channel < channels; ++channel) {
+        const bool is_swapped = options.order == ChannelOrder::bgr && channels > 1 && channel < 3;
+        const std::size_t own = index_of(is_swapped ? 2 - channel : channel);
+        // A value is a code from 0 to 255 times this, plus that.
+        double gain = 1;
+        double offset = samples.lowest();
+        if (is_float || options.quantization) {
+            const double step = steps.scale * (own < 3 ? options.std_dev[own] : 1);
+            gain = 1 / (255 * step);
+            offset = steps.zero_point - (own < 3 ? options.mean[own] : 0) / step;
+        }
+        const std::vector<double> values = channel_of(storage, channels, slot, channel);
         double worst = 0;
         for (std::size_t i = 0; i < values.size() && !std::isnan(worst); ++i) {
-            const int x = static_cast<int>(i) % width - content.x;
-            const int y = static_cast<int>(i) / width - content.y;
-            const bool inside = x >= 0 && x < content.width && y >= 0 && y < content.height;
-            const double expected =
-                inside ? colors[color][index_of((picture * content.height + y) * content.width + x)]
-                       : options.pad;
-            const double code =
-                normalised ? (values[i] * options.std_dev[color] + options.mean[color]) * 255
-                           : values[i];
-            const double error = std::abs(code - std::clamp(expected, 0.0, 255.0));
+            const double exact =
+                std::clamp(colors[own][index_of(picture) * values.size() + i], 0.0, 255.0) * gain +
+                offset;
+            const double error = std::abs(
+                values[i] -
+                (is_float ? exact : std::clamp(exact, samples.lowest(), samples.highest())));
             worst = error <= worst ? worst : error;
         }
-        CAPTURE(slot, channel, read.x, read.y, read.width, read.height);
-        CHECK(worst <= (normalised ? 255.0 / 1024 : 1));
+        const Rect box = part.box.value_or(Rect{});
+        CAPTURE(slot, channel, box.x, box.y, box.width, box.height);
+        CHECK(worst <= (is_float ? gain * 255 / 1024 : 1));
     }
+}
+
+void check_slot(const Picture& storage, int slot, const Picture& source,
+                const std::optional<Rect>& box, const TensorOptions& options, int picture) {
+    check_part(storage, 3, slot, source, {box}, options, picture);
 }
 
 } // namespace test

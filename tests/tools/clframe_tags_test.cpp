@@ -222,7 +222,9 @@ TEST_CASE("tags: a side of -1 or -2 keeps the shape on screen") {
     check("tensor --size -1x48 anam.y4m", "o.npy", "(1, 3, 48, 85)");
     check("scale --size 72x48 anam.y4m", "o.ppm", "\n72 48\n");
     check("convert anam.y4m", "o.ppm", "\n72 48\n", "pixels are 32:27");
-    check("tensor --size 8x8 --fit letterbox anam.y4m", "o.npy", "8, 8)", "pixels are 32:27");
+    check("tensor --size 8x8 --fit letterbox anam.y4m", "o.npy", "8, 8)");
+    check("tensor anam.y4m", "o.npy", "48, 72)", "pixels are 32:27");
+    check("scale --size 72x48 --fit letterbox anam.y4m", "o.y4m", "W72 H48 F25:1 Ip A1:1");
     check("scale --size 48x-2 wide.y4m", "o.y4m", "W48 H28");
     check("scale --size 48x-1 wide.y4m", "o.y4m", "W48 H27", "-2 in place of -1");
     check("scale --size 48x-1 wide.y4m", "o.ppm", "\n48 27\n");
@@ -279,14 +281,15 @@ TEST_CASE("tags: alpha and bits that the file type cannot hold are named") {
     const Sandbox sandbox;
     sandbox.write("rgba.png", png_file(PNG_COLOR_TYPE_PALETTE, 8, {0, 1}, false, true));
     sandbox.write("deep.png", png_file(PNG_COLOR_TYPE_GRAY, 16, {1, 2, 3, 4}, false));
-    for (const char* command :
-         {"flip rgba.png o.jpg", "flip rgba.png o.ppm", "tensor rgba.png o.npy"}) {
+    for (const char* command : {"flip rgba.png o.ppm", "tensor rgba.png o.npy"}) {
         check_notice(sandbox, "clframe "s + command, "alpha is dropped");
     }
     const Outcome piped = sandbox.run("clframe flip rgba.png -");
     CHECK((first_line(piped.out).ends_with("C444alpha") !=
            (piped.err.find("alpha is dropped") != std::string::npos)));
-    check_notice(sandbox, "clframe flip rgba.png o.png; clframe flip rgba.png o.jpg --format rgb24",
+    check_notice(sandbox,
+                 "clframe flip rgba.png o.png; clframe flip rgba.png o.jpg; clframe flip rgba.png "
+                 "o.ppm --format rgb24",
                  "");
     check_notice(sandbox, "clframe flip deep.png o.jpg", "16 bits are rounded to 8");
     check_notice(sandbox, "clframe flip deep.png o.pgm", "");

@@ -71,6 +71,23 @@ TEST_CASE("clframe tensor: the header follows the options, and raw output has no
                            "; wait") == file);
 }
 
+TEST_CASE("clframe tensor: a window outside the frame, in quantised gray") {
+    const Sandbox sandbox;
+    sandbox.write("in", as_text(clip()));
+    sandbox.must_run(std::string{"CLFRAME_SHAPE=general clframe tensor in out.npy"} + raw +
+                     "--size 12x10 --window -5.5,2,40,20 --fit letterbox --anchor top_left "
+                     "--background 9,99,199 --channels 1 --dtype s8 --quantize 0.005,-100");
+    const std::string file = sandbox.read("out.npy");
+    check_contains(file, "'|i1', 'fortran_order': False, 'shape': (3, 1, 10, 12)");
+    check_part(values_of(file, {12, 10, 3, TensorLayout::nchw, SampleType::s8, 1}), 1, 2, clip(),
+               {.window = Window{-5.5, 2, 40, 20}},
+               {.fit = Fit::letterbox,
+                .anchor = Anchor::top_left,
+                .pad_color = {{9, 99, 199}},
+                .quantization = Quantization{0.005, -100}},
+               2);
+}
+
 TEST_CASE("clframe tensor: standard output is .npy, and interlaced rows may stay as they are") {
     const Sandbox sandbox;
     sandbox.write("in.y4m", "YUV4MPEG2 W2 H2 It Cmono\nFRAME\nabcd");
@@ -85,6 +102,8 @@ TEST_CASE("clframe tensor: mistakes are named") {
     sandbox.write("in.pgm", "P2 2 2 255 1 2 3 4");
     const std::string command = "clframe tensor in.pgm out.npy ";
     sandbox.check_fails(command + "--std 1,0,1", 2, "not above 0");
+    sandbox.check_fails(command + "--quantize 1,0", 2, "for --dtype u8 or s8");
+    sandbox.check_fails(command + "--channels 2", 2, "1, 3 or 4");
     sandbox.check_fails(command + "--mean 1,2", 2, "three numbers");
     sandbox.check_fails(command + "--pad 300", 2, "from 0 to 255");
     sandbox.check_fails(command + "--dtype f64", 2, "choose from f32, f16, u8");

@@ -1,14 +1,13 @@
 #include "info/selftest_cases.hpp"
 #include "runtime/programs/kernel_source.hpp"
 #include "support/catch.hpp"
-#include "support/harness.hpp"
+#include "support/operations.hpp"
 #include "support/reference_light.hpp"
 #include "support/reference_samples.hpp"
 #include "support/reference_tensor.hpp"
 #include "support/sandbox.hpp"
 
 #include <cmath>
-#include <cstring>
 #include <map>
 
 using namespace clframe;
@@ -17,10 +16,7 @@ using namespace test;
 namespace {
 
 Picture seeded(const FrameDesc& desc, bool is_destination) {
-    Picture picture{desc};
-    std::memcpy(picture.bytes().data(), info::seeded_frame(desc, is_destination).bytes().data(),
-                picture.bytes().size());
-    return picture;
+    return {desc, info::seeded_frame(desc, is_destination).bytes()};
 }
 
 /// Checks a result against the reference.
@@ -58,8 +54,42 @@ Judge transformed(const SampleFunction& function, bool both = false) {
     });
 }
 
+Judge nearly(const std::function<Exact(const Picture& source, const Picture& start)>& reference) {
+    return [reference](const Picture& source, const Picture& start, const Picture& result) {
+        check_accuracy(result, reference(source, start));
+    };
+}
+
 std::map<std::string_view, Judge> judges() {
     return {
+        {"resize nv12, a letterboxed window",
+         resized({.window = info::selftest_window, .fit = Fit::letterbox})},
+        {"warp nv12 in perspective", nearly([](auto& source, auto& start) {
+             return reference_warp(source, start.desc(), positions_of({info::selftest_matrix}), {});
+         })},
+        {"remap nv12", nearly([](auto& source, auto& start) {
+             const FrameDesc map = start.desc().with_format(Format::f32x2).with_count(1);
+             return reference_warp(source, start.desc(),
+                                   positions_of(Picture{map, info::selftest_map(map).bytes()}), {});
+         })},
+        {"blur nv12", nearly([](auto& source, auto&) {
+             return reference_blur(source, {.sigma = 1.3},
+                                   {0, 0, source.desc().width, source.desc().height});
+         })},
+        {"blur_rects nv12", nearly([](auto&, auto& start) {
+             return reference_blur(start, {.sigma = 5}, info::selftest_box);
+         })},
+        {"draw nv12", exactly([](auto&, auto& start) {
+             return reference_draw(start, {info::selftest_outline});
+         })},
+        {"overlay rgba on nv12", nearly([](auto& source, auto& start) {
+             return reference_overlay(start, {source, 301, -3, 0.9});
+         })},
+        {"deinterlace nv12", exactly([](auto& source, auto& start) {
+             const auto bytes = std::as_bytes(std::span{source.bytes()});
+             const Picture other{start.desc(), bytes.subspan(bytes.size() / 2)};
+             return reference_deinterlace({start.desc(), bytes}, {other, other}, {});
+         })},
         {"scale nv12", resized({.filter = Filter::bilinear, .antialias = false})},
         {"resize lanczos nv12", resized({.filter = Filter::lanczos})},
         {"resize bicubic p016le", resized({})},

@@ -32,6 +32,38 @@ std::vector<std::vector<Rect>> random_calls(const FrameDesc& frame, int calls) {
     return all;
 }
 
+std::function<Event(std::span<const Rect>)> own_call(const Stream& stream, const Case& work,
+                                                     const Frame& frame) {
+    if (work.kind == Kind::blurred_rects) {
+        return [=](std::span<const Rect> boxes) {
+            return blur_rects(stream, frame, boxes, work.blur);
+        };
+    }
+    if (work.kind == Kind::outlines) {
+        const DrawItem model{{}, Color::rgb(0, 1, 0), outline_thickness};
+        return
+            [=, items = std::vector(boxes_per_call, model)](std::span<const Rect> boxes) mutable {
+                for (std::size_t i = 0; i < boxes.size(); ++i) {
+                    items[i].rect = boxes[i];
+                }
+                return draw(stream, frame, items);
+            };
+    }
+    const Tensor tensor{stream.context(),
+                        {work.destination.width, work.destination.height, boxes_per_call}};
+    return [=, items = std::vector<TensorItem>(boxes_per_call, {frame})](
+               std::span<const Rect> boxes) mutable {
+        for (std::size_t i = 0; i < boxes.size(); ++i) {
+            if (work.kind == Kind::faces) {
+                items[i].matrix = face_matrix(work, boxes[i]);
+            } else {
+                items[i].box = boxes[i];
+            }
+        }
+        return to_tensor(stream, items, tensor, {work.filter.filter, work.filter.antialias}).done;
+    };
+}
+
 } // namespace
 
 Row run_boxes(const Context& context, const Case& work, const Settings& settings) {
@@ -51,21 +83,16 @@ Row run_boxes(const Context& context, const Case& work, const Settings& settings
     const HostFrame picture = noise(work.source);
     const Frame frame{context, work.source};
     upload(stream, picture, frame);
-    const Tensor tensor{context, {work.destination.width, work.destination.height, boxes_per_call}};
-    std::vector<TensorItem> items(boxes_per_call, {frame});
-    const TensorOptions options{work.filter.filter, work.filter.antialias};
     Row row{work.name, "", 0, {}, {}};
-    const auto ours = [&](std::span<const Rect> boxes) {
-        for (std::size_t i = 0; i < boxes.size(); ++i) {
-            items[i].box = boxes[i];
-        }
-        row.kernel = to_tensor(stream, items, tensor, options).done.kernel();
+    const auto ours = [&row, call = own_call(stream, work, frame)](std::span<const Rect> boxes) {
+        row.kernel = call(boxes).kernel();
     };
     std::vector contenders{contender({ours, [&] { stream.finish(); }})};
     for (const Peer& peer : settings.peers ? peers_for(context.device()) : std::vector<Peer>{}) {
-        if (peer.boxes != nullptr) {
-            const BoxCalls made =
-                peer.boxes(work, picture, boxes_per_call, context.device().compute_units);
+        const BoxCalls made = peer.boxes != nullptr ? peer.boxes(work, picture, boxes_per_call,
+                                                                 context.device().compute_units)
+                                                    : BoxCalls{};
+        if (made.call) {
             contenders.push_back(contender(made));
             row.peers.push_back({peer.name, made.note, {}});
         }

@@ -118,6 +118,53 @@ void add_light_cases(std::vector<Case>& cases) {
         .source.transfer = Transfer::srgb;
 }
 
+void add_geometry_cases(std::vector<Case>& cases) {
+    const auto add = [&](std::string_view name, Kind kind, Format format,
+                         Size size = uhd) -> Case& {
+        return cases.emplace_back(measured_as(kind, "geometry: ", plain(name, kind, format, size)));
+    };
+    for (const Format format : {nv12, rgb24}) {
+        add("warp by 10 degrees,", Kind::warp, format).matrix =
+            Homography::rotation(10, {uhd.width / 2.0, uhd.height / 2.0});
+        add("perspective,", Kind::warp, format).matrix = {
+            {1.1, 0.1, -90, 0.05, 1.2, -70, 3e-5, 2e-5, 1}};
+        add("remap of a lens,", Kind::remap, format);
+    }
+    add("9x9 Gaussian,", Kind::blur, gray).blur.sigma = 1.3;
+    add("9x9 Gaussian,", Kind::blur, nv12).blur.sigma = 1.3;
+    add("9x9 box,", Kind::blur, gray).blur.box = 9;
+    add("Gaussian of sigma 64,", Kind::blur, gray, fhd).blur.sigma = 64;
+    cases.back().most_pictures = 8;
+    cases.back().calls = Calls::single;
+    for (const Fit fit : {Fit::letterbox, Fit::cover}) {
+        Case work = resized(quick, nv12, uhd, nv12, {"1440x1080", 1440, 1080});
+        work.name = fmt::format("geometry: {}, {}", work.name, to_string(fit));
+        work.filter.fit = fit;
+        cases.push_back(work);
+    }
+    const FrameDesc camera{nv12, fhd.width, fhd.height};
+    cases.push_back({"new faces: nv12 1080p to 112x112", Kind::faces, camera,
+                     TensorDesc{112, 112}.storage(), quick});
+    cases.push_back({.name = "new blurred rectangles: nv12 1080p, sigma 8",
+                     .kind = Kind::blurred_rects,
+                     .source = camera,
+                     .destination = camera,
+                     .blur = {.sigma = 8}});
+    cases.push_back({"new outlines: nv12 1080p", Kind::outlines, camera, camera});
+}
+
+void add_video_cases(std::vector<Case>& cases) {
+    for (const Format format : {nv12, yuv420p, rgba}) {
+        cases.push_back({fmt::format("video: overlay rgba 4K on {}", to_string(format)),
+                         Kind::overlay,
+                         {rgba, uhd.width, uhd.height},
+                         {format, uhd.width, uhd.height}});
+    }
+    for (const Format format : {nv12, p010le}) {
+        cases.push_back(plain("video: deinterlace", Kind::deinterlace, format, fhd));
+    }
+}
+
 /// Each beside the same work in one allocation.
 void add_spans(std::vector<Case>& cases) {
     for (const Case& work :
@@ -203,6 +250,12 @@ Event run_on(const Case& work, const Stream& stream, const Frames& source, const
         return transform(stream, source, destination, {builtin::gain_offset(gain, gain_offset)});
     case Kind::difference:
         return transform(stream, source, extra, destination, {builtin::absdiff()});
+    case Kind::remap:
+        return remap(stream, source, extra, destination);
+    case Kind::warp:
+        return warp(stream, source, destination, std::span{&work.matrix, 1});
+    case Kind::blur:
+        return blur(stream, source, destination, work.blur);
     default:
         return resize(stream, source, destination, work.filter);
     }
@@ -286,12 +339,28 @@ std::vector<Case> all_cases() {
         cases.push_back(called(calls, converted(nv12, rgb24, nearest)));
     }
     add_light_cases(cases);
+    add_geometry_cases(cases);
+    add_video_cases(cases);
     add_spans(cases);
     add_extreme_ratios(cases);
     cases.push_back(
         measured_as(Kind::blocking_resize, "blocking: ", resized(quick, nv12, fhd, nv12, hd)));
     cases.push_back(
         measured_as(Kind::streamed_resize, "stream: ", resized(quick, nv12, uhd, nv12, fhd)));
+    cases.push_back({"stream: PQ p010le 4K to three SDR sizes with a logo",
+                     Kind::ladder,
+                     {.format = p010le,
+                      .width = uhd.width,
+                      .height = uhd.height,
+                      .matrix = Matrix::bt2020,
+                      .transfer = Transfer::pq,
+                      .primaries = Primaries::bt2020},
+                     {.format = nv12,
+                      .width = fhd.width,
+                      .height = fhd.height,
+                      .transfer = Transfer::bt709,
+                      .primaries = Primaries::bt709},
+                     {.light = {.map = true}}});
     cases.push_back(measured_as(Kind::host_cost, "host cost: ",
                                 resized(quick, nv12, {"48x48", 48, 48}, nv12, {"32x32", 32, 32})));
     cases.push_back(
@@ -303,11 +372,23 @@ std::vector<Case> all_cases() {
     return cases;
 }
 
+Homography face_matrix(const Case& work, const Rect& box) {
+    const Point centre{box.x + box.width / 2.0, box.y + box.height / 2.0};
+    const double side = work.destination.width;
+    return Homography::rotation(box.height % 61 - 30, centre, side / box.width)
+        .then(Homography::affine({1, 0, side / 2 - centre.x, 0, 1, side / 2 - centre.y}));
+}
+
 std::optional<FrameDesc> extra_operand(const Case& work) {
+    if (work.kind == Kind::remap) {
+        return work.destination.with_format(f32x2);
+    }
     if (work.kind == Kind::masked_gain) {
         return work.source.with_format(gray);
     }
-    return work.kind == Kind::difference ? std::optional{work.source} : std::nullopt;
+    return work.kind == Kind::difference || work.kind == Kind::deinterlace
+               ? std::optional{work.source}
+               : std::nullopt;
 }
 
 std::size_t least_bytes(const Case& work) {
@@ -317,6 +398,10 @@ std::size_t least_bytes(const Case& work) {
         // At a third of the size, the sampler lands on every third row of luma and needs no other.
         read -= work.source.with_format(gray).packed_bytes() * 2 / 3;
     }
+    if (work.filter.fit == Fit::cover) {
+        read = read * 3 / 4;
+    }
+    read += work.kind == Kind::overlay ? work.destination.packed_bytes() : 0;
     return read + work.destination.packed_bytes();
 }
 
@@ -324,6 +409,12 @@ Event run(const Case& work, const Stream& stream, const Frame& source, const Fra
           const Frame& destination) {
     if (work.kind == Kind::tensor) {
         return to_tensor(stream, source, Tensor{destination}, tensor_options(work)).done;
+    }
+    if (work.kind == Kind::overlay) {
+        return overlay(stream, destination, {source});
+    }
+    if (work.kind == Kind::deinterlace) {
+        return deinterlace(stream, source, {extra, extra}, destination);
     }
     if (work.kind == Kind::masked_gain) {
         return transform(stream, source, destination,

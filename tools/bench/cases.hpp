@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clframe/blur.hpp>
 #include <clframe/tensor.hpp>
 
 #include <string>
@@ -18,9 +19,19 @@ enum class Kind {
     gain,
     difference,
     masked_gain,
-    boxes,           ///< A tensor from boxes that are new in each call; the time is for one box.
+    warp,
+    remap,
+    blur,
+    overlay,     ///< The source is the layer, and the destination is read too.
+    deinterlace, ///< The extra operand is the frame before, and also the one after.
+    // These four take rectangles that are new in each call, and the time is for one of them.
+    boxes,
+    faces, ///< As boxes, but each is turned, by a matrix.
+    blurred_rects,
+    outlines,
     blocking_resize, ///< By the blocking form, from ordinary memory.
     streamed_resize, ///< From the host and back.
+    ladder,          ///< The same, to three tone-mapped sizes with a logo.
     start_up,        ///< From a new context to its first resize on the host, with a warm cache.
     from_cuda,       ///< A picture from CUDA's memory to a frame, through pinned memory.
     host_cost,       ///< The time that a small resize takes to return.
@@ -47,6 +58,8 @@ struct Case {
     int most_pictures = clframe::max_count; ///< For a pass.
     /// The source is slow waves with a little grain, for work whose speed depends on the picture.
     bool is_smooth = false;
+    clframe::Homography matrix{};
+    clframe::BlurOptions blur{};
 };
 
 inline constexpr float gain = 1.1F;
@@ -61,6 +74,11 @@ inline constexpr clframe::TensorOptions letterboxing{.fit = clframe::Fit::letter
 const clframe::Lut& grade();
 
 std::vector<Case> all_cases();
+
+/// From a box to the destination of a case of faces.
+clframe::Homography face_matrix(const Case& work, const clframe::Rect& box);
+
+inline constexpr int outline_thickness = 2;
 
 /// The second source or the mask, if the case has one.
 std::optional<clframe::FrameDesc> extra_operand(const Case& work);

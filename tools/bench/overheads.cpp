@@ -67,19 +67,40 @@ Row run_blocking(const Context& context, const Case& work, const Settings& setti
 }
 
 Row run_streamed(const Context& context, const Case& work, const Settings& settings) {
-    constexpr int frames = 128;
+    const int frames = context.device().type == DeviceType::cpu ? 16 : 128;
     constexpr int depth = PipelineOptions{}.depth;
     const HostFrame input = noise(work.source);
-    const HostFrame wanted = resize(context, input, work.destination, work.filter).picture;
+    const Stream stream{context};
+    const Frame logo{context, {Format::rgba, 256, 128}};
+    upload(stream, noise(logo.desc()), logo);
+    const bool is_ladder = work.kind == Kind::ladder;
+    const FrameDesc& largest = work.destination;
+    const std::vector sizes =
+        is_ladder ? std::vector{largest, largest.resized(1280, 720), largest.resized(640, 360)}
+                  : std::vector{largest};
     Row row{work.name, "", 0, {}, {}};
+    const auto steps = [&](const Stream& on, const Frame& source, std::span<const Frame> results) {
+        row.kernel = resize(on, source, results[0], work.filter).kernel();
+        if (is_ladder) {
+            overlay(on, results[0], {logo, 40, 40});
+            resize(on, std::vector(2, results[0]), results.subspan(1));
+        }
+    };
+    const Frame source{context, work.source};
+    std::vector<Frame> results;
+    results.reserve(sizes.size());
+    for (const FrameDesc& size : sizes) {
+        results.emplace_back(context, size);
+    }
+    upload(stream, input, source);
+    steps(stream, source, results);
+    const HostFrame wanted = fetch(stream, results.back());
     Pipeline pipeline{
-        context, work.source, work.destination,
-        [&](const PipelineFrame& frame) {
-            row.kernel =
-                resize(frame.stream, frame.source, frame.destination, work.filter).kernel();
-        },
+        context, work.source, sizes,
+        [&](const PipelineFrame& frame) { steps(frame.stream, frame.source, frame.destinations); },
         [&](const PipelineOutput& output) {
-            if (output.number < depth && !std::ranges::equal(output.bytes, wanted.bytes())) {
+            if (output.number < depth && output.destination == sizes.size() - 1 &&
+                !std::ranges::equal(output.bytes, wanted.bytes())) {
                 throw Error{work.name + ": a streamed frame is wrong"};
             }
         }};

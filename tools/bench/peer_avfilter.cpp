@@ -44,14 +44,19 @@ AvFrame borrowing(const HostView& view) {
     return frame;
 }
 
+std::string buffer(std::string_view name, const FrameDesc& desc) {
+    return fmt::format("buffer@{}=video_size={}x{}:pix_fmt={}:time_base=1/25", name, desc.width,
+                       desc.height, to_string(desc.format));
+}
+
 /// A chain of filters, for one thread.
 class Filters {
 public:
-    Filters(const Case& work, const std::string& chain) {
-        const std::string text = fmt::format(
-            "buffer@in=video_size={}x{}:pix_fmt={}:time_base=1/25,{},format={},buffersink@out",
-            work.source.width, work.source.height, to_string(work.source.format), chain,
-            to_string(work.destination.format));
+    /// `inputs` are the other sources that the chain names, each followed by a semicolon.
+    Filters(const Case& work, const std::string& chain, const std::string& inputs = "") {
+        const std::string text =
+            fmt::format("{}{},{},format={},buffersink@out", inputs, buffer("in", work.source),
+                        chain, to_string(work.destination.format));
         graph_->nb_threads = 1;
         check(avfilter_graph_parse_ptr(graph_.get(), text.c_str(), nullptr, nullptr, nullptr),
               text);
@@ -60,21 +65,31 @@ public:
 
     /// Results stay in FFmpeg's frames, but for the first for each destination, which is checked.
     void operator()(const HostView& from, const HostView& to) {
-        const AvFrame source = borrowing(from);
-        source->pts = frames_++;
-        check(av_buffersrc_write_frame(avfilter_graph_get_filter(graph_.get(), "buffer@in"),
-                                       source.get()),
-              "av_buffersrc_write_frame");
         const AvFrame result = empty_frame();
-        check(av_buffersink_get_frame(avfilter_graph_get_filter(graph_.get(), "buffersink@out"),
-                                      result.get()),
-              "av_buffersink_get_frame");
-        if (written_.insert(to.planes[0].data).second) {
+        int status = AVERROR(EAGAIN);
+        // A filter that looks ahead takes more frames before its first result.
+        for (; status == AVERROR(EAGAIN); ++frames_) {
+            feed("buffer@in", from);
+            feed("buffer@under", to);
+            status = av_buffersink_get_frame(
+                avfilter_graph_get_filter(graph_.get(), "buffersink@out"), result.get());
+        }
+        check(status, "av_buffersink_get_frame");
+        if (result->data[0] != to.planes[0].data && written_.insert(to.planes[0].data).second) {
             check(av_frame_copy(borrowing(to).get(), result.get()), "av_frame_copy");
         }
     }
 
 private:
+    /// The graph gets the only reference, so that a filter may work in place.
+    void feed(const char* name, const HostView& picture) const {
+        if (AVFilterContext* input = avfilter_graph_get_filter(graph_.get(), name)) {
+            const AvFrame frame = borrowing(picture);
+            frame->pts = frames_;
+            check(av_buffersrc_add_frame(input, frame.get()), "av_buffersrc_add_frame");
+        }
+    }
+
     std::shared_ptr<AVFilterGraph> graph_{
         avfilter_graph_alloc(), [](AVFilterGraph* owned) { avfilter_graph_free(&owned); }};
     std::set<const void*> written_;
@@ -108,6 +123,20 @@ std::optional<Offer> offer_avfilter(const Case& work) {
     const Case own = planar(work);
     const std::string size =
         fmt::format("w={}:h={}:f=bicubic", own.destination.width, own.destination.height);
+    const std::string chroma = own.destination == work.destination ? "" : "planar chroma";
+    if (work.kind == Kind::overlay) {
+        const std::string chain =
+            fmt::format("null[layer];[under][layer]overlay=format={}",
+                        own.destination.format == Format::rgba ? "rgb" : "yuv420");
+        const std::string under = buffer("under", own.destination) + "[under];";
+        // Its result depends on what it finds, so it cannot be checked.
+        return Offer{own, chroma, on_threads([=] { return Filters{own, chain, under}; }), false};
+    }
+    if (work.kind == Kind::deinterlace) {
+        Offer offer = filtered(own, chroma, "bwdif=send_frame");
+        offer.is_alike = false;
+        return offer;
+    }
     if (light.lut != nullptr) {
         return Offer{own, "planar chroma", on_threads([own] { return with_lut(own); })};
     }

@@ -1,7 +1,10 @@
 #include "bench/cuda_pictures.hpp"
 #include "bench/peers.hpp"
+#include "bench/pictures.hpp"
 
 #include <nppi.h>
+
+#include <cmath>
 
 namespace bench {
 namespace {
@@ -46,6 +49,14 @@ NppiRect whole(NppiSize size) {
     return {0, 0, size.width, size.height};
 }
 
+template <typename Value>
+std::shared_ptr<void> cuda_copy(const std::vector<Value>& values) {
+    const std::size_t bytes = std::span{values}.size_bytes();
+    auto memory = cuda_memory(bytes);
+    check(cudaMemcpy(memory.get(), values.data(), bytes, cudaMemcpyHostToDevice));
+    return memory;
+}
+
 /// For each picture, an entry for each of `planes`, on the device.
 std::shared_ptr<void> batch_list(const CudaPictures& from, const CudaPictures& to,
                                  std::initializer_list<int> planes, int skipped_rows = 0) {
@@ -57,10 +68,7 @@ std::shared_ptr<void> batch_list(const CudaPictures& from, const CudaPictures& t
                             to.pitch(plane)});
         }
     }
-    const std::size_t bytes = std::span{list}.size_bytes();
-    auto memory = cuda_memory(bytes);
-    check(cudaMemcpy(memory.get(), list.data(), bytes, cudaMemcpyHostToDevice));
-    return memory;
+    return cuda_copy(list);
 }
 
 int interpolation(const ResizeOptions& filter) {
@@ -203,6 +211,116 @@ Call make_tensors(const Job& job) {
     };
 }
 
+/// Calls `call(plane, picture, cell, size)` for each plane of each picture, of RGB or planar YUV.
+template <typename PlaneCall>
+Call each_plane(const Job& job, PlaneCall call) {
+    return [&job, call](int first, int count) {
+        const int pixel_bytes = job.work.source.format == Format::rgb24 ? 3 : 1;
+        for (int index = 0; index < job.from.planes() * count; ++index) {
+            const int plane = index % job.from.planes();
+            check(call(plane, first + index / job.from.planes(), plane == 0 ? 1 : 2,
+                       job.from.size(plane, pixel_bytes)));
+        }
+    };
+}
+
+/// NPP leaves what lies outside as it is, so the background is filled only once.
+Call warp_planes(const Job& job) {
+    const bool rgb = job.work.source.format == Format::rgb24;
+    for (int plane = 0; !rgb && plane < 3; ++plane) {
+        const NppiSize size = job.to.size(plane, 1, job.to.pictures());
+        check(nppiSet_8u_C1R_Ctx(plane == 0 ? 16 : 128, job.to.at(plane, 0), job.to.pitch(plane),
+                                 size, job.context));
+    }
+    const bool is_affine = job.work.matrix.values[6] == 0;
+    const auto affine = rgb ? nppiWarpAffine_8u_C3R_Ctx : nppiWarpAffine_8u_C1R_Ctx;
+    const auto tilted = rgb ? nppiWarpPerspective_8u_C3R_Ctx : nppiWarpPerspective_8u_C1R_Ctx;
+    const std::array matrices{for_plane(job.work.matrix, 1), for_plane(job.work.matrix, 2)};
+    return each_plane(job, [=, &job](int plane, int picture, int cell, NppiSize size) {
+        // NOLINTNEXTLINE(modernize-avoid-c-arrays): NPP takes one.
+        const auto* rows =
+            reinterpret_cast<const double(*)[3]>(matrices[cell == 1 ? 0 : 1].values.data());
+        return (is_affine ? affine : tilted)(job.from.at(plane, picture), size,
+                                             job.from.pitch(plane), whole(size),
+                                             job.to.at(plane, picture), job.to.pitch(plane),
+                                             whole(size), rows, NPPI_INTER_LINEAR, job.context);
+    });
+}
+
+Call remap_planes(const Job& job) {
+    const HostFrame map = lens_map(job.work.destination.with_format(Format::f32x2));
+    std::vector<std::shared_ptr<void>> axes;
+    for (std::size_t i = 0; i < 4; ++i) {
+        const std::vector<float> both = for_plane(map, i < 2 ? 1 : 2);
+        std::vector<float> axis;
+        for (std::size_t at = i % 2; at < both.size(); at += 2) {
+            axis.push_back(both[at]);
+        }
+        axes.push_back(cuda_copy(axis));
+    }
+    const auto remap =
+        job.work.source.format == Format::rgb24 ? nppiRemap_8u_C3R_Ctx : nppiRemap_8u_C1R_Ctx;
+    return each_plane(job, [=, &job](int plane, int picture, int cell, NppiSize size) {
+        const auto axis = [&](std::size_t i) {
+            return static_cast<const Npp32f*>(axes[(cell == 1 ? 0 : 2) + i].get());
+        };
+        return remap(job.from.at(plane, picture), size, job.from.pitch(plane), whole(size), axis(0),
+                     4 * size.width, axis(1), 4 * size.width, job.to.at(plane, picture),
+                     job.to.pitch(plane), size, NPPI_INTER_LINEAR, job.context);
+    });
+}
+
+/// With the Gaussian's own weights, where NPP has no fixed mask of that size.
+Call blur_planes(const Job& job) {
+    const BlurOptions& blur = job.work.blur;
+    const int side = blur_side(blur, 1);
+    std::vector<float> weights;
+    for (int i = -side / 2; i <= side / 2; ++i) {
+        const double spread = 2 * blur.sigma * blur.sigma;
+        weights.push_back(
+            static_cast<float>(std::exp(-i * i / spread) / std::sqrt(3.14159265 * spread)));
+    }
+    return each_plane(job, [&, side, on_device = cuda_copy(weights)](int plane, int picture,
+                                                                     int cell, NppiSize size) {
+        const auto filter = [&](auto function, auto... mask) {
+            return function(job.from.at(plane, picture), job.from.pitch(plane), size, NppiPoint{},
+                            job.to.at(plane, picture), job.to.pitch(plane), size, mask...,
+                            NPP_BORDER_REPLICATE, job.context);
+        };
+        if (blur.box != 0) {
+            return filter(nppiFilterBoxBorder_8u_C1R_Ctx, NppiSize{side, side},
+                          NppiPoint{side / 2, side / 2});
+        }
+        return side == 9 ? filter(nppiFilterGaussBorder_8u_C1R_Ctx,
+                                  cell == 1 ? NPP_MASK_SIZE_9_X_9 : NPP_MASK_SIZE_5_X_5)
+                         : filter(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, side,
+                                  static_cast<const Npp32f*>(on_device.get()));
+    });
+}
+
+Call blend_over(const Job& job) {
+    return [&job](int first, int count) {
+        check(nppiAlphaComp_8u_AC4R_Ctx(job.from.at(0, first), job.from.pitch(0),
+                                        job.to.at(0, first), job.to.pitch(0), job.to.at(0, first),
+                                        job.to.pitch(0), job.to.size(0, 4, count),
+                                        NPPI_OP_ALPHA_OVER, job.context));
+    };
+}
+
+/// NPP blends only RGBA, and also weighs the lower picture by its alpha.
+std::optional<Offer> offer_overlay(const Case& work) {
+    Offer offer = make_offer(work, "", true, blend_over);
+    offer.is_alike = false;
+    return work.destination.format == Format::rgba ? std::optional{offer} : std::nullopt;
+}
+
+Offer offer_blur(const Case& work, const std::string& note) {
+    // NPP's only edge rule, which matters for a wide blur.
+    Case own = planar(work);
+    own.blur.edge = Edge::clamp;
+    return make_offer(own, note, false, blur_planes);
+}
+
 std::optional<Offer> offer_resize(const Case& work) {
     if (work.source.format != work.destination.format ||
         format_info(work.source.format).family != Family::yuv) {
@@ -239,6 +357,9 @@ std::optional<Offer> offer_conversion(const Case& work) {
 } // namespace
 
 BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*threads*/) {
+    if (work.kind != Kind::boxes) {
+        return {};
+    }
     const int side = work.destination.width;
     const CudaPictures from{work.source.with_format(Format::rgb24), 1};
     const CudaPictures to{{Format::rgb24, side, side}, count};
@@ -253,9 +374,7 @@ BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*
     for (int i = 0; i < count; ++i) {
         images.push_back({to.at(0, i), to.pitch(0), {side, side}});
     }
-    const auto listed = cuda_memory(std::span{images}.size_bytes());
-    check(cudaMemcpy(listed.get(), images.data(), std::span{images}.size_bytes(),
-                     cudaMemcpyHostToDevice));
+    const auto listed = cuda_copy(images);
     const auto regions = cuda_memory(boxes * sizeof(NppiResizeBatchROI_Advanced));
     const auto call = [=, keep = std::array{from, to}](std::span<const Rect> rects) {
         std::vector<NppiResizeBatchROI_Advanced> own;
@@ -276,7 +395,16 @@ BoxCalls npp_boxes(const Case& work, const HostFrame& picture, int count, int /*
 }
 
 std::optional<Offer> offer_npp(const Case& work) {
+    const std::string chroma = work.source.format == Format::nv12 ? "planar chroma" : "";
     switch (work.kind) {
+    case Kind::warp:
+        return make_offer(planar(work), chroma, false, warp_planes);
+    case Kind::remap:
+        return make_offer(planar(work), chroma, false, remap_planes);
+    case Kind::blur:
+        return offer_blur(work, chroma);
+    case Kind::overlay:
+        return offer_overlay(work);
     case Kind::resize:
         return offer_resize(work);
     case Kind::convert:
@@ -287,8 +415,7 @@ std::optional<Offer> offer_npp(const Case& work) {
     case Kind::invert:
         return make_offer(work, "", true, by_plane);
     case Kind::flip:
-        return make_offer(planar(work), work.source.format == Format::nv12 ? "planar chroma" : "",
-                          true, by_plane);
+        return make_offer(planar(work), chroma, true, by_plane);
     default:
         return std::nullopt;
     }

@@ -1,5 +1,6 @@
 #include "bench/measure.hpp"
 #include "bench/peers.hpp"
+#include "bench/pictures.hpp"
 
 #include <opencv2/imgproc.hpp>
 
@@ -79,9 +80,79 @@ std::optional<Offer> offer_conversion(const Case& work) {
                            });
 }
 
+void warp_by(const Homography& matrix, const cv::Mat& from, cv::Mat& to, const cv::Scalar& black) {
+    const cv::Matx33d rows{matrix.values.data()};
+    if (rows(2, 0) == 0 && rows(2, 1) == 0) {
+        cv::warpAffine(from, to, rows.get_minor<2, 3>(0, 0), to.size(), cv::INTER_LINEAR,
+                       cv::BORDER_CONSTANT, black);
+    } else {
+        cv::warpPerspective(from, to, rows, to.size(), cv::INTER_LINEAR, cv::BORDER_CONSTANT,
+                            black);
+    }
+}
+
+void blur_by(const BlurOptions& blur, int cell, const cv::Mat& from, cv::Mat& to) {
+    const cv::Size size{blur_side(blur, cell), blur_side(blur, cell)};
+    if (blur.box != 0) {
+        cv::blur(from, to, size);
+    } else {
+        cv::GaussianBlur(from, to, size, blur.sigma / cell, 0,
+                         cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+    }
+}
+
+/// The chroma of NV12 is the only plane of two channels.
+int cell_of(const cv::Mat& plane) {
+    return plane.channels() == 2 ? 2 : 1;
+}
+
+cv::Scalar black_of(const cv::Mat& plane) {
+    return cv::Scalar::all(plane.channels() == 3 ? 0 : (plane.channels() == 2 ? 128 : 16));
+}
+
+/// With maps in fixed point, which is OpenCV's quickest way.
+Offer offer_remap(const Case& work) {
+    const HostFrame map = lens_map(work.destination.with_format(Format::f32x2));
+    std::array<std::array<cv::Mat, 2>, 3> maps;
+    for (const int cell : {1, 2}) {
+        const std::vector<float> positions = for_plane(map, cell);
+        auto& [whole, fractions] = maps.at(static_cast<std::size_t>(cell));
+        cv::convertMaps(cv::Mat{positions}.reshape(2, work.destination.height / cell), {}, whole,
+                        fractions, CV_16SC2);
+    }
+    return by_plane(work, [maps](const cv::Mat& from, cv::Mat& to) {
+        const auto& [whole, fractions] = maps.at(static_cast<std::size_t>(cell_of(from)));
+        cv::remap(from, to, whole, fractions, cv::INTER_LINEAR);
+    });
+}
+
+/// Rectangles may overlap, so the threads each take a plane.
+BoxCalls in_place(const Case& work, const HostFrame& picture, int threads) {
+    return {[=](std::span<const Rect> boxes) {
+        const auto change = [&](int /*thread*/, int index) {
+            cv::Mat plane = wrap(picture, index);
+            const int cell = cell_of(plane);
+            for (const Rect& box : boxes) {
+                const cv::Rect own{box.x / cell, box.y / cell, box.width / cell, box.height / cell};
+                if (work.kind == Kind::outlines) {
+                    cv::rectangle(plane, own, {173, 42}, outline_thickness / cell);
+                } else {
+                    cv::Mat part = plane(own);
+                    blur_by(work.blur, cell, part, part);
+                }
+            }
+        };
+        in_parallel(threads, 2, change);
+    }};
+}
+
 } // namespace
 
 BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int threads) {
+    cv::setNumThreads(0);
+    if (work.kind == Kind::blurred_rects || work.kind == Kind::outlines) {
+        return in_place(work, picture, threads);
+    }
     struct Buffers {
         cv::Mat small;
         std::vector<cv::Mat> channels;
@@ -96,7 +167,12 @@ BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int
         in_parallel(threads, count, [&](int thread, int index) {
             auto& [small, channels] = buffers[static_cast<std::size_t>(thread)];
             const Rect& box = boxes[static_cast<std::size_t>(index)];
-            cv::resize(rgb(cv::Rect{box.x, box.y, box.width, box.height}), small, size);
+            if (work.kind == Kind::faces) {
+                small.create(size, CV_8UC3);
+                warp_by(for_plane(face_matrix(work, box), 1), rgb, small, {});
+            } else {
+                cv::resize(rgb(cv::Rect{box.x, box.y, box.width, box.height}), small, size);
+            }
             cv::split(small, channels);
             for (std::size_t i = 0; i < 3; ++i) {
                 const std::ptrdiff_t slot =
@@ -108,7 +184,6 @@ BoxCalls opencv_boxes(const Case& work, const HostFrame& picture, int count, int
             }
         });
     };
-    cv::setNumThreads(0);
     return {.call = call, .note = work.filter.antialias ? "no antialiasing" : ""};
 }
 
@@ -136,6 +211,16 @@ std::optional<Offer> offer_opencv(const Case& work) {
     case Kind::rotate:
         return by_plane(work, [](const cv::Mat& from, cv::Mat& to) {
             cv::rotate(from, to, cv::ROTATE_90_CLOCKWISE);
+        });
+    case Kind::warp:
+        return by_plane(work, [work](const cv::Mat& from, cv::Mat& to) {
+            warp_by(for_plane(work.matrix, cell_of(from)), from, to, black_of(from));
+        });
+    case Kind::remap:
+        return offer_remap(work);
+    case Kind::blur:
+        return by_plane(work, [work](const cv::Mat& from, cv::Mat& to) {
+            blur_by(work.blur, cell_of(from), from, to);
         });
     case Kind::gain:
         return by_plane(work, [](const cv::Mat& from, cv::Mat& to) {

@@ -3,6 +3,8 @@
 #include "bench/measure.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 
 namespace bench {
 
@@ -16,7 +18,7 @@ std::vector<Peer> peers_for(const Device& device) {
     if (device.type == DeviceType::cpu) {
         return {
 #ifdef CLFRAME_HAS_AVFILTER
-            {"FFmpeg", offer_avfilter},
+            {"FFmpeg", offer_avfilter, nullptr, true},
 #endif
 #ifdef CLFRAME_HAS_LIBYUV
             {"libyuv", offer_libyuv},
@@ -38,6 +40,31 @@ std::vector<Peer> peers_for(const Device& device) {
     }
 #endif
     return {};
+}
+
+Homography for_plane(const Homography& matrix, int cell) {
+    const double half = cell / 2.0;
+    const auto to_pixels = Homography::affine({2 * half, 0, half, 0, 2 * half, half});
+    return to_pixels.then(matrix).then(to_pixels.inverse());
+}
+
+std::vector<float> for_plane(const HostFrame& map, int cell) {
+    std::vector<float> positions;
+    for (int y = 0; y < map.desc().height; y += cell) {
+        for (int x = 0; x < map.desc().width; x += cell) {
+            std::array<float, 2> position{};
+            std::memcpy(position.data(), plane_of(map, 0) + y * pitch_of(map, 0) + 8 * x, 8);
+            for (const float value : position) {
+                positions.push_back((value - 0.5F) / static_cast<float>(cell));
+            }
+        }
+    }
+    return positions;
+}
+
+int blur_side(const BlurOptions& blur, int cell) {
+    return blur.box != 0 ? blur.box / cell | 1
+                         : 2 * static_cast<int>(std::ceil(3 * blur.sigma / cell)) + 1;
 }
 
 Case planar(Case work) {

@@ -36,9 +36,9 @@ struct Offer {
         true; ///< False if it has another formula, so that its result cannot be checked.
 };
 
-/// A way to take boxes of one picture to a tensor.
+/// A way to do a case's work on new rectangles of one picture.
 struct BoxCalls {
-    std::function<void(std::span<const clframe::Rect>)> call;
+    std::function<void(std::span<const clframe::Rect>)> call{};
     std::function<void()> finish = [] {};
     std::string note{};
 };
@@ -46,8 +46,10 @@ struct BoxCalls {
 struct Peer {
     std::string name;
     std::optional<Offer> (*offer)(const Case&);
+    /// Its call is empty for a case that it does not do.
     BoxCalls (*boxes)(const Case&, const clframe::HostFrame& picture, int count,
                       int threads) = nullptr;
+    bool has_light = false;
 };
 
 /// Those that run on the same hardware.
@@ -65,6 +67,16 @@ BoxCalls opencv_boxes(const Case& work, const clframe::HostFrame& picture, int c
 
 /// Only FFmpeg's filters offer such a case.
 bool changes_light(const Case& work);
+
+/// The matrix for a plane whose samples are `cell` pixels apart, in the convention of OpenCV and
+/// NPP: the centres of samples are whole numbers.
+clframe::Homography for_plane(const clframe::Homography& matrix, int cell);
+
+/// The same for a map; every second float is an x.
+std::vector<float> for_plane(const clframe::HostFrame& map, int cell);
+
+/// The side of a blur's square.
+int blur_side(const clframe::BlurOptions& blur, int cell);
 
 /// The case with planar chroma in place of interleaved.
 Case planar(Case work);

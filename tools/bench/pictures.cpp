@@ -88,6 +88,23 @@ HostFrame waves(const FrameDesc& desc, unsigned grain) {
     return frame;
 }
 
+HostFrame lens_map(const FrameDesc& desc) {
+    HostFrame map{desc};
+    std::byte* next = map.bytes().data();
+    const double radius = std::hypot(desc.width, desc.height) / 2;
+    for (int y = 0; y < desc.height; ++y) {
+        for (int x = 0; x < desc.width; ++x, next += 2 * sizeof(float)) {
+            const double across = x + 0.5 - desc.width / 2.0;
+            const double down = y + 0.5 - desc.height / 2.0;
+            const double gain = 0.99 - 0.15 * (across * across + down * down) / (radius * radius);
+            const std::array position{static_cast<float>(desc.width / 2.0 + across * gain),
+                                      static_cast<float>(desc.height / 2.0 + down * gain)};
+            std::memcpy(next, position.data(), sizeof position);
+        }
+    }
+    return map;
+}
+
 HostFrame fetch(const Stream& stream, const Frame& frame) {
     HostFrame picture{frame.desc()};
     download(stream, frame, picture);

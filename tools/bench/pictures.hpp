@@ -16,6 +16,9 @@ clframe::HostFrame random_mask(const clframe::FrameDesc& desc);
 /// `grain` is the most that noise adds, in 8-bit codes.
 clframe::HostFrame waves(const clframe::FrameDesc& desc, unsigned grain = 0);
 
+/// The map that undoes a lens's barrel distortion, for a source of its own size.
+clframe::HostFrame lens_map(const clframe::FrameDesc& desc);
+
 clframe::HostFrame fetch(const clframe::Stream& stream, const clframe::Frame& frame);
 
 /// In 8-bit codes; 1 is taken as 64 codes of a normalised tensor.

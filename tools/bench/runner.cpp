@@ -107,6 +107,9 @@ HostFrame source_picture(const Case& work) {
 
 HostFrame extra_picture(const Case& work) {
     const FrameDesc desc = extra_operand(work).value_or(FrameDesc{Format::gray, 1, 1});
+    if (work.kind == Kind::remap) {
+        return lens_map(desc);
+    }
     return work.kind == Kind::masked_gain ? random_mask(desc) : noise(desc, 2);
 }
 
@@ -158,6 +161,11 @@ Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule
     // The tests hold the general kernels to the formula; here they vouch for the tuned ones.
     pass();
     const Frame& last = destinations.back();
+    if (work.kind == Kind::overlay) {
+        // Its result depends on what it finds.
+        fill(stream, last, Color::codes(0));
+        run(work, stream, sources.back(), extras.back(), last);
+    }
     const int count = work.destination.count;
     const HostFrame got = fetch(stream, last.pictures(last.desc().count - count, count));
     const HostFrame wanted =
@@ -227,10 +235,14 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
              const Settings& settings) {
     switch (work.kind) {
     case Kind::boxes:
+    case Kind::faces:
+    case Kind::blurred_rects:
+    case Kind::outlines:
         return run_boxes(context, work, settings);
     case Kind::blocking_resize:
         return run_blocking(context, work, settings);
     case Kind::streamed_resize:
+    case Kind::ladder:
         return run_streamed(context, work, settings);
     case Kind::start_up:
         return run_start_up(context, work, settings);
@@ -248,9 +260,10 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
     Row row{work.name, "", least_bytes(work), {}, {}};
     std::vector contenders{prepare_clframe(stream, work, schedule, row), copier};
     // The awkward sizes are compared with each other.
-    if (settings.peers && !work.name.starts_with("sizes:") && work.calls != Calls::mixed) {
+    if (settings.peers && !work.name.starts_with("sizes:") && work.calls != Calls::mixed &&
+        work.filter.fit == Fit::stretch) {
         for (const Peer& peer : peers_for(context.device())) {
-            const bool is_asked = !changes_light(work) || peer.name == "FFmpeg";
+            const bool is_asked = !changes_light(work) || peer.has_light;
             if (const auto offer = is_asked ? peer.offer(work) : std::nullopt) {
                 contenders.push_back(prepare_peer(stream, peer.name, *offer, schedule));
                 row.peers.push_back({peer.name, offer->note, {}});

@@ -4,11 +4,16 @@
 
 #include "launch/item_table.hpp"
 #include "plan/convert.hpp"
+#include "plan/rects/blur.hpp"
+#include "plan/rects/draw.hpp"
+#include "plan/rects/overlay.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/resample/tensor.hpp"
+#include "plan/rows/deinterlace.hpp"
 #include "plan/rows/moves.hpp"
 #include "plan/rows/patterns.hpp"
 #include "plan/rows/transform.hpp"
+#include "plan/warp.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -36,6 +41,10 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     Geometry hdr = between(p010le, nv12);
     hdr.source.transfer = Transfer::pq;
     hdr.destination.transfer = Transfer::hlg;
+    Geometry mapped = between(nv12, nv12);
+    mapped.second = mapped.source.with_format(f32x2);
+    Geometry fields = between(nv12, nv12);
+    fields.second = fields.mask = fields.source;
     return {plan_convert(hdr, {.light = {.map = true, .dither = true}}, conditions),
             plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
             plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
@@ -46,6 +55,13 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
             plan_convert(between(nv12, yuv420p), {}, conditions),
             plan_move(between(rgb24, rgb24), {.across = wire::ORDER_REVERSED}, conditions),
             plan_move(between(nv12, nv12, 480, 640), {wire::ORDER_REVERSED, 0, true}, conditions),
+            plan_warp(between(nv12, nv12), {}, conditions),
+            plan_warp(mapped, {}, conditions),
+            plan_blur_rects(between(nv12, nv12), {.sigma = 2}, 1, conditions),
+            plan_draw(between(nv12, nv12), conditions),
+            plan_overlay(between(rgba, nv12), conditions),
+            plan_deinterlace(fields, {}, conditions),
+            plan_deinterlace(between(p010le, p010le), {}, conditions),
             plan_invert(between(nv12, nv12), conditions),
             plan_fill(between(nv12, nv12), {}, conditions),
             plan_transform(masked, {{"a + b", {}}, {}}, conditions)};
@@ -80,7 +96,11 @@ int main(int argc, char** argv) try {
                     std::string{program.kernel} + '-' + std::to_string(seen.size()) + ".cl";
                 std::ofstream file{std::filesystem::path{argv[1]} / name};
                 file.exceptions(std::ios::failbit | std::ios::badbit);
-                file << program.macros(list_lengths[seen.size() % list_lengths.size()])
+                const int length = list_lengths[seen.size() % list_lengths.size()];
+                // Details lie in a list of items.
+                file << program.macros(plan.passes.back().takes_details
+                                           ? std::max(length, short_list)
+                                           : length)
                      << "#include \"" << program.file << "\"\n"
                      << program.epilogue << std::flush;
             }

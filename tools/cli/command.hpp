@@ -2,6 +2,7 @@
 
 // What a command is. Each has a file in commands/, and a line in command_line.cpp.
 
+#include <clframe/pipeline.hpp>
 #include <clframe/tensor.hpp>
 
 #include "cli/shared_options.hpp"
@@ -37,9 +38,11 @@ public:
     /// Describes the output. Throws if it cannot be made from this input.
     virtual media::VideoInfo plan(const Job& job) = 0;
 
-    /// Does one frame, and returns the event of each call.
-    virtual Events run(const clframe::Stream& stream, const clframe::Frame& source,
-                       const clframe::Frame& destination) = 0;
+    /// The frames around each one that it reads, and the results that it makes of each.
+    [[nodiscard]] virtual clframe::PipelineOptions pipeline_options() const { return {}; }
+
+    /// Makes one result of one frame, and returns the event of each call.
+    virtual Events run(const clframe::PipelineFrame& frame) = 0;
 
     /// For the report: where the parts of any one frame went.
     [[nodiscard]] virtual std::vector<clframe::Placement> placements() const { return {}; }

@@ -14,6 +14,10 @@
     X(mirror_command)                                                                              \
     X(flip_command)                                                                                \
     X(rotate_command)                                                                              \
+    X(warp_command)                                                                                \
+    X(blur_command)                                                                                \
+    X(overlay_command)                                                                             \
+    X(deinterlace_command)                                                                         \
     X(invert_command)                                                                              \
     X(transform_command)                                                                           \
     X(tensor_command)

@@ -1,10 +1,10 @@
 #include "cli/frame_command.hpp"
 
 #include <clframe/convert.hpp>
+#include <clframe/overlay.hpp>
 
 #include "cli/geometry.hpp"
 #include "cli/notices.hpp"
-#include "common/numbers.hpp"
 
 namespace cli {
 namespace {
@@ -15,14 +15,6 @@ using media::FileType;
 using media::VideoInfo;
 using tools::UsageError;
 
-int parse_quality(std::string_view text) {
-    const std::optional<int> quality = tools::parse_number<int>(text);
-    if (!quality || *quality < 1 || *quality > 100) {
-        refuse_value(text, "a whole number from 1 to 100");
-    }
-    return *quality;
-}
-
 bool same_codes(const FrameDesc& a, const FrameDesc& b) {
     return a.format == b.format && a.matrix == b.matrix &&
            a.effective_range() == b.effective_range() && a.siting == b.siting;
@@ -30,12 +22,30 @@ bool same_codes(const FrameDesc& a, const FrameDesc& b) {
 
 } // namespace
 
+const Frame& Intermediate::before(const Frame& next) {
+    if (desc && !frame) {
+        frame.emplace(next.context(), *desc);
+    }
+    return frame ? *frame : next;
+}
+
 void FrameCommand::add_options(const OptionGroup& group) {
     add_own_options(group);
     const OptionGroup output = group.under("Output (like the input, where not given)");
     output.value("--format", "F", format_, parse_format, "As --in-format");
     tags_.add_options(output, "--");
-    output.value("--quality", "Q", quality_, parse_quality, "Of a JPEG, from 1 to 100 (95)");
+    output.value("--quality", "Q", quality_, number_parser(1, 100),
+                 "Of a JPEG, from 1 to 100 (95)");
+    output.value("--background", "R,G,B", background_, parse_color,
+                 "Shows beside the picture (black), and through it in a JPEG (white)");
+}
+
+Color FrameCommand::background() const {
+    if (!background_) {
+        return {};
+    }
+    const auto [red, green, blue] = *background_;
+    return Color::rgb(red / 255, green / 255, blue / 255);
 }
 
 FileType FrameCommand::check_usage(const CommonOptions& options) const {
@@ -86,9 +96,18 @@ VideoInfo FrameCommand::plan(const Job& job) {
     const Layout layout = lay_out(job);
     const Format wanted = output_format(job.output_type, input.format, format_);
     VideoInfo output = describe(job, layout, portable_format(job.output_type, wanted));
-    check_fields(job.input, !layout.reorders_rows && keeps_rows(input, layout.read, output.desc));
+    if (layout.deinterlaces) {
+        output.interlacing = 'p';
+    } else {
+        check_fields(job.input,
+                     !layout.reorders_rows && keeps_rows(input, layout.read, output.desc));
+    }
 
     const std::optional<Format> format = result_format(input.format, wanted);
+    if (job.output_type == FileType::jpeg && media::has_alpha(format.value_or(input.format))) {
+        transparent_.desc =
+            output.desc.with_format(media::has_color(wanted) ? Format::rgba : Format::ya8);
+    }
     // Values that are written straight into another family have none of the input's tags.
     const bool converts = !format || family(*format) == family(input.format);
     if (format) {
@@ -98,10 +117,12 @@ VideoInfo FrameCommand::plan(const Job& job) {
         result.transfer = input.transfer;
         result.primaries = input.primaries;
         result.peak_nits = input.peak_nits;
-        const bool is_final = same_codes(result, output.desc) && !job.options.light.change_colors();
-        result_desc_ = is_final ? std::nullopt : std::optional{result};
+        const bool is_final = same_codes(result, transparent_.desc.value_or(output.desc)) &&
+                              !job.options.light.change_colors();
+        result_.desc = is_final ? std::nullopt : std::optional{result};
     }
     light_ = job.options.light.options();
+    alpha_ = job.input.straight_alpha ? Alpha::straight : Alpha::independent;
     prepare(job, output);
 
     if (converts) {
@@ -130,18 +151,24 @@ void FrameCommand::notice_conversion(const Job& job, const VideoInfo& output) co
         notice_guessed_matrix(job);
     }
     if (!format_) {
-        notice_dropped_alpha(job, job.input.desc.format, to);
+        notice_dropped_alpha(job, job.input.desc.format,
+                             transparent_.desc.value_or(output.desc).format);
         notice_dropped_bits(job, job.input.desc.format, to);
     }
 }
 
-Events FrameCommand::run(const Stream& stream, const Frame& source, const Frame& destination) {
-    if (result_desc_ && !result_) {
-        result_.emplace(stream.context(), *result_desc_);
+Events FrameCommand::run(const PipelineFrame& frame) {
+    const Frame& finished = transparent_.before(frame.destination);
+    PipelineFrame own = frame;
+    own.destination = result_.before(finished);
+    Events events = operate(own);
+    if (result_.frame) {
+        events.push_back(convert(frame.stream, *result_.frame, finished, {.light = light_}));
     }
-    Events events = operate(stream, source, result_.value_or(destination));
-    if (result_) {
-        events.push_back(convert(stream, *result_, destination, {.light = light_}));
+    if (transparent_.frame) {
+        events.push_back(fill(frame.stream, frame.destination,
+                              background_ ? background() : Color::rgb(1, 1, 1)));
+        events.push_back(overlay(frame.stream, frame.destination, {finished}));
     }
     return events;
 }
@@ -149,27 +176,36 @@ Events FrameCommand::run(const Stream& stream, const Frame& source, const Frame&
 void ResamplingCommand::add_own_options(const OptionGroup& group) {
     add_size_option(group, size_);
     group.value("--crop", "X,Y,W,H", crop_, parse_crop, "The part of the input to read");
+    group.value("--window", "X,Y,W,H", window_, parse_window,
+                "The part to show; it may be fractional, and reach outside");
+    add_fit_option(group, fit_);
 }
 
 void ResamplingCommand::check_own_usage() const {
-    if (!size_ && !crop_ && !format_is_chosen()) {
-        throw UsageError{"--size is required, unless --crop or --format is given"};
+    if (!size_ && !crop_ && !window_ && !format_is_chosen()) {
+        throw UsageError{"--size is required, unless --crop, --window or --format is given"};
     }
 }
 
 Layout ResamplingCommand::lay_out(const Job& job) const {
     const Rect read = checked_crop(job.input.desc, crop_);
+    const Window shown = window_.value_or(window_of(read));
+    const media::Ratio aspect = job.input.pixel_aspect;
+    const bool fits = fit_ != Fit::stretch;
     // y4m says what shape its pixels have, and a raw file leaves that to its reader.
-    const bool square = is_picture(job.output_type);
-    const Size size = output_size(read, size_, square ? job.input.pixel_aspect : media::Ratio{});
+    const bool square = fits || is_picture(job.output_type);
+    const Size size = output_size(shown, size_, square ? aspect : media::Ratio{});
+    const bool stays = size == Size{read.width, read.height} && as_number(aspect) == 1;
     return {.read = read,
             .size = size,
-            .pixel_aspect = stretched_aspect(job.input.pixel_aspect, read, size),
-            .shape_is_chosen = has_both_sides(size_) || (size_ && square)};
+            .pixel_aspect = fits && aspect.is_known() ? media::Ratio{1, 1}
+                                                      : stretched_aspect(aspect, shown, size),
+            .reorders_rows = shown.y != read.y || shown.height != read.height || (fits && !stays),
+            .shape_is_chosen = fits || has_both_sides(size_) || (size_ && square)};
 }
 
-void ResamplingCommand::prepare(const Job& job, const VideoInfo& output) {
-    alpha_ = job.input.straight_alpha ? Alpha::straight : Alpha::independent;
+void ResamplingCommand::prepare(const Job& job, VideoInfo& output) {
+    pixel_aspect_ = fit_ != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
     const Size cell = media::chroma_cell(output.desc.format);
     const auto notice_odd = [&](const char* name, int asked, int side, int cell_side) {
         if (asked == -1 && cell_side > 1 && side % 2 != 0) {

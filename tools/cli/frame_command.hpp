@@ -11,6 +11,16 @@ struct Layout {
     media::Ratio pixel_aspect; ///< With which the picture keeps its shape on screen.
     bool reorders_rows = false;
     bool shape_is_chosen = false; ///< The size is the user's, or allows for the pixel aspect.
+    bool deinterlaces = false;
+};
+
+/// A frame between two calls, which is made when there is a device.
+struct Intermediate {
+    std::optional<clframe::FrameDesc> desc;
+    std::optional<clframe::Frame> frame;
+
+    /// Its frame, or `next` if it has no description.
+    const clframe::Frame& before(const clframe::Frame& next);
 };
 
 /// A command whose output is pictures. This class has the options for the output's format and
@@ -20,8 +30,7 @@ public:
     void add_options(const OptionGroup& group) final;
     [[nodiscard]] media::FileType check_usage(const CommonOptions& options) const final;
     media::VideoInfo plan(const Job& job) final;
-    Events run(const clframe::Stream& stream, const clframe::Frame& source,
-               const clframe::Frame& destination) final;
+    Events run(const clframe::PipelineFrame& frame) final;
 
 protected:
     virtual void add_own_options(const OptionGroup& /*group*/) {}
@@ -35,16 +44,17 @@ protected:
     [[nodiscard]] virtual std::optional<clframe::Format>
     result_format(clframe::Format input, clframe::Format output) const;
 
-    /// For what else must be done before the first frame.
-    virtual void prepare(const Job& /*job*/, const media::VideoInfo& /*output*/) {}
+    /// For what else must be done before the first frame, or said of the output.
+    virtual void prepare(const Job& /*job*/, media::VideoInfo& /*output*/) {}
 
-    virtual Events operate(const clframe::Stream& stream, const clframe::Frame& from,
-                           const clframe::Frame& to) = 0;
+    virtual Events operate(const clframe::PipelineFrame& frame) = 0;
 
     /// For a command that converts by itself.
     [[nodiscard]] const clframe::LightOptions& light() const { return light_; }
 
     [[nodiscard]] bool format_is_chosen() const { return format_.has_value(); }
+    [[nodiscard]] clframe::Color background() const;
+    [[nodiscard]] clframe::Alpha alpha() const { return alpha_; }
 
 private:
     [[nodiscard]] media::VideoInfo describe(const Job& job, const Layout& layout,
@@ -55,18 +65,32 @@ private:
     Tags tags_;
     clframe::LightOptions light_;
     std::optional<int> quality_;
+    std::optional<std::array<double, 3>> background_;
+    clframe::Alpha alpha_ = clframe::Alpha::independent;
     /// What operate() makes, if that must then be converted for the output.
-    std::optional<clframe::FrameDesc> result_desc_;
-    std::optional<clframe::Frame> result_;
+    Intermediate result_;
+    /// The output with its alpha, if that must then be flattened.
+    Intermediate transparent_;
 };
 
-/// A command that resamples a crop to a size, and converts as it does so.
+/// A command that resamples a part of the input to a size, and converts as it does so.
 class ResamplingCommand : public FrameCommand {
 protected:
     void add_own_options(const OptionGroup& group) override;
 
-    [[nodiscard]] const std::optional<clframe::Rect>& crop() const { return crop_; }
-    [[nodiscard]] clframe::Alpha alpha() const { return alpha_; }
+    /// For scale(), or with a filter for resize().
+    template <typename Options>
+    [[nodiscard]] Options completed(Options options) const {
+        options.crop = crop_;
+        options.convert_color = true;
+        options.alpha = alpha();
+        options.light = light();
+        options.window = window_;
+        options.fit = fit_;
+        options.pixel_aspect = pixel_aspect_;
+        options.background = background();
+        return options;
+    }
 
 private:
     void check_own_usage() const final;
@@ -75,11 +99,13 @@ private:
     result_format(clframe::Format /*input*/, clframe::Format /*output*/) const final {
         return std::nullopt;
     }
-    void prepare(const Job& job, const media::VideoInfo& output) final;
+    void prepare(const Job& job, media::VideoInfo& output) final;
 
     std::optional<Size> size_;
     std::optional<clframe::Rect> crop_;
-    clframe::Alpha alpha_ = clframe::Alpha::independent;
+    std::optional<clframe::Window> window_;
+    clframe::Fit fit_ = clframe::Fit::stretch;
+    double pixel_aspect_ = 1;
 };
 
 } // namespace cli

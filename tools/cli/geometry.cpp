@@ -1,5 +1,6 @@
 #include "cli/geometry.hpp"
 
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -8,6 +9,19 @@ namespace cli {
 using namespace clframe;
 using media::Ratio;
 using std::to_string;
+
+namespace {
+
+/// Whole numbers up to `max_side`, in the ratio of the window's sides.
+Size shape_of(const Window& window) {
+    const int shift = std::ilogb(max_side / std::max(window.width, window.height));
+    const auto whole = [shift](double side) {
+        return std::max(static_cast<int>(std::lround(std::ldexp(side, shift))), 1);
+    };
+    return {whole(window.width), whole(window.height)};
+}
+
+} // namespace
 
 Rect checked_crop(const FrameDesc& input, const std::optional<Rect>& crop) {
     const Rect read = crop.value_or(Rect{0, 0, input.width, input.height});
@@ -20,7 +34,7 @@ Rect checked_crop(const FrameDesc& input, const std::optional<Rect>& crop) {
     return read;
 }
 
-Size output_size(const Rect& read, const std::optional<Size>& asked, Ratio pixel_aspect) {
+Size output_size(const Window& read, const std::optional<Size>& asked, Ratio pixel_aspect) {
     const auto in_proportion = [](std::int64_t side, std::int64_t to, std::int64_t from, int step) {
         const std::int64_t steps = (2 * side * to + from * step) / (2 * from * step);
         if (steps * step > max_side) {
@@ -31,9 +45,11 @@ Size output_size(const Rect& read, const std::optional<Size>& asked, Ratio pixel
         return std::max(static_cast<int>(steps), 1) * step;
     };
     const Ratio pixel = pixel_aspect.is_known() ? pixel_aspect : Ratio{1, 1};
-    const std::int64_t across = read.width * pixel.numerator;
-    const std::int64_t down = read.height * pixel.denominator;
-    Size size = asked.value_or(Size{read.width, read.height});
+    const Size shape = shape_of(read);
+    const std::int64_t across = shape.width * pixel.numerator;
+    const std::int64_t down = shape.height * pixel.denominator;
+    const auto whole = [](double side) { return std::max(static_cast<int>(std::lround(side)), 1); };
+    Size size = asked.value_or(Size{whole(read.width), whole(read.height)});
     if (size.width < 0) {
         size.width = in_proportion(across, size.height, down, -size.width);
     } else if (size.height < 0) {
@@ -42,12 +58,13 @@ Size output_size(const Rect& read, const std::optional<Size>& asked, Ratio pixel
     return size;
 }
 
-Ratio stretched_aspect(Ratio aspect, const Rect& read, Size size) {
+Ratio stretched_aspect(Ratio aspect, const Window& read, Size size) {
     if (!aspect.is_known()) {
         return {};
     }
-    aspect.numerator *= std::int64_t{read.width} * size.height;
-    aspect.denominator *= std::int64_t{read.height} * size.width;
+    const Size shape = shape_of(read);
+    aspect.numerator *= std::int64_t{shape.width} * size.height;
+    aspect.denominator *= std::int64_t{shape.height} * size.width;
     const std::int64_t common = std::gcd(aspect.numerator, aspect.denominator);
     // Readers hold the terms in 32 bits.
     const std::int64_t excess = (std::max(aspect.numerator, aspect.denominator) / common - 1) /
@@ -55,6 +72,12 @@ Ratio stretched_aspect(Ratio aspect, const Rect& read, Size size) {
                                 1;
     return {std::max<std::int64_t>(aspect.numerator / common / excess, 1),
             std::max<std::int64_t>(aspect.denominator / common / excess, 1)};
+}
+
+double as_number(Ratio pixel_aspect) {
+    return pixel_aspect.is_known() ? static_cast<double>(pixel_aspect.numerator) /
+                                         static_cast<double>(pixel_aspect.denominator)
+                                   : 1;
 }
 
 bool keeps_rows(const FrameDesc& input, const Rect& read, const FrameDesc& output) {
@@ -68,9 +91,10 @@ bool keeps_rows(const FrameDesc& input, const Rect& read, const FrameDesc& outpu
 void check_fields(const media::VideoInfo& input, bool rows_kept) {
     if (input.interlacing == 'm' ||
         (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
-        throw std::runtime_error{std::string{"the input is interlaced (I"} + input.interlacing +
-                                 "), and this would mix its fields; deinterlace it first, for "
-                                 "example with ffmpeg -vf bwdif"};
+        throw std::runtime_error{
+            std::string{"the input is interlaced (I"} + input.interlacing +
+            "), and this would mix its fields; deinterlace it first, with " +
+            (input.interlacing == 'm' ? "ffmpeg -vf bwdif" : "clframe deinterlace")};
     }
 }
 

@@ -12,7 +12,7 @@ clframe::Rect checked_crop(const clframe::FrameDesc& input,
 
 /// The size that was asked for, or else that of `read`. A side of -1 or -2 is the multiple of 1 or
 /// 2 that best keeps the shape of `read`, whose pixels have `pixel_aspect` if that is known.
-Size output_size(const clframe::Rect& read, const std::optional<Size>& asked,
+Size output_size(const clframe::Window& read, const std::optional<Size>& asked,
                  media::Ratio pixel_aspect);
 
 inline bool has_both_sides(const std::optional<Size>& asked) {
@@ -20,7 +20,10 @@ inline bool has_both_sides(const std::optional<Size>& asked) {
 }
 
 /// The pixel aspect with which `read`, resampled to `size`, keeps its shape on screen.
-media::Ratio stretched_aspect(media::Ratio aspect, const clframe::Rect& read, Size size);
+media::Ratio stretched_aspect(media::Ratio aspect, const clframe::Window& read, Size size);
+
+/// As the library takes it; 1 if it is unknown.
+double as_number(media::Ratio pixel_aspect);
 
 /// Whether each row of `read` is the same row of `output`, in the same field, chroma too.
 bool keeps_rows(const clframe::FrameDesc& input, const clframe::Rect& read,

@@ -1,7 +1,6 @@
 #include "cli/light_flags.hpp"
 
 #include "cli/shared_options.hpp"
-#include "common/numbers.hpp"
 
 #include <fmt/format.h>
 

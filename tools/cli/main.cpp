@@ -72,11 +72,18 @@ std::unique_ptr<Reader> open_input(InputFile& file, const CommonOptions& options
                         untagged_matrix(size.height)});
 }
 
+std::optional<std::uint64_t> results_of(const Reader& reader, const Command& command) {
+    const std::optional<std::uint64_t> frames = reader.frame_count();
+    const auto each = static_cast<std::uint64_t>(command.pipeline_options().results);
+    return frames ? std::optional{*frames * each} : std::nullopt;
+}
+
 Totals process(Command& command, const CommonOptions& options, FrameJob job, Reader& reader,
                Writer& writer) {
-    ProgressLine progress{reader.frame_count(), options.quiet};
-    job.timed = options.timings || !options.report.empty();
-    job.operation = [&](auto&... call) { return command.run(call...); };
+    ProgressLine progress{results_of(reader, command), options.quiet};
+    job.options = command.pipeline_options();
+    job.options.stream.timings = options.timings || !options.report.empty();
+    job.operation = [&](const PipelineFrame& frame) { return command.run(frame); };
     job.on_progress = [&](std::uint64_t frames) { progress.update(frames); };
     return run_frames(job, reader, writer);
 }
@@ -93,7 +100,7 @@ void run(Command& command, CommonOptions& options, const Notify& notify) {
     source.matrix_in_doubt &= !options.in_tags.matrix;
     options.light.open(source, options.in_tags.matrix.has_value(), notify);
     VideoInfo destination = command.plan({options, source, type, notify});
-    destination.expected_frames = reader->frame_count();
+    destination.expected_frames = results_of(*reader, command);
 
     OutputFile output{options.output, notify};
     if (output.is_terminal()) {

@@ -2,8 +2,6 @@
 
 #include <clframe/pipeline.hpp>
 
-#include <array>
-
 namespace cli {
 namespace {
 
@@ -54,14 +52,18 @@ void feed(Pipeline& pipeline, Reader& reader) {
 
 Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
     Totals totals;
-    // Frames that are in flight together never share an element.
-    std::array<std::vector<Event>, depth> calls;
-    const auto work = [&](const PipelineFrame& frame) {
-        calls[frame.number % depth] = job.operation(frame.stream, frame.source, frame.destination);
+    // Results that are in flight together never share an element.
+    const auto results = static_cast<std::size_t>(job.options.results);
+    std::vector<std::vector<Event>> calls(depth * results);
+    const auto calls_of = [&](const auto& result) -> std::vector<Event>& {
+        return calls[result.number % depth * results + static_cast<std::size_t>(result.result)];
     };
+    const auto work = [&](const PipelineFrame& frame) { calls_of(frame) = job.operation(frame); };
     const auto deliver = [&](const PipelineOutput& output) {
-        add(totals.upload, output.uploaded);
-        for (const Event& call : calls[output.number % depth]) {
+        if (output.result == 0) {
+            add(totals.upload, output.uploaded);
+        }
+        for (const Event& call : calls_of(output)) {
             add(totals.kernels, call);
             totals.kernel = call.kernel();
         }
@@ -75,8 +77,9 @@ Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
         job.on_progress(++totals.frames);
     };
     try {
-        Pipeline pipeline{job.context, job.source, job.destination,
-                          work,        deliver,    {depth, {.timings = job.timed}}};
+        PipelineOptions options = job.options;
+        options.depth = depth;
+        Pipeline pipeline{job.context, job.source, job.destination, work, deliver, options};
         feed(pipeline, reader);
     } catch (const FrameError& error) {
         rethrow(error);

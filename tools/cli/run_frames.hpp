@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clframe/transfer.hpp>
+#include <clframe/pipeline.hpp>
 
 #include "media/video.hpp"
 
@@ -23,12 +23,10 @@ struct FrameJob {
     clframe::Context context;
     clframe::FrameDesc source;
     clframe::FrameDesc destination;
-    media::InputFile& input; ///< The reader's.
-    bool timed = false;
+    media::InputFile& input;            ///< The reader's.
+    clframe::PipelineOptions options{}; ///< Its depth is not used.
     /// Returns the event of each call that it makes.
-    std::function<std::vector<clframe::Event>(const clframe::Stream&, const clframe::Frame&,
-                                              const clframe::Frame&)>
-        operation{};
+    std::function<std::vector<clframe::Event>(const clframe::PipelineFrame&)> operation{};
     std::function<void(std::uint64_t frames)> on_progress{};
 };
 

@@ -2,7 +2,7 @@
 
 #include <clframe/error.hpp>
 
-#include "common/numbers.hpp"
+#include <cmath>
 
 namespace cli {
 namespace {
@@ -71,12 +71,35 @@ void add_filter_options(const OptionGroup& group, Filter& filter, bool& antialia
     group.value("--edge", "E", edge, parse_edge, "renormalize (default), mirror or clamp");
 }
 
+void add_fit_option(const OptionGroup& group, Fit& fit) {
+    group.value("--fit", "F", fit, parse_fit, "stretch (default), letterbox or cover");
+}
+
 Rect parse_crop(std::string_view text) {
     const auto n = tools::parse_numbers<int>(text, 4, ",");
     if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
         refuse_value(text, "X,Y,WIDTH,HEIGHT with an offset from 0 and a size from 1");
     }
     return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
+}
+
+Window parse_window(std::string_view text) {
+    const auto n = tools::parse_numbers<double>(text, 4, ",");
+    const auto is_near = [](double value) { return std::abs(value) <= 4 * max_side; };
+    if (!n || !std::ranges::all_of(*n, is_near) || std::min((*n)[2], (*n)[3]) < 1.0 / 1024) {
+        refuse_value(text,
+                     fmt::format("X,Y,WIDTH,HEIGHT with a size above 0, and no number beyond {}",
+                                 4 * max_side));
+    }
+    return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
+}
+
+std::array<double, 3> parse_color(std::string_view text) {
+    const auto n = tools::parse_numbers<double>(text, 3, ",");
+    if (!n || !std::ranges::all_of(*n, [](double code) { return code >= 0 && code <= 255; })) {
+        refuse_value(text, "R,G,B, each from 0 to 255");
+    }
+    return {(*n)[0], (*n)[1], (*n)[2]};
 }
 
 void refuse_value(std::string_view text, const std::string& wanted) {

@@ -5,7 +5,10 @@
 #include <clframe/resize.hpp>
 
 #include "cli/light_flags.hpp"
+#include "common/numbers.hpp"
 #include "media/formats.hpp"
+
+#include <fmt/format.h>
 
 namespace cli {
 
@@ -42,15 +45,35 @@ struct CommonOptions {
     [[nodiscard]] bool raw_pipes() const { return in_format.has_value(); }
 };
 
+/// Throws "'text' is not `wanted`".
+[[noreturn]] void refuse_value(std::string_view text, const std::string& wanted);
+
 /// `--size`, of which one side may be -1 or -2.
 void add_size_option(const OptionGroup& group, std::optional<Size>& size);
 
 void add_filter_options(const OptionGroup& group, clframe::Filter& filter, bool& antialias,
                         clframe::Edge& edge);
 
-clframe::Rect parse_crop(std::string_view text);
+void add_fit_option(const OptionGroup& group, clframe::Fit& fit);
 
-/// Throws "'text' is not `wanted`".
-[[noreturn]] void refuse_value(std::string_view text, const std::string& wanted);
+clframe::Rect parse_crop(std::string_view text);
+clframe::Window parse_window(std::string_view text);
+
+/// R,G,B, each from 0 to 255.
+std::array<double, 3> parse_color(std::string_view text);
+
+/// The parser of a number from `lowest` to `highest`.
+template <typename Number>
+auto number_parser(Number lowest, Number highest) {
+    return [=](std::string_view text) {
+        const std::optional<Number> value = tools::parse_number<Number>(text);
+        if (!value || !(*value >= lowest && *value <= highest)) {
+            refuse_value(text,
+                         fmt::format("a {}number from {} to {}",
+                                     std::is_integral_v<Number> ? "whole " : "", lowest, highest));
+        }
+        return *value;
+    };
+}
 
 } // namespace cli

@@ -11,10 +11,7 @@ SideInput::SideInput(const Job& job, const std::string& path, const clframe::Fra
         job.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
     reader_ = open_reader(file_, input_type(file_, path, raw), like);
     clframe::FrameDesc own = reader_->info().desc;
-    if (own.width != like.width || own.height != like.height) {
-        file_.fail(fmt::format("it is {}x{}, and the input {}x{}", own.width, own.height,
-                               like.width, like.height));
-    }
+    read_light_chunks(reader_->info().color, own);
     // What the file does not say is as in the input.
     if (!matrix_needs_saying(reader_->info())) {
         own.matrix = like.matrix;
@@ -23,6 +20,13 @@ SideInput::SideInput(const Job& job, const std::string& path, const clframe::Fra
         own.range = like.range;
     }
     host_.emplace(own);
+}
+
+void SideInput::check_size(const clframe::FrameDesc& input) const {
+    if (desc().width != input.width || desc().height != input.height) {
+        file_.fail(fmt::format("it is {}x{}, and the input {}x{}", desc().width, desc().height,
+                               input.width, input.height));
+    }
 }
 
 const clframe::Frame& SideInput::next(const clframe::Stream& stream) {

@@ -6,11 +6,14 @@
 
 namespace cli {
 
-/// A file that is read beside the input: a transform's second source, or its mask.
+/// A file that is read beside the input: a transform's second source or mask, or a layer.
 class SideInput {
 public:
-    /// `like` gives the size that the file must have, and describes it if it is raw.
+    /// `like` describes the file if it is raw, and gives the tags that it lacks.
     SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like);
+
+    /// Throws unless it has the input's size.
+    void check_size(const clframe::FrameDesc& input) const;
 
     [[nodiscard]] const clframe::FrameDesc& desc() const { return host_->desc(); }
     [[nodiscard]] media::ColorMetadata color() const { return reader_->info().color; }

@@ -1,5 +1,5 @@
 // clframe-contact-sheet INPUT OUTPUT.png: every operation on the input's first frame. The sheet
-// itself is laid out with fill, copy and views.
+// itself is laid out with fill, overlay and views.
 
 #include <clframe/clframe.hpp>
 
@@ -12,7 +12,7 @@ namespace {
 using namespace clframe;
 
 constexpr int columns = 4;
-constexpr int rows = 4;
+constexpr int rows = 6;
 constexpr int tile_width = 240;
 constexpr int tile_height = 136;
 constexpr int gap = 10;
@@ -32,6 +32,17 @@ FrameDesc fitted(const FrameDesc& desc, int width, int height) {
     const double factor = std::min(1.0 * width / desc.width, 1.0 * height / desc.height);
     return desc.resized(std::max(static_cast<int>(desc.width * factor), 1),
                         std::max(static_cast<int>(desc.height * factor), 1));
+}
+
+/// A mask of the text.
+Frame lettered(const Stream& stream, std::string_view text, int dot_side) {
+    const HostFrame dots = demo::lettering(text);
+    const Frame small{stream.context(), dots.desc()};
+    Frame large{stream.context(),
+                dots.desc().resized(dot_side * dots.desc().width, dot_side * dots.desc().height)};
+    upload(stream, dots, small);
+    resize(stream, small, large, {.filter = Filter::nearest});
+    return large;
 }
 
 class Sheet {
@@ -55,15 +66,11 @@ public:
         draw(canvas_.crop({x + (tile_width - size.width) / 2, y + (tile_height - size.height) / 2,
                            size.width, size.height}));
 
-        const HostFrame dots = demo::lettering(caption);
-        const Frame small{stream_.context(), dots.desc()};
-        const Frame large{stream_.context(),
-                          dots.desc().resized(dot * dots.desc().width, dot * dots.desc().height)};
-        upload(stream_, dots, small);
-        resize(stream_, small, large, {.filter = Filter::nearest});
-        const Frame place =
-            canvas_.crop({x, y + tile_height + 3 * dot, large.desc().width, large.desc().height});
-        transform(stream_, place, place, {.function = "235", .mask = large});
+        overlay(stream_, canvas_,
+                {.frame = lettered(stream_, caption, dot),
+                 .x = x,
+                 .y = y + tile_height + 3 * dot,
+                 .color = Color::codes(235, 235, 235)});
     }
 
 private:
@@ -156,6 +163,55 @@ void draw_light(Sheet& sheet, const Stream& stream, const Frame& source) {
     });
 }
 
+void draw_geometry(Sheet& sheet, const Stream& stream, const Frame& source) {
+    const Context& context = stream.context();
+    const FrameDesc size = fitted(source.desc(), tile_width, tile_height);
+    const Frame whole{context, size};
+    resize(stream, source, whole);
+    const Color blue = Color::rgb(0.1, 0.2, 0.5);
+    const Point middle{size.width / 2.0, size.height / 2.0};
+    sheet.add("letterbox", size.resized(tile_height, tile_height), [&](const Frame& to) {
+        resize(stream, source, to, {.fit = Fit::letterbox, .background = blue});
+    });
+    sheet.add("cover", size.resized(tile_height, tile_height),
+              [&](const Frame& to) { resize(stream, source, to, {.fit = Fit::cover}); });
+    sheet.add("warp", size, [&](const Frame& to) {
+        const Homography tilt{{1, 0, 0, 0.1, 1, 0, 0.001, 0, 1}};
+        warp(stream, whole, to, Homography::rotation(-8, middle).then(tilt), {.background = blue});
+    });
+    sheet.add("remap", size, [&](const Frame& to) {
+        const Frame map{context, size.with_format(Format::f32x2)};
+        fill(stream, map);
+        transform(stream, map, map, {"c == 0 ? x + 0.5f + 4 * sin(y / 6.0f) : y + 0.5f"});
+        remap(stream, whole, map, to, {.edge = WarpEdge::mirror});
+    });
+    sheet.add("blur", size, [&](const Frame& to) { blur(stream, whole, to, {.sigma = 2}); });
+    sheet.add("blur rects and draw", size, [&](const Frame& to) {
+        const DrawItem face{{size.width / 3, size.height / 8, size.width / 3, size.height / 2},
+                            Color::rgb(0, 1, 0),
+                            2};
+        copy(stream, whole, to);
+        blur_rects(stream, to, {&face.rect, 1}, {.sigma = 6});
+        draw(stream, to, {&face, 1});
+    });
+    sheet.add("overlay", size, [&](const Frame& to) {
+        const Frame words = lettered(stream, "clframe", 6);
+        copy(stream, whole, to);
+        overlay(stream, to,
+                std::vector<Layer>{{words, 39, 53, 0.6, false, Color{}},
+                                   {words, 36, 50, 1, false, Color::rgb(1, 1, 1)}});
+    });
+    sheet.add("deinterlace at right", size, [&](const Frame& to) {
+        const Frame combed{context, size};
+        warp(stream, whole, combed, Homography::affine({1, 0, 6, 0, 1, 0}),
+             {.edge = WarpEdge::clamp});
+        copy(stream, whole.field(Field::top), combed.field(Field::top));
+        deinterlace(stream, combed, {}, to);
+        const Rect left{0, 0, (size.width + 1) / 2, size.height};
+        copy(stream, combed.crop(left), to.crop(left));
+    });
+}
+
 int run(const std::string& input_path, const std::string& output_path) {
     media::InputFile input{input_path};
     const auto reader = media::open_reader(
@@ -174,6 +230,7 @@ int run(const std::string& input_path, const std::string& output_path) {
     Sheet sheet{stream};
     draw_all(sheet, stream, source);
     draw_light(sheet, stream, source);
+    draw_geometry(sheet, stream, source);
     const HostFrame result{sheet.canvas().desc()};
     download(stream, sheet.canvas(), result);
     media::OutputFile output{output_path};

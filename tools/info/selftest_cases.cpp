@@ -2,6 +2,7 @@
 
 #include <clframe/clframe.hpp>
 
+#include <algorithm>
 #include <random>
 
 namespace info {
@@ -18,6 +19,17 @@ const Lut& selftest_lut() {
         return Lut{5, values};
     }();
     return lut;
+}
+
+HostFrame selftest_map(const FrameDesc& desc) {
+    std::mt19937 random{4};
+    std::vector<float> positions(desc.packed_bytes() / sizeof(float));
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+        positions[i] = static_cast<float>(random() % (i % 2 == 0 ? 10240 : 1280)) / 16 - 4;
+    }
+    HostFrame map{desc};
+    std::ranges::copy(std::as_bytes(std::span{positions}), map.bytes().begin());
+    return map;
 }
 
 std::vector<SelfTestCase> selftest_cases() {
@@ -108,6 +120,42 @@ std::vector<SelfTestCase> selftest_cases() {
         {"convert with dither", in(p010le), in(nv12),
          [](auto&... call) { return convert(call..., {.light = {.dither = true}}); },
          0x5267D7F000B51DC7},
+        {"resize nv12, a letterboxed window", in(nv12), out(nv12),
+         [](auto&... call) {
+             return resize(call..., {.window = selftest_window, .fit = Fit::letterbox});
+         },
+         0xE4851A6C6251A1E9},
+        {"warp nv12 in perspective", in(nv12), out(nv12),
+         [](auto&... call) { return warp(call..., selftest_matrix); }, 0x22E8FA94C33DA125},
+        {"remap nv12", in(nv12), out(nv12),
+         [](auto& stream, auto& from, auto& to) {
+             const Frame map{stream.context(), to.desc().with_format(f32x2).with_count(1)};
+             upload(stream, selftest_map(map.desc()), map);
+             return remap(stream, from, map, to);
+         },
+         0xE58F0294F4CF633D},
+        {"blur nv12", in(nv12), in(nv12),
+         [](auto&... call) { return blur(call..., {.sigma = 1.3}); }, 0x34C1A9027D23E5F0},
+        {"blur_rects nv12", in(gray), in(nv12),
+         [](auto& stream, auto& /*source*/, auto& to) {
+             return blur_rects(stream, to, {&selftest_box, 1}, {.sigma = 5});
+         },
+         0xF6F092984DBAC1F6},
+        {"draw nv12", in(gray), in(nv12),
+         [](auto& stream, auto& /*source*/, auto& to) {
+             return draw(stream, to, {&selftest_outline, 1});
+         },
+         0x49C7464D49349DF0},
+        {"overlay rgba on nv12", out(rgba), in(nv12),
+         [](auto& stream, auto& from, auto& to) {
+             return overlay(stream, to, {from, 301, -3, 0.9});
+         },
+         0xAABF840A1604F3D9},
+        {"deinterlace nv12", in(nv12), in(nv12).with_count(1),
+         [](auto& stream, auto& from, auto& to) {
+             return deinterlace(stream, from[0], {from[1]}, to);
+         },
+         0x8F3847D6157C5762},
     };
 }
 

@@ -2,6 +2,7 @@
 
 // The self-test's work. The test suite checks each digest against the reference.
 
+#include <clframe/draw.hpp>
 #include <clframe/tensor.hpp>
 
 #include <functional>
@@ -27,8 +28,16 @@ inline constexpr clframe::TensorOptions selftest_tensor_options{.fit = clframe::
 
 inline constexpr clframe::Rect selftest_box{33, 5, 171, 60};
 
+inline constexpr clframe::Window selftest_window{-20.25, 3.5, 300.75, 60};
+inline constexpr clframe::Homography selftest_matrix{{0.7, 0.1, -9, -0.03, 0.8, 4, 2e-4, -3e-4, 1}};
+inline constexpr clframe::DrawItem selftest_outline{
+    {-3, 9, 300, 41}, clframe::Color::codes(1, 2, 3), 5};
+
 /// Five points a side, of noise.
 const clframe::Lut& selftest_lut();
+
+/// Positions all over a source, and a little beyond it.
+clframe::HostFrame selftest_map(const clframe::FrameDesc& desc);
 
 std::vector<SelfTestCase> selftest_cases();
 

@@ -11,15 +11,19 @@ using namespace clframe;
 constexpr std::size_t header_bytes = 128;
 constexpr std::string_view magic{"\x93NUMPY\x01\x00", 8};
 
-std::string header(const FrameDesc& storage, std::uint64_t frames) {
+std::string header(const VideoInfo& tensors, std::uint64_t frames) {
+    const FrameDesc& storage = tensors.desc;
+    const auto channels = static_cast<std::uint64_t>(tensors.tensor_channels);
     const FormatInfo& info = format_info(storage.format);
     const std::uint64_t pictures = frames * static_cast<std::uint64_t>(storage.count);
     const std::string shape =
-        info.component_count == 1
-            ? fmt::format("{}, 3, {}, {}", pictures / 3, storage.height, storage.width)
-            : fmt::format("{}, {}, {}, 3", pictures, storage.height, storage.width);
-    const std::string type =
-        info.sample == SampleType::u8 ? "|u1" : fmt::format("<f{}", sample_bytes(info.sample));
+        tensors.has_channels_last
+            ? fmt::format("{}, {}, {}, {}", pictures, storage.height, storage.width, channels)
+            : fmt::format("{}, {}, {}, {}", pictures / channels, channels, storage.height,
+                          storage.width);
+    const std::string type = sample_bytes(info.sample) > 1
+                                 ? fmt::format("<f{}", sample_bytes(info.sample))
+                                 : (info.sample == SampleType::u8 ? "|u1" : "|i1");
 
     std::string text{magic};
     text += {static_cast<char>(header_bytes - magic.size() - 2), '\0'};
@@ -31,7 +35,7 @@ std::string header(const FrameDesc& storage, std::uint64_t frames) {
 class NpyWriter : public Writer {
 public:
     NpyWriter(OutputFile& file, const VideoInfo& info)
-        : file_{file}, storage_{info.desc}, announced_{info.expected_frames.value_or(0)} {
+        : file_{file}, info_{info}, announced_{info.expected_frames.value_or(0)} {
         // Pictures cannot be counted without being read. A piped video may never end.
         if (!info.expected_frames && info.from_pictures) {
             file.hold_back();
@@ -41,7 +45,7 @@ public:
                 "a .npy file starts with the number of frames, so the input "
                 "and the output cannot both be pipes; write raw values to /dev/stdout"};
         }
-        file.write(header(storage_, announced_));
+        file.write(header(info_, announced_));
     }
 
     void write(std::span<const std::byte> frame) override {
@@ -51,7 +55,7 @@ public:
 
     void finish() override {
         if (file_.can_rewrite()) {
-            file_.rewrite_start(header(storage_, frames_));
+            file_.rewrite_start(header(info_, frames_));
         } else if (frames_ != announced_) {
             throw std::runtime_error{fmt::format(
                 "the .npy header says {} frames, but the input had {}", announced_, frames_)};
@@ -60,7 +64,7 @@ public:
 
 private:
     OutputFile& file_;
-    FrameDesc storage_;
+    VideoInfo info_;
     std::uint64_t announced_;
     std::uint64_t frames_ = 0;
 };

@@ -42,6 +42,8 @@ struct VideoInfo {
     bool long_header = false;              ///< They came in a header that FFmpeg cannot read.
     std::optional<std::uint64_t> expected_frames{}; ///< For a file that starts with their number.
     int jpeg_quality = 95;
+    int tensor_channels = 3; ///< For .npy, in which one frame is a tensor.
+    bool has_channels_last = false;
 };
 
 /// What is assumed of frames that name no matrix.

@@ -10,7 +10,7 @@
 /// These keep no state, and throw InvalidArgument for a frame that clframe cannot describe.
 
 #include <clframe/error.hpp>
-#include <clframe/host_frame.hpp>
+#include <clframe/frame.hpp>
 
 extern "C" {
 #include <libavutil/frame.h>
@@ -20,7 +20,9 @@ extern "C" {
 }
 
 #include <cmath>
+#include <cstring>
 #include <new>
+#include <numbers>
 #include <string>
 
 namespace clframe::detail {
@@ -175,6 +177,47 @@ namespace clframe::ffmpeg {
         return desc;
     }
     detail::refuse_av_frame("format", about->name, ", which clframe does not have");
+}
+
+/// The width of the frame's pixels over their height; 1 if it does not say.
+[[nodiscard]] inline double pixel_aspect(const AVFrame& frame) {
+    const AVRational ratio = frame.sample_aspect_ratio;
+    return ratio.num > 0 && ratio.den > 0 ? av_q2d(ratio) : 1.0;
+}
+
+/// The field that was taken first; empty for a progressive frame.
+[[nodiscard]] inline std::optional<Field> first_field(const AVFrame& frame) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+    const bool is_interlaced = (frame.flags & AV_FRAME_FLAG_INTERLACED) != 0;
+    const bool is_top = (frame.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0;
+#else
+    const bool is_interlaced = frame.interlaced_frame != 0;
+    const bool is_top = frame.top_field_first != 0;
+#endif
+    return is_interlaced ? std::optional{is_top ? Field::top : Field::bottom} : std::nullopt;
+}
+
+/// What to do to a frame to show it upright.
+struct DisplayRotation {
+    bool flips = false; ///< It is first flipped across, as a front camera's pictures may be.
+    int angle = 0;      ///< It is then turned clockwise by this many degrees, from 0 to 359.
+
+    friend bool operator==(const DisplayRotation&, const DisplayRotation&) = default;
+};
+
+/// From the frame's display matrix, if it has one. Before FFmpeg 6.1, a container's matrix reaches
+/// only the first frame, and only after av_format_inject_global_side_data().
+[[nodiscard]] inline DisplayRotation display_rotation(const AVFrame& frame) {
+    std::array<std::int32_t, 9> matrix{};
+    const AVFrameSideData* data = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
+    if (data == nullptr || data->size < sizeof matrix) {
+        return {};
+    }
+    std::memcpy(matrix.data(), data->data, sizeof matrix);
+    // Its second row is where a step down goes, which a flip across leaves as it is.
+    const double degrees = std::atan2(-1.0 * matrix[3], matrix[4]) * 180 / std::numbers::pi;
+    return {1.0 * matrix[0] * matrix[4] < 1.0 * matrix[1] * matrix[3],
+            static_cast<int>((std::lround(degrees) + 360) % 360)};
 }
 
 /// Sets the frame's format, size and colour tags, as av_frame_get_buffer() needs before it

@@ -11,8 +11,6 @@
 namespace clframe::detail {
 namespace {
 
-using Samples = std::array<std::uint32_t, max_components>;
-
 std::uint32_t significant_bits(const FormatInfo& info) {
     return ~std::uint32_t{0} >> (32 - info.bits) << info.shift;
 }
@@ -48,7 +46,9 @@ std::uint32_t half_bits(double value) {
     return sign | static_cast<std::uint32_t>((exponent + 14) * 1024 + significand);
 }
 
-std::array<double, max_components> codes_of(const FrameDesc& desc, const Color& color) {
+} // namespace
+
+Codes codes_of(const FrameDesc& desc, const Color& color) {
     const FormatInfo& info = format_info(desc.format);
     if (color.kind == Color::Kind::codes) {
         return color.values;
@@ -62,7 +62,7 @@ std::array<double, max_components> codes_of(const FrameDesc& desc, const Color& 
     constexpr double white = 65535;
     const auto rgba = color.kind == Color::Kind::rgb ? color.values : Color::rgb(0, 0, 0).values;
     const ColorMatrix matrix = color_matrix({Format::rgba64le}, desc);
-    std::array<double, max_components> codes{};
+    Codes codes{};
     for (std::size_t row = 0; row < codes.size(); ++row) {
         if (!(rgba[row] >= 0 && rgba[row] <= 1)) {
             refuse("the colour's value ", rgba[row], " is not between 0 and 1");
@@ -77,7 +77,15 @@ std::array<double, max_components> codes_of(const FrameDesc& desc, const Color& 
     return codes;
 }
 
-} // namespace
+Samples samples_of(const FrameDesc& desc, const Color& color) {
+    const FormatInfo& info = format_info(desc.format);
+    const Codes codes = codes_of(desc, color);
+    Samples samples{};
+    for (std::size_t index = 0; index < components(info).size(); ++index) {
+        samples[index] = stored_sample(info, codes[index]);
+    }
+    return samples;
+}
 
 std::uint32_t stored_sample(const FormatInfo& info, double value) {
     constexpr double largest_half = 65504;
@@ -120,13 +128,7 @@ wire::Inversion inversion_of(const FrameDesc& desc) {
 }
 
 wire::Pattern pattern_of(const FrameDesc& desc, const Color& color) {
-    const FormatInfo& info = format_info(desc.format);
-    const auto codes = codes_of(desc, color);
-    Samples samples{};
-    for (std::size_t index = 0; index < components(info).size(); ++index) {
-        samples[index] = stored_sample(info, codes[index]);
-    }
-    return repeated(info, samples);
+    return repeated(format_info(desc.format), samples_of(desc, color));
 }
 
 } // namespace clframe::detail

@@ -1,12 +1,21 @@
 #pragma once
 
-// The bit patterns of invert and fill. The functions throw InvalidArgument.
+// Colours as codes, and the bit patterns of invert and fill. The functions throw InvalidArgument.
 
 #include <clframe/fill.hpp>
 
 #include "cl/wire/rows.h"
 
 namespace clframe::detail {
+
+using Codes = std::array<double, max_components>;
+using Samples = std::array<std::uint32_t, max_components>;
+
+/// For each component, and not rounded.
+Codes codes_of(const FrameDesc& desc, const Color& color);
+
+/// The same as they are stored. Those after the last component are 0.
+Samples samples_of(const FrameDesc& desc, const Color& color);
 
 wire::Inversion inversion_of(const FrameDesc& desc);
 

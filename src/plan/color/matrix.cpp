@@ -68,20 +68,20 @@ Square signal_matrix(const FrameDesc& source, const FrameDesc& destination) {
 }
 
 /// A code is `offset + span * signal`.
-struct Codes {
+struct Scale {
     double offset;
     double span;
 };
 
 /// A float is an 8-bit code over 255.
-Codes codes(const FrameDesc& desc, const Component& component) {
+Scale codes(const FrameDesc& desc, const Component& component) {
     const FormatInfo& info = format_info(desc.format);
     const bool floats = is_float(info.sample);
     const double unit = floats ? 1.0 / 255 : std::ldexp(1.0, info.bits - 8);
     if (desc.effective_range() == Range::full || is_alpha(component)) {
         return {is_chroma(component) ? 128 * unit : 0, floats ? 1 : 256 * unit - 1};
     }
-    return is_chroma(component) ? Codes{128 * unit, 224 * unit} : Codes{16 * unit, 219 * unit};
+    return is_chroma(component) ? Scale{128 * unit, 224 * unit} : Scale{16 * unit, 219 * unit};
 }
 
 /// Arrays keep their values, and so does gray when it is one side of the call.
@@ -105,6 +105,14 @@ ColorMatrix array_matrix(const FormatInfo& from, const FormatInfo& to) {
 
 } // namespace
 
+double ColorRow::applied_to(const std::array<double, max_components>& codes) const {
+    double code = offset;
+    for (std::size_t i = 0; i < codes.size(); ++i) {
+        code += gains[i] != 0 ? gains[i] * codes[i] : 0;
+    }
+    return code;
+}
+
 ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination) {
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
@@ -115,11 +123,11 @@ ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination) 
     ColorMatrix matrix{};
     for (std::size_t row = 0; row < components(to).size(); ++row) {
         const Component& output = to.components[row];
-        const Codes out = codes(destination, output);
+        const Scale out = codes(destination, output);
         matrix[row].offset = is_alpha(output) && !has_alpha(from) ? out.span : out.offset;
         for (std::size_t column = 0; column < components(from).size(); ++column) {
             const Component& input = from.components[column];
-            const Codes in = codes(source, input);
+            const Scale in = codes(source, input);
             const double same = input.role == output.role ? 1.0 : 0.0;
             const double signal = is_alpha(output) || is_alpha(input) ? same : signals[row][column];
             matrix[row].gains[column] = signal * out.span / in.span;

@@ -10,6 +10,9 @@ namespace clframe::detail {
 struct ColorRow {
     std::array<double, max_components> gains{}; ///< Exactly 0 for a component that plays no part.
     double offset = 0.0;
+
+    /// A code that plays no part may be NaN.
+    [[nodiscard]] double applied_to(const std::array<double, max_components>& codes) const;
 };
 
 /// A row for each destination component.

@@ -77,30 +77,32 @@ BoxMaker::BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const Resiz
     samplings_[3] = {chroma.cell_height, cosited_down(source.siting)};
 }
 
-std::optional<Box> BoxMaker::box(const Rect& crop, const Rect& content) const {
+std::optional<Box> BoxMaker::box(const Framing& framing) const {
+    const Rect& content = framing.content;
+    bool reaches_far = false;
     Box box{{0, 0, content.x, content.y, content.width, content.height, {}, {}},
             head_words,
             canvas_width_,
             canvas_height_};
     for (std::size_t i = 0; i < axis_count_; ++i) {
-        const AxisSpec spec = i % 2 == 0
-                                  ? AxisSpec{crop.x, crop.width, content.width, samplings_[i]}
-                                  : AxisSpec{crop.y, crop.height, content.height, samplings_[i]};
-        wire::BoxAxis& axis = box.wire.axes[i] = box_axis({spec, options_}, options_.filter);
+        const AxisSpec spec = (i % 2 == 0 ? axis_across : axis_down)(framing, samplings_[i], {});
+        const Ticks ticks{spec, options_};
+        reaches_far = reaches_far || ticks.reach > most_taps_ * ticks.source_spacing;
+        wire::BoxAxis& axis = box.wire.axes[i] = box_axis(ticks, options_.filter);
         axis.firsts_at = box.table_words;
-        box.table_words += round_up(spec.destination_length, int{wire::BLOCK}) * (1 + axis.taps);
+        box.table_words += round_up(spec.outputs, int{wire::BLOCK}) * (1 + axis.taps);
     }
-    if (is_lopsided(crop, content.width, content.height) ||
+    if (is_lopsided(framing) || reaches_far ||
         box.wire.axes[0].taps + box.wire.axes[1].taps > most_taps_) {
         return std::nullopt;
     }
     return box;
 }
 
-Resampling box_model(const Jobs& jobs, const FrameDesc& source, ResizeOptions options,
-                     const Conditions& conditions) {
-    options.crop = Rect{0, 0, 1, 1};
-    Resampling model = make_resampling(jobs, source, {Format::rgb24, 1, 1}, options, true);
+Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc& canvas,
+                     const ResizeOptions& options, const Conditions& conditions) {
+    const Framing one_pixel = Framing::plain({0, 0, 1, 1}, 1, 1);
+    Resampling model = make_resampling(jobs, source, canvas, {options, one_pixel, nullptr, true});
     model.words.resize(head_words);
     for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
         for (std::size_t i = 0; i < jobs.outlines[job].feeds.size(); ++i) {

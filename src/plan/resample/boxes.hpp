@@ -20,7 +20,7 @@ public:
 
     /// Empty for the rare box that only the host can plan: one that is lopsided, or that needs
     /// compensated sums.
-    [[nodiscard]] std::optional<Box> box(const Rect& crop, const Rect& content) const;
+    [[nodiscard]] std::optional<Box> box(const Framing& framing) const;
 
 private:
     ResizeOptions options_;
@@ -31,9 +31,9 @@ private:
     std::array<Sampling, wire::BOX_AXES> samplings_{};
 };
 
-/// The model for such boxes, which has yet to be given its canvases.
-Resampling box_model(const Jobs& jobs, const FrameDesc& source, ResizeOptions options,
-                     const Conditions& conditions);
+/// The model for such boxes, which has yet to be given its border.
+Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc& canvas,
+                     const ResizeOptions& options, const Conditions& conditions);
 
 /// Gives a box its tiles. Returns false if none fit.
 bool cut_tiles(Box& box, const BoxTiling& tiling);

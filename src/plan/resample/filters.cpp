@@ -29,6 +29,22 @@ double sin_pi(double x) {
     return std::fmod(whole, 2.0) == 0.0 ? angle * series : -angle * series;
 }
 
+/// e^-x for an x that is not negative, by its series for the same reason.
+double decay(double x) {
+    constexpr int halvings = 10;
+    if (x > 100) {
+        return 0;
+    }
+    double series = 1.0;
+    for (int n = 12; n > 0; --n) {
+        series = 1.0 - series * std::ldexp(x, -halvings) / n;
+    }
+    for (int i = 0; i < halvings; ++i) {
+        series *= series;
+    }
+    return series;
+}
+
 double sinc(double x) {
     return x == 0.0 ? 1.0 : sin_pi(x) / (std::numbers::pi * x);
 }
@@ -95,6 +111,36 @@ double filter_weight(const ResizeOptions& options, double distance) {
     }
     return options.filter == Filter::bicubic ? cubic(distance, options.bicubic_b, options.bicubic_c)
                                              : 1.0 - distance;
+}
+
+void check_blur_options(const BlurOptions& options) {
+    check_filter_options({.edge = options.edge, .alpha = options.alpha});
+    if ((options.sigma != 0) == (options.box != 0)) {
+        refuse("a blur needs either a sigma or a box, and it has ",
+               options.box != 0 ? "both" : "neither");
+    }
+    if (!(options.sigma >= 0 && options.sigma <= BlurOptions::max_sigma)) {
+        refuse("sigma ", options.sigma, " is not between 0 and ", BlurOptions::max_sigma);
+    }
+    if (options.box < 0 || options.box > BlurOptions::max_box) {
+        refuse("box ", options.box, " is not between 1 and ", BlurOptions::max_box);
+    }
+}
+
+std::vector<double> blur_weights(const BlurOptions& options, int cell) {
+    const double sigma = options.sigma / cell;
+    const double half_box = options.box / (2.0 * cell);
+    const double radius = std::ceil(options.box != 0 ? half_box - 0.5 : 3 * sigma);
+    std::vector<double> weights{options.box != 0 ? std::min(2 * half_box, 1.0) : 1};
+    double sum = weights[0];
+    for (int i = 1; i <= radius; ++i) {
+        sum += 2 * weights.emplace_back(options.box != 0 ? std::min(half_box + 0.5 - i, 1.0)
+                                                         : decay(i / sigma * (i / sigma) / 2));
+    }
+    for (double& weight : weights) {
+        weight /= sum;
+    }
+    return weights;
 }
 
 } // namespace detail

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <clframe/resize.hpp>
+#include <clframe/blur.hpp>
+
+#include <vector>
 
 namespace clframe::detail {
 
@@ -12,5 +14,12 @@ int filter_radius(const ResizeOptions& options);
 
 /// The weight of one of those filters at a distance that is not negative.
 double filter_weight(const ResizeOptions& options, double distance);
+
+/// Throws InvalidArgument.
+void check_blur_options(const BlurOptions& options);
+
+/// For samples that lie `cell` pixels apart, the weights at distances of 0, 1, 2 and so on. They
+/// sum to 1 over both sides.
+std::vector<double> blur_weights(const BlurOptions& options, int cell);
 
 } // namespace clframe::detail

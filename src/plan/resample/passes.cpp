@@ -129,12 +129,8 @@ Plan rows_first_passes(Resampling resampling, const Conditions& conditions) {
 }
 
 std::optional<Pass> tuned_pass(Resampling& resampling, Conditions conditions) {
-    if (conditions.shape == Shape::cpu && !conditions.runs_long_loops) {
-        conditions.shape = Shape::gpu;
-    }
-    if (conditions.shape == Shape::general || !conditions.alignment.samples ||
-        (conditions.shape == Shape::gpu && !conditions.alignment.source_words) ||
-        resampling.is_lopsided) {
+    conditions.shape = conditions.shape_for_words();
+    if (conditions.shape == Shape::general || resampling.is_lopsided) {
         return std::nullopt;
     }
     const EntryPoint& entry = resampling.keeps_size ? convert_stencil : scale_stencil;

@@ -129,7 +129,8 @@ bool has_simple_ratio(const wire::Period& first) {
 
 void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
     wire::Resampling& head = resampling.head;
-    if (head.jobs[0].width < least_width || head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
+    if (!resampling.has_lasting_weights || head.jobs[0].width < least_width ||
+        head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
         destination_coding(head.formats).kind == wire::KIND_SIGNED ||
         (resampling.has_two_taps && (resampling.is_of_a_slot || !resampling.is_fixed()))) {
         return;

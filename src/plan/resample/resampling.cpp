@@ -57,24 +57,29 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
 class Planner {
 public:
     Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-            const ResizeOptions& options, bool is_of_a_slot)
-        : jobs_{jobs}, source_{source}, destination_{destination}, options_{options},
-          crop_{options.crop.value_or(Rect{0, 0, source.width, source.height})},
-          coarse_{!is_of_a_slot} {
-        made_.is_of_a_slot = is_of_a_slot;
+            const Request& request)
+        : jobs_{jobs}, source_{source}, destination_{destination}, options_{request.options},
+          framing_{request.framing}, blur_{request.blur}, coarse_{!request.is_of_a_slot} {
+        made_.is_of_a_slot = request.is_of_a_slot;
     }
 
     Resampling run() {
+        const Framing plain =
+            Framing::plain(framing_.crop, destination_.width, destination_.height);
         made_.head.formats = jobs_.formats;
+        made_.head.formats.has_border =
+            made_.is_of_a_slot || framing_.content != plain.content ? 1 : 0;
+        made_.has_lasting_weights = !framing_.has_window();
         made_.words.resize(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), block));
-        made_.is_lopsided = is_lopsided(crop_, destination_.width, destination_.height);
+        made_.is_lopsided = is_lopsided(framing_);
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));
         }
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.jobs[made_.head.job_count++] = plan_job(job);
         }
-        made_.keeps_size = crop_.width == destination_.width && crop_.height == destination_.height;
+        made_.keeps_size =
+            plain.crop.width == destination_.width && plain.crop.height == destination_.height;
         made_.has_two_taps = made_.is_of_a_slot
                                  ? always_has_two_taps(options_)
                                  : std::ranges::all_of(axes_, [](const SharedAxis& axis) {
@@ -122,34 +127,25 @@ private:
     }
 
     SharedAxis& down(const Component& feed, const Component& grid) {
-        return axis({crop_.y,
-                     crop_.height,
-                     destination_.height,
-                     {feed.cell_height, cosited_down(source_.siting)},
-                     {grid.cell_height, cosited_down(destination_.siting)}},
-                    1);
+        AxisSpec spec = axis_down(framing_, {feed.cell_height, cosited_down(source_.siting)},
+                                  {grid.cell_height, cosited_down(destination_.siting)});
+        spec.blur = blur_;
+        return axis(spec, 1);
     }
 
     SharedAxis& across(const Component& feed, const Component& grid) {
-        return axis({crop_.x,
-                     crop_.width,
-                     destination_.width,
-                     {feed.cell_width, cosited_across(source_.siting)},
-                     {grid.cell_width, cosited_across(destination_.siting)},
-                     row_slots(grid) - divide_up(destination_.width, grid.cell_width)},
-                    block);
+        AxisSpec spec = axis_across(framing_, {feed.cell_width, cosited_across(source_.siting)},
+                                    {grid.cell_width, cosited_across(destination_.siting)});
+        spec.spare_outputs = spare_outputs(grid);
+        spec.blur = blur_;
+        return axis(spec, block);
     }
 
-    /// At an odd width, yuyv422 has a slot for one more luma sample than it has pixels.
-    [[nodiscard]] int row_slots(const Component& grid) const {
-        return is_packed_422(format_info(destination_.format))
-                   ? row_samples(destination_, grid) / grid.step
-                   : divide_up(destination_.width, grid.cell_width);
-    }
-
-    static int row_samples(const FrameDesc& desc, const Component& component) {
-        return static_cast<int>(desc.plane_size(component.plane).row_bytes) /
-               sample_bytes(format_info(desc.format).sample);
+    [[nodiscard]] int spare_outputs(const Component& grid) const {
+        const bool reaches_edge = framing_.content.x + framing_.content.width == destination_.width;
+        return reaches_edge
+                   ? row_slots(destination_, grid) - divide_up(destination_.width, grid.cell_width)
+                   : 0;
     }
 
     wire::Axis stored(SharedAxis& axis) {
@@ -167,8 +163,14 @@ private:
         const Component& grid = outline.outputs[0];
         wire::Job job{};
         job.recipe = outline.recipe;
-        job.width = job.canvas.width = row_slots(grid);
-        job.height = job.canvas.height = divide_up(destination_.height, grid.cell_height);
+        const Rect content = cells_over(framing_.content, grid);
+        job.width = content.width + spare_outputs(grid);
+        job.height = content.height;
+        job.canvas = {content.x,
+                      content.y,
+                      row_slots(destination_, grid),
+                      divide_up(destination_.height, grid.cell_height),
+                      {}};
         made_.taps.push_back({grid, {}});
         for (std::size_t i = 0; i < outline.feeds.size(); ++i) {
             const Component& feed = outline.feeds[i];
@@ -190,7 +192,8 @@ private:
     const FrameDesc& source_;
     const FrameDesc& destination_;
     const ResizeOptions& options_;
-    Rect crop_;
+    const Framing& framing_;
+    const BlurOptions* blur_;
     bool coarse_;
     std::list<SharedAxis> axes_;
     Resampling made_;
@@ -203,16 +206,18 @@ SharedWords Resampling::take_tables() {
     return std::make_shared<const Words>(std::move(words));
 }
 
-bool is_lopsided(const Rect& crop, int width, int height) {
+bool is_lopsided(const Framing& framing) {
     // About what the tuned kernels gain over the general ones.
     constexpr std::int64_t gain = 32;
-    return std::int64_t{crop.width} * height >
-           gain * (std::int64_t{crop.width} * crop.height + std::int64_t{width} * height);
+    const Rect read = framing.has_window() ? framing.near_window() : framing.crop;
+    const Rect& made = framing.content;
+    return std::int64_t{read.width} * made.height >
+           gain * (std::int64_t{read.width} * read.height + std::int64_t{made.width} * made.height);
 }
 
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-                           const ResizeOptions& options, bool is_of_a_slot) {
-    return Planner{jobs, source, destination, options, is_of_a_slot}.run();
+                           const Request& request) {
+    return Planner{jobs, source, destination, request}.run();
 }
 
 std::string to_string(const Resampling& resampling) {

@@ -33,23 +33,30 @@ struct Resampling {
     bool is_lopsided = false;
     /// It makes a slot of a tensor, so its program is to depend on the sizes as little as it can.
     bool is_of_a_slot = false;
+    /// False where the weights may differ in every call, so that none may be compiled in.
+    bool has_lasting_weights = true;
     /// Set in the model of cl/wire/boxes.h.
     std::optional<BoxTaps> boxes;
 };
 
-/// Whether the picture gets so much narrower and taller that its rows are to be filtered first.
-bool is_lopsided(const Rect& crop, int width, int height);
+/// What is asked of one pass of a filter.
+struct Request {
+    /// Of these, it heeds what decides the weights, the alpha, the dither and the background.
+    ResizeOptions options;
+    Framing framing;
+    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
+    bool is_of_a_slot = false;
+};
 
-/// Gives jobs their sizes, their taps and their arithmetic. The arguments have been checked.
+/// Whether the picture gets so much narrower and taller that its rows are to be filtered first.
+bool is_lopsided(const Framing& framing);
+
+/// Gives jobs their sizes, their taps and their arithmetic. The arguments have been checked. The
+/// caller gives each canvas the samples of its border.
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
-                           const ResizeOptions& options, bool is_of_a_slot = false);
+                           const Request& request);
 
 /// The arithmetic, and a line for each job.
 std::string to_string(const Resampling& resampling);
-
-/// All recipes have it, or none.
-inline bool has_light(const wire::ResampleFormats& formats) {
-    return (formats.recipes[0].chain.stages & wire::STAGE_LIGHT) != 0;
-}
 
 } // namespace clframe::detail

@@ -2,6 +2,7 @@
 
 #include <clframe/convert.hpp>
 
+#include "plan/color/codes.hpp"
 #include "plan/resample/resampling.hpp"
 
 namespace clframe::detail {
@@ -15,21 +16,41 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
 Resampling resampling_of(const FrameDesc& source, const FrameDesc& destination,
                          const ResizeOptions& options, DepthRule depth_rule = DepthRule::scale);
 
+/// Gives each job the samples of its border, from those of the destination's components.
+void set_border(Resampling& resampling, const Jobs& jobs, const Samples& border);
+
 /// A source on its way through several passes.
 struct Progress {
+    /// Takes the crop to linear light, if the request is to filter that.
+    Progress(const FrameDesc& source, const FrameDesc& destination, const Request& asked,
+             const Conditions& its_conditions);
+
+    /// A sampler weighs a sample by the alpha beside it, so planes are first interleaved where
+    /// that is asked for.
+    void interleave_for(const FrameDesc& destination);
+
+    /// The jobs of a pass from here to that description.
+    [[nodiscard]] Jobs jobs_to(const FrameDesc& destination) const;
+
+    /// Adds the passes that make `made` in the frame with that number, which is then the source.
+    void advance(const FrameDesc& made, int number);
+
     FrameDesc desc;
-    ResizeOptions options;                   ///< Of the resampling that is still to come.
+    Request request;                         ///< Of the resampling that is still to come.
     std::optional<wire::LightSteps> steps{}; ///< Those that are still to come.
+    Conditions conditions;
     Plan plan{};
     int frame = source_frame;
+
+private:
+    void expand_crop(Format format, const std::optional<wire::LightSteps>& first_steps);
 };
 
-/// Takes the crop to linear light, if the options ask to filter that.
-Progress start_light(const FrameDesc& source, const FrameDesc& destination,
-                     const ResizeOptions& options, const Conditions& conditions);
+/// The framing with no more of its crop than its filter can reach.
+Framing within_reach(const Framing& framing, const ResizeOptions& options);
 
-/// For checked arguments, between any formats.
+/// For checked arguments, between any formats. A `blur` replaces the filter.
 Plan plan_resize(const Geometry& geometry, const ResizeOptions& options,
-                 const Conditions& conditions);
+                 const Conditions& conditions, const BlurOptions* blur = nullptr);
 
 } // namespace clframe::detail

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 
 namespace clframe::detail {
@@ -31,15 +32,26 @@ struct Footprint {
 class FootprintMaker : Ticks {
 public:
     FootprintMaker(const AxisSpec& axis, const ResizeOptions& options)
-        : Ticks{axis, options}, options_{options} {}
+        : Ticks{axis, options}, options_{options} {
+        if (axis.has_window()) {
+            const Long pixel = source_spacing / axis.source.cell;
+            positions_ = {axis.source_start * pixel,
+                          (axis.source_start + axis.source_length) * pixel};
+        }
+        if (axis.blur != nullptr) {
+            blur_ = blur_weights(*axis.blur, axis.source.cell);
+            reach = std::ssize(blur_) * source_spacing;
+        }
+    }
 
     [[nodiscard]] int end() const { return static_cast<int>(highest) + 1; }
 
     /// Appends the footprint's weights to `all`.
     Footprint footprint(int output, std::vector<double>& all) const {
-        const Long position = start + output * destination_spacing;
+        const Long position =
+            std::clamp(start + output * destination_spacing, positions_[0], positions_[1]);
         const Long centre = position - first_sample;
-        if (options_.filter != Filter::nearest && !coincides()) {
+        if (!blur_.empty() || (options_.filter != Filter::nearest && !coincides())) {
             const Footprint filtered = gather(centre, all);
             const std::span weights = std::span{all}.subspan(filtered.at);
             const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -57,6 +69,9 @@ public:
 
 private:
     [[nodiscard]] double weight_at(Long distance) const {
+        if (!blur_.empty()) {
+            return blur_[to_size(distance / source_spacing)];
+        }
         if (options_.filter == Filter::area) {
             const Long overlap = std::min({reach - distance, source_spacing, destination_spacing});
             return static_cast<double>(overlap) / static_cast<double>(source_spacing);
@@ -111,27 +126,61 @@ private:
     }
 
     const ResizeOptions& options_;
+    /// Where a window reaches outside, chroma whose cell is cut stays on the edge.
+    std::array<Long, 2> positions_{0, std::numeric_limits<Long>::max()};
+    std::vector<double> blur_;
 };
 
+/// Each pair is a start and a length.
+AxisSpec axis_of(std::pair<int, int> crop, std::pair<double, double> window,
+                 std::pair<int, int> target, std::pair<int, int> content, Sampling source,
+                 Sampling destination) {
+    const int skipped = content.first - target.first;
+    const int first = skipped / destination.cell;
+    return {crop.first,
+            crop.second,
+            target.second,
+            source,
+            destination,
+            0,
+            static_cast<Long>(window.first * window_parts),
+            static_cast<Long>(window.second * window_parts),
+            first,
+            divide_up(skipped + content.second, destination.cell) - first};
+}
+
 } // namespace
+
+AxisSpec axis_across(const Framing& framing, Sampling source, Sampling destination) {
+    const auto& [crop, window, target, content] = framing;
+    return axis_of({crop.x, crop.width}, {window.x, window.width}, {target.x, target.width},
+                   {content.x, content.width}, source, destination);
+}
+
+AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination) {
+    const auto& [crop, window, target, content] = framing;
+    return axis_of({crop.y, crop.height}, {window.y, window.height}, {target.y, target.height},
+                   {content.y, content.height}, source, destination);
+}
 
 Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
     : lowest{axis.source_start / axis.source.cell}, highest{(axis.source_start +
                                                              axis.source_length - 1) /
                                                             axis.source.cell},
-      source_spacing{Long{2} * axis.destination_length * axis.source.cell},
-      destination_spacing{Long{2} * axis.source_length * axis.destination.cell},
+      source_spacing{Long{2} * window_parts * axis.destination_length * axis.source.cell},
+      destination_spacing{2 * axis.window_length * axis.destination.cell},
       filter_unit{options.antialias ? std::max(source_spacing, destination_spacing)
                                     : source_spacing},
       reach{options.filter == Filter::area ? (source_spacing + destination_spacing) / 2
                                            : filter_radius(options) * filter_unit},
-      start{Long{2} * axis.source_start * axis.destination_length +
-            half_pixels(axis.destination) * axis.source_length},
-      first_sample{half_pixels(axis.source) * axis.destination_length} {}
+      start{2 * axis.window_start * axis.destination_length +
+            half_pixels(axis.destination) * axis.window_length +
+            axis.first_output * destination_spacing},
+      first_sample{half_pixels(axis.source) * window_parts * axis.destination_length} {}
 
 Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     const FootprintMaker maker{axis, options};
-    const int outputs = divide_up(axis.destination_length, axis.destination.cell);
+    const int outputs = std::max(axis.outputs, 1);
     std::vector<Footprint> footprints;
     footprints.reserve(to_size(outputs + axis.spare_outputs));
     std::vector<double> weights;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <clframe/resize.hpp>
+#include <clframe/blur.hpp>
 
+#include "plan/framing.hpp"
 #include "util/integers.hpp"
 
 #include <cstdint>
@@ -28,12 +29,29 @@ struct AxisSpec {
     Sampling destination{};
     /// Copies of the last output to add, for a row that has room for more samples than pixels.
     int spare_outputs = 0;
+    /// What is stretched over the destination's length, in `window_parts`.
+    std::int64_t window_start = std::int64_t{source_start} * window_parts;
+    std::int64_t window_length = std::int64_t{source_length} * window_parts;
+    /// The destination samples that are made.
+    int first_output = 0;
+    int outputs = divide_up(destination_length, destination.cell);
+    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
+
+    [[nodiscard]] bool has_window() const {
+        return window_start != std::int64_t{source_start} * window_parts ||
+               window_length != std::int64_t{source_length} * window_parts;
+    }
 
     friend bool operator==(const AxisSpec&, const AxisSpec&) = default;
 };
 
-/// An axis in *ticks* of 1 / (2 * destination length) source pixels, in which every position is a
-/// whole number. So no rounding error grows along it, and mirrored outputs get equal weights.
+/// The axes of a framing. Their outputs are the samples whose cells overlap its content.
+AxisSpec axis_across(const Framing& framing, Sampling source, Sampling destination);
+AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination);
+
+/// An axis in *ticks* of 1 / (2 * destination length * `window_parts`) source pixels, in which
+/// every position is a whole number. So no rounding error grows along it, and mirrored outputs get
+/// equal weights.
 struct Ticks {
     Ticks(const AxisSpec& axis, const ResizeOptions& options);
 
@@ -49,7 +67,7 @@ struct Ticks {
     std::int64_t destination_spacing;
     std::int64_t filter_unit;  ///< The distance at which a filter's argument is 1.
     std::int64_t reach;        ///< The distance from which it has no weight.
-    std::int64_t start;        ///< The position of output 0,
+    std::int64_t start;        ///< The position of the first output,
     std::int64_t first_sample; ///< and that of source sample 0.
 };
 

@@ -8,15 +8,14 @@ namespace clframe::detail {
 
 /// These throw InvalidArgument.
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options);
-void check_tensor_source(const FrameDesc& source, const Rect& box, const TensorOptions& options);
+void check_tensor_source(const FrameDesc& source, const TensorOptions& options);
 
-/// A picture with the slot's light. Its codes go up to 255, whatever the tensor's samples.
-FrameDesc slot_colors(const TensorOptions& options);
+/// A picture with the slot's size, channels and light. Its codes go up to 255, whatever the
+/// tensor's samples.
+FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options);
 
 /// Those that decide the taps and the light.
-ResizeOptions as_resize(const TensorOptions& options, const std::optional<Rect>& box = {});
-
-Placement place(const Rect& box, const TensorDesc& tensor, Fit fit);
+ResizeOptions as_resize(const TensorOptions& options);
 
 /// The plan of one slot, from a checked source. Its destination has a plane for each channel in
 /// NCHW.

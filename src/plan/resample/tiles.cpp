@@ -76,8 +76,6 @@ bool doubles_width(const wire::Resampling& head) {
 
 /// Each `level` is for greater ratios, and trades rows for a longer span.
 Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, int level) {
-    // Smaller tiles let more work-groups share a compute unit, and hide each other's waits.
-    constexpr std::size_t preferred_local_bytes = 17000;
     Tiling tiling{.slack = 16,
                   .widest = level == 0 && doubles_width(resampling.head) ? 1024 : 512,
                   .width_unit = 32,
@@ -91,6 +89,12 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
         return to_size(resampling.head.formats.most_feeds * tuning.rows) *
                (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES);
     };
+    if (const char* x = getenv("X_TILES"); x && level == 0) {
+        sscanf(x, "%zu,%d,%d,%d", &tiling.group_size, &tuning.rows, &tuning.span, &tiling.widest);
+    } // XX
+    // Smaller tiles let more work-groups share a compute unit and hide each other's waits, which
+    // matters most where two taps leave little to compute.
+    const std::size_t preferred_local_bytes = resampling.has_two_taps ? 16384 : 17000;
     if (bytes() > preferred_local_bytes && tuning.rows > 1) {
         tuning.rows /= 2;
     }
@@ -143,7 +147,7 @@ int tile_width(const Resampling& resampling, std::size_t index, const Tiling& ti
     const wire::Job& job = resampling.head.jobs[index];
     const bool in_units = tiling.tuning.period_count != 0;
     const int unit = in_units ? tiling.tuning.periods[job.tiles.period].unit : tiling.width_unit;
-    int width = std::min(tiling.widest / unit * unit, round_up(job.width, unit));
+    int width = std::min(tiling.widest / unit * unit, round_up(std::max(job.width, 1), unit));
     while (!tiles_fit(resampling, index, width, tiling)) {
         width = width > unit ? width - unit : width / 2;
         if (width < (in_units ? unit : tiling.narrowest)) {

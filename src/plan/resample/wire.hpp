@@ -42,4 +42,9 @@ inline const Coding& destination_coding(const ResampleFormats& formats) {
     return formats.recipes[0].chain.coding;
 }
 
+/// All recipes have it, or none.
+inline bool has_light(const ResampleFormats& formats) {
+    return (formats.recipes[0].chain.stages & STAGE_LIGHT) != 0;
+}
+
 } // namespace clframe::detail::wire

@@ -68,8 +68,10 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
     if (planar.second) {
         stand_in(*planar.second, second_frame, true);
     }
-    // Where a mask is 0, the destination keeps what it had.
-    stand_in(planar.destination, destination_frame, planar.mask.has_value());
+    if (planar.mask) {
+        stand_in(*planar.mask, mask_frame, true);
+    }
+    stand_in(planar.destination, destination_frame, planar.reads_destination());
     plan.append(plan_for(planar), frames);
     if (frames[destination_frame] != destination_frame) {
         plan.append(pack_pass(planar.destination, geometry.destination, conditions),

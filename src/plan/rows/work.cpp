@@ -19,7 +19,8 @@ wire::Extents divide_rows(const std::vector<RowPart>& parts, const Program& prog
             const RowPart& part = parts[index];
             const int whole = part.length / part.unit_length;
             const int units = whole + divide_up(part.length % part.unit_length, part.short_length);
-            const int gpu_rows = part.is_one_chunk ? (program.alignment == ALIGNED_ALL ? 2 : 4) : 1;
+            const int usual = part.is_one_chunk ? (program.alignment == ALIGNED_ALL ? 2 : 4) : 1;
+            const int gpu_rows = part.gpu_rows != 0 ? part.gpu_rows : usual;
             const int band_rows =
                 program.shape == Shape::cpu ? std::max(band_units / units, 1) : gpu_rows;
             extent = {part.rows,

@@ -16,6 +16,7 @@ struct RowPart {
     /// On a GPU, a work-item's set-up costs as much as one chunk, so it does such a unit in several
     /// rows.
     bool is_one_chunk = true;
+    int gpu_rows = 0; ///< If not 0, it does the unit in this many.
 };
 
 /// Each plane in units of 16 bytes.

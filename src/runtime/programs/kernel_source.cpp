@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <fstream>
+#include <functional>
 #include <iomanip>
 #include <map>
 #include <optional>
@@ -12,6 +13,11 @@
 
 namespace clframe::detail {
 namespace {
+
+std::string without_byte_order_mark(std::string_view source) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return std::string{source.substr(source.starts_with(mark) ? mark.size() : 0)};
+}
 
 std::optional<std::string> read_source(const std::filesystem::path& directory,
                                        std::string_view file) {
@@ -30,9 +36,7 @@ std::optional<std::string> read_source(const std::filesystem::path& directory,
     }
     std::ostringstream contents;
     contents << in.rdbuf();
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    const std::string source = contents.str();
-    return source.substr(source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+    return without_byte_order_mark(contents.str());
 }
 
 /// Removes leading blanks and then `word`, if that is what `line` starts with.
@@ -94,7 +98,11 @@ std::string origin_of(const std::string& source, int wanted) {
 
 class Assembler {
 public:
-    explicit Assembler(std::filesystem::path directory) : directory_{std::move(directory)} {}
+    /// Gives the text of a file, by its path within the directory, if there is one.
+    using Read = std::function<std::optional<std::string>(const std::string&)>;
+
+    Assembler(std::filesystem::path directory, Read read)
+        : directory_{std::move(directory)}, read_{std::move(read)} {}
 
     /// Empty if the file cannot be read. `file` is relative to the directory.
     // NOLINTNEXTLINE(misc-no-recursion): bounded, since an open file is not entered again
@@ -103,8 +111,7 @@ public:
         if (std::ranges::count(open_, path) != 0 || std::ranges::count(once_, path) != 0) {
             return std::string{};
         }
-        const std::optional<std::string> source =
-            read_source(directory_, file.lexically_normal().generic_string());
+        const std::optional<std::string> source = read_(file.lexically_normal().generic_string());
         if (!source) {
             return std::nullopt;
         }
@@ -155,6 +162,7 @@ private:
     }
 
     std::filesystem::path directory_;
+    Read read_;
     std::vector<std::string> open_;
     std::vector<std::string> once_; ///< Those with `#pragma once` that are sure to have been read.
     std::vector<std::size_t> branch_starts_; ///< In `once_`.
@@ -164,12 +172,23 @@ private:
 } // namespace
 
 std::string assemble_source(const std::filesystem::path& directory, std::string_view file) {
-    std::optional<std::string> source = Assembler{directory}.expand(file);
+    const auto read = [&](const std::string& name) { return read_source(directory, name); };
+    std::optional<std::string> source = Assembler{directory, read}.expand(file);
     if (!source) {
         throw BuildError{text("cannot read the kernel source '", (directory / file).string(), '\''),
                          ""};
     }
     return std::move(*source);
+}
+
+std::string assemble_text(const std::string& label, std::string_view source) {
+    const auto read = [&](const std::string& name) {
+        if (name == label) {
+            return std::optional{without_byte_order_mark(source)};
+        }
+        return name == "clframe.h" ? read_source({}, name) : std::nullopt;
+    };
+    return Assembler{{}, read}.expand(label).value_or("");
 }
 
 std::string locate_messages(std::string log, const std::string& source) {

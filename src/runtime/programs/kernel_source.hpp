@@ -23,6 +23,9 @@ std::span<const EmbeddedFile> embedded_kernel_files();
 /// key covers them. Throws BuildError.
 std::string assemble_source(const std::filesystem::path& directory, std::string_view file);
 
+/// The same for a user's text, which stands for a file called `label`. It can include clframe.h.
+std::string assemble_text(const std::string& label, std::string_view source);
+
 /// `log` with each `<kernel>:LINE` replaced by the file and line that the `#line` directives of
 /// `source` give. NVIDIA's compiler ignores them.
 std::string locate_messages(std::string log, const std::string& source);

@@ -91,17 +91,14 @@ KernelPtr ProgramStore::kernel(std::string_view file, const ProgramSource& sourc
         find_or_make(std::string{file} + '\n' + source.defines + source.epilogue, make), name);
 }
 
-KernelPtr ProgramStore::own_kernel(const fs::path& file, const std::string& defines,
+KernelPtr ProgramStore::own_kernel(const std::string& label, const std::string& source,
                                    const std::string& name) {
-    const std::string source =
-        defines + assemble_source(file.has_parent_path() ? file.parent_path() : ".",
-                                  file.filename().string());
     const ProgramPtr program =
-        find_or_make(source, [&] { return obtain(file.string(), source, build_options); });
+        find_or_make(source, [&] { return obtain(label, source, build_options); });
     const auto names =
         query<std::string>(program->handle, CL_PROGRAM_KERNEL_NAMES, "clGetProgramInfo");
     if (!is_identifier(name) || (';' + names + ';').find(';' + name + ';') == std::string::npos) {
-        refuse(file.string(), " has no kernel called '", name, "'; it has '", names, '\'');
+        refuse(label, " has no kernel called '", name, "'; it has '", names, '\'');
     }
     std::unique_lock lock{mutex_};
     const std::string& lasting_name = *own_names_.insert(name).first;

@@ -45,8 +45,8 @@ public:
     /// `name` is a literal. Threads may build different programs at once.
     KernelPtr kernel(std::string_view file, const ProgramSource& source, std::string_view name);
 
-    /// From a user's file, as it is now.
-    KernelPtr own_kernel(const std::filesystem::path& file, const std::string& defines,
+    /// From a user's assembled source, which messages call `label`.
+    KernelPtr own_kernel(const std::string& label, const std::string& source,
                          const std::string& name);
 
     /// Fills in the members about programs.

@@ -20,9 +20,9 @@ class Convert : public FrameCommand {
         return std::nullopt;
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+    Events operate(const PipelineFrame& frame) override {
         options_.light = light();
-        return {convert(stream, from, to, options_)};
+        return {convert(frame.stream, frame.source, frame.destination, options_)};
     }
 
     ConvertOptions options_;

@@ -19,8 +19,8 @@ class Flip : public FrameCommand {
         return layout;
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {flip(stream, from, to, options_)};
+    Events operate(const PipelineFrame& frame) override {
+        return {flip(frame.stream, frame.source, frame.destination, options_)};
     }
 
     FlipOptions options_;

@@ -8,8 +8,8 @@ namespace {
 using namespace clframe;
 
 class Invert : public FrameCommand {
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {invert(stream, from, to)};
+    Events operate(const PipelineFrame& frame) override {
+        return {invert(frame.stream, frame.source, frame.destination)};
     }
 };
 

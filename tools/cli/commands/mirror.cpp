@@ -20,8 +20,8 @@ class Mirror : public FrameCommand {
         return layout;
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {mirror(stream, from, to, options_)};
+    Events operate(const PipelineFrame& frame) override {
+        return {mirror(frame.stream, frame.source, frame.destination, options_)};
     }
 
     MirrorOptions options_;

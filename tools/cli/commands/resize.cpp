@@ -11,14 +11,11 @@ class Resize : public ResamplingCommand {
         add_filter_options(group, options_.filter, options_.antialias, options_.edge);
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        options_.crop = crop();
-        options_.alpha = alpha();
-        options_.light = light();
-        return {resize(stream, from, to, options_)};
+    Events operate(const PipelineFrame& frame) override {
+        return {resize(frame.stream, frame.source, frame.destination, completed(options_))};
     }
 
-    ResizeOptions options_{.convert_color = true};
+    ResizeOptions options_;
 };
 
 } // namespace
@@ -27,7 +24,8 @@ NamedCommand resize_command() {
     return {"resize", "Resize with a choice of filters",
             "  ffmpeg -i clip.mp4 -f yuv4mpegpipe - | clframe resize - out.y4m --size 1280x720 "
             "--filter lanczos\n"
-            "  clframe resize in.y4m out.y4m --crop 0,140,1920,800 --size -2x400 --timings\n",
+            "  clframe resize in.y4m out.y4m --crop 0,140,1920,800 --size -2x400 --timings\n"
+            "  clframe resize in.y4m out.y4m --size 1280x720 --fit letterbox --background 0,0,64\n",
             std::make_unique<Resize>()};
 }
 

@@ -1,7 +1,6 @@
 #include <clframe/move.hpp>
 
 #include "cli/frame_command.hpp"
-#include "common/numbers.hpp"
 
 namespace cli {
 namespace {
@@ -33,8 +32,8 @@ class Rotate : public FrameCommand {
         return layout;
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {rotate(stream, from, to, options_)};
+    Events operate(const PipelineFrame& frame) override {
+        return {rotate(frame.stream, frame.source, frame.destination, options_)};
     }
 
     RotateOptions options_;

@@ -6,9 +6,8 @@ namespace {
 using namespace clframe;
 
 class Scale : public ResamplingCommand {
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
-        return {scale(stream, from, to,
-                      {.crop = crop(), .convert_color = true, .alpha = alpha(), .light = light()})};
+    Events operate(const PipelineFrame& frame) override {
+        return {scale(frame.stream, frame.source, frame.destination, completed(ScaleOptions{}))};
     }
 };
 

@@ -1,6 +1,5 @@
 #include "cli/geometry.hpp"
 #include "cli/notices.hpp"
-#include "common/numbers.hpp"
 
 #include <cctype>
 #include <cmath>
@@ -11,20 +10,13 @@ namespace {
 using namespace clframe;
 using media::FileType;
 
-double parse_pad(std::string_view text) {
-    const std::optional<double> pad = tools::parse_number<double>(text);
-    if (!pad || !(*pad >= 0 && *pad <= 255)) {
-        refuse_value(text, "a number from 0 to 255");
-    }
-    return *pad;
-}
-
 SampleType parse_dtype(std::string_view text) {
     std::string name{text};
     std::ranges::transform(name, name.begin(),
                            [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    if (name != "f32" && name != "f16" && name != "u8") {
-        throw InvalidArgument{"unknown type '" + std::string{text} + "'; choose from f32, f16, u8"};
+    if (name != "f32" && name != "f16" && name != "u8" && name != "s8") {
+        throw InvalidArgument{"unknown type '" + std::string{text} +
+                              "'; choose from f32, f16, u8, s8"};
     }
     return format_info(parse_format(name + "x1")).sample;
 }
@@ -47,29 +39,81 @@ std::array<double, 3> parse_deviation(std::string_view text) {
     return deviations;
 }
 
+int parse_channels(std::string_view text) {
+    if (text != "1" && text != "3" && text != "4") {
+        refuse_value(text, "1, 3 or 4");
+    }
+    return text[0] - '0';
+}
+
+Quantization parse_quantization(std::string_view text) {
+    const auto n = tools::parse_numbers<double>(text, 2, ",");
+    if (!n || !((*n)[0] > 0) || !(std::abs((*n)[1]) <= 255) || (*n)[1] != std::floor((*n)[1])) {
+        refuse_value(text, "SCALE,ZERO with a scale above 0 and a whole zero point");
+    }
+    return {(*n)[0], static_cast<int>((*n)[1])};
+}
+
+/// What goes into one slot: a crop, or else a window.
+struct Part {
+    Window shown;
+    std::optional<Rect> crop{};
+};
+
+Part part_of(const Rect& crop) {
+    return {window_of(crop), crop};
+}
+
 class ToTensor : public Command {
     void add_options(const OptionGroup& group) override {
         add_size_option(group, size_);
-        group.values("--crop", "X,Y,W,H", boxes_, parse_crop,
-                     "A box of each frame, for a slot of its own; may repeat");
+        group.values(
+            "--crop", "X,Y,W,H", crops_,
+            [](std::string_view text) { return part_of(parse_crop(text)); },
+            "A box of each frame, for a slot of its own; may repeat");
+        group.values(
+            "--window", "X,Y,W,H", windows_,
+            [](std::string_view text) { return Part{parse_window(text)}; },
+            "The same, after the crops; it may be fractional, and reach outside");
         add_filter_options(group, options_.filter, options_.antialias, options_.edge);
-        group.value("--fit", "F", options_.fit, parse_fit, "stretch (default) or letterbox");
-        group.value("--pad", "V", options_.pad, parse_pad,
-                    "The letterbox's gray, from 0 (default) to 255");
+        add_fit_option(group, options_.fit);
+        group.value("--anchor", "A", options_.anchor, parse_anchor,
+                    "Of a letterbox: center (default) or top_left");
+        group.value("--pad", "V", options_.pad, number_parser(0.0, 255.0),
+                    "The padding's gray, from 0 (default) to 255");
+        group.value("--background", "R,G,B", options_.pad_color, parse_color,
+                    "Its colour, in place of that");
         group.value("--mean", "R,G,B", options_.mean, parse_mean,
                     "Taken from the colours, which are 0 to 1");
         group.value("--std", "R,G,B", options_.std_dev, parse_deviation, "Divides them after that");
-        group.value("--layout", "L", layout_, parse_tensor_layout, "nchw (default) or nhwc");
-        group.value("--dtype", "T", sample_, parse_dtype,
-                    "f32 (default), f16, or u8, which is not normalised");
+        group.value("--layout", "L", tensor_.layout, parse_tensor_layout, "nchw (default) or nhwc");
+        group.value("--channels", "N", tensor_.channels, parse_channels,
+                    "3 (default), 1 for gray, or 4 with alpha");
+        group.value("--dtype", "T", tensor_.sample, parse_dtype,
+                    "f32 (default) or f16; or u8 or s8, which only --quantize normalises");
+        group.value("--quantize", "SCALE,ZERO", options_.quantization, parse_quantization,
+                    "An integer is the value / SCALE + ZERO");
         group.value("--order", "O", options_.order, parse_channel_order, "rgb (default) or bgr");
     }
 
+    [[nodiscard]] std::vector<Part> parts() const {
+        std::vector<Part> all = crops_;
+        all.insert(all.end(), windows_.begin(), windows_.end());
+        return all;
+    }
+
+    [[nodiscard]] bool holds_integers() const { return sample_bytes(tensor_.sample) == 1; }
+
     [[nodiscard]] FileType check_usage(const CommonOptions& options) const override {
-        const auto differs = [&](const Rect& box) {
-            return box.width != boxes_[0].width || box.height != boxes_[0].height;
+        const std::vector<Part> all = parts();
+        const auto differs = [&](const Part& part) {
+            return part.shown.width != all[0].shown.width ||
+                   part.shown.height != all[0].shown.height;
         };
-        if (!has_both_sides(size_) && std::ranges::any_of(boxes_, differs)) {
+        if (options_.quantization && !holds_integers()) {
+            throw tools::UsageError{"--quantize is for --dtype u8 or s8"};
+        }
+        if (!has_both_sides(size_) && std::ranges::any_of(all, differs)) {
             throw tools::UsageError{"crops of different sizes need a --size with both sides"};
         }
         const FileType type = options.output == "-" && !options.raw_pipes()
@@ -84,23 +128,29 @@ class ToTensor : public Command {
 
     media::VideoInfo plan(const Job& job) override {
         const FrameDesc& input = job.input.desc;
-        if (boxes_.empty()) {
-            boxes_.push_back(checked_crop(input));
+        if (parts().empty()) {
+            crops_.push_back(part_of(checked_crop(input)));
         }
         // A model takes every pixel for square.
-        const Size size = output_size(boxes_[0], size_, job.input.pixel_aspect);
-        for (const Rect& box : boxes_) {
+        const Size size = output_size(parts()[0].shown, size_, job.input.pixel_aspect);
+        pixel_aspect_ = options_.fit != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
+        for (const Part& part : parts()) {
+            const Rect box = checked_crop(input, part.crop);
+            const double spare = size.width - box.width * pixel_aspect_;
             const bool same_height =
-                options_.fit == Fit::stretch
-                    ? box.height == size.height
-                    : std::min(size.width - box.width, size.height - box.height) == 0;
+                options_.fit == Fit::letterbox
+                    ? std::min(spare, 1.0 * size.height - box.height) == 0
+                    : box.height == size.height && (options_.fit == Fit::stretch || spare <= 0);
             const FrameDesc rgb{Format::rgb24, box.width, box.height};
-            check_fields(job.input,
-                         keeps_rows(input, checked_crop(input, box), rgb) && same_height);
+            check_fields(job.input, part.crop && keeps_rows(input, box, rgb) && same_height);
         }
-        const TensorDesc tensor{size.width, size.height, static_cast<int>(boxes_.size()), layout_,
-                                sample_};
-        media::VideoInfo output{.desc = tensor.storage(), .from_pictures = job.input.from_pictures};
+        tensor_.width = size.width;
+        tensor_.height = size.height;
+        tensor_.count = static_cast<int>(parts().size());
+        media::VideoInfo output{.desc = tensor_.storage(),
+                                .from_pictures = job.input.from_pictures,
+                                .tensor_channels = tensor_.channels,
+                                .has_channels_last = tensor_.layout == TensorLayout::nhwc};
         options_.light = job.options.light.options();
         const FrameDesc mapped = job.options.light.applied_to(input);
         options_.transfer = output.desc.transfer = mapped.transfer;
@@ -111,25 +161,33 @@ class ToTensor : public Command {
     }
 
     void give_notices(const Job& job) const {
-        if (sample_ == SampleType::u8 && (options_.mean != TensorOptions{}.mean ||
-                                          options_.std_dev != TensorOptions{}.std_dev)) {
-            job.notify("u8 is not normalised, so --mean and --std have no effect");
+        const bool normalises =
+            options_.mean != TensorOptions{}.mean || options_.std_dev != TensorOptions{}.std_dev;
+        if (holds_integers() && !options_.quantization && normalises) {
+            job.notify(fmt::format(
+                "{} is not normalised without --quantize, so --mean and --std have no effect",
+                tensor_.sample == SampleType::u8 ? "u8" : "s8"));
         }
-        if (!size_ || options_.fit == Fit::letterbox) {
-            notice_dropped_aspect(job, "give --size -1xHEIGHT, with --fit stretch");
+        if (!size_ && options_.fit == Fit::stretch) {
+            notice_dropped_aspect(job, "give --size -1xHEIGHT");
         }
         notice_guessed_matrix(job);
-        notice_dropped_alpha(job, job.input.desc.format, Format::rgb24);
+        notice_dropped_alpha(job, job.input.desc.format,
+                             tensor_.channels == 4 ? Format::rgba : Format::rgb24);
         notice_dropped_color(job, media::VideoInfo{});
     }
 
-    Events run(const Stream& stream, const Frame& source, const Frame& destination) override {
+    Events run(const PipelineFrame& frame) override {
         std::vector<TensorItem> items;
-        items.reserve(boxes_.size());
-        for (const Rect& box : boxes_) {
-            items.push_back({source, box});
+        for (const auto& [shown, crop] : parts()) {
+            items.push_back({frame.source,
+                             crop,
+                             crop ? std::nullopt : std::optional{shown},
+                             {},
+                             pixel_aspect_});
         }
-        TensorCall call = to_tensor(stream, items, Tensor{destination}, options_);
+        TensorCall call =
+            to_tensor(frame.stream, items, Tensor{frame.destination, tensor_}, options_);
         placements_ = std::move(call.placements);
         return {call.done};
     }
@@ -137,10 +195,11 @@ class ToTensor : public Command {
     [[nodiscard]] std::vector<Placement> placements() const override { return placements_; }
 
     std::optional<Size> size_;
-    std::vector<Rect> boxes_;
+    std::vector<Part> crops_;
+    std::vector<Part> windows_;
+    double pixel_aspect_ = 1;
     TensorOptions options_;
-    TensorLayout layout_ = TensorLayout::nchw;
-    SampleType sample_ = SampleType::f32;
+    TensorDesc tensor_;
     std::vector<Placement> placements_;
 };
 

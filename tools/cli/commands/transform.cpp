@@ -3,7 +3,6 @@
 
 #include "cli/frame_command.hpp"
 #include "cli/side_input.hpp"
-#include "common/numbers.hpp"
 
 #include <cctype>
 #include <iterator>
@@ -115,10 +114,11 @@ class Transform : public FrameCommand {
         return meant && media::chroma_cell(input) == media::chroma_cell(output) ? output : input;
     }
 
-    void prepare(const Job& job, const media::VideoInfo& /*output*/) override {
+    void prepare(const Job& job, media::VideoInfo& /*output*/) override {
         const FrameDesc& input = job.input.desc;
         if (!with_path_.empty()) {
             with_.emplace(job, with_path_, input);
+            with_->check_size(input);
             if (const char* what = difference_in_codes(job.input, with_->desc(), with_->color())) {
                 with_->notice(std::string{"its "} + what +
                               " is not the input's, and the expression gets its codes unconverted");
@@ -127,21 +127,24 @@ class Transform : public FrameCommand {
         if (!mask_path_.empty()) {
             mask_.emplace(job, mask_path_,
                           FrameDesc{Format::gray, input.width, input.height, 1, input.matrix});
+            mask_->check_size(input);
             if (media::has_alpha(mask_->desc().format)) {
                 mask_->notice("a mask goes by its brightness, so its alpha is ignored");
             }
         }
     }
 
-    Events operate(const Stream& stream, const Frame& from, const Frame& to) override {
+    Events operate(const PipelineFrame& frame) override {
         Events events;
         if (mask_) {
-            options_.mask = next_mask(stream, events);
-            events.push_back(keep_input(stream, from, to));
+            options_.mask = next_mask(frame.stream, events);
+            events.push_back(keep_input(frame.stream, frame.source, frame.destination));
         }
         try {
-            events.push_back(with_ ? transform(stream, from, with_->next(stream), to, options_)
-                                   : transform(stream, from, to, options_));
+            events.push_back(
+                with_ ? transform(frame.stream, frame.source, with_->next(frame.stream),
+                                  frame.destination, options_)
+                      : transform(frame.stream, frame.source, frame.destination, options_));
         } catch (const BuildError& error) {
             // The fault is the expression's, not the driver's.
             throw InvalidArgument{error.what()};

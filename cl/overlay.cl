@@ -1,0 +1,358 @@
+// overlay: out = alpha * layer + (1 - alpha) * out, in place. A lane owns one cell of the frame,
+// and goes down a band of rows, two at a time.
+//
+//   1. Take the layer's pixels in and around the cell through the stages, and weigh them by alpha.
+//   2. Blend those in the cell into the components that have a sample for each pixel.
+//   3. Add all to the sums of the chroma samples nearby, with a bilinear filter's weights. Blend a
+//      chroma sample once its last row has been added.
+
+#include "memory/cells.h"
+#include "memory/items.h"
+#include "pixel/samples.h"
+#include "pixel/stages.h"
+#include "wire/layers.h"
+
+static __constant LayerTuning tuning = TUNING;
+
+#if SHAPE == SHAPE_GENERAL
+#define FORMATS_OF(tile) (&(tile)->overlaying->formats)
+#else
+static __constant LayerFormats formats = FORMATS;
+#define FORMATS_OF(tile) ((void)(tile), &formats)
+#endif
+
+// Light is long code, and the general kernel has no constants to gain by.
+#if SHAPE == SHAPE_GENERAL || LIGHT
+#define UNROLL_PIXELS NO_UNROLL
+#else
+#define UNROLL_PIXELS UNROLL
+#endif
+
+typedef FORMATS_SPACE const LayerFormats* FormatsPointer;
+
+typedef struct {
+    __global const Overlaying* overlaying;
+    Call call;
+    LayerPlace place;
+    SourceRows layer[MAX_COMPONENTS]; ///< For each raster.
+    Rows frame[MAX_COMPONENTS];
+} LayerTile;
+
+/// What the loops read of the tables, in private memory.
+typedef struct {
+    StageData stages;
+    float alpha_gain;
+    float alpha_offset;
+    float layer_black[MAX_COMPONENTS];
+    float frame_black[MAX_COMPONENTS];
+} LayerValues;
+
+/// The frame's components times alpha, and alpha.
+typedef struct {
+    Floats weighed[MAX_COMPONENTS];
+    Floats alpha;
+} Paint;
+
+/// A cell's pixels are taps 0 and on, and its filter reaches these at most.
+enum { FIRST_TAP = -3, LAST_TAP = 5, TAPS = LAST_TAP - FIRST_TAP + 1 };
+
+/// The weight in a sample of the pixel at `tap`, before the weights are scaled.
+INLINE float tap_weight(int tap, int cell, int cosited) {
+    const int twice = 2 * tap - (cosited != 0 ? 0 : cell - 1);
+    const int weight = 2 * cell - (twice < 0 ? -twice : twice);
+    return weight > 0 ? (float)weight : 0.0f;
+}
+
+/// The lanes' cells, which stay the same down a band.
+typedef struct {
+    Floats opacities[TAPS]; ///< 0 beside the layer.
+    Floats weights[TAPS];   ///< 0 beside the touched pixels. They sum to 1.
+    int left;               ///< The first lane's first pixel.
+    int is_inner;           ///< See `is_whole` in load_spread().
+} Cells;
+
+INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left) {
+    Cells cells;
+    cells.left = left;
+    cells.is_inner = LANES == 1
+                         ? left + of->cell_width <= place->touched[2]
+                         : left + FIRST_TAP >= place->visible[0] &&
+                               left + (LANES + 1) * of->cell_width + LAST_TAP < place->visible[2];
+    Floats sum = 0.0f;
+    UNROLL
+    for (int i = 0; i < TAPS; ++i) {
+        const Ints x = left + FIRST_TAP + i + LANE_NUMBERS * of->cell_width;
+        const float weight = tap_weight(FIRST_TAP + i, of->cell_width, of->cosited_across);
+        cells.opacities[i] =
+            x >= place->visible[0] && x < place->visible[2] ? (Floats)place->opacity : (Floats)0.0f;
+        cells.weights[i] =
+            x >= place->touched[0] && x < place->touched[2] ? (Floats)weight : (Floats)0.0f;
+        sum += cells.weights[i];
+    }
+    const Floats scale = reciprocal(sum);
+    UNROLL
+    for (int i = 0; i < TAPS; ++i) {
+        cells.weights[i] *= scale;
+    }
+    return cells;
+}
+
+/// Step 1, for one tap of each lane.
+LATE Paint read_layer(FormatsPointer of, const LayerTile* tile, const LayerValues* values,
+                      const Cells* cells, int tap, int y) {
+    const LayerPlace* place = &tile->place;
+    const int row = clamp(y, place->visible[1], place->visible[3] - 1);
+    const Ints x = clamped(cells->left + tap + LANE_NUMBERS * of->cell_width, place->visible[0],
+                           place->visible[2] - 1) -
+                   place->x;
+    Floats pixel[MAX_COMPONENTS] = {0.0f, 0.0f, 0.0f, 0.0f};
+    UNROLL_PIXELS
+    for (int index = 0; index < of->layer.count; ++index) {
+        const Raster raster = of->layer.rasters[index];
+        const Spread spread = {raster.step, raster.step * of->cell_width, of->layer.coding.bytes};
+        __global const uchar* line = source_row(tile->layer[index], row - place->y);
+        Uints samples[MAX_COMPONENTS];
+        load_spread(line, x * raster.step, INT_MAX, spread, LANES == 1 || cells->is_inner != 0,
+                    samples);
+        fetch_line(line + (first_lane(x) + 8 * tap + 64) * raster.step * spread.bytes);
+        UNROLL
+        for (int i = 0; i < MAX_COMPONENTS; ++i) {
+            if (raster.components[i] >= 0) {
+                pixel[raster.components[i]] = decode(samples[i], of->layer.coding);
+            }
+        }
+    }
+
+    const Floats opacity = row == y ? cells->opacities[tap - FIRST_TAP] : (Floats)0.0f;
+    Floats alpha = 1.0f;
+    if (of->alpha_component >= 0) {
+        alpha = fused(pixel[of->alpha_component], (Floats)values->alpha_gain,
+                      (Floats)values->alpha_offset);
+        alpha = of->kind == LAYER_MASK || of->layer.coding.kind == KIND_FLOAT ? saturated(alpha)
+                                                                              : alpha;
+    }
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        if (of->kind == LAYER_MASK) {
+            pixel[i] = place->color[i];
+        } else if (of->kind == LAYER_TO_DIVIDE) {
+            const Floats factor = alpha > 0x1p-20f ? reciprocal(alpha) : (Floats)0.0f;
+            pixel[i] =
+                fused(pixel[i] - values->layer_black[i], factor, (Floats)values->layer_black[i]);
+        }
+    }
+    run_stages(pixel, (int2)0, &of->chain, &values->stages);
+
+    Paint paint;
+    paint.alpha = alpha * opacity;
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        if (of->clips != 0) {
+            pixel[i] = smaller(larger(pixel[i], 0.0f), (float)code_mask(of->frame.coding));
+        }
+        paint.weighed[i] = of->kind == LAYER_PREMULTIPLIED
+                               ? fused(pixel[i] - values->frame_black[i], opacity,
+                                       paint.alpha * values->frame_black[i])
+                               : pixel[i] * paint.alpha;
+    }
+    return paint;
+}
+
+INLINE void add_paint(Paint* sum, const Paint* paint, Floats weight) {
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        sum->weighed[i] = fused(paint->weighed[i], weight, sum->weighed[i]);
+    }
+    sum->alpha = fused(paint->alpha, weight, sum->alpha);
+}
+
+INLINE Paint no_paint(void) {
+    const Paint paint = {{0.0f, 0.0f, 0.0f, 0.0f}, 0.0f};
+    return paint;
+}
+
+/// A raster's samples of the lanes' cells, in one of its rows.
+typedef struct {
+    __global uchar* row;
+    Spread spread;
+    int first;
+    int last;
+    PADDING_WORD(unused);
+} CellRow;
+
+INLINE CellRow cell_row(FormatsPointer of, const LayerTile* tile, int index, int left, int y) {
+    const Raster raster = of->frame.rasters[index];
+    const int count = of->cell_width / raster.cell_width * raster.step;
+    const int top = tile->place.touched[1];
+    const int bottom = tile->place.touched[3];
+    const CellRow row = {row_of(tile->frame[index],
+                                (int)((uint)clamp(y, top, bottom - 1) / (uint)raster.cell_height)),
+                         {count, count, of->frame.coding.bytes},
+                         (int)((uint)left / (uint)raster.cell_width) * raster.step,
+                         (int)((uint)(tile->place.touched[2] - 1) / (uint)raster.cell_width) *
+                                 raster.step +
+                             raster.step - 1};
+    return row;
+}
+
+INLINE void load_cells(const CellRow* at, const Cells* cells, Uints samples[MAX_COMPONENTS]) {
+    fetch_line(at->row + at->first * at->spread.bytes + 192);
+    load_spread(at->row, at->first + LANE_NUMBERS * at->spread.count, at->last, at->spread,
+                cells->is_inner != 0, samples);
+}
+
+/// Steps 2 and 3's blend. `paints` has one for each of the raster's pixels in the cell. A sample
+/// that gets no paint keeps its bytes.
+LATE void blend(FormatsPointer of, int index, const CellRow* at, const Cells* cells,
+                const Paint* paints, Uints samples[MAX_COMPONENTS]) {
+    const Raster raster = of->frame.rasters[index];
+    const Coding coding = of->frame.coding;
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        const int component = of->frame.rasters[index].components[i % raster.step];
+        if (i < at->spread.count && component >= 0) {
+            const Paint* paint = &paints[i / raster.step];
+            const Floats weighed = paint->weighed[component];
+            const Floats rest = 1.0f - paint->alpha;
+            const Floats under = decode(samples[i], coding);
+            const Floats value = coding.kind != KIND_FLOAT
+                                     ? fused(under, rest, weighed)
+                                     : (rest > 0.0f ? fused(under, rest, weighed) : weighed);
+            const Ints is_painted = of->kind == LAYER_PREMULTIPLIED
+                                        ? paint->alpha != 0.0f || weighed != 0.0f
+                                        : paint->alpha != 0.0f;
+            samples[i] = is_painted ? encode(value, coding, true) : samples[i];
+        }
+    }
+    store_spread(at->row, at->first, at->last, at->spread, cells->is_inner != 0, samples);
+}
+
+INLINE bool is_chroma(FormatsPointer of, int index) {
+    return of->frame.rasters[index].cell_width * of->frame.rasters[index].cell_height > 1;
+}
+
+/// The sums of the chroma sample that is to be blended next, and of the one below it.
+typedef struct {
+    Paint sums[2];
+    float weights[2];
+} Chroma;
+
+/// Adds row `y`, which is the `turn`th of its two. Returns whether that completes a sample.
+INLINE bool add_row(FormatsPointer of, const LayerPlace* place, Chroma* chroma, Paint* across,
+                    int y, int turn) {
+    if (of->cell_height == 1) {
+        return true;
+    }
+    const bool is_touched = y >= place->touched[1] && y < place->touched[3];
+    UNROLL
+    for (int i = 0; i < 2; ++i) {
+        const float weight = tap_weight(1 + turn - 2 * i, 2, of->cosited_down);
+        if (weight != 0.0f) {
+            add_paint(&chroma->sums[i], across, is_touched ? weight : 0.0f);
+            chroma->weights[i] += is_touched ? weight : 0.0f;
+        }
+    }
+    if (turn == 1) {
+        *across = no_paint();
+        add_paint(across, &chroma->sums[0], reciprocal((Floats)chroma->weights[0]));
+        chroma->sums[0] = chroma->sums[1];
+        chroma->weights[0] = chroma->weights[1];
+        chroma->sums[1] = no_paint();
+        chroma->weights[1] = 0.0f;
+    }
+    return turn == 1;
+}
+
+/// Blends rows `top` to `bottom` of the lanes' cells.
+LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left, int top,
+                     int bottom) {
+    const FormatsPointer of = FORMATS_OF(tile);
+    const Cells cells = find_cells(of, &tile->place, left);
+    // Halved chroma also takes the rows just above and below, and is complete two rows after its
+    // first.
+    const int halo = of->cell_height - 1;
+    const bool shares_plane =
+        of->frame.count > 1 && of->frame.rasters[1].plane == of->frame.rasters[0].plane;
+    Chroma chroma = {{no_paint(), no_paint()}, {0.0f, 0.0f}};
+    NO_UNROLL
+    for (int first = top - halo; first < bottom + halo; first += 2) {
+        Paint paints[2][MAX_COMPONENTS];
+        Paint across[2];
+        Uints under[2][MAX_COMPONENTS][MAX_COMPONENTS];
+        UNROLL_PIXELS
+        for (int turn = 0; turn < 2; ++turn) {
+            UNROLL_PIXELS
+            for (int index = 0; index < of->frame.count; ++index) {
+                // Rows of other bands are not read, since those may be being written.
+                const int y = first + turn - (is_chroma(of, index) ? 2 * halo : 0);
+                const CellRow at = cell_row(of, tile, index, left, clamp(y, top, bottom - 1));
+                load_cells(&at, &cells, under[turn][index]);
+            }
+            across[turn] = no_paint();
+            UNROLL_PIXELS
+            for (int tap = FIRST_TAP; tap <= LAST_TAP; ++tap) {
+                if (tap_weight(tap, of->cell_width, of->cosited_across) != 0.0f) {
+                    const Paint paint = read_layer(of, tile, values, &cells, tap, first + turn);
+                    add_paint(&across[turn], &paint, cells.weights[tap - FIRST_TAP]);
+                    if (tap >= 0 && tap < of->cell_width) {
+                        paints[turn][tap] = paint;
+                    }
+                }
+            }
+        }
+        UNROLL_PIXELS
+        for (int turn = 0; turn < 2; ++turn) {
+            const bool is_complete =
+                add_row(of, &tile->place, &chroma, &across[turn], first + turn, turn);
+            UNROLL_PIXELS
+            for (int index = 0; index < of->frame.count; ++index) {
+                const int y = first + turn - (is_chroma(of, index) ? 2 * halo : 0);
+                if (y >= top && y < bottom && (is_complete || !is_chroma(of, index))) {
+                    const CellRow at = cell_row(of, tile, index, left, y);
+                    if (shares_plane && index == 1) {
+                        load_cells(&at, &cells, under[turn][index]);
+                    }
+                    blend(of, index, &at, &cells,
+                          is_chroma(of, index) ? &across[turn] : paints[turn], under[turn][index]);
+                }
+            }
+        }
+    }
+}
+
+STEP void blend_tile(const LayerTile* shared, int item) {
+    const LayerTile tile = *shared;
+    __global const Overlaying* overlaying = tile.overlaying;
+    LayerValues values = {
+        {tile.call, overlaying->values}, overlaying->alpha_gain, overlaying->alpha_offset};
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        values.layer_black[i] = overlaying->layer_black[i];
+        values.frame_black[i] = overlaying->frame_black[i];
+    }
+    const int cell = FORMATS_OF(&tile)->cell_width;
+    const int* touched = tile.place.touched;
+    const uint width = (uint)(tuning.cells_across * cell);
+    const uint across = ((uint)(touched[2] - touched[0]) + width - 1) / width;
+    const int left = touched[0] + (int)((uint)get_group_id(0) % across * width);
+    const int top = touched[1] + (int)((uint)get_group_id(0) / across) * tuning.rows;
+    const int right = top < touched[3] ? min(left + (int)width, touched[2]) : left;
+    NO_UNROLL
+    for (int x = left + item * cell; x < right; x += GROUP_SIZE * LANES * cell) {
+        blend_band(&tile, &values, x, top, min(top + tuning.rows, touched[3]));
+    }
+}
+
+__kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, CallValues call) {
+    LayerTile tile;
+    tile.overlaying = (__global const Overlaying*)item_tables(tables, items);
+    tile.call.tables = tables;
+    tile.call.values = call;
+    tile.place = *(__global const LayerPlace*)item_details(tables, items);
+    const FormatsPointer of = FORMATS_OF(&tile);
+    FOR_EACH_INDEX(i, of->layer.count,
+                   tile.layer[i] = source_rows(ITEM, of->layer.rasters[i].plane))
+    FOR_EACH_INDEX(i, of->frame.count,
+                   tile.frame[i] = destination_rows(ITEM, of->frame.rasters[i].plane))
+    blend_tile(&tile, (int)get_local_id(0));
+}

@@ -1,0 +1,33 @@
+// The formats and recipes of wire/resampling.h, which every sampler that has jobs goes by.
+
+#pragma once
+
+#include "pixel/stages.h"
+#include "wire/resampling.h"
+
+/// Adding to this changes no float, not even a negative zero.
+#define EMPTY_SUM (-0.0f)
+
+typedef FORMATS_SPACE const ResampleFormats* FormatsPointer;
+typedef FORMATS_SPACE const Recipe* RecipePointer;
+
+#if SHAPE != SHAPE_GENERAL
+static __constant ResampleFormats formats = FORMATS;
+#endif
+
+/// Calls `step(recipe, tile, argument)` with the tile's recipe as a constant, so that each call
+/// compiles to code for that recipe alone.
+#define WITH_RECIPE(step, tile, argument)                                                          \
+    if (formats.recipe_count == 1 || (tile)->job->recipe == 0) {                                   \
+        step(&formats.recipes[0], tile, argument);                                                 \
+    } else if (formats.recipe_count == 2 || (tile)->job->recipe == 1) {                            \
+        step(&formats.recipes[1], tile, argument);                                                 \
+    } else if (formats.recipe_count == 3 || (tile)->job->recipe == 2) {                            \
+        step(&formats.recipes[2], tile, argument);                                                 \
+    } else {                                                                                       \
+        step(&formats.recipes[3], tile, argument);                                                 \
+    }
+
+INLINE bool reads_feed(RecipePointer recipe, int input, int feed) {
+    return input < recipe->chain.input_count && recipe->inputs[input].feed == feed;
+}

@@ -1,0 +1,91 @@
+#include "plan/rows/deinterlace.hpp"
+
+#include "format/rules.hpp"
+#include "frame/placement.hpp"
+#include "launch/forms.hpp"
+#include "util/text.hpp"
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+constexpr EnumNames<Field, 2> fields{"field", {"top", "bottom"}};
+
+struct Deinterlace {
+    DeinterlaceOptions options;
+
+    void check(const Geometry& geometry) const {
+        const FormatInfo& info = format_info(geometry.source.format);
+        if (is_float(info.sample) || is_signed(info.sample)) {
+            refuse("cannot deinterlace ", info.name, "; it takes unsigned samples of 8 to 16 bits");
+        }
+        fields.check(options.first_field);
+        check_same_pictures(geometry.source, geometry.destination);
+    }
+
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        return plan_deinterlace(geometry, options, conditions);
+    }
+
+    friend bool operator==(const Deinterlace&, const Deinterlace&) = default;
+};
+
+/// The neighbour on the other side stands in for a missing one, since it shows motion as well.
+const Frame& neighbor(const std::optional<Frame>& own, const std::optional<Frame>& other,
+                      std::size_t index) {
+    if (own) {
+        return *own;
+    }
+    if (!other) {
+        refuse("source ", index,
+               " has no neighbour, and others have; make it in a call of its own");
+    }
+    return *other;
+}
+
+} // namespace
+
+std::string_view to_string(Field field) {
+    return fields.name(field);
+}
+
+Field parse_field(std::string_view name) {
+    return fields.parse(name);
+}
+
+Event deinterlace(const Stream& stream, std::span<const Frame> sources,
+                  std::span<const Neighbors> neighbors, std::span<const Frame> destinations,
+                  const DeinterlaceOptions& options) {
+    check_same_length(sources, destinations);
+    const bool is_adaptive = std::ranges::any_of(
+        neighbors, [](const Neighbors& own) { return own.previous || own.next; });
+    if (is_adaptive && neighbors.size() != sources.size()) {
+        refuse("there are ", sources.size(), " source(s), and neighbours for ", neighbors.size());
+    }
+    std::vector<Frame> previous;
+    std::vector<Frame> next;
+    for (std::size_t i = 0; is_adaptive && i < sources.size(); ++i) {
+        previous.push_back(neighbor(neighbors[i].previous, neighbors[i].next, i));
+        next.push_back(neighbor(neighbors[i].next, neighbors[i].previous, i));
+        for (const Frame* frame : {&previous.back(), &next.back()}) {
+            check_readable(stream, *frame, "neighbour");
+            check_same_pictures(sources[i].desc(), frame->desc(), {"source", "neighbour"});
+            check_apart(*frame, destinations[i]);
+        }
+    }
+    return run(stream, Deinterlace{options}, {sources, previous, nullptr, next}, destinations);
+}
+
+Event deinterlace(const Stream& stream, const Frame& source, const Neighbors& neighbors,
+                  const Frame& destination, const DeinterlaceOptions& options) {
+    return deinterlace(stream, std::span{&source, 1}, std::span{&neighbors, 1},
+                       std::span{&destination, 1}, options);
+}
+
+Result deinterlace(const Context& context, const ConstHostView& source,
+                   const DeinterlaceOptions& options) {
+    return run_blocking(context, Deinterlace{options}, {&source}, source.desc);
+}
+
+} // namespace clframe

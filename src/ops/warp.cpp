@@ -1,0 +1,99 @@
+#include "plan/warp.hpp"
+
+#include "launch/forms.hpp"
+#include "plan/color/light.hpp"
+#include "util/text.hpp"
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+struct Warp {
+    WarpOptions options;
+    /// One for each picture of the call, or one for all. A remap has none. No plan looks at them.
+    std::span<const Homography> matrices{};
+
+    void check(const Geometry& geometry) const { check_warp(geometry, options); }
+
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        return plan_warp(geometry, options, conditions);
+    }
+
+    [[nodiscard]] static Values values(const Geometry& geometry) {
+        return light_values(geometry.source, geometry.destination, {});
+    }
+
+    [[nodiscard]] Details details(const Geometry& geometry, std::size_t first) const {
+        const bool are_several = matrices.size() > 1;
+        Details made{.words = {}, .stride = are_several ? sizeof(wire::WarpMatrix) / 4 : 0};
+        for (const Homography& matrix :
+             are_several ? matrices.subspan(first, to_size(geometry.destination.count))
+                         : matrices) {
+            try {
+                append_words(made.words,
+                             warp_matrix(matrix, geometry.source, geometry.destination));
+            } catch (const InvalidArgument& error) {
+                refuse(are_several ? text("picture ", &matrix - matrices.data(), ": ") : "",
+                       error.what());
+            }
+        }
+        return made;
+    }
+
+    friend bool operator==(const Warp& a, const Warp& b) { return a.options == b.options; }
+};
+
+} // namespace
+
+Event warp(const Stream& stream, std::span<const Frame> sources,
+           std::span<const Frame> destinations, std::span<const Homography> matrices,
+           const WarpOptions& options) {
+    check_same_length(sources, destinations);
+    std::size_t pictures = 0;
+    for (const Frame& destination : destinations) {
+        pictures += to_size(destination.desc().count);
+    }
+    if (matrices.size() != 1 && matrices.size() != pictures) {
+        refuse("there are ", matrices.size(), " matrices for ", pictures,
+               " picture(s); give one for each, or one for all");
+    }
+    return run(stream, Warp{options, matrices}, {sources}, destinations);
+}
+
+Event warp(const Stream& stream, const Frame& source, const Frame& destination,
+           std::span<const Homography> matrices, const WarpOptions& options) {
+    return warp(stream, std::span{&source, 1}, std::span{&destination, 1}, matrices, options);
+}
+
+Event warp(const Stream& stream, const Frame& source, const Frame& destination,
+           const Homography& matrix, const WarpOptions& options) {
+    return warp(stream, source, destination, std::span{&matrix, 1}, options);
+}
+
+Result warp(const Context& context, const ConstHostView& source, const FrameDesc& destination,
+            const Homography& matrix, const WarpOptions& options) {
+    (void)matrix.inverse();
+    return run_blocking(context, Warp{options, {&matrix, 1}}, {&source}, destination);
+}
+
+Event remap(const Stream& stream, std::span<const Frame> sources, std::span<const Frame> maps,
+            std::span<const Frame> destinations, const WarpOptions& options) {
+    check_same_length(sources, destinations);
+    if (maps.size() != sources.size()) {
+        refuse("there are ", sources.size(), " source(s) and ", maps.size(), " map(s)");
+    }
+    return run(stream, Warp{options}, {sources, maps}, destinations);
+}
+
+Event remap(const Stream& stream, const Frame& source, const Frame& map, const Frame& destination,
+            const WarpOptions& options) {
+    return run(stream, Warp{options}, {{&source, 1}, {&map, 1}}, {&destination, 1});
+}
+
+Result remap(const Context& context, const ConstHostView& source, const ConstHostView& map,
+             const FrameDesc& destination, const WarpOptions& options) {
+    return run_blocking(context, Warp{options}, {&source, &map}, destination);
+}
+
+} // namespace clframe

@@ -1,0 +1,181 @@
+#include "plan/framing.hpp"
+
+#include "format/geometry.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+
+namespace clframe {
+namespace {
+
+using namespace detail;
+
+constexpr EnumNames<Fit, 3> fits{"fit", {"stretch", "letterbox", "cover"}};
+
+constexpr double farthest = 4.0 * max_side;
+constexpr double shortest = 1.0 / 1024;
+constexpr double most_pixel_aspect = 1024;
+
+double snapped(double value) {
+    return std::floor(value * window_parts + 0.5) / window_parts;
+}
+
+/// `side` times `to` / `from`, to the nearest multiple of `step` with halves up. It is at least one
+/// step, and at most `most`.
+int in_proportion(double side, double to, double from, int step, int most) {
+    const auto rounded = [&](int unit) {
+        return std::floor((2 * side * to + from * unit) / (2 * from * unit)) * unit;
+    };
+    return rounded(1) >= most ? most
+                              : std::min(std::max(static_cast<int>(rounded(step)), step), most);
+}
+
+/// The largest size within `width` by `height` that has the shape of `across` by `down`.
+Rect inscribed(double across, double down, int width, int height, const Component& steps) {
+    if (across * height >= down * width) {
+        return {0, 0, width, in_proportion(down, width, across, steps.cell_height, height)};
+    }
+    return {0, 0, in_proportion(across, height, down, steps.cell_width, width), height};
+}
+
+void narrow(double& start, double& length, double share) {
+    if (share < 1) {
+        start = snapped(start + length * (1 - share) / 2);
+        length = std::max(snapped(length * share), 1.0 / window_parts);
+    }
+}
+
+/// The first of `outputs` that lies at `position` or beyond, along a window's axis.
+int first_from(int position, double start, double length, int outputs) {
+    const double first = std::ceil((2 * (position - start) * outputs - length) / (2 * length));
+    return static_cast<int>(std::clamp(first, 0.0, 1.0 * outputs));
+}
+
+Rect content_of(const Rect& crop, const Window& window, const Rect& target) {
+    const int left = first_from(crop.x, window.x, window.width, target.width);
+    const int top = first_from(crop.y, window.y, window.height, target.height);
+    const int right = first_from(crop.x + crop.width, window.x, window.width, target.width);
+    const int bottom = first_from(crop.y + crop.height, window.y, window.height, target.height);
+    return left < right && top < bottom
+               ? Rect{target.x + left, target.y + top, right - left, bottom - top}
+               : Rect{target.x, target.y, 0, 0};
+}
+
+void check_side(std::string_view name, int side, int least) {
+    if (side < least || side > max_side) {
+        refuse(name, ' ', side, " is not between ", least, " and ", max_side);
+    }
+}
+
+} // namespace
+
+std::string_view to_string(Fit fit) {
+    return fits.name(fit);
+}
+
+Fit parse_fit(std::string_view name) {
+    return fits.parse(name);
+}
+
+Window center_crop(const FrameDesc& source, int shorter_side, int width, int height) {
+    validate(source);
+    check_side("shorter_side", shorter_side, 1);
+    check_side("width", width, 1);
+    check_side("height", height, 1);
+    const auto axis = [&](int side, int kept) {
+        const double resized =
+            std::floor(1.0 * shorter_side * side / std::min(source.width, source.height));
+        // torchvision rounds a crop's offset to even, and puts an odd pixel of padding last.
+        const double half = (resized - kept) / 2;
+        const double offset = half < 0 ? std::ceil(half) : half - std::remainder(half, 1.0);
+        return std::pair{offset * side / resized, 1.0 * kept * side / resized};
+    };
+    const auto [x, across] = axis(source.width, width);
+    const auto [y, down] = axis(source.height, height);
+    return {x, y, across, down};
+}
+
+FrameDesc fitted_within(const FrameDesc& source, int width, int height, double pixel_aspect) {
+    validate(source);
+    check_side("width", width, 2);
+    check_side("height", height, 2);
+    check_framing({}, {.pixel_aspect = pixel_aspect});
+    const Rect size = inscribed(source.width * pixel_aspect, source.height, width / 2 * 2,
+                                height / 2 * 2, {.cell_width = 2, .cell_height = 2});
+    return source.resized(size.width, size.height);
+}
+
+namespace detail {
+
+Framing Framing::plain(const Rect& crop, int width, int height) {
+    return {crop, window_of(crop), {0, 0, width, height}, {0, 0, width, height}};
+}
+
+Rect Framing::near_window(double margin) const {
+    const auto axis = [margin](double start, double length, int first, int count) {
+        const auto within = [&](double position, int lowest, int highest) {
+            return static_cast<int>(std::clamp(position, 1.0 * lowest, 1.0 * highest));
+        };
+        const int from = within(std::floor(start - margin), first, first + count - 1);
+        return std::pair{from, within(std::ceil(start + length + margin), from + 1, first + count) -
+                                   from};
+    };
+    const auto [x, width] = axis(window.x, window.width, crop.x, crop.width);
+    const auto [y, height] = axis(window.y, window.height, crop.y, crop.height);
+    return {x, y, width, height};
+}
+
+Framing Framing::from(int x, int y) const {
+    return {{crop.x - x, crop.y - y, crop.width, crop.height},
+            {window.x - x, window.y - y, window.width, window.height},
+            target,
+            content};
+}
+
+void check_framing(const std::optional<Window>& window, const Fitting& fitting) {
+    fits.check(fitting.fit);
+    if (!(fitting.pixel_aspect >= 1 / most_pixel_aspect &&
+          fitting.pixel_aspect <= most_pixel_aspect)) {
+        refuse("pixel_aspect ", fitting.pixel_aspect, " is not between 1/", most_pixel_aspect,
+               " and ", most_pixel_aspect);
+    }
+    const auto is_near = [](double position) { return std::abs(position) <= farthest; };
+    const auto is_long = [](double side) { return side >= shortest && side <= farthest; };
+    if (window && !(is_near(window->x) && is_near(window->y) && is_long(window->width) &&
+                    is_long(window->height))) {
+        refuse("window ", window->width, 'x', window->height, " at ", window->x, ',', window->y,
+               " needs sides from 1/", 1 / shortest, " to ", farthest,
+               " pixels, and a corner as near as that");
+    }
+}
+
+Framing make_framing(const Rect& crop, const std::optional<Window>& window, const Fitting& fitting,
+                     const FrameDesc& destination) {
+    Framing framing = Framing::plain(crop, destination.width, destination.height);
+    Window& read = framing.window;
+    if (window) {
+        read = {snapped(window->x), snapped(window->y), snapped(window->width),
+                snapped(window->height)};
+    }
+    const double across = read.width * fitting.pixel_aspect;
+    if (fitting.fit == Fit::letterbox) {
+        const Component& cell = coarsest_component(format_info(destination.format));
+        Rect& target = framing.target =
+            inscribed(across, read.height, destination.width, destination.height, cell);
+        if (fitting.is_centred) {
+            target.x = (destination.width - target.width) / 2 / cell.cell_width * cell.cell_width;
+            target.y =
+                (destination.height - target.height) / 2 / cell.cell_height * cell.cell_height;
+        }
+    } else if (fitting.fit == Fit::cover) {
+        const double wide = across * destination.height;
+        const double tall = read.height * destination.width;
+        narrow(read.x, read.width, tall / wide);
+        narrow(read.y, read.height, wide / tall);
+    }
+    framing.content = window ? content_of(crop, read, framing.target) : framing.target;
+    return framing;
+}
+
+} // namespace detail
+} // namespace clframe

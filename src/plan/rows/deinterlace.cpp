@@ -1,0 +1,43 @@
+#include "plan/rows/deinterlace.hpp"
+
+#include "plan/rows/bit_fields.hpp"
+#include "plan/rows/work.hpp"
+
+namespace clframe::detail {
+namespace {
+
+constexpr EntryPoint entry{"deinterlace.cl", "deinterlace_general", "deinterlace_gpu",
+                           "deinterlace_cpu"};
+
+/// A work-item reads most rows for several outputs, and finds them in its own cache.
+constexpr int gpu_rows = 4;
+
+} // namespace
+
+Plan plan_deinterlace(const Geometry& geometry, const DeinterlaceOptions& options,
+                      const Conditions& conditions) {
+    return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
+        const wire::Fields fields{coding(format_info(planar.source.format)),
+                                  (options.first_field == Field::top) == options.second_field ? 1
+                                                                                              : 0,
+                                  options.second_field ? 1 : 0};
+        Conditions own = conditions;
+        own.shape = conditions.shape_for_samples();
+        Program program = row_program(entry, planar, own, Reads::samples);
+        program.sampler = SAMPLER_DIRECT;
+        program.sources = planar.second ? 3 : 1;
+        program.formats = program.shape != Shape::general ? words_of(fields.coding) : Words{};
+        std::vector<RowPart> parts = plane_parts(planar.destination);
+        for (RowPart& part : parts) {
+            part.gpu_rows = getenv("X_ROWS") ? atoi(getenv("X_ROWS")) : gpu_rows; // XX
+        }
+        Pass pass = row_pass(std::move(program), parts, conditions);
+        pass.arguments.push_back(words_of(fields));
+        if (planar.second) {
+            pass.frames = {destination_frame, source_frame, second_frame, mask_frame};
+        }
+        return pass;
+    });
+}
+
+} // namespace clframe::detail

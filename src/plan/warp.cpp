@@ -1,0 +1,248 @@
+#include "plan/warp.hpp"
+
+#include "format/rules.hpp"
+#include "plan/resample/resize.hpp"
+#include "plan/rows/bit_fields.hpp"
+#include "util/text.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace clframe {
+namespace {
+
+constexpr detail::EnumNames<WarpEdge, 3> edges{"edge rule", {"constant", "clamp", "mirror"}};
+
+} // namespace
+
+std::string_view to_string(WarpEdge edge) {
+    return edges.name(edge);
+}
+
+WarpEdge parse_warp_edge(std::string_view name) {
+    return edges.parse(name);
+}
+
+namespace detail {
+namespace {
+
+static_assert(static_cast<int>(WarpEdge::mirror) == wire::WARP_EDGE_MIRROR);
+
+constexpr EntryPoint warp_entry{"warp.cl", "warp_general", "warp_gpu", "warp_cpu"};
+constexpr EntryPoint remap_entry{"remap.cl", "remap_general", "remap_gpu", "remap_cpu"};
+
+ResizeOptions as_resize(const WarpOptions& options) {
+    return {.filter = options.filter,
+            .bicubic_b = options.bicubic_b,
+            .bicubic_c = options.bicubic_c,
+            .convert_color = options.convert_color,
+            .alpha = options.alpha};
+}
+
+/// The last row of a matrix at a position, whose sign tells the side of the horizon.
+double depth_at(const Homography& matrix, double x, double y) {
+    return matrix.values[6] * x + matrix.values[7] * y + matrix.values[8];
+}
+
+/// Every multiple of a matrix is the same map, so its sign cannot say which side of the horizon is
+/// in front. It is the source's, or where the horizon crosses the source, that of the
+/// destination's centre. Returns what to divide the inverse by.
+double front_depth(const Homography& matrix, const Homography& inverse, const FrameDesc& source,
+                   const FrameDesc& destination) {
+    const auto corners = [](const Homography& of, const FrameDesc& desc) {
+        return std::minmax({depth_at(of, 0, 0), depth_at(of, desc.width, 0),
+                            depth_at(of, 0, desc.height), depth_at(of, desc.width, desc.height)});
+    };
+    const auto [nearest, farthest] = corners(matrix, source);
+    const double side = nearest >= 0 || farthest <= 0
+                            ? nearest + farthest
+                            : depth_at(inverse, destination.width / 2.0, destination.height / 2.0);
+    const auto [lowest, highest] = corners(inverse, destination);
+    return std::copysign(std::max(-lowest, highest), side);
+}
+
+/// The position of a component's first sample along one axis.
+float first_position(int cell, bool cosited) {
+    return cosited ? 0.5F : static_cast<float>(cell) / 2;
+}
+
+wire::Grid to_position(const Component& component, Siting siting) {
+    return {{static_cast<float>(component.cell_width), static_cast<float>(component.cell_height)},
+            {first_position(component.cell_width, cosited_across(siting)),
+             first_position(component.cell_height, cosited_down(siting))}};
+}
+
+wire::Grid from_position(const Component& component, Siting siting, Filter filter) {
+    wire::Grid grid = to_position(component, siting);
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        grid.scales[axis] = 1 / grid.scales[axis];
+        grid.offsets[axis] =
+            filter == Filter::nearest ? 0 : -grid.offsets[axis] * grid.scales[axis] - 0.5F;
+    }
+    return grid;
+}
+
+void write_cubics(const WarpOptions& options, std::span<float, 8> cubics) {
+    const double b = options.bicubic_b;
+    const double c = options.bicubic_c;
+    std::ranges::transform(std::array{b, -3 * b - 6 * c, 3 * b + 12 * c, -b - 6 * c, 6 - 2 * b, 0.0,
+                                      12 * b + 6 * c - 18, 12 - 9 * b - 6 * c},
+                           cubics.begin(),
+                           [](double sixths) { return static_cast<float>(sixths / 6); });
+}
+
+wire::WarpJob plan_job(const Jobs& jobs, const JobOutline& outline, const Geometry& geometry,
+                       const WarpOptions& options, const Codes& border) {
+    const Component& grid = outline.outputs[0];
+    const Rect outputs = cells_over(whole_picture(geometry.destination), grid);
+    wire::WarpJob job{};
+    job.recipe = outline.recipe;
+    job.width = row_slots(geometry.destination, grid);
+    job.height = outputs.height;
+    job.last_column = outputs.width - 1;
+    job.tiles_across = divide_up(job.width, int{wire::WARP_TILE_WIDTH});
+    job.to_position = to_position(grid, geometry.destination.siting);
+    std::ranges::transform(outline.feeds, std::begin(job.feeds), [&](const Component& feed) {
+        const Rect pixels = cells_over(whole_picture(geometry.source), feed);
+        return wire::WarpFeed{feed.plane, pixels.width, pixels.height, 0,
+                              from_position(feed, geometry.source.siting, options.filter)};
+    });
+    std::ranges::transform(outline.outputs, std::begin(job.output_planes), &Component::plane);
+    const auto pick = [](const Codes& codes) {
+        return [codes](std::size_t component) { return static_cast<float>(codes[component]); };
+    };
+    std::ranges::transform(outline.components.inputs, std::begin(job.background),
+                           pick(codes_of(geometry.source, options.background)));
+    std::ranges::transform(outline.components.outputs, std::begin(job.border), pick(border));
+    job.values = stage_values(jobs.stages, outline.components, 0);
+    return job;
+}
+
+/// Room for the source under a tile that is turned by any angle, where the device has that much.
+int copy_bytes(const wire::ResampleFormats& formats, const Conditions& conditions) {
+    constexpr int pixels = 5120;
+    constexpr std::size_t most_bytes = 24576;
+    int step = 1;
+    for (const wire::Recipe& recipe : recipes(formats)) {
+        step = std::max(step, std::ranges::max(recipe.feed_steps));
+    }
+    const std::size_t wanted = to_size(pixels * step * formats.source.bytes * formats.most_feeds);
+    return static_cast<int>(
+        std::min({wanted, most_bytes, conditions.local_memory_bytes / 32 * 16}));
+}
+
+} // namespace
+
+void check_warp_filter(Filter filter) {
+    if (filter == Filter::lanczos || filter == Filter::area) {
+        refuse("a warp cannot filter with ", to_string(filter),
+               "; choose from nearest, bilinear, bicubic");
+    }
+}
+
+void check_warp(const Geometry& geometry, const WarpOptions& options) {
+    check_resize(geometry.source, geometry.destination, as_resize(options));
+    check_counts(geometry.source, geometry.destination);
+    check_warp_filter(options.filter);
+    edges.check(options.edge);
+    if (options.background != Color{}) {
+        (void)samples_of(geometry.source, options.background);
+    }
+    if (const std::optional<FrameDesc>& map = geometry.second) {
+        if (map->format != Format::f32x2) {
+            refuse("the map is ", to_string(map->format), ", and must be f32x2");
+        }
+        check_same_size(*map, geometry.destination, "map", true);
+    }
+}
+
+wire::WarpMatrix warp_matrix(const Homography& matrix, const FrameDesc& source,
+                             const FrameDesc& destination) {
+    constexpr auto largest = static_cast<double>(std::numeric_limits<float>::max());
+    const Homography inverse = matrix.inverse();
+    const bool is_projective = matrix.values[6] != 0 || matrix.values[7] != 0;
+    const double depth =
+        is_projective ? front_depth(matrix, inverse, source, destination) : inverse.values[8];
+    wire::WarpMatrix made{{}, is_projective ? 1 : 0, {}};
+    std::ranges::transform(inverse.values, std::begin(made.rows), [&](double value) {
+        return static_cast<float>(std::clamp(value / depth, -largest, largest));
+    });
+    return made;
+}
+
+Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& options,
+               const Codes& border, const Conditions& conditions) {
+    wire::Warping warping{jobs.formats,
+                          static_cast<int>(options.filter),
+                          static_cast<int>(options.edge),
+                          {},
+                          geometry.destination.width,
+                          geometry.destination.height,
+                          {}};
+    write_cubics(options, warping.cubics);
+    int tiles = 0;
+    for (std::size_t index = 0; index < wire::MAX_JOBS; ++index) {
+        wire::WarpJob& job = warping.jobs[index];
+        job.tiles_across = 1;
+        if (index < jobs.outlines.size()) {
+            job = plan_job(jobs, jobs.outlines[index], geometry, options, border);
+            tiles += job.tiles_across * divide_up(job.height, int{wire::WARP_TILE_HEIGHT});
+        }
+        job.tiles_end = tiles;
+    }
+
+    const bool is_remap = geometry.second.has_value();
+    Program program{is_remap ? remap_entry : warp_entry, conditions.shape_for_words(),
+                    SAMPLER_DIRECT};
+    program.sources = is_remap ? 3 : 1;
+    program.light = has_light(jobs.formats);
+    program.local_bytes = 16; // An array cannot be empty.
+    if (program.shape != Shape::general) {
+        program.formats = words_of(jobs.formats);
+        program.tuning = words_of(wire::WarpTuning{warping.filter});
+    }
+    if (program.shape == Shape::gpu) {
+        program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
+        program.local_bytes = copy_bytes(jobs.formats, conditions);
+    }
+    Pass pass =
+        grouped_pass(std::move(program), getenv("X_GROUP") ? to_size(atoi(getenv("X_GROUP"))) : 64,
+                     conditions); // XX
+    pass.groups = to_size(tiles);
+    pass.tables = std::make_shared<const Words>(words_of(warping));
+    pass.frames[second_frame] = is_remap ? second_frame : no_frame;
+    pass.takes_values = true;
+    pass.takes_details = !is_remap;
+    return pass;
+}
+
+Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
+    return without_bit_fields(geometry, conditions, [&](Geometry planar) {
+        const FrameDesc& destination = planar.destination;
+        const ColorMatrix matrix = color_matrix(planar.source, destination);
+        const Codes background = codes_of(planar.source, options.background);
+        Codes border{};
+        std::ranges::transform(matrix, border.begin(),
+                               [&](const ColorRow& row) { return row.applied_to(background); });
+
+        const Framing whole =
+            Framing::plain(whole_picture(planar.source), destination.width, destination.height);
+        Progress progress{planar.source, destination, {as_resize(options), whole}, conditions};
+        progress.interleave_for(destination);
+        WarpOptions own = options;
+        if (progress.desc.format != planar.source.format) {
+            own.background = Color::codes(0);
+            std::ranges::transform(color_matrix(planar.source, progress.desc),
+                                   own.background.values.begin(),
+                                   [&](const ColorRow& row) { return row.applied_to(background); });
+            planar.source = progress.desc;
+        }
+        progress.plan.append(
+            warp_pass(progress.jobs_to(destination), planar, own, border, conditions),
+            {destination_frame, progress.frame, second_frame, no_frame});
+        return std::move(progress.plan);
+    });
+}
+
+} // namespace detail
+} // namespace clframe

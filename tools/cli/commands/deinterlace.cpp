@@ -1,0 +1,82 @@
+#include <clframe/deinterlace.hpp>
+#include <clframe/move.hpp>
+
+#include "cli/frame_command.hpp"
+#include "cli/geometry.hpp"
+
+#include <numeric>
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+/// The pictures that each frame gives.
+int parse_rate(std::string_view text) {
+    if (text != "frame" && text != "field") {
+        refuse_value(text, "frame or field");
+    }
+    return text == "frame" ? 1 : 2;
+}
+
+class Deinterlace : public FrameCommand {
+    void add_own_options(const OptionGroup& group) override {
+        group.value("--rate", "R", results_, parse_rate,
+                    "frame (default), or field for twice as many pictures");
+        group.value("--first-field", "F", first_field_, parse_field,
+                    "top or bottom, if the file does not say, or is wrong");
+        group.flag("--one-field", is_adaptive_, false,
+                   "Make each picture from its own field alone");
+    }
+
+    [[nodiscard]] Layout lay_out(const Job& job) const override {
+        if (!first_field_) {
+            check_fields(job.input, true);
+        }
+        Layout layout = FrameCommand::lay_out(job);
+        layout.deinterlaces = true;
+        return layout;
+    }
+
+    void prepare(const Job& job, media::VideoInfo& output) override {
+        const char order = job.input.interlacing;
+        if (!first_field_ && (order == 't' || order == 'b')) {
+            first_field_ = order == 't' ? Field::top : Field::bottom;
+        }
+        if (!first_field_) {
+            job.notify(
+                "the input does not say that it is interlaced, so its frames stay as they are; "
+                "if it is, give --first-field");
+            results_ = 1;
+        }
+        if (output.frame_rate && output.frame_rate->is_known()) {
+            media::Ratio& rate = *output.frame_rate;
+            const std::int64_t common = std::gcd(rate.denominator, results_);
+            rate = {rate.numerator * results_ / common, rate.denominator / common};
+        }
+    }
+
+    [[nodiscard]] PipelineOptions pipeline_options() const override {
+        const int around = first_field_ && is_adaptive_ ? 1 : 0;
+        return {.earlier = around, .later = around, .results = results_};
+    }
+
+    Events operate(const PipelineFrame& frame) override {
+        return {first_field_ ? deinterlace(frame.stream, frame.source, frame.neighbors(),
+                                           frame.destination, {*first_field_, frame.result == 1})
+                             : copy(frame.stream, frame.source, frame.destination)};
+    }
+
+    int results_ = 1;
+    std::optional<Field> first_field_;
+    bool is_adaptive_ = true;
+};
+
+} // namespace
+
+NamedCommand deinterlace_command() {
+    return {"deinterlace", "Make progressive pictures of interlaced video",
+            "  clframe deinterlace in.y4m out.y4m --rate field\n", std::make_unique<Deinterlace>()};
+}
+
+} // namespace cli

@@ -1,0 +1,69 @@
+#include <clframe/warp.hpp>
+
+#include "cli/frame_command.hpp"
+#include "cli/geometry.hpp"
+
+namespace cli {
+namespace {
+
+using namespace clframe;
+
+Homography parse_homography(std::string_view text) {
+    const auto n =
+        tools::parse_numbers<double>(text, std::ranges::count(text, ',') == 8 ? 9 : 6, ",");
+    if (!n) {
+        refuse_value(text, "six or nine numbers with commas between them");
+    }
+    Homography matrix;
+    std::ranges::copy(*n, matrix.values.begin());
+    (void)matrix.inverse();
+    return matrix;
+}
+
+Filter parse_warp_filter(std::string_view text) {
+    const Filter filter = parse_filter(text);
+    if (filter == Filter::lanczos || filter == Filter::area) {
+        refuse_value(text, "nearest, bilinear or bicubic");
+    }
+    return filter;
+}
+
+class Warp : public FrameCommand {
+    void add_own_options(const OptionGroup& group) override {
+        group.value("--homography", "A,B,C,D,E,F[,G,H,I]", matrix_, parse_homography,
+                    "From the input's positions to the output's, by rows",
+                    Option::Kind::required_value);
+        add_size_option(group, size_);
+        group.value("--filter", "F", options_.filter, parse_warp_filter,
+                    "nearest, bilinear (default) or bicubic");
+        group.value("--edge", "E", options_.edge, parse_warp_edge,
+                    "constant (default), clamp or mirror");
+    }
+
+    [[nodiscard]] Layout lay_out(const Job& job) const override {
+        Layout layout = FrameCommand::lay_out(job);
+        layout.size = output_size(window_of(layout.read), size_, {});
+        layout.reorders_rows = true;
+        return layout;
+    }
+
+    Events operate(const PipelineFrame& frame) override {
+        options_.background = background();
+        options_.alpha = alpha();
+        return {warp(frame.stream, frame.source, frame.destination, matrix_, options_)};
+    }
+
+    Homography matrix_;
+    std::optional<Size> size_;
+    WarpOptions options_;
+};
+
+} // namespace
+
+NamedCommand warp_command() {
+    return {"warp", "Move every pixel by an affine or a perspective matrix",
+            "  clframe warp in.png out.png --homography 1,0.2,0,0,1,0 --size 800x600\n",
+            std::make_unique<Warp>()};
+}
+
+} // namespace cli
