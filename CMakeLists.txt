@@ -12,12 +12,17 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 option(CLFRAME_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(CLFRAME_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(CLFRAME_PYTHON "Build the Python module, as pip does" OFF)
 option(CLFRAME_PEERS "Compare with the other libraries that are installed" ON)
 
 include(cmake/Warnings.cmake)
 include(cmake/Library.cmake)
 if(CLFRAME_INSTALL)
   include(cmake/Install.cmake)
+endif()
+
+if(CLFRAME_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(CLFRAME_TOOLS)

@@ -18,12 +18,13 @@ install(FILES ${PROJECT_BINARY_DIR}/clframeConfig.cmake
               ${PROJECT_BINARY_DIR}/clframeConfigVersion.cmake
         DESTINATION ${package_dir})
 
-# A static library's own needs stand in Libs, so that pkg-config serves it without --static.
+# A static library's own needs stand in Libs, so that pkg-config serves it without --static,
+# and a C compiler can link it.
 set(pc_libraries "")
 if(library_type STREQUAL STATIC_LIBRARY AND APPLE)
-  set(pc_libraries " -framework OpenCL")
+  set(pc_libraries " -framework OpenCL -lc++")
 elseif(library_type STREQUAL STATIC_LIBRARY)
-  set(pc_libraries " -lOpenCL -pthread")
+  set(pc_libraries " -lOpenCL -pthread -ldl -lstdc++ -lm")
 endif()
 file(RELATIVE_PATH pc_to_headers
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -41,7 +41,7 @@ target_include_directories(clframe
   PRIVATE src .)
 target_include_directories(clframe SYSTEM PRIVATE ${CLFRAME_OPENCL_HPP_DIR} ${CLFRAME_XXHASH_DIR})
 target_precompile_headers(clframe PRIVATE src/runtime/opencl.hpp ${CLFRAME_COMMON_HEADERS})
-target_link_libraries(clframe PRIVATE OpenCL::OpenCL Threads::Threads)
+target_link_libraries(clframe PRIVATE OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
 
 if(BUILD_SHARED_LIBS AND UNIX AND NOT APPLE)
   target_link_options(clframe PRIVATE

@@ -1,7 +1,7 @@
 # Part of clframe's build, or a project of its own that finds an installed clframe.
 
 cmake_minimum_required(VERSION 3.21)
-project(clframe_examples LANGUAGES CXX)
+project(clframe_examples LANGUAGES C CXX)
 
 if(NOT TARGET clframe::clframe)
   find_package(clframe REQUIRED)
@@ -26,6 +26,8 @@ endfunction()
 add_example(resize-nv12 resize_nv12.cpp "nv12 3840x2160 to nv12 1280x720 on .*luma 63, chroma 102 240")
 add_example(masked-transform masked_transform.cpp "\n +50 +50 +50 +150 +150 +150 +150 +150 +50"
             ${PROJECT_SOURCE_DIR}/disc.cl)
+add_example(thumbnail thumbnail.c "red 255 in the middle and 0 above")
+set_target_properties(example-thumbnail PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 add_example(cameras cameras.cpp "a face at 960,270, with red 25[45].*at 640,180, .*at 320,120, with red 25[45]")
 
 find_package(PkgConfig)

@@ -26,7 +26,8 @@ INLINE bool is_one_access(Spread spread) {
 LATE void load_spread(__global const uchar* row, Ints first, int last, Spread spread, bool is_whole,
                       Uints samples[MAX_COMPONENTS]) {
     __global const uchar* at = row + first_lane(first) * spread.bytes;
-    const bool is_quick = is_whole && (LANES == 16 || is_one_access(spread));
+    const bool is_quick = is_whole && (LANES == 16 ? VECTORS_LIE_ANYWHERE || (size_t)at % 4 == 0
+                                                   : is_one_access(spread));
     const int stride_bytes = spread.stride * spread.bytes;
     const SourceRows rows = {row, 0};
     UNROLL

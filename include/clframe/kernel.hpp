@@ -79,6 +79,13 @@ public:
         : bytes_{reinterpret_cast<const std::byte*>(&value),
                  reinterpret_cast<const std::byte*>(&value + 1)} {}
 
+    /// The same for a value whose type is known only at run time.
+    [[nodiscard]] static KernelArgument from_bytes(std::span<const std::byte> bytes) {
+        KernelArgument made{0};
+        made.bytes_.assign(bytes.begin(), bytes.end());
+        return made;
+    }
+
 private:
     friend struct detail::Access;
 

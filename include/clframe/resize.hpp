@@ -31,8 +31,10 @@ enum class Alpha {
 
 [[nodiscard]] CLFRAME_API std::string_view to_string(Filter filter);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Edge edge);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Alpha alpha);
 [[nodiscard]] CLFRAME_API Filter parse_filter(std::string_view name);
 [[nodiscard]] CLFRAME_API Edge parse_edge(std::string_view name);
+[[nodiscard]] CLFRAME_API Alpha parse_alpha(std::string_view name);
 
 /// How resize() filters. A plain value.
 struct ResizeOptions {

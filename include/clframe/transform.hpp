@@ -83,6 +83,10 @@ namespace builtin {
 [[nodiscard]] CLFRAME_API Function lookup(std::span<const int> table);
 [[nodiscard]] CLFRAME_API Function lookup(std::span<const float> table);
 
+/// Any of those before the look-ups, by its name, with its arguments in order.
+[[nodiscard]] CLFRAME_API Function named(std::string_view name,
+                                         std::span<const Number> arguments = {});
+
 } // namespace builtin
 
 struct TransformOptions {

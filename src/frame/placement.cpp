@@ -82,6 +82,18 @@ std::size_t aligned_bytes(const FrameDesc& desc) {
     return aligned_layouts(desc)[0].picture_stride_bytes * to_size(desc.count);
 }
 
+Frame packed_frame(const Context& context, const FrameDesc& desc, const BufferPtr& buffer,
+                   std::size_t offset_bytes) {
+    const std::size_t picture_bytes = desc.with_count(1).packed_bytes();
+    std::array<FramePlane, max_planes> planes;
+    for (std::size_t index = 0; index < plane_count(desc); ++index) {
+        const PlaneSize size = plane_size(desc, index);
+        planes[index] = {buffer, {offset_bytes, size.row_bytes, picture_bytes}};
+        offset_bytes += size.row_bytes * to_size(size.rows);
+    }
+    return Access::frame(context, desc, planes);
+}
+
 Frame aligned_frame(const Context& context, const FrameDesc& desc,
                     const std::shared_ptr<const Buffer>& buffer, std::size_t offset_bytes) {
     const auto layouts = aligned_layouts(desc);

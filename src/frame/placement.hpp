@@ -19,6 +19,10 @@ std::size_t aligned_bytes(const FrameDesc& desc);
 Frame aligned_frame(const Context& context, const FrameDesc& desc,
                     const std::shared_ptr<const Buffer>& buffer, std::size_t offset_bytes = 0);
 
+/// The same with no padding at all, from an offset on.
+Frame packed_frame(const Context& context, const FrameDesc& desc,
+                   const std::shared_ptr<const Buffer>& buffer, std::size_t offset_bytes = 0);
+
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);
 

@@ -1,8 +1,7 @@
 #include <clframe/tensor.hpp>
 
-#include "runtime/access.hpp"
+#include "frame/placement.hpp"
 #include "runtime/buffer.hpp"
-#include "util/integers.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
@@ -15,11 +14,7 @@ int pictures_per_slot(const TensorDesc& desc) {
 }
 
 Frame allocate_dense(const Context& context, const FrameDesc& desc) {
-    const BufferPtr buffer = allocate_buffer(context, desc.packed_bytes());
-    const PlaneSize size = desc.plane_size(0);
-    return Access::frame(
-        context, desc,
-        {FramePlane{buffer, {0, size.row_bytes, size.row_bytes * to_size(size.rows)}}});
+    return packed_frame(context, desc, allocate_buffer(context, desc.packed_bytes()));
 }
 
 TensorDesc describe(const FrameDesc& storage) {

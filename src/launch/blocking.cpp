@@ -55,48 +55,73 @@ Frame BlockingStream::frame(const FrameDesc& desc) {
 }
 
 /// A CPU works in the host's memory, and takes less time to borrow a large picture than to copy it.
-bool BlockingStream::is_worth_borrowing(const ConstHostView& view) const {
+std::optional<Frame> BlockingStream::borrow(const ConstHostView& view) {
     constexpr std::size_t least_bytes = std::size_t{256} << 10U;
-    const std::ptrdiff_t bytes = sample_bytes(format_info(view.desc.format).sample);
-    const auto suits_tuned_kernels = [bytes](const ConstHostPlane& plane) {
-        const auto address = reinterpret_cast<std::ptrdiff_t>(plane.data);
-        return plane.pitch_bytes > 0 && plane.picture_stride_bytes >= 0 &&
-               (address | plane.pitch_bytes | plane.picture_stride_bytes) % bytes == 0;
+    const Device& device = stream_->context().device();
+    if (stream_->shape() != Shape::cpu || device.type != DeviceType::cpu || view.pinned ||
+        view.desc.packed_bytes() < least_bytes) {
+        return std::nullopt;
+    }
+    HostView writable{view.desc};
+    std::pair<std::uintptr_t, std::uintptr_t> range{UINTPTR_MAX, 0};
+    std::size_t spanned_bytes = 0;
+    for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
+        const auto& [data, pitch, stride] = view.planes[index];
+        const auto address = reinterpret_cast<std::uintptr_t>(data);
+        if (pitch < 0 || stride < 0 ||
+            (address | to_size(pitch | stride)) %
+                    to_size(sample_bytes(format_info(view.desc.format).sample)) !=
+                0) {
+            return std::nullopt;
+        }
+        const std::size_t extent =
+            check_plane_spacing(view.desc, index, to_size(pitch), to_size(stride));
+        range = {std::min(range.first, address), std::max(range.second, address + extent)};
+        spanned_bytes += extent;
+        writable.planes[index] = {const_cast<void*>(data), pitch, stride};
+    }
+    // OpenCL leaves buffers over the same memory undefined. A narrow part of a wide picture could
+    // span more than a buffer may.
+    const auto overlaps = [&](const auto& other) {
+        return range.first < other.second && other.first < range.second;
     };
-    const std::span planes{view.planes.data(), plane_count(view.desc)};
-    const auto pitch_bytes = to_size(planes[0].pitch_bytes);
-    // A narrow part of a wide picture could span more than a buffer may.
-    return stream_->shape() == Shape::cpu && stream_->context().device().type == DeviceType::cpu &&
-           !view.pinned && view.desc.packed_bytes() >= least_bytes &&
-           std::ranges::all_of(planes, suits_tuned_kernels) && view.desc.count == 1 &&
-           pitch_bytes * to_size(view.desc.height) * planes.size() <=
-               stream_->context().device().max_allocation_bytes;
-}
-
-Frame BlockingStream::result(const FrameDesc& desc) {
-    const HostView& view = picture_.emplace(desc).view();
-    return is_worth_borrowing(view) ? Frame::borrow(stream_->context(), view) : frame(desc);
+    if (std::ranges::any_of(borrowed_, overlaps) || spanned_bytes > device.max_allocation_bytes) {
+        return std::nullopt;
+    }
+    borrowed_.push_back(range);
+    return Frame::borrow(stream_->context(), writable);
 }
 
 Frame BlockingStream::source(const ConstHostView& view) {
-    // Two sources may overlap, and OpenCL leaves buffers over such memory undefined.
-    if (is_worth_borrowing(view) && !std::exchange(has_borrowed_source_, true)) {
-        HostView unwritten{view.desc};
-        std::ranges::transform(view.planes, unwritten.planes.begin(), [](const auto& plane) {
-            return HostPlane{const_cast<void*>(plane.data), plane.pitch_bytes};
-        });
-        return Frame::borrow(stream_->context(), unwritten);
+    if (const std::optional<Frame> borrowed = borrow(view)) {
+        return *borrowed;
     }
     Frame made = frame(view.desc);
     upload(*stream_, view, made);
     return made;
 }
 
-Result BlockingStream::finish(const Frame& result, const Event& made) {
-    // Where the frame borrows the picture, the driver has nothing to copy.
-    download(*stream_, result, picture_.value());
-    Result finished{picture_.value(), made.timing()};
+Frame BlockingStream::destination(const HostView& view, bool is_read) {
+    const std::optional<Frame> ready = is_read ? source(view) : borrow(view);
+    return destinations_.emplace_back(ready ? *ready : frame(view.desc), view).first;
+}
 
+Result BlockingStream::finish(const Event& made) {
+    finish();
+    return {picture_.value(), made.timing()};
+}
+
+void BlockingStream::finish() {
+    if (destinations_.empty()) {
+        stream_->finish();
+    }
+    // Where a frame borrows its view, the driver has nothing to copy.
+    for (const auto& [result, view] : destinations_) {
+        download(*stream_, result, view);
+    }
+    if (is_callers_) {
+        return;
+    }
     StreamState& state = Access::state(*stream_);
     const bool is_usual = state.scratch && state.scratch->size_bytes <= usual_scratch_bytes;
     for (BufferPtr& buffer : buffers_) {
@@ -110,7 +135,6 @@ Result BlockingStream::finish(const Frame& result, const Event& made) {
     auto& idle = Access::state(context).attachment<IdleQueues>();
     const std::lock_guard lock{idle.mutex};
     idle.entries.push_back(std::move(entry));
-    return finished;
 }
 
 Result run_blocking(const Context& context, const Operation& operation, const HostSources& sources,
@@ -138,8 +162,7 @@ Result run_blocking(const Context& context, const Operation& operation, const Ho
     };
     const std::vector<Frame> first = uploaded(sources.first);
     const std::vector<Frame> second = uploaded(sources.second);
-    return call.finish(result,
-                       run(call.stream(), operation, {first, second, sources.mask}, {&result, 1}));
+    return call.finish(run(call.stream(), operation, {first, second, sources.mask}, {&result, 1}));
 }
 
 } // namespace clframe::detail

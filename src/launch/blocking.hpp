@@ -15,26 +15,37 @@ class BlockingStream {
 public:
     explicit BlockingStream(const Context& context);
 
-    [[nodiscard]] const Stream& stream() const { return *stream_; }
+    /// On the caller's stream, which it takes nothing over for.
+    explicit BlockingStream(const Stream& stream) : stream_{stream}, is_callers_{true} {}
 
-    /// The frame that the call is to write.
-    [[nodiscard]] Frame result(const FrameDesc& desc);
+    [[nodiscard]] const Stream& stream() const { return *stream_; }
 
     /// A frame with the view's pixels, which must stay as they are until finish().
     [[nodiscard]] Frame source(const ConstHostView& view);
 
-    /// Fetches the call's result, and leaves the queue to the next call. Nothing may follow.
-    [[nodiscard]] Result finish(const Frame& result, const Event& made);
+    /// A frame whose pixels go to the view. It starts with the view's own if `is_read`.
+    [[nodiscard]] Frame destination(const HostView& view, bool is_read = false);
+
+    /// The same for new memory, which the finish() below returns.
+    [[nodiscard]] Frame result(const FrameDesc& desc) {
+        return destination(picture_.emplace(desc));
+    }
+
+    /// Fetches the destinations, waits, and leaves the queue to the next call. Nothing may follow.
+    void finish();
+    [[nodiscard]] Result finish(const Event& made);
 
 private:
     [[nodiscard]] Frame frame(const FrameDesc& desc);
-    [[nodiscard]] bool is_worth_borrowing(const ConstHostView& view) const;
+    [[nodiscard]] std::optional<Frame> borrow(const ConstHostView& view);
 
     std::optional<HostFrame> picture_;
-    bool has_borrowed_source_ = false;
+    std::vector<std::pair<std::uintptr_t, std::uintptr_t>> borrowed_; ///< Ranges of addresses.
+    std::vector<std::pair<Frame, HostView>> destinations_;
     std::vector<BufferPtr> buffers_; ///< Those of the earlier call, in the order that it took them.
     std::size_t buffers_taken_ = 0;
     std::optional<Stream> stream_;
+    bool is_callers_ = false;
 };
 
 /// What a blocking call reads; null where it has none.

@@ -86,4 +86,39 @@ Function lookup(std::span<const float> table) {
     return lookup_of(table, "float");
 }
 
+Function named(std::string_view name, std::span<const Number> arguments) {
+    const auto takes = [&](std::string_view own, std::size_t count) {
+        return name == own && arguments.size() == count;
+    };
+    const auto real = [&](std::size_t index) {
+        return std::visit([](auto value) { return static_cast<float>(value); },
+                          arguments[index].value);
+    };
+    const std::array<std::pair<std::string_view, Function (*)()>, 9> plain{
+        {{"add", add},
+         {"subtract", subtract},
+         {"multiply", multiply},
+         {"absdiff", absdiff},
+         {"min", min},
+         {"max", max},
+         {"bitwise_and", bitwise_and},
+         {"bitwise_or", bitwise_or},
+         {"bitwise_xor", bitwise_xor}}};
+    for (const auto& [own, make] : plain) {
+        if (takes(own, 0)) {
+            return make();
+        }
+    }
+    if (takes("threshold", 2) || takes("threshold", 3)) {
+        return threshold(arguments[0], arguments[1], arguments.size() == 3 ? arguments[2] : 0);
+    }
+    if (takes("blend", 1)) {
+        return blend(real(0));
+    }
+    if (takes("gain_offset", 2)) {
+        return gain_offset(real(0), real(1));
+    }
+    detail::refuse("there is no built-in '", name, "' with ", arguments.size(), " argument(s)");
+}
+
 } // namespace clframe::builtin

@@ -224,7 +224,7 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     BlockingStream blocking{context};
     const Tensor tensor{blocking.result(storage), destination};
     TensorCall call = to_tensor(blocking.stream(), blocking.source(source), tensor, options);
-    const Result result = blocking.finish(tensor.storage(), call.done);
+    const Result result = blocking.finish(call.done);
     return {result.picture, std::move(call.placements), result.timing};
 }
 

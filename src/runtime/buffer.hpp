@@ -21,8 +21,9 @@ struct Buffer {
     /// A caller's image that the buffer stands in for, row for row; see frame/images.hpp.
     cl::Image2D image{};
     std::size_t image_pixel_bytes = 0;
-    bool readable = true; ///< By kernels.
-    bool writable = true; ///< By kernels.
+    bool readable = true;           ///< By kernels.
+    bool writable = true;           ///< By kernels.
+    std::uint64_t cuda_address = 0; ///< Of memory that CUDA shares.
 
     /// What holds the pixels between calls.
     [[nodiscard]] cl_mem object() const { return image() != nullptr ? image() : handle(); }

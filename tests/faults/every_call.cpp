@@ -2,6 +2,7 @@
 // wrong, and last the calls whose failure did no harm. The ICD loader reads OPENCL_LAYERS once, so
 // this needs a process of its own.
 
+#include "../support/c_handles.hpp"
 #include "layer.hpp"
 
 #include <clframe/clframe.hpp>
@@ -102,6 +103,39 @@ Bytes adopted(const Device& device) {
     return bytes_of(pixels);
 }
 
+/// The C interface, whose statuses become exceptions only here.
+Bytes in_c() {
+    const auto must = [](clframe_status status) {
+        if (status != CLFRAME_OK) {
+            const bool is_drivers =
+                status == CLFRAME_DRIVER_ERROR || status == CLFRAME_DEVICE_NOT_FOUND;
+            throw Error{is_drivers ? clframe_last_error() : "the wrong status"};
+        }
+    };
+    clframe_desc desc{};
+    desc.format = CLFRAME_FORMAT_NV12;
+    desc.width = big.width;
+    desc.height = big.height;
+    test::CContext context;
+    test::CStream stream;
+    test::CFrame frame;
+    test::CPinned memory;
+    test::CEvent done;
+    clframe_view view{};
+    clframe_timing timing{};
+    must(clframe_context_create(nullptr, nullptr, &context.it));
+    must(clframe_stream_create(context.it, nullptr, &stream.it));
+    must(clframe_frame_create(context.it, &desc, &frame.it));
+    must(clframe_pinned_create(context.it, &desc, &view, &memory.it));
+    const std::span pixels{static_cast<std::byte*>(view.planes[0].data), big.packed_bytes()};
+    std::ranges::copy(bytes_of(ramp(big)), pixels.begin());
+    must(clframe_upload(stream.it, &view, frame.it, nullptr));
+    must(clframe_invert(stream.it, &frame.it, &frame.it, 1, nullptr));
+    must(clframe_download_pinned(stream.it, frame.it, memory.it, &done.it));
+    must(clframe_event_timing(done.it, &timing));
+    return {pixels.begin(), pixels.end()};
+}
+
 /// Returns whether the job got as far as the call that fails.
 bool run_failing(const std::function<Bytes()>& job, const Bytes& expected, long number,
                  std::set<std::string>& harmless) {
@@ -143,6 +177,7 @@ int main(int argc, char** argv) try {
     }
     const std::map<std::string, std::function<Bytes()>> jobs{
         {"typical", typical},
+        {"c", in_c},
         {"uncached", [&] { return uncached(device); }},
         {"streamed", [&] { return streamed(device); }},
         {"adopted", [&] { return adopted(device); }}};

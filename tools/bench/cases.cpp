@@ -223,13 +223,6 @@ void add_awkward_cases(std::vector<Case>& cases) {
     cases.push_back(cropped);
 }
 
-TensorOptions tensor_options(const Case& work) {
-    TensorOptions options = letterboxing;
-    options.filter = work.filter.filter;
-    options.antialias = work.filter.antialias;
-    return options;
-}
-
 /// On frames, or on spans of them.
 template <typename Frames>
 Event run_on(const Case& work, const Stream& stream, const Frames& source, const Frames& extra,
@@ -262,6 +255,13 @@ Event run_on(const Case& work, const Stream& stream, const Frames& source, const
 }
 
 } // namespace
+
+TensorOptions tensor_options(const Case& work) {
+    TensorOptions options = letterboxing;
+    options.filter = work.filter.filter;
+    options.antialias = work.filter.antialias;
+    return options;
+}
 
 const Lut& grade() {
     static const Lut lut = [] {
@@ -345,6 +345,8 @@ std::vector<Case> all_cases() {
     add_extreme_ratios(cases);
     cases.push_back(
         measured_as(Kind::blocking_resize, "blocking: ", resized(quick, nv12, fhd, nv12, hd)));
+    cases.push_back(measured_as(Kind::blocking_resize, "blocking: ",
+                                resized(quick, rgb24, {"8x8", 8, 8}, rgb24, {"4x4", 4, 4})));
     cases.push_back(
         measured_as(Kind::streamed_resize, "stream: ", resized(quick, nv12, uhd, nv12, fhd)));
     cases.push_back({"stream: PQ p010le 4K to three SDR sizes with a logo",
@@ -366,7 +368,8 @@ std::vector<Case> all_cases() {
     cases.push_back(
         measured_as(Kind::start_up, "start-up: ", resized(lanczos, nv12, fhd, nv12, hd)));
 #ifdef CLFRAME_HAS_NPP
-    cases.push_back(plain("from CUDA:", Kind::from_cuda, nv12));
+    cases.push_back(measured_as(Kind::from_cuda, "from CUDA: ", letterboxed(quick)));
+    cases.push_back(called(Calls::single, cases.back()));
 #endif
     add_awkward_cases(cases);
     return cases;

@@ -33,7 +33,7 @@ enum class Kind {
     streamed_resize, ///< From the host and back.
     ladder,          ///< The same, to three tone-mapped sizes with a logo.
     start_up,        ///< From a new context to its first resize on the host, with a warm cache.
-    from_cuda,       ///< A picture from CUDA's memory to a frame, through pinned memory.
+    from_cuda,       ///< From CUDA's surfaces to a tensor that CUDA reads, with the hand-overs.
     host_cost,       ///< The time that a small resize takes to return.
 };
 
@@ -69,6 +69,9 @@ inline constexpr clframe::TensorOptions letterboxing{.fit = clframe::Fit::letter
                                                      .pad = 114,
                                                      .mean = {0.485, 0.456, 0.406},
                                                      .std_dev = {0.229, 0.224, 0.225}};
+
+/// Those, with the case's filter.
+clframe::TensorOptions tensor_options(const Case& work);
 
 /// A grade of 33 points a side.
 const clframe::Lut& grade();

@@ -35,16 +35,19 @@ inline std::shared_ptr<void> cuda_memory(std::size_t bytes) {
 
 /// For the default stream of the first device.
 inline NppStreamContext npp_context() {
-    cudaDeviceProp device{};
-    check(cudaGetDeviceProperties(&device, 0));
+    const auto attribute = [](cudaDeviceAttr name) {
+        int value = 0;
+        check(cudaDeviceGetAttribute(&value, name, 0));
+        return value;
+    };
     return {nullptr,
             0,
-            device.multiProcessorCount,
-            device.maxThreadsPerMultiProcessor,
-            device.maxThreadsPerBlock,
-            device.sharedMemPerBlock,
-            device.major,
-            device.minor,
+            attribute(cudaDevAttrMultiProcessorCount),
+            attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
+            attribute(cudaDevAttrMaxThreadsPerBlock),
+            static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlock)),
+            attribute(cudaDevAttrComputeCapabilityMajor),
+            attribute(cudaDevAttrComputeCapabilityMinor),
             0,
             0};
 }

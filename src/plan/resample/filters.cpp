@@ -78,6 +78,14 @@ Filter parse_filter(std::string_view name) {
     return filters.parse(name);
 }
 
+std::string_view to_string(Alpha alpha) {
+    return alphas.name(alpha);
+}
+
+Alpha parse_alpha(std::string_view name) {
+    return alphas.parse(name);
+}
+
 Edge parse_edge(std::string_view name) {
     return edges.parse(name);
 }

@@ -1,0 +1,123 @@
+"""Video-frame operations on any OpenCL device, with the same bytes on each.
+
+    small = clframe.resize(image, size=(640, 360), filter="lanczos")
+    rgb = clframe.convert(av_frame, format="rgb24")
+    batch, placements = clframe.to_tensor(images, size=(640, 640), fit="letterbox", pad=114)
+
+Sizes are (width, height). Arrays are HxW or HxWxC, and uint8 means gray, rgb24 or rgba unless
+`in_format` or `view` says otherwise. The same functions take Frames and a Stream, for work that
+stays on the device.
+"""
+
+from . import builtin
+from ._arrays import Picture, View, pinned, view
+from ._desc import FrameDesc, TensorDesc, center_crop, fitted_within, formats
+from ._errors import BuildError, DeviceNotFound, DriverError, Error, FrameError, InvalidArgument
+from ._frames import Frame, Tensor
+from ._in_place import DrawItem, Layer, blur_rects, draw, fill, overlay
+from ._kernel import Kernel
+from ._operations import (
+    blur,
+    convert,
+    copy,
+    deinterlace,
+    flip,
+    invert,
+    mirror,
+    remap,
+    resize,
+    rotate,
+    scale,
+    transform,
+    warp,
+)
+from ._pipeline import Pipeline, PipelineFrame, PipelineOutput
+from ._runtime import (
+    Context,
+    Counters,
+    Device,
+    Event,
+    Stream,
+    Timing,
+    default_context,
+    list_devices,
+    set_default_context,
+)
+from ._tensor import Placement, TensorItem, to_tensor
+from ._transfers import download, to_av, upload
+from ._values import Codes, Function, Homography, Lut
+
+__all__ = [
+    "BuildError",
+    "Codes",
+    "Context",
+    "Counters",
+    "Device",
+    "DeviceNotFound",
+    "DrawItem",
+    "DriverError",
+    "Error",
+    "Event",
+    "Frame",
+    "FrameDesc",
+    "FrameError",
+    "Function",
+    "Homography",
+    "InvalidArgument",
+    "Kernel",
+    "Layer",
+    "Lut",
+    "Picture",
+    "Pipeline",
+    "PipelineFrame",
+    "PipelineOutput",
+    "Placement",
+    "Stream",
+    "Tensor",
+    "TensorDesc",
+    "TensorItem",
+    "Timing",
+    "View",
+    "blur",
+    "blur_rects",
+    "builtin",
+    "center_crop",
+    "convert",
+    "copy",
+    "default_context",
+    "deinterlace",
+    "download",
+    "draw",
+    "fill",
+    "fitted_within",
+    "flip",
+    "formats",
+    "invert",
+    "list_devices",
+    "mirror",
+    "overlay",
+    "pinned",
+    "remap",
+    "resize",
+    "rotate",
+    "scale",
+    "set_default_context",
+    "to_av",
+    "to_tensor",
+    "transform",
+    "upload",
+    "view",
+    "warp",
+]
+
+# Messages, help and pickles then name the package, and not its insides.
+for _name in set(__all__) - {"builtin"}:
+    globals()[_name].__module__ = __name__
+
+
+def __getattr__(name: str) -> str:
+    if name != "__version__":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib.metadata import version
+
+    return version(__name__)

@@ -1,0 +1,240 @@
+"""Pictures in other libraries' memory."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Self, TypeAlias, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._desc import FrameDesc, Size, Tags, layout_of
+from ._errors import InvalidArgument
+from ._native import core
+from ._runtime import Context, Local, current_context
+from ._shapes import Shape, array_type, describe, packed_spacing, spacing_of
+
+Array: TypeAlias = NDArray[Any]
+
+_DLPACK_CUDA = 2
+
+
+class Picture(np.ndarray[Any, np.dtype[Any]]):
+    """A NumPy array that knows its format and tags, so that the next call needs no telling.
+
+    A result is one of these wherever its shape and dtype do not say all. A part of it, or anything
+    computed from it, has no `desc` and counts as a plain array.
+    """
+
+    desc: FrameDesc | None = None
+
+    def copy(self, order: Any = "C") -> Self:
+        """A copy, which keeps `desc`."""
+        made = super().copy(order)
+        made.desc = self.desc
+        return made
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return _described, (np.asarray(self), self.desc)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array
+
+
+def _described(array: Array, desc: FrameDesc | None) -> Picture:
+    made = array.view(Picture)
+    made.desc = desc
+    return made
+
+
+@lru_cache(maxsize=256)
+def _speaks_for_itself(desc: FrameDesc) -> bool:
+    try:
+        return describe(*array_type(desc), None, None, "") == desc
+    except (TypeError, InvalidArgument):
+        return False
+
+
+def labelled(array: Array, desc: FrameDesc) -> Array:
+    return array if _speaks_for_itself(desc) else _described(array, desc)
+
+
+def from_bytes(data: Array, desc: FrameDesc) -> Array:
+    shape, dtype = array_type(desc)
+    return labelled(data.view(dtype).reshape(shape), desc)
+
+
+def pinned(desc: FrameDesc, context: Context | None = None) -> Array:
+    """An array that a GPU reaches directly, so that transfers run at the link's speed."""
+    return from_bytes(core.pinned((context or current_context())._handle, desc), desc)
+
+
+class Memory:
+    """Any library's array. `array` is None for one in CUDA's memory."""
+
+    __slots__ = "array", "dtype", "handle", "shape", "strides"
+
+    def __init__(self, given: Any, name: str) -> None:
+        self.array = given if isinstance(given, np.ndarray) else _on_host(given, name)
+        if self.array is None:
+            self.handle = core.Memory(given)
+            self.shape, self.strides, self.dtype = self.handle.spacing()
+        else:
+            self.shape, self.strides = self.array.shape, self.array.strides
+            self.dtype = _name_of(self.array.dtype, name)
+            self.handle = core.Memory(self.array)
+
+
+@lru_cache(maxsize=64)
+def _name_of(dtype: np.dtype[Any], name: str) -> str:
+    if dtype.kind not in "iuf" or not dtype.isnative:
+        raise TypeError(
+            f"{name} has the dtype {dtype}; clframe takes numbers in the host's byte order"
+        )
+    return dtype.name
+
+
+def _on_host(given: Any, name: str) -> Array | None:
+    if hasattr(given, "__dlpack_device__"):
+        return None if given.__dlpack_device__()[0] == _DLPACK_CUDA else np.from_dlpack(given)
+    try:
+        return np.asarray(memoryview(given))
+    except TypeError:
+        raise TypeError(
+            f"{name} must be an array, a PyAV frame or a clframe.Frame, not {type(given).__name__}"
+        ) from None
+
+
+class View(Local):
+    """Pictures in arrays, with their description. `clframe.view` makes one. It copies nothing that
+    has rows of whole pixels, so it may be kept for as long as the arrays are reused."""
+
+    def __init__(self, desc: FrameDesc, handle: Any, is_cuda: bool = False) -> None:
+        self.desc = desc
+        self._handle = handle
+        self._is_cuda = is_cuda
+        self._copies: list[tuple[Array, Array]] = []
+
+    def _retagged(self, desc: FrameDesc) -> "View":
+        made = View(desc, self._handle.retagged(desc), self._is_cuda)
+        made._copies = self._copies
+        return made
+
+    def _refresh(self) -> None:
+        for original, copy in self._copies:
+            copy[...] = original
+
+    def _write_back(self) -> None:
+        for original, copy in self._copies:
+            if original.flags.writeable:
+                original[...] = copy
+
+    def __repr__(self) -> str:
+        return f"<clframe.View of {self.desc}{' in CUDA' if self._is_cuda else ''}>"
+
+
+def _planes(
+    memory: Memory, desc: FrameDesc, name: str, copies: list[tuple[Array, Array]]
+) -> list[Any]:
+    spacing = spacing_of(desc, memory.shape, memory.strides, memory.dtype)
+    if memory.array is None and (spacing is None or min(memory.strides) < 0):
+        raise InvalidArgument(
+            f"{name} has the strides {memory.strides}; in CUDA's memory, its rows must be contiguous"
+        )
+    if spacing is not None:
+        return [(memory.handle, plane) for plane in spacing]
+    assert memory.array is not None
+    copy = np.empty(memory.shape, memory.dtype)
+    copies.append((memory.array, copy))
+    # The copy stays writable for us, and is read-only for the call if the original is.
+    seen = copy.view()
+    seen.flags.writeable = memory.array.flags.writeable
+    return [(core.Memory(seen), plane) for plane in packed_spacing(desc)]
+
+
+def view_of(memory: Memory, desc: FrameDesc, name: str) -> View:
+    """For an array that has as many bytes as the description."""
+    copies: list[tuple[Array, Array]] = []
+    made = View(
+        desc, core.View.make(desc, _planes(memory, desc, name, copies)), memory.array is None
+    )
+    made._copies = copies
+    return made
+
+
+def new_array(desc: FrameDesc, shape: Shape | None = None) -> tuple[Array, Any]:
+    """The array, and its handle for a call."""
+    own_shape, dtype = array_type(desc)
+    array = np.empty(shape or own_shape, dtype)
+    memory = core.Memory(array)
+    return array, core.View.make(desc, [(memory, plane) for plane in packed_spacing(desc)])
+
+
+def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> View:
+    arrays = [Memory(plane, f"plane {index}") for index, plane in enumerate(given)]
+    if not arrays or len(arrays[0].shape) < 2:
+        raise InvalidArgument("plane 0 must have rows and columns")
+    desc = FrameDesc(format, *(size or (arrays[0].shape[1], arrays[0].shape[0])))
+    dtype, _, sizes = layout_of(desc)
+    if len(arrays) != len(sizes):
+        raise InvalidArgument(
+            f"{desc.format} has {len(sizes)} plane(s), but {len(arrays)} were given"
+        )
+    planes: list[Any] = []
+    copies: list[tuple[Array, Array]] = []
+    for index, (memory, (row_bytes, rows)) in enumerate(zip(arrays, sizes, strict=True)):
+        if memory.dtype != dtype:
+            raise TypeError(
+                f"plane {index} has the dtype {memory.dtype}, and {desc.format} needs {dtype}"
+            )
+        row = row_bytes // np.dtype(dtype).itemsize
+        if memory.shape[:1] != (rows,) or math.prod(memory.shape[1:]) != row:
+            raise InvalidArgument(
+                f"plane {index} has the shape {memory.shape}, and needs {rows} rows of {row} samples"
+            )
+        planes += _planes(
+            memory,
+            describe(memory.shape, dtype, None, None, f"plane {index}"),
+            f"plane {index}",
+            copies,
+        )
+    made = View(desc, core.View.make(desc, planes), arrays[0].array is None)
+    made._copies = copies
+    return made
+
+
+def view_of_array(
+    given: Any, name: str, format: str | None = None, size: Size | None = None
+) -> View:
+    memory = Memory(given, name)
+    known = given.desc if isinstance(given, Picture) and size is None else None
+    if known is not None and format in {None, known.format}:
+        return view_of(memory, known, name)
+    return view_of(memory, describe(memory.shape, memory.dtype, format, size, name), name)
+
+
+def view(
+    data: Any, format: str | None = None, size: Size | None = None, **tags: Unpack[Tags]
+) -> View:
+    """Says what an array holds, or a tuple of arrays, one for each plane.
+
+    One array has the planes stacked, as in OpenCV: NV12 at 1080p has the shape (1620, 1920). With
+    `size`, it may also be plain bytes. The tags are the members of FrameDesc.
+
+        decoded = clframe.view((luma, chroma), "nv12", matrix="bt601")
+    """
+    size = (size[0], size[1]) if size is not None else None
+    if not isinstance(data, tuple | list):
+        made = view_of_array(data, "the array", format, size)
+    elif format is None:
+        raise TypeError("planes need a format")
+    else:
+        made = _view_of_planes(data, format, size)
+    return made._retagged(replace(made.desc, **tags)) if tags else made

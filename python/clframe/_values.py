@@ -1,0 +1,125 @@
+"""The plain values that operations take. All of them pickle."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._desc import Point
+from ._errors import InvalidArgument
+from ._native import core
+
+
+@dataclass(frozen=True, init=False)
+class Codes:
+    """A colour as the samples' own values, such as Y, U and V."""
+
+    codes: tuple[float, ...]
+
+    def __init__(self, *codes: float) -> None:
+        object.__setattr__(self, "codes", codes)
+
+
+Color: TypeAlias = Sequence[float] | Codes
+"""R, G, B and perhaps alpha, each from 0 to 255; or Codes."""
+
+
+@dataclass(frozen=True, init=False)
+class Homography:
+    """A 2x3 or 3x3 matrix that takes source positions to destination positions.
+
+    The centre of the first pixel is (0.5, 0.5). `from_opencv` converts OpenCV's matrices.
+    """
+
+    values: tuple[float, ...]
+
+    def __init__(self, rows: ArrayLike = ((1, 0, 0), (0, 1, 0))) -> None:
+        given = np.asarray(rows, dtype=float)
+        if given.shape not in {(2, 3), (3, 3), (6,), (9,)}:
+            raise InvalidArgument(f"a matrix has the shape (2, 3) or (3, 3), and not {given.shape}")
+        object.__setattr__(self, "values", (*given.ravel().tolist(), 0.0, 0.0, 1.0)[:9])
+
+    @classmethod
+    def rotation(cls, degrees: float, center: Point, scale: float = 1.0) -> Self:
+        """Turns clockwise about `center`, and scales from there."""
+        return cls(core.rotation(degrees, center, scale))
+
+    @classmethod
+    def from_opencv(cls, rows: ArrayLike) -> Self:
+        """From a matrix for `cv2.warpAffine` or `cv2.warpPerspective`."""
+        return cls(core.from_opencv(cls(rows).values))
+
+    @classmethod
+    def similarity(cls, source: Iterable[Point], destination: Iterable[Point]) -> Self:
+        """The turn, scale and shift that take the first points nearest to the second."""
+        return cls(core.similarity(source, destination))
+
+    def inverse(self) -> Self:
+        """Refuses a matrix that is singular, or not finite."""
+        return type(self)(core.inverse(self))
+
+    def then(self, following: Self) -> Self:
+        """This matrix, and the other after it."""
+        return type(self)(np.reshape(following.values, (3, 3)) @ np.reshape(self.values, (3, 3)))
+
+    def __call__(self, point: Point) -> Point:
+        """Where a position goes."""
+        x, y, depth = (np.reshape(self.values, (3, 3)) @ (*point, 1)).tolist()
+        return x / depth, y / depth
+
+
+class Lut:
+    """A 3D look-up table. `values[blue, green, red]` has the R, G and B of one point."""
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        domain_min: Sequence[float] = (0, 0, 0),
+        domain_max: Sequence[float] = (1, 1, 1),
+    ) -> None:
+        table = np.ascontiguousarray(values, dtype=np.float32)
+        points = len(table)
+        if table.shape != (points, points, points, 3):
+            raise InvalidArgument(f"a LUT has the shape (N, N, N, 3), and not {table.shape}")
+        self._handle = core.Lut.make(points, table.ravel(), domain_min, domain_max)
+
+    @classmethod
+    def load_cube(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads a .cube file."""
+        made = cls.__new__(cls)
+        made._handle = core.Lut.load_cube(os.fsencode(path))
+        return made
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        points, values, low, high = self._handle.parts()
+        return type(self), (
+            np.frombuffer(values, np.float32).reshape(points, points, points, 3),
+            low,
+            high,
+        )
+
+    def __repr__(self) -> str:
+        return f"<clframe.Lut of {self._handle.parts()[0]} points a side>"
+
+
+@dataclass(frozen=True)
+class Function:
+    """A built-in for `transform`. The module `clframe.builtin` makes them."""
+
+    name: str
+    arguments: tuple[float, ...] = ()
+
+    @cached_property
+    def _handle(self) -> Any:
+        if self.name != "lookup":
+            return core.Function.builtin(self.name, self.arguments)
+        if all(isinstance(value, int) for value in self.arguments):
+            return core.Function.lookup_ints(self.arguments)
+        return core.Function.lookup_floats(self.arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.name, self.arguments)

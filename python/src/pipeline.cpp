@@ -1,0 +1,168 @@
+// The delivering thread never takes the GIL. It copies each result, and the caller collects them.
+
+#include "operands.hpp"
+
+#include "runtime/queue/submission.hpp"
+
+#include <nanobind/ndarray.h>
+
+namespace clframe::python {
+namespace {
+
+struct Delivered {
+    std::uint64_t number;
+    int result;
+    std::size_t destination;
+    HostFrame picture;
+};
+
+/// Lends frames to a work function, and takes them back.
+class Loan {
+public:
+    explicit Loan(const Stream& stream) : stream_{stream} {
+        detail::Submission submission{stream};
+        submission.mark();
+        start_ = held(new const Completion{stream.context(), submission.finish()});
+    }
+
+    nb::list lend(const std::vector<Frame>& frames) {
+        nb::list lent;
+        for (const Frame& frame : frames) {
+            const auto uses = uses_.emplace_back(std::make_shared<Uses>());
+            uses->replace({}, stream_, start_);
+            lent.append(DeviceFrame{uses, held(new Frame{frame})});
+        }
+        return lent;
+    }
+
+    /// The pipeline's stream follows whatever other streams were given to do.
+    void end() const {
+        for (const auto& uses : uses_) {
+            (void)uses->order_before(stream_);
+            uses->expire();
+        }
+    }
+
+private:
+    Stream stream_;
+    std::shared_ptr<const Completion> start_;
+    std::vector<std::shared_ptr<Uses>> uses_;
+};
+
+class PythonPipeline {
+public:
+    PythonPipeline(const std::vector<Handle<Context>>& contexts, nb::handle source,
+                   nb::handle destinations, const nb::dict& given) {
+        PipelineOptions options;
+        Keywords{"Pipeline", given}("depth", options.depth)("earlier", options.earlier)(
+            "later", options.later)("results", options.results)("timings", options.stream.timings)
+            .finish();
+        const auto from = value_of<FrameDesc>(source, "source");
+        const auto to = value_of<std::vector<FrameDesc>>(destinations, "destinations");
+        pipeline_ = make_held([&] {
+            std::vector<Context> own;
+            std::ranges::transform(contexts, std::back_inserter(own),
+                                   [](const auto& context) { return *context.value; });
+            return Pipeline{
+                own,
+                from,
+                to,
+                [this](const PipelineFrame& frame) { work(frame); },
+                [results = results_](const PipelineOutput& output) { results->add(output); },
+                options};
+        });
+    }
+
+    /// Submits the picture, or with none finishes. `function` does the work of the frames that
+    /// start.
+    void advance(const std::optional<View>& picture, const nb::callable& function) {
+        if (function_.is_valid() || (picture && picture->cuda_device)) {
+            throw InvalidArgument{
+                function_.is_valid()
+                    ? "the pipeline is in use: by another thread, or by its own work function"
+                    : "a pipeline takes pictures from the host, and not from CUDA"};
+        }
+        const std::unique_ptr<nb::handle, void (*)(nb::handle*)> in_use{
+            &(function_ = function), [](nb::handle* own) { *own = {}; }};
+        const Unlocked unlocked;
+        if (picture) {
+            pipeline_->change_source(picture->pixels.desc);
+            pipeline_->submit(picture->pixels);
+        } else {
+            pipeline_->finish();
+        }
+    }
+
+    nb::list collect() {
+        nb::list found;
+        for (const auto& [number, result, destination, picture] : results_->take()) {
+            const Handle<HostFrame> memory{std::make_shared<HostFrame>(picture)};
+            const nb::ndarray<nb::numpy, std::uint8_t> bytes{picture.bytes().data(),
+                                                             {picture.bytes().size()},
+                                                             nb::cast(memory, nb::rv_policy::copy)};
+            found.append(nb::make_tuple(number, result, destination,
+                                        nb::cast(bytes, nb::rv_policy::reference)));
+        }
+        return found;
+    }
+
+private:
+    class Results {
+    public:
+        void add(const PipelineOutput& output) {
+            const HostFrame copy{output.picture.desc};
+            std::ranges::copy(output.bytes, copy.bytes().begin());
+            const std::lock_guard lock{mutex_};
+            waiting_.push_back({output.number, output.result, output.destination, copy});
+        }
+
+        std::vector<Delivered> take() {
+            // A forked child may have inherited the lock.
+            const Unlocked unlocked;
+            const std::lock_guard lock{mutex_};
+            return std::exchange(waiting_, {});
+        }
+
+    private:
+        std::mutex mutex_;
+        std::vector<Delivered> waiting_;
+    };
+
+    /// The function returns a message if it fails, and keeps the exception for itself.
+    void work(const PipelineFrame& frame) const {
+        Loan loan{frame.stream};
+        std::optional<std::string> failure;
+        {
+            const nb::gil_scoped_acquire locked;
+            try {
+                failure = nb::cast<std::optional<std::string>>(
+                    function_(frame.number, frame.result, frame.device,
+                              Handle<Stream>{held(new Stream{frame.stream})},
+                              loan.lend({frame.source}), loan.lend(frame.destinations),
+                              loan.lend(frame.earlier), loan.lend(frame.later)));
+            } catch (const nb::python_error& error) {
+                failure = error.what();
+            }
+        }
+        loan.end();
+        if (failure) {
+            throw Error{*failure};
+        }
+    }
+
+    std::shared_ptr<Results> results_ = std::make_shared<Results>();
+    std::shared_ptr<Pipeline> pipeline_;
+    nb::handle function_; ///< Only during advance().
+};
+
+} // namespace
+
+void bind_pipeline(nb::module_& module) {
+    nb::class_<PythonPipeline>(module, "Pipeline")
+        .def(nb::init<const std::vector<Handle<Context>>&, nb::handle, nb::handle,
+                      const nb::dict&>())
+        .def("advance", &PythonPipeline::advance, nb::arg().none(), nb::arg())
+        .def("collect", &PythonPipeline::collect);
+}
+
+} // namespace clframe::python

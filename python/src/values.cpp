@@ -1,0 +1,269 @@
+#include "values.hpp"
+
+#include <nanobind/ndarray.h>
+
+namespace clframe::python {
+namespace {
+
+template <typename Value>
+Value cast(nb::handle from, const char* name, const char* wanted) {
+    Value value{};
+    if (!nb::try_cast(from, value)) {
+        refuse_type(name, wanted, from);
+    }
+    return value;
+}
+
+template <typename Enum>
+nb::object name_unless(Enum value, Enum unspecified) {
+    return value != unspecified ? nb::cast(to_string(value)) : nb::none();
+}
+
+/// The name of the type of its samples, its channels, and the bytes and rows of each plane.
+nb::tuple layout_of(nb::handle given) {
+    constexpr std::array types{"uint8", "int8",    "uint16",  "int16",
+                               "int32", "float16", "float32", "uint32"};
+    constexpr std::array families{"gray", "yuv", "rgb", "array"};
+    const auto desc = value_of<FrameDesc>(given, "desc");
+    const FormatInfo& info = format_info(desc.format);
+    nb::list planes;
+    for (int plane = 0; plane < info.plane_count; ++plane) {
+        planes.append(
+            nb::make_tuple(desc.plane_size(plane).row_bytes, desc.plane_size(plane).rows));
+    }
+    return nb::make_tuple(types.at(static_cast<std::size_t>(info.sample)),
+                          families.at(static_cast<std::size_t>(info.family)), nb::tuple{planes});
+}
+
+template <typename Value>
+using Values = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+void bind_geometry(nb::module_& module) {
+    const auto desc = [](nb::handle given) { return value_of<FrameDesc>(given, "desc"); };
+    module.def("checked", [desc](nb::handle given) { return members_of(desc(given)); });
+    module.def("layout", layout_of);
+    module.def("tensor_storage", [](nb::handle tensor) {
+        return members_of(value_of<TensorDesc>(tensor, "desc").storage());
+    });
+    module.def("mirrored", [desc](nb::handle source, nb::handle axis) {
+        return members_of(mirrored(desc(source), {value_of<Axis>(axis, "axis")}));
+    });
+    module.def("rotated", [desc](nb::handle source, nb::handle angle) {
+        return members_of(rotated(desc(source), {value_of<int>(angle, "angle")}));
+    });
+    module.def("fitted_within", [desc](nb::handle source, int width, int height, double aspect) {
+        return members_of(fitted_within(desc(source), width, height, aspect));
+    });
+    module.def("center_crop", [desc](nb::handle source, int shorter_side, int width, int height) {
+        const Window window = center_crop(desc(source), shorter_side, width, height);
+        return nb::make_tuple(window.x, window.y, window.width, window.height);
+    });
+    module.def("rotation", [](double degrees, nb::handle center, double scale) {
+        return Homography::rotation(degrees, value_of<Point>(center, "center"), scale).values;
+    });
+    module.def("from_opencv", [](const std::vector<double>& rows) {
+        return Homography::from_opencv(rows).values;
+    });
+    module.def("similarity", [](nb::handle from, nb::handle to) {
+        return Homography::similarity(value_of<std::vector<Point>>(from, "a point"),
+                                      value_of<std::vector<Point>>(to, "a point"))
+            .values;
+    });
+    module.def("inverse", [](nb::handle matrix) {
+        return value_of<Homography>(matrix, "matrix").inverse().values;
+    });
+}
+
+} // namespace
+
+void refuse_type(const char* name, const char* wanted, nb::handle given) {
+    nb::raise_type_error("%s must be %s, not %.80s", name, wanted, nb::repr(given).c_str());
+}
+
+void read(nb::handle from, const char* name, bool& to) {
+    to = cast<double>(from, name, "True or False") != 0;
+}
+
+void read(nb::handle from, const char* name, int& to) {
+    to = cast<int>(from, name, "an integer of 32 bits");
+}
+
+void read(nb::handle from, const char* name, double& to) {
+    to = cast<double>(from, name, "a number");
+}
+
+void read(nb::handle from, const char* name, std::string& to) {
+    to = cast<std::string>(from, name, "a string");
+}
+
+void read(nb::handle from, const char* name, Number& to) {
+    to = PyIndex_Check(from.ptr()) != 0 ? Number{value_of<int>(from, name)}
+                                        : Number{value_of<double>(from, name)};
+}
+
+void read(nb::handle from, const char* name, std::array<double, 3>& to) {
+    if (PySequence_Check(from.ptr()) != 0) {
+        to = cast<std::array<double, 3>>(from, name, "three numbers, or one");
+    } else {
+        to.fill(cast<double>(from, name, "three numbers, or one"));
+    }
+}
+
+void read(nb::handle from, const char* name, Rect& to) {
+    to = std::bit_cast<Rect>(
+        cast<std::array<int, 4>>(from, name, "four integers: x, y, width and height"));
+}
+
+void read(nb::handle from, const char* name, Window& to) {
+    to = std::bit_cast<Window>(
+        cast<std::array<double, 4>>(from, name, "four numbers: x, y, width and height"));
+}
+
+void read(nb::handle from, const char* name, Point& to) {
+    to = std::bit_cast<Point>(cast<std::array<double, 2>>(from, name, "two numbers: x and y"));
+}
+
+void read(nb::handle from, const char* name, Quantization& to) {
+    std::tie(to.scale, to.zero_point) =
+        cast<std::tuple<double, int>>(from, name, "a scale and a whole zero point");
+}
+
+void read(nb::handle from, const char* name, Color& to) {
+    const bool are_codes = nb::hasattr(from, "codes");
+    const auto values = cast<std::vector<double>>(are_codes ? nb::getattr(from, "codes") : from,
+                                                  name, "a sequence of numbers");
+    if (values.size() > to.values.size() || (!are_codes && values.size() < 3)) {
+        refuse_type(name, "R, G, B and perhaps alpha, from 0 to 255, or Codes", from);
+    }
+    to = are_codes ? Color::codes(0) : Color::rgb(0, 0, 0);
+    std::ranges::transform(values, to.values.begin(),
+                           [&](double value) { return are_codes ? value : value / 255; });
+}
+
+void read(nb::handle from, const char* name, Homography& to) {
+    to.values = cast<std::array<double, 9>>(nb::getattr(from, "values"), name, "nine numbers");
+}
+
+void read(nb::handle from, const char* /*name*/, FrameDesc& to) {
+    to = {member_of<Format>(from, "format"),
+          member_of<int>(from, "width"),
+          member_of<int>(from, "height"),
+          member_of<int>(from, "count"),
+          member_of<Matrix>(from, "matrix"),
+          member_of<std::optional<Range>>(from, "range"),
+          member_of<Siting>(from, "siting"),
+          member_of<std::optional<Transfer>>(from, "transfer").value_or(Transfer::unspecified),
+          member_of<std::optional<Primaries>>(from, "primaries").value_or(Primaries::unspecified)};
+    if (const auto peak = member_of<std::optional<double>>(from, "peak_nits")) {
+        to.peak_nits = static_cast<float>(*peak);
+    }
+    validate(to);
+}
+
+void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
+    constexpr std::array<std::pair<std::string_view, SampleType>, 4> types{
+        {{"float32", SampleType::f32},
+         {"float16", SampleType::f16},
+         {"uint8", SampleType::u8},
+         {"int8", SampleType::s8}}};
+    const auto* type = std::ranges::find(types, member_of<std::string>(from, "dtype"),
+                                         [](const auto& pair) { return pair.first; });
+    if (type == types.end()) {
+        refuse_type("dtype", "float32, float16, uint8 or int8", nb::getattr(from, "dtype"));
+    }
+    to = {member_of<int>(from, "width"),
+          member_of<int>(from, "height"),
+          member_of<int>(from, "count"),
+          member_of<TensorLayout>(from, "layout"),
+          type->second,
+          member_of<int>(from, "channels")};
+}
+
+nb::handle Keywords::take(const char* name) {
+    const nb::handle value =
+        taken_.size() < given_.size() ? PyDict_GetItemString(given_.ptr(), name) : nullptr;
+    if (value.is_valid()) {
+        taken_.emplace_back(name);
+    }
+    return value;
+}
+
+Keywords& Keywords::light(LightOptions& to) {
+    if (const nb::handle lut = take("lut"); lut.is_valid() && !lut.is_none()) {
+        const nb::object own = nb::getattr(lut, "_handle", nb::none());
+        if (!nb::isinstance<Lut>(own)) {
+            refuse_type("lut", "a clframe.Lut", lut);
+        }
+        to.lut = &lut_.emplace(nb::cast<const Lut&>(own));
+    }
+    return (*this)("map", to.map)("source_peak_nits", to.source_peak_nits)(
+        "destination_peak_nits", to.destination_peak_nits)("white_nits", to.white_nits)(
+        "tone_map", to.tone_map)("linear_light", to.linear_light)("dither", to.dither);
+}
+
+void Keywords::finish() const {
+    for (const auto [key, value] : given_) {
+        if (std::ranges::count(taken_, nb::str{key}.c_str()) == 0) {
+            nb::raise_type_error("%s() got an unexpected keyword argument %s", function_,
+                                 nb::repr(key).c_str());
+        }
+    }
+}
+
+nb::tuple members_of(const FrameDesc& desc) {
+    return nb::make_tuple(to_string(desc.format), desc.width, desc.height, desc.count,
+                          to_string(desc.matrix),
+                          desc.range ? nb::cast(to_string(*desc.range)) : nb::none(),
+                          to_string(desc.siting), name_unless(desc.transfer, Transfer::unspecified),
+                          name_unless(desc.primaries, Primaries::unspecified), desc.peak_nits);
+}
+
+void bind_values(nb::module_& module) {
+    bind_geometry(module);
+    module.def("formats", [] {
+        std::vector<std::string_view> names;
+        std::ranges::transform(all_formats(), std::back_inserter(names), &FormatInfo::name);
+        return names;
+    });
+    module.def("light_of_numbers", [](int transfer, int primaries) {
+        return nb::make_tuple(name_unless(transfer_of_number(transfer), Transfer::unspecified),
+                              name_unless(primaries_of_number(primaries), Primaries::unspecified));
+    });
+    module.def("tag_numbers", [](nb::handle desc) {
+        const TagNumbers numbers = value_of<FrameDesc>(desc, "desc").tag_numbers();
+        return nb::make_tuple(numbers.matrix, numbers.transfer, numbers.primaries);
+    });
+
+    using Triple = std::array<float, 3>;
+    nb::class_<Lut>(module, "Lut")
+        .def_static("make",
+                    [](int points, const Values<float>& values, Triple low, Triple high) {
+                        return Lut{points, {values.data(), values.size()}, {low, high}};
+                    })
+        .def_static("load_cube",
+                    [](const nb::bytes& path) {
+                        return Lut::load_cube(std::string{path.c_str(), path.size()});
+                    })
+        .def("parts", [](const Lut& lut) {
+            const std::vector<float> values = lut.values();
+            return nb::make_tuple(lut.points(),
+                                  nb::bytes{values.data(), values.size() * sizeof(float)},
+                                  lut.domain().min, lut.domain().max);
+        });
+    nb::class_<Function>(module, "Function")
+        .def_static("expression", [](const std::string& text) { return Function{text}; })
+        .def_static("builtin",
+                    [](std::string_view name, const nb::tuple& arguments) {
+                        std::vector<Number> numbers(arguments.size(), 0);
+                        for (std::size_t i = 0; i < numbers.size(); ++i) {
+                            read(arguments[i], "an argument", numbers[i]);
+                        }
+                        return builtin::named(name, numbers);
+                    })
+        .def_static("lookup_ints",
+                    [](const std::vector<int>& table) { return builtin::lookup(table); })
+        .def_static("lookup_floats",
+                    [](const std::vector<float>& table) { return builtin::lookup(table); });
+}
+
+} // namespace clframe::python

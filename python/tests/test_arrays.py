@@ -1,0 +1,162 @@
+"""What may stand for a picture, and what is refused."""
+
+import pickle
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import clframe
+
+LAYOUTS = {
+    "a region": lambda a: a[3:-2, 5:-7],
+    "bottom-up": lambda a: a[::-1],
+    "every second row": lambda a: a[::2],
+    "every third column": lambda a: a[:, ::3],
+    "reversed channels": lambda a: a[..., ::-1],
+    "transposed": lambda a: a.transpose(1, 0, 2),
+    "one row": lambda a: a[7:8],
+    "one column": lambda a: a[:, 7:8],
+    "one channel": lambda a: a[..., 1],
+    "a batch of regions": lambda a: a.reshape(4, -1, *a.shape[1:])[::-2, 1:, 2:],
+}
+
+
+# The larger is worked on where it lies.
+@pytest.mark.parametrize("side", [24, 600])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_any_strides_are_read_and_written(noise, layout, side):
+    part = LAYOUTS[layout]
+    source, whole = part(noise(side, side, 3)), noise(side, side, 3)
+    assert np.array_equal(clframe.invert(source), ~source)
+    wanted = whole.copy()
+    part(wanted)[...] = ~source
+    clframe.invert(source, out=part(whole))
+    assert np.array_equal(whole, wanted)
+
+
+def test_out_may_overlap_the_source(noise):
+    picture = noise(600, 600, 3)
+    wanted = np.vstack([picture[:100], ~picture[:500]])
+    clframe.invert(picture[:500], out=picture[100:])
+    assert np.array_equal(picture, wanted)
+    assert np.array_equal(clframe.invert(picture, out=picture), ~wanted)
+
+
+def test_a_region_is_not_copied(noise):
+    source, out = noise(1000, 1000, 3)[10:, 10:], np.empty((990, 990, 3), np.uint8)
+    clframe.invert(source, out=out)
+    tracemalloc.start()
+    clframe.invert(source, out=out)
+    peak_bytes = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak_bytes < 20_000
+
+
+def test_buffers_and_dlpack(noise):
+    class OnlyDlpack:
+        def __init__(self, array):
+            self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+
+    picture = noise(6, 8, 3)
+    flat = clframe.view(picture.tobytes(), "rgb24", size=(8, 6))
+    for source in memoryview(picture), OnlyDlpack(picture), flat:
+        assert np.array_equal(clframe.invert(source), ~picture)
+    assert np.array_equal(clframe.invert(np.broadcast_to(picture[0], (6, 8, 3)))[5], ~picture[0])
+
+
+def test_torch_tensors(noise):
+    torch = pytest.importorskip("torch")
+    picture = noise(3, 6, 8)
+    result = clframe.invert(torch.from_numpy(picture).permute(1, 2, 0))
+    assert np.array_equal(result, ~picture.transpose(1, 2, 0))
+
+
+def test_planes_may_be_stacked_or_apart(noise):
+    stacked = noise(18, 20)[:, 2:18]
+    apart = clframe.view((stacked[:12], stacked[12:].reshape(6, 8, 2)), "nv12", range="full")
+    assert apart.desc == clframe.FrameDesc("nv12", 16, 12, range="full")
+    assert np.array_equal(clframe.invert(apart), ~stacked)
+    assert np.array_equal(clframe.invert(stacked, in_format="nv12"), ~stacked)
+
+
+@pytest.mark.parametrize("size", [(48, 4), (7, 5)])
+def test_every_format_goes_to_an_array_and_back(size):
+    for format in clframe.formats():
+        desc = clframe.FrameDesc(format, *size, count=2)
+        array = clframe.Frame(desc).numpy()
+        array[...] = np.arange(array.size).reshape(array.shape) % 100
+        frame = clframe.upload(array, in_format=format)
+        assert frame.desc == desc
+        assert np.array_equal(frame, array)
+        if size == (48, 4) and format != "v210":
+            assert clframe.view(np.asarray(array), format).desc == desc
+
+
+def test_a_result_knows_what_it_holds(noise):
+    nv12 = clframe.invert(noise(18, 16), in_format="nv12", in_matrix="bt601")
+    for same in nv12.copy(), pickle.loads(pickle.dumps(nv12)):
+        assert clframe.invert(same).desc == clframe.FrameDesc("nv12", 16, 12, matrix="bt601")
+    assert nv12[:12].desc is None
+    assert type(nv12 + 1) is np.ndarray
+
+
+def test_mistakes_are_named(noise):
+    picture = noise(6, 8, 3)
+    frozen = np.frombuffer(bytes(144), np.uint8).reshape(6, 8, 3)
+    for error, words, call in [
+        (TypeError, "dtype float64", lambda: clframe.invert(picture / 2)),
+        (TypeError, "dtype >u2", lambda: clframe.invert(picture.astype(">u2"))),
+        (
+            TypeError,
+            "dtype uint8, and p010le needs uint16",
+            lambda: clframe.invert(picture, in_format="p010le"),
+        ),
+        (TypeError, "not str", lambda: clframe.invert("photo.png")),
+        (ValueError, r"shape \(3, 6, 8\)", lambda: clframe.invert(picture.transpose(2, 0, 1))),
+        (ValueError, "no pixels", lambda: clframe.invert(picture[:0])),
+        (ValueError, "no nv12 picture", lambda: clframe.invert(picture, in_format="nv12")),
+        (ValueError, "takes 96 bytes", lambda: clframe.view(bytes(95), "nv12", (8, 8))),
+        (
+            ValueError,
+            "plane 1 has the shape",
+            lambda: clframe.view((picture[..., 0], picture), "nv12"),
+        ),
+        (ValueError, "out is read-only", lambda: clframe.invert(picture, out=frozen)),
+        (ValueError, "out is read-only", lambda: clframe.invert(picture, out=frozen[..., ::-1])),
+        (ValueError, "picture is read-only", lambda: clframe.fill(frozen)),
+        (
+            ValueError,
+            "out has the shape",
+            lambda: clframe.resize(picture, (4, 4), out=picture.copy()),
+        ),
+        (
+            TypeError,
+            "out has the dtype int64",
+            lambda: clframe.invert(picture, out=picture.astype(int)),
+        ),
+        (
+            ValueError,
+            "out has the shape",
+            lambda: clframe.to_tensor(picture, (4, 4), out=np.empty((1, 3, 5, 5), "f")),
+        ),
+        (TypeError, "size must be two integers", lambda: clframe.resize(picture, (4.5, 4))),
+        (ValueError, "width", lambda: clframe.resize(picture, (0, 4))),
+        (
+            ValueError,
+            "choose from nearest",
+            lambda: clframe.resize(picture, (4, 4), filter="cubic"),
+        ),
+        (
+            TypeError,
+            "unexpected keyword argument 'filtre'",
+            lambda: clframe.resize(picture, filtre="area"),
+        ),
+        (TypeError, "crop must be four integers", lambda: clframe.resize(picture, crop=(1, 2))),
+        (TypeError, "lut must be a clframe.Lut", lambda: clframe.convert(picture, lut="look.cube")),
+        (TypeError, "dtype must be", lambda: clframe.to_tensor(picture, (4, 4), dtype="float64")),
+        (TypeError, "stream must be", lambda: clframe.invert(picture, stream=1)),
+        (ValueError, "singular", lambda: clframe.warp(picture, np.zeros((2, 3)))),
+    ]:
+        with pytest.raises(error, match=words):
+            call()

@@ -1,0 +1,157 @@
+"""Forks, workers, exits and missing drivers. Each test has an interpreter of its own."""
+
+import sys
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+
+def test_without_a_driver_the_first_call_says_what_to_install(script, tmp_path):
+    printed = script(
+        """
+        try:
+            clframe.invert(np.zeros((4, 4), np.uint8))
+        except clframe.DeviceNotFound as error:
+            print(clframe.list_devices(), error)
+        """,
+        OCL_ICD_VENDORS=str(tmp_path),
+        OCL_ICD_FILENAMES="",
+    )
+    assert printed.startswith("[]")
+    assert "pocl-opencl-icd" in printed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the loader's name is Linux's")
+def test_without_the_loader_the_import_works(script, tmp_path):
+    (tmp_path / "libOpenCL.so.1").write_text("")
+    printed = script(
+        """
+        try:
+            clframe.invert(np.zeros((4, 4), np.uint8))
+        except clframe.DeviceNotFound as error:
+            print(error)
+        """,
+        LD_LIBRARY_PATH=str(tmp_path),
+    )
+    assert "ocl-icd-libopencl1" in printed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_fork_is_refused_only_after_use_and_spawn_works(script):
+    printed = script(
+        """
+        import multiprocessing, os, sys, warnings
+
+        def inverted(value):
+            try:
+                return int(clframe.invert(np.full((4, 4), value, np.uint8))[0, 0])
+            except clframe.Error as error:
+                return str(error)
+
+        def in_worker(method):
+            with multiprocessing.get_context(method).Pool(1) as pool:
+                print(pool.apply(inverted, (5,)), flush=True)
+
+        if __name__ == "__main__":
+            warnings.simplefilter("ignore", DeprecationWarning)
+            in_worker("fork")
+            stream = clframe.Stream()
+            frame = clframe.invert(clframe.Frame.borrow(np.zeros((99, 99), np.uint8)), stream=stream)
+            in_worker("fork")
+            in_worker("spawn")
+            if os.fork() == 0:
+                del stream, frame
+                sys.exit()
+            print(os.wait()[1])
+        """
+    ).splitlines()
+    assert printed[0] == printed[2] == "250"
+    assert "'spawn'" in printed[1]
+    assert printed[3] == "0"
+
+
+def test_the_exit_is_clean_with_work_and_threads_under_way(script):
+    printed = script(
+        """
+        import threading
+
+        picture = np.zeros((1500, 1500), np.uint8)
+        started = threading.Event()
+
+        def spin():
+            while True:
+                clframe.invert(picture)
+                started.set()
+
+        for _ in range(3):
+            threading.Thread(target=spin, daemon=True).start()
+        started.wait()
+        pipeline = clframe.Pipeline(lambda f: clframe.invert(f.source, out=f.destination), clframe.view(picture).desc)
+        pipeline.submit(picture)
+        cycle = [clframe.Frame.borrow(picture.copy()), clframe.Stream()]
+        cycle.append(cycle)
+        for _ in range(50):
+            clframe.invert(cycle[0], out=cycle[0], stream=cycle[1])
+        print("end")
+        """
+    )
+    assert printed == "end\n"
+
+
+def test_the_gil_is_released_while_waiting(script):
+    # With this interval, only a call that releases the GIL lets the other thread run.
+    printed = script(
+        """
+        import sys, threading, time
+
+        picture = np.zeros((2000, 2000), np.uint8)
+        clframe.invert(picture, out=picture)
+        sys.setswitchinterval(100)
+        turns = []
+
+        def count():
+            while True:
+                time.sleep(0.0001)
+                turns.append(1)
+
+        threading.Thread(target=count, daemon=True).start()
+        turns.clear()
+        for _ in range(200):
+            clframe.invert(picture, out=picture)
+        print(len(turns) > 0)
+        """
+    )
+    assert printed == "True\n"
+
+
+def test_a_dask_cluster_gives_the_bytes_of_one_process(script, noise, tmp_path):
+    clips = tmp_path / "clips"
+    clips.mkdir()
+    for index, width in enumerate([64, 96, 48]):
+        with av.open(clips / f"{index}.mp4", "w") as container:
+            stream = container.add_stream("mpeg4", 25, width=width, height=48)
+            for _ in range(3 + index):
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(noise(48, width, 3))))
+            container.mux(stream.encode())
+    script(
+        f"""
+        import sys
+        from pathlib import Path
+        sys.path.insert(0, {str(Path(__file__).parents[2] / "examples")!r})
+        import clips_to_tensors as example
+
+        if __name__ == "__main__":
+            base = Path({str(tmp_path)!r})
+            example.main([str(base / "clips"), str(base / "cluster")])
+            for clip in (base / "clips").iterdir():
+                example.convert(clip, base / "alone", example.OPTIONS)
+        """
+    )
+    for index in range(3):
+        name = f"{index}.mp4.00000.npy"
+        assert np.load(tmp_path / "cluster" / name).shape == (3 + index, 3, 224, 224)
+        assert (tmp_path / "cluster" / name).read_bytes() == (
+            tmp_path / "alone" / name
+        ).read_bytes()

@@ -1,0 +1,209 @@
+#pragma once
+
+// What every function of the C interface does with its arguments and its failures.
+
+#include <clframe/clframe.h>
+#include <clframe/clframe.hpp>
+
+#include "util/text.hpp"
+
+#include <bit>
+#include <cstring>
+
+struct clframe_context {
+    clframe::Context value;
+};
+struct clframe_stream {
+    clframe::Stream value;
+};
+struct clframe_frame {
+    clframe::Frame value;
+};
+struct clframe_pinned {
+    clframe::HostFrame value;
+};
+struct clframe_lut {
+    clframe::Lut value;
+};
+struct clframe_function {
+    clframe::Function value;
+};
+struct clframe_kernel {
+    clframe::Kernel value;
+};
+struct clframe_pipeline {
+    clframe::Pipeline value;
+};
+struct clframe_event {
+    clframe::Event value;
+    std::string kernel{value.kernel()};
+};
+
+namespace clframe::detail {
+
+/// A status that one of the caller's functions returned.
+class CallerFailure : public Error {
+public:
+    CallerFailure(const std::string& message, clframe_status returned)
+        : Error{message}, status{returned} {}
+
+    clframe_status status;
+};
+
+/// Of the exception that is being handled, whose message it keeps.
+clframe_status current_status() noexcept;
+
+template <typename Body>
+clframe_status guarded(const Body& body) noexcept {
+    try {
+        body();
+        return CLFRAME_OK;
+    } catch (...) {
+        return current_status();
+    }
+}
+
+template <typename Value>
+Value& needed(Value* pointer, const char* name) {
+    if (pointer == nullptr) {
+        refuse(name, " is null");
+    }
+    return *pointer;
+}
+
+inline const char* needed_text(const char* text, const char* name) {
+    return &needed(text, name);
+}
+
+template <typename Value>
+std::span<Value> needed(Value* first, std::size_t count, const char* name) {
+    return {count != 0 ? &needed(first, name) : first, count};
+}
+
+/// For a function that writes what `body` returns.
+template <typename Value, typename Body>
+clframe_status answered(Value* answer, const Body& body) noexcept {
+    return guarded([&] {
+        Value& place = needed(answer, "the place for the result");
+        place = body();
+    });
+}
+
+/// The same for a new handle.
+template <typename Handle, typename Body>
+clframe_status created(Handle** handle, const Body& body) noexcept {
+    if (handle != nullptr) {
+        *handle = nullptr;
+    }
+    return answered(handle, [&] { return new Handle{body()}; });
+}
+
+/// The same for an event, which the caller need not want.
+template <typename Body>
+clframe_status enqueued(const clframe_stream* stream, clframe_event** done,
+                        const Body& body) noexcept {
+    const auto call = [&] { return body(needed(stream, "stream").value); };
+    return done != nullptr ? created(done, call) : guarded(call);
+}
+
+/// Refuses a structure that is shorter than this release's, or that uses a later release's members.
+void check_size(const void* structure, std::size_t known_bytes, const char* name);
+
+/// `defaults` has every member but the size.
+template <typename Structure>
+clframe_status initialised(Structure* structure, std::size_t size,
+                           const Structure& defaults) noexcept {
+    return guarded([&] {
+        if (size < sizeof(Structure)) {
+            refuse("size ", size, " is less than the structure's ", sizeof(Structure), " bytes");
+        }
+        std::memset(&needed(structure, "the structure"), 0, size);
+        *structure = defaults;
+        structure->size = size;
+    });
+}
+
+/// `convert` of the structure, or the C++ defaults for null.
+template <typename Structure, typename Convert>
+auto options_from(const Structure* options, const Convert& convert) -> decltype(convert(*options)) {
+    if (options == nullptr) {
+        return {};
+    }
+    check_size(options, sizeof(Structure), "options");
+    return convert(*options);
+}
+
+/// `convert` of each in an array of structures that carry their size.
+template <typename Structure, typename Convert>
+auto items_from(const Structure* first, std::size_t count, const char* name,
+                const Convert& convert) {
+    std::vector<decltype(convert(*first))> items;
+    items.reserve(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t stride = needed(first, name).size;
+        const auto& item = *reinterpret_cast<const Structure*>(
+            reinterpret_cast<const std::byte*>(first) + i * stride);
+        if (item.size != stride) {
+            refuse(name, ": item ", i, " has size ", item.size, ", and the first ", stride);
+        }
+        check_size(&item, sizeof(Structure), name);
+        items.push_back(convert(item));
+    }
+    return items;
+}
+
+FrameDesc from_c(const clframe_desc& desc);
+HostView from_c(const clframe_view& view);
+Color from_c(const clframe_color& color);
+clframe_desc to_c(const FrameDesc& desc);
+clframe_view to_c(const ConstHostView& view);
+
+inline Rect from_c(const clframe_rect& rect) {
+    return {rect.x, rect.y, rect.width, rect.height};
+}
+inline Window from_c(const clframe_window& window) {
+    return {window.x, window.y, window.width, window.height};
+}
+inline Point from_c(const clframe_point& point) {
+    return {point.x, point.y};
+}
+inline Homography from_c(const clframe_homography& matrix) {
+    return {std::to_array(matrix.values)};
+}
+inline Frame from_c(const clframe_frame& frame) {
+    return frame.value;
+}
+inline clframe_homography to_c(const Homography& matrix) {
+    return std::bit_cast<clframe_homography>(matrix.values);
+}
+
+template <typename Value>
+auto if_given(const Value* pointer) {
+    return pointer != nullptr ? std::optional{from_c(*pointer)} : std::nullopt;
+}
+
+template <typename Value>
+auto each_from_c(const Value* first, std::size_t count, const char* name) {
+    std::vector<decltype(from_c(*first))> values;
+    values.reserve(count);
+    for (const Value& value : needed(first, count, name)) {
+        values.push_back(from_c(value));
+    }
+    return values;
+}
+
+std::vector<Frame> frames_from(clframe_frame* const* frames, std::size_t count, const char* name);
+
+/// For an operation from sources to destinations.
+template <typename Body>
+clframe_status paired(const clframe_stream* stream, clframe_frame* const* sources,
+                      clframe_frame* const* destinations, size_t count, clframe_event** done,
+                      const Body& body) noexcept {
+    return enqueued(stream, done, [&](const Stream& own) {
+        const std::vector<Frame> from = frames_from(sources, count, "sources");
+        const std::vector<Frame> to = frames_from(destinations, count, "destinations");
+        return body(own, std::span{from}, std::span{to});
+    });
+}
+
+} // namespace clframe::detail

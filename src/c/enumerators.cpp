@@ -1,0 +1,82 @@
+// The C interface casts these, so the build fails if an enumeration of C++ changes its order.
+
+#include "c/boundary.hpp"
+
+namespace clframe {
+namespace {
+
+/// Pairs of a value and its pinned number.
+template <typename Enum>
+constexpr bool are_pinned(std::initializer_list<std::pair<Enum, int>> pairs, int first = 0) {
+    return std::ranges::all_of(
+        pairs, [first](auto pair) { return static_cast<int>(pair.first) + first == pair.second; });
+}
+
+static_assert(are_pinned<Matrix>({{Matrix::bt601, CLFRAME_MATRIX_BT601},
+                                  {Matrix::bt709, CLFRAME_MATRIX_BT709},
+                                  {Matrix::bt2020, CLFRAME_MATRIX_BT2020}},
+                                 1));
+static_assert(are_pinned<Range>({{Range::limited, CLFRAME_RANGE_LIMITED},
+                                 {Range::full, CLFRAME_RANGE_FULL}},
+                                1));
+static_assert(are_pinned<Siting>({{Siting::left, CLFRAME_SITING_LEFT},
+                                  {Siting::center, CLFRAME_SITING_CENTER},
+                                  {Siting::topleft, CLFRAME_SITING_TOPLEFT}}));
+static_assert(are_pinned<Transfer>({{Transfer::unspecified, CLFRAME_TRANSFER_UNSPECIFIED},
+                                    {Transfer::bt709, CLFRAME_TRANSFER_BT709},
+                                    {Transfer::gamma22, CLFRAME_TRANSFER_GAMMA22},
+                                    {Transfer::srgb, CLFRAME_TRANSFER_SRGB},
+                                    {Transfer::linear, CLFRAME_TRANSFER_LINEAR},
+                                    {Transfer::pq, CLFRAME_TRANSFER_PQ},
+                                    {Transfer::hlg, CLFRAME_TRANSFER_HLG}}));
+static_assert(are_pinned<Primaries>({{Primaries::unspecified, CLFRAME_PRIMARIES_UNSPECIFIED},
+                                     {Primaries::bt601_525, CLFRAME_PRIMARIES_BT601_525},
+                                     {Primaries::bt601_625, CLFRAME_PRIMARIES_BT601_625},
+                                     {Primaries::bt709, CLFRAME_PRIMARIES_BT709},
+                                     {Primaries::p3, CLFRAME_PRIMARIES_P3},
+                                     {Primaries::bt2020, CLFRAME_PRIMARIES_BT2020}}));
+static_assert(are_pinned<Color::Kind>({{Color::Kind::black, CLFRAME_COLOR_BLACK},
+                                       {Color::Kind::rgb, CLFRAME_COLOR_RGB},
+                                       {Color::Kind::codes, CLFRAME_COLOR_CODES}}));
+static_assert(are_pinned<DeviceType>({{DeviceType::gpu, CLFRAME_DEVICE_GPU},
+                                      {DeviceType::cpu, CLFRAME_DEVICE_CPU},
+                                      {DeviceType::accelerator, CLFRAME_DEVICE_ACCELERATOR},
+                                      {DeviceType::other, CLFRAME_DEVICE_OTHER}}));
+static_assert(are_pinned<Shape>({{Shape::automatic, CLFRAME_SHAPE_AUTOMATIC},
+                                 {Shape::general, CLFRAME_SHAPE_GENERAL},
+                                 {Shape::gpu, CLFRAME_SHAPE_GPU},
+                                 {Shape::cpu, CLFRAME_SHAPE_CPU}}));
+static_assert(are_pinned<Field>({{Field::top, CLFRAME_FIELD_TOP},
+                                 {Field::bottom, CLFRAME_FIELD_BOTTOM}}));
+static_assert(are_pinned<Filter>({{Filter::nearest, CLFRAME_FILTER_NEAREST},
+                                  {Filter::bilinear, CLFRAME_FILTER_BILINEAR},
+                                  {Filter::bicubic, CLFRAME_FILTER_BICUBIC},
+                                  {Filter::lanczos, CLFRAME_FILTER_LANCZOS},
+                                  {Filter::area, CLFRAME_FILTER_AREA}}));
+static_assert(are_pinned<Edge>({{Edge::renormalize, CLFRAME_EDGE_RENORMALIZE},
+                                {Edge::mirror, CLFRAME_EDGE_MIRROR},
+                                {Edge::clamp, CLFRAME_EDGE_CLAMP}}));
+static_assert(are_pinned<WarpEdge>({{WarpEdge::constant, CLFRAME_WARP_EDGE_CONSTANT},
+                                    {WarpEdge::clamp, CLFRAME_WARP_EDGE_CLAMP},
+                                    {WarpEdge::mirror, CLFRAME_WARP_EDGE_MIRROR}}));
+static_assert(are_pinned<Alpha>({{Alpha::independent, CLFRAME_ALPHA_INDEPENDENT},
+                                 {Alpha::straight, CLFRAME_ALPHA_STRAIGHT}}));
+static_assert(are_pinned<Fit>({{Fit::stretch, CLFRAME_FIT_STRETCH},
+                               {Fit::letterbox, CLFRAME_FIT_LETTERBOX},
+                               {Fit::cover, CLFRAME_FIT_COVER}}));
+static_assert(are_pinned<DepthRule>({{DepthRule::scale, CLFRAME_DEPTH_SCALE},
+                                     {DepthRule::shift, CLFRAME_DEPTH_SHIFT}}));
+static_assert(are_pinned<ToneMap>({{ToneMap::bt2390, CLFRAME_TONE_MAP_BT2390},
+                                   {ToneMap::per_channel, CLFRAME_TONE_MAP_PER_CHANNEL},
+                                   {ToneMap::clip, CLFRAME_TONE_MAP_CLIP}}));
+static_assert(are_pinned<Axis>({{Axis::vertical, CLFRAME_AXIS_VERTICAL},
+                                {Axis::horizontal, CLFRAME_AXIS_HORIZONTAL}}));
+static_assert(are_pinned<TensorLayout>({{TensorLayout::nchw, CLFRAME_LAYOUT_NCHW},
+                                        {TensorLayout::nhwc, CLFRAME_LAYOUT_NHWC}}));
+static_assert(are_pinned<ChannelOrder>({{ChannelOrder::rgb, CLFRAME_ORDER_RGB},
+                                        {ChannelOrder::bgr, CLFRAME_ORDER_BGR}}));
+static_assert(are_pinned<Anchor>({{Anchor::center, CLFRAME_ANCHOR_CENTER},
+                                  {Anchor::top_left, CLFRAME_ANCHOR_TOP_LEFT}}));
+
+} // namespace
+} // namespace clframe

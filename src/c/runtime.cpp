@@ -1,0 +1,199 @@
+// Devices, contexts, streams, events, frames and transfers.
+
+#include "c/boundary.hpp"
+
+using namespace clframe;
+using namespace detail;
+
+namespace {
+
+clframe_device device_of(const Device& device) {
+    clframe_device made{device.index,
+                        static_cast<int>(device.type),
+                        device.usable ? 1 : 0,
+                        device.compute_units,
+                        device.global_memory_bytes,
+                        {},
+                        {},
+                        {}};
+    device.name.copy(made.name, sizeof made.name - 1);
+    device.platform_name.copy(made.platform_name, sizeof made.platform_name - 1);
+    device.driver_version.copy(made.driver_version, sizeof made.driver_version - 1);
+    return made;
+}
+
+const char* or_empty(const char* text) {
+    return text != nullptr ? text : "";
+}
+
+} // namespace
+
+clframe_status clframe_list_devices(clframe_device* devices, size_t capacity, size_t* count) {
+    return answered(count, [&] {
+        const std::vector<Device> all = list_devices();
+        std::ranges::transform(std::span{all}.first(std::min(capacity, all.size())),
+                               needed(devices, capacity, "devices").begin(), device_of);
+        return all.size();
+    });
+}
+
+clframe_status clframe_init_context_options(clframe_context_options* options, size_t size) {
+    return initialised(options, size, {0, nullptr, nullptr, ContextOptions{}.cache_limit_bytes, 1});
+}
+
+clframe_status clframe_context_create(const char* selector, const clframe_context_options* options,
+                                      clframe_context** context) {
+    return created(context, [&] {
+        return Context{or_empty(selector), options_from(options, [](const auto& own) {
+                           return ContextOptions{or_empty(own.kernel_dir), or_empty(own.cache_dir),
+                                                 own.disk_cache != 0, own.cache_limit_bytes};
+                       })};
+    });
+}
+
+clframe_status clframe_context_device(const clframe_context* context, clframe_device* device) {
+    return answered(device, [&] { return device_of(needed(context, "context").value.device()); });
+}
+
+clframe_status clframe_init_stream_options(clframe_stream_options* options, size_t size) {
+    return initialised(options, size, {0, 1, CLFRAME_SHAPE_AUTOMATIC});
+}
+
+clframe_status clframe_stream_create(const clframe_context* context,
+                                     const clframe_stream_options* options,
+                                     clframe_stream** stream) {
+    return created(stream, [&] {
+        return Stream{needed(context, "context").value, options_from(options, [](const auto& own) {
+                          return StreamOptions{own.timings != 0, static_cast<Shape>(own.shape)};
+                      })};
+    });
+}
+
+clframe_status clframe_stream_wait(const clframe_stream* stream, const clframe_event* event) {
+    return guarded([&] { needed(stream, "stream").value.wait(needed(event, "event").value); });
+}
+
+clframe_status clframe_stream_finish(const clframe_stream* stream) {
+    return guarded([&] { needed(stream, "stream").value.finish(); });
+}
+
+clframe_status clframe_event_wait(const clframe_event* event) {
+    return guarded([&] { needed(event, "event").value.wait(); });
+}
+
+clframe_status clframe_event_ready(const clframe_event* event, int32_t* ready) {
+    return answered(ready, [&] { return needed(event, "event").value.ready() ? 1 : 0; });
+}
+
+clframe_status clframe_event_timing(const clframe_event* event, clframe_timing* timing) {
+    return answered(timing, [&] {
+        const auto [queued, submitted, started, ended] =
+            needed(event, "event").value.timing().value_or(Timing{});
+        return clframe_timing{queued.count(), submitted.count(), started.count(), ended.count()};
+    });
+}
+
+clframe_status clframe_event_kernel(const clframe_event* event, const char** name) {
+    return answered(name, [&] { return needed(event, "event").kernel.c_str(); });
+}
+
+clframe_status clframe_frame_create(const clframe_context* context, const clframe_desc* desc,
+                                    clframe_frame** frame) {
+    return created(frame, [&] {
+        return Frame{needed(context, "context").value, from_c(needed(desc, "desc"))};
+    });
+}
+
+clframe_status clframe_frame_borrow(const clframe_context* context, const clframe_view* memory,
+                                    clframe_frame** frame) {
+    return created(frame, [&] {
+        return Frame::borrow(needed(context, "context").value, from_c(needed(memory, "memory")));
+    });
+}
+
+clframe_status clframe_frame_desc(const clframe_frame* frame, clframe_desc* desc) {
+    return answered(desc, [&] { return to_c(needed(frame, "frame").value.desc()); });
+}
+
+clframe_status clframe_frame_pictures(const clframe_frame* frame, int32_t first, int32_t count,
+                                      clframe_frame** view) {
+    return created(view, [&] { return needed(frame, "frame").value.pictures(first, count); });
+}
+
+clframe_status clframe_frame_crop(const clframe_frame* frame, clframe_rect rect,
+                                  clframe_frame** view) {
+    return created(view, [&] { return needed(frame, "frame").value.crop(from_c(rect)); });
+}
+
+clframe_status clframe_frame_plane(const clframe_frame* frame, int32_t index,
+                                   clframe_frame** view) {
+    return created(view, [&] { return needed(frame, "frame").value.plane(index); });
+}
+
+clframe_status clframe_frame_field(const clframe_frame* frame, int32_t field,
+                                   clframe_frame** view) {
+    return created(view,
+                   [&] { return needed(frame, "frame").value.field(static_cast<Field>(field)); });
+}
+
+clframe_status clframe_upload(const clframe_stream* stream, const clframe_view* source,
+                              const clframe_frame* destination, clframe_event** done) {
+    return enqueued(stream, done, [&](const Stream& own) {
+        return upload(own, from_c(needed(source, "source")),
+                      needed(destination, "destination").value);
+    });
+}
+
+clframe_status clframe_download(const clframe_stream* stream, const clframe_frame* source,
+                                const clframe_view* destination, clframe_event** done) {
+    return enqueued(stream, done, [&](const Stream& own) {
+        return download(own, needed(source, "source").value,
+                        from_c(needed(destination, "destination")));
+    });
+}
+
+clframe_status clframe_pinned_create(const clframe_context* context, const clframe_desc* desc,
+                                     clframe_view* view, clframe_pinned** memory) {
+    return created(memory, [&] {
+        HostFrame pinned =
+            HostFrame::pinned(needed(context, "context").value, from_c(needed(desc, "desc")));
+        needed(view, "view") = to_c(pinned);
+        return pinned;
+    });
+}
+
+clframe_status clframe_upload_pinned(const clframe_stream* stream, const clframe_pinned* source,
+                                     const clframe_frame* destination, clframe_event** done) {
+    return enqueued(stream, done, [&](const Stream& own) {
+        return upload(own, needed(source, "source").value,
+                      needed(destination, "destination").value);
+    });
+}
+
+clframe_status clframe_download_pinned(const clframe_stream* stream, const clframe_frame* source,
+                                       const clframe_pinned* destination, clframe_event** done) {
+    return enqueued(stream, done, [&](const Stream& own) {
+        return download(own, needed(source, "source").value,
+                        needed(destination, "destination").value);
+    });
+}
+
+void clframe_context_release(clframe_context* context) {
+    delete context;
+}
+
+void clframe_stream_release(clframe_stream* stream) {
+    delete stream;
+}
+
+void clframe_event_release(clframe_event* event) {
+    delete event;
+}
+
+void clframe_frame_release(clframe_frame* frame) {
+    delete frame;
+}
+
+void clframe_pinned_release(clframe_pinned* memory) {
+    delete memory;
+}
