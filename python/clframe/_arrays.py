@@ -13,7 +13,7 @@ from ._desc import FrameDesc, Size, Tags, layout_of
 from ._errors import InvalidArgument
 from ._native import core
 from ._runtime import Context, Local, current_context
-from ._shapes import Shape, array_type, describe, packed_spacing, spacing_of
+from ._shapes import Shape, Spacing, array_type, describe, packed_spacing, spacing_of
 
 Array: TypeAlias = NDArray[Any]
 
@@ -88,12 +88,12 @@ class Memory:
             self.shape, self.strides, self.dtype = self.handle.spacing()
         else:
             self.shape, self.strides = self.array.shape, self.array.strides
-            self.dtype = _name_of(self.array.dtype, name)
-            self.handle = core.Memory(self.array)
+            self.dtype = name_of(self.array.dtype, name)
+            self.handle = self.array
 
 
 @lru_cache(maxsize=64)
-def _name_of(dtype: np.dtype[Any], name: str) -> str:
+def name_of(dtype: np.dtype[Any], name: str) -> str:
     if dtype.kind not in "iuf" or not dtype.isnative:
         raise TypeError(
             f"{name} has the dtype {dtype}; clframe takes numbers in the host's byte order"
@@ -123,7 +123,7 @@ class View(Local):
         self._copies: list[tuple[Array, Array]] = []
 
     def _retagged(self, desc: FrameDesc) -> "View":
-        made = View(desc, self._handle.retagged(desc), self._is_cuda)
+        made = View(desc, self._handle.retagged(desc._handle), self._is_cuda)
         made._copies = self._copies
         return made
 
@@ -142,29 +142,28 @@ class View(Local):
 
 def _planes(
     memory: Memory, desc: FrameDesc, name: str, copies: list[tuple[Array, Array]]
-) -> list[Any]:
+) -> tuple[Any, Spacing]:
     spacing = spacing_of(desc, memory.shape, memory.strides, memory.dtype)
     if memory.array is None and (spacing is None or min(memory.strides) < 0):
         raise InvalidArgument(
             f"{name} has the strides {memory.strides}; in CUDA's memory, its rows must be contiguous"
         )
     if spacing is not None:
-        return [(memory.handle, plane) for plane in spacing]
+        return memory.handle, spacing
     assert memory.array is not None
     copy = np.empty(memory.shape, memory.dtype)
     copies.append((memory.array, copy))
     # The copy stays writable for us, and is read-only for the call if the original is.
     seen = copy.view()
     seen.flags.writeable = memory.array.flags.writeable
-    return [(core.Memory(seen), plane) for plane in packed_spacing(desc)]
+    return seen, packed_spacing(desc)
 
 
 def view_of(memory: Memory, desc: FrameDesc, name: str) -> View:
     """For an array that has as many bytes as the description."""
     copies: list[tuple[Array, Array]] = []
-    made = View(
-        desc, core.View.make(desc, _planes(memory, desc, name, copies)), memory.array is None
-    )
+    array, spacing = _planes(memory, desc, name, copies)
+    made = View(desc, core.View.make(desc._handle, (array,), spacing), memory.array is None)
     made._copies = copies
     return made
 
@@ -173,8 +172,7 @@ def new_array(desc: FrameDesc, shape: Shape | None = None) -> tuple[Array, Any]:
     """The array, and its handle for a call."""
     own_shape, dtype = array_type(desc)
     array = np.empty(shape or own_shape, dtype)
-    memory = core.Memory(array)
-    return array, core.View.make(desc, [(memory, plane) for plane in packed_spacing(desc)])
+    return array, core.View.make(desc._handle, (array,), packed_spacing(desc))
 
 
 def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> View:
@@ -187,7 +185,7 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
         raise InvalidArgument(
             f"{desc.format} has {len(sizes)} plane(s), but {len(arrays)} were given"
         )
-    planes: list[Any] = []
+    planes: list[tuple[Any, Spacing]] = []
     copies: list[tuple[Array, Array]] = []
     for index, (memory, (row_bytes, rows)) in enumerate(zip(arrays, sizes, strict=True)):
         if memory.dtype != dtype:
@@ -199,13 +197,12 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
             raise InvalidArgument(
                 f"plane {index} has the shape {memory.shape}, and needs {rows} rows of {row} samples"
             )
-        planes += _planes(
-            memory,
-            describe(memory.shape, dtype, None, None, f"plane {index}"),
-            f"plane {index}",
-            copies,
-        )
-    made = View(desc, core.View.make(desc, planes), arrays[0].array is None)
+        plain = describe(memory.shape, dtype, None, None, f"plane {index}")
+        planes.append(_planes(memory, plain, f"plane {index}", copies))
+    handle = core.View.make(
+        desc._handle, tuple(own for own, _ in planes), [own[0] for _, own in planes]
+    )
+    made = View(desc, handle, arrays[0].array is None)
     made._copies = copies
     return made
 

@@ -76,11 +76,10 @@ def view_of_frame(frame: Any, is_written: bool) -> View:
     if is_written:
         # A decoder may still refer to the pixels.
         frame.make_writable()
-    planes = [
-        (core.Memory(np.asarray(_Rows(plane, *size))), (0, plane.line_size, 0))
-        for plane, size in zip(frame.planes, layout_of(desc).planes, strict=False)
-    ]
-    return View(desc, core.View.make(desc, planes))
+    planes = list(zip(frame.planes, layout_of(desc).planes, strict=False))
+    arrays = tuple(np.asarray(_Rows(plane, *size)) for plane, size in planes)
+    spacing = [(0, plane.line_size, 0) for plane, _ in planes]
+    return View(desc, core.View.make(desc._handle, arrays, spacing))
 
 
 def set_tags(frame: Any, desc: FrameDesc, source: object) -> None:

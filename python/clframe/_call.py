@@ -8,11 +8,13 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, ca
 import numpy as np
 
 from . import _av
-from ._arrays import Array, Picture, View, labelled, new_array, view_of_array
-from ._desc import FrameDesc, Size, layout_of
+from ._arrays import Array, Picture, View, labelled, name_of, new_array, view_of_array
+from ._desc import FrameDesc, Size, desc_of, layout_of
 from ._errors import InvalidArgument
 from ._frames import Frame, Tensor
+from ._native import core
 from ._runtime import Context, Stream, choose_target, context_of
+from ._shapes import Shape, array_type, describe, packed_spacing, spacing_of
 
 Source: TypeAlias = Any
 """An array, anything with the buffer protocol or DLPack, a PyAV frame, a View or a Frame."""
@@ -41,6 +43,7 @@ def operation(function: Callable[Concatenate[Source, _P], Any]) -> Operation[_P]
 
 _TAGS = ("matrix", "range", "siting", "transfer", "primaries")
 _SOURCE_TAGS = {f"in_{tag}": tag for tag in _TAGS}
+_SHARED = {*_TAGS, *_SOURCE_TAGS, "in_format", "map", "linear_light", "stream", "context"}
 _HDR = {"pq", "hlg"}
 _MATRIX_OF_PRIMARIES = {"bt2020": "bt2020", "bt601-525": "bt601", "bt601-625": "bt601"}
 
@@ -185,7 +188,7 @@ _Operand = TypeVar("_Operand", View, Frame)
 
 
 def _in_format(own: _Operand, format: str | None, name: str) -> _Operand:
-    if format is not None and own.desc.format != FrameDesc(format, 1, 1).format:
+    if format not in {None, own.desc.format} and own.desc.format != desc_of((format, 1, 1)).format:
         raise InvalidArgument(f"{name} is {own.desc.format}, and not {format}")
     return own
 
@@ -208,7 +211,7 @@ def _given_result(
     call: Call,
     out: Any,
     source: FrameDesc,
-    describe: Callable[[FrameDesc], FrameDesc],
+    result_of: Callable[[FrameDesc], FrameDesc],
     size: Size | None,
     format: str | None,
     is_free: bool,
@@ -221,12 +224,24 @@ def _given_result(
         if format or not (is_plain and is_free):
             raise
         own = call.operand(out, "out", None, True)
-    wanted = describe(source)
+    wanted = result_of(source)
     if own.desc.count != wanted.count or (own.desc.size != wanted.size and (size or not is_free)):
         raise InvalidArgument(f"out has the shape of {own.desc}, and this call makes {wanted}")
     if _says_what_it_holds(out):
         return retagged(own, tagged(own.desc, call.tags))
     return retagged(own, converted(source, own.desc.size, own.desc.format, call.tags))
+
+
+@lru_cache(maxsize=256)
+def _plan_of_array(
+    shape: Shape, strides: Shape, dtype: np.dtype[Any], size: Size | None, format: str | None
+) -> tuple[Any, ...] | None:
+    """For the commonest call, from one plain array to a new one. None if the array needs a copy."""
+    name = name_of(dtype, "source")
+    desc = describe(shape, name, None, None, "source")
+    spacing = spacing_of(desc, shape, strides, name)
+    made = converted(desc, size, format, ())
+    return spacing and (desc._handle, spacing, made, array_type(made), packed_spacing(made))
 
 
 def run(
@@ -242,22 +257,38 @@ def run(
     others: Callable[[Call], list[Operand]] | None = None,
 ) -> Any:
     """One source or a list of them, to as many results. `others` are read after the sources."""
-    call = Call(options, converts)
     size = checked_size(size)
+    if (
+        type(source) is np.ndarray
+        and out is reshape is others is None
+        and _SHARED.isdisjoint(options)
+        and (plan := _plan_of_array(source.shape, source.strides, source.dtype, size, format))
+    ):
+        desc, spacing, result_desc, result_type, result_spacing = plan
+        array = np.empty(*result_type)
+        function(
+            choose_target(None, None, None)._handle,
+            [core.View.make(desc, (source,), spacing)],
+            [core.View.make(result_desc._handle, (array,), result_spacing)],
+            options,
+        )
+        return labelled(array, result_desc)
+
+    call = Call(options, converts)
     sources = [call.source(given) for given in listed(source)]
     read = [own._handle for own in (sources + others(call) if others else sources)]
 
-    def describe(desc: FrameDesc) -> FrameDesc:
+    def result_of(desc: FrameDesc) -> FrameDesc:
         return converted(reshape(desc) if reshape else desc, size, format, call.tags)
 
     if out is None:
-        made = [call.new_result(describe(own.desc), own) for own in sources]
+        made = [call.new_result(result_of(own.desc), own) for own in sources]
         function(call.target._handle, read, [handle for _, handle in made], options)
         return [result for result, _ in made] if isinstance(source, list | tuple) else made[0][0]
     if len(listed(out)) != len(sources):
         raise InvalidArgument(f"there are {len(sources)} source(s), and out has {len(listed(out))}")
     results = [
-        _given_result(call, given, own.desc, describe, size, format, converts)
+        _given_result(call, given, own.desc, result_of, size, format, converts)
         for given, own in zip(listed(out), sources, strict=True)
     ]
     function(call.target._handle, read, [own._handle for own in results], options)

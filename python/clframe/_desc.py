@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypedDict
 
 from ._native import core
 
@@ -27,7 +27,7 @@ class Tags(TypedDict, total=False):
     peak_nits: float | None
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, repr=False)
 class FrameDesc:
     """What a frame or an array holds. Formats have FFmpeg's names; see `formats()`."""
 
@@ -43,9 +43,20 @@ class FrameDesc:
     primaries: str | None = None
     peak_nits: float | None = None
 
+    _handle: ClassVar[Any]
+    _hash: ClassVar[int]
+
     def __post_init__(self) -> None:
-        for field, value in zip(fields(self), core.checked(self), strict=True):
-            object.__setattr__(self, field.name, value)
+        handle = core.FrameDesc.read(self)
+        members = handle.members()
+        names = (field.name for field in fields(self))
+        vars(self).update(zip(names, members, strict=True), _handle=handle, _hash=hash(members))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._handle.members()
 
     def __repr__(self) -> str:
         tags = "".join(
@@ -117,7 +128,12 @@ class TensorDesc:
     @property
     def storage(self) -> FrameDesc:
         """The plain pictures that hold it."""
-        return desc_of(core.tensor_storage(self))
+        return _storage_of(self)
+
+
+@lru_cache(maxsize=64)
+def _storage_of(desc: TensorDesc) -> FrameDesc:
+    return desc_of(core.tensor_storage(desc))
 
 
 def formats() -> list[str]:

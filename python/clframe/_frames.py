@@ -89,7 +89,7 @@ class Frame(_OnDevice):
             )
         self.context = context or current_context()
         self.desc = desc
-        self._handle = core.Frame.allocate(self.context._handle, desc, cuda)
+        self._handle = core.Frame.allocate(self.context._handle, desc._handle, cuda)
 
     @classmethod
     def _of(cls, context: Context, handle: Any) -> Self:
@@ -148,7 +148,7 @@ class Frame(_OnDevice):
         return self._retagged(replace(self.desc, **tags))
 
     def _retagged(self, desc: FrameDesc) -> Self:
-        return self._of(self.context, self._handle.retagged(desc))
+        return self._of(self.context, self._handle.retagged(desc._handle))
 
     def _exported(self) -> tuple["Frame", Shape]:
         return self, array_type(self.desc)[0]

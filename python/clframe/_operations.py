@@ -145,7 +145,7 @@ def mirror(
         source,
         out,
         {**options, "axis": axis},
-        reshape=lambda desc: desc_of(core.mirrored(desc, axis)),
+        reshape=lambda desc: desc_of(core.mirrored(desc._handle, axis)),
     )
 
 
@@ -167,7 +167,7 @@ def rotate(
         source,
         out,
         {**options, "angle": angle},
-        reshape=lambda desc: desc_of(core.rotated(desc, angle)),
+        reshape=lambda desc: desc_of(core.rotated(desc._handle, angle)),
     )
 
 

@@ -1,7 +1,7 @@
 """From pictures to a model's input."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -28,8 +28,7 @@ class TensorItem:
     pixel_aspect: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+class Placement(NamedTuple):
     """Where an item went: slot position = frame position * scale + offset."""
 
     content: Rect

@@ -34,16 +34,22 @@ void check_same_layout(const FrameDesc& old, const FrameDesc& desc) {
     }
 }
 
-/// Each plane is a Memory, and an offset, a pitch and a picture stride in it.
-View make_view(nb::handle desc, const nb::list& planes) {
-    View view{{value_of<FrameDesc>(desc, "desc")}, {}, true, {}};
+/// An offset, a pitch and a picture stride for each plane.
+using Spacing = std::vector<std::array<std::ptrdiff_t, 3>>;
+
+/// There is one array for all planes, or one for each.
+View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& planes) {
+    View view{{desc}, {}, true, {}};
     if (planes.size() != plane_count(view.pixels.desc)) {
         refuse(to_string(view.pixels.desc), " does not have ", planes.size(), " plane(s)");
     }
+    std::optional<Memory> own;
     for (std::size_t index = 0; index < planes.size(); ++index) {
-        const auto& memory = nb::cast<const Memory&>(planes[index][0]);
-        const auto [offset, pitch, stride] =
-            nb::cast<std::array<std::ptrdiff_t, 3>>(planes[index][1]);
+        if (index == 0 || arrays.size() > 1) {
+            own.emplace(arrays.size() > index ? arrays[index] : nb::none());
+        }
+        const Memory& memory = own.value();
+        const auto [offset, pitch, stride] = planes[index];
         const PlaneSize size = plane_size(view.pixels.desc, index);
         const auto [low, high] =
             extent(std::array<std::ptrdiff_t, 2>{size.rows, view.pixels.desc.count},
@@ -169,6 +175,10 @@ void bind_frames(nb::module_& module) {
 } // namespace
 
 Memory::Memory(nb::handle array) {
+    if (nb::isinstance<Memory>(array)) {
+        *this = nb::cast<const Memory&>(array);
+        return;
+    }
     if (PyObject_CheckBuffer(array.ptr()) != 0) {
         const std::shared_ptr<Py_buffer> buffer{new Py_buffer{}, [](Py_buffer* own) {
                                                     PyBuffer_Release(own);

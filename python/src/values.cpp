@@ -40,7 +40,8 @@ using Values = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::c
 
 void bind_geometry(nb::module_& module) {
     const auto desc = [](nb::handle given) { return value_of<FrameDesc>(given, "desc"); };
-    module.def("checked", [desc](nb::handle given) { return members_of(desc(given)); });
+    // Reading a description takes longer than a small call, so the package keeps the result.
+    nb::class_<FrameDesc>(module, "FrameDesc").def_static("read", desc).def("members", members_of);
     module.def("layout", layout_of);
     module.def("tensor_storage", [](nb::handle tensor) {
         return members_of(value_of<TensorDesc>(tensor, "desc").storage());
@@ -145,6 +146,9 @@ void read(nb::handle from, const char* name, Homography& to) {
 }
 
 void read(nb::handle from, const char* /*name*/, FrameDesc& to) {
+    if (nb::try_cast(from, to, false)) {
+        return;
+    }
     to = {member_of<Format>(from, "format"),
           member_of<int>(from, "width"),
           member_of<int>(from, "height"),

@@ -289,12 +289,14 @@ Format parse_format(std::string_view name) {
             return format;
         }
     }
-    std::string choices;
     for (const FormatInfo& info : table) {
         if (info.name == lower || info.name == lower + "le" || info.name == lower + "x1") {
             return info.format;
         }
-        choices += detail::text(choices.empty() ? "" : ", ", info.name);
+    }
+    std::string choices;
+    for (const FormatInfo& info : table) {
+        choices.append(choices.empty() ? "" : ", ").append(info.name);
     }
     detail::refuse("unknown format '", name, "'; choose from ", choices);
 }
