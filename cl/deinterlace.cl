@@ -30,61 +30,89 @@ enum {
     READ_ROWS = SOURCES == 3 ? 14 : 4
 };
 
-INLINE Ints most(Ints a, Ints b) {
-    return a > b ? a : b;
-}
-
-INLINE Ints least(Ints a, Ints b) {
-    return a < b ? a : b;
-}
-
-INLINE Ints apart(Ints a, Ints b) {
-    return most(a, b) - least(a, b);
-}
-
-INLINE Ints limited(Ints value, Ints limit) {
-    return least(most(value, -limit), limit);
-}
-
-/// In 64ths of a code. docs/video.md has the same formula.
-INLINE Ints interpolate(const Ints rows[READ_ROWS], Coding coding) {
-    const Ints above = rows[OWN + 1];
-    const Ints below = rows[OWN + 2];
-    const Ints near = above + below;
-    const Ints far = rows[OWN] + rows[OWN + 3];
-#if SOURCES == 1
-    (void)coding;
-    return 36 * near - 4 * far;
+INLINE Floats apart(Floats a, Floats b) {
+#if LANES == 1
+    return fabs(a - b);
 #else
-    const Ints both = rows[BEFORE + 1] + rows[AFTER + 1];
-    const Ints change = apart(rows[BEFORE + 1], rows[AFTER + 1]);
-    const Ints detail =
-        2 * both - (rows[BEFORE] + rows[AFTER] + rows[BEFORE + 2] + rows[AFTER + 2]);
-    const Ints likely =
-        24 * apart(above, below) + 16 * apart(near, far) - 14 * change + (1 << (coding.bits - 2));
-    const Ints moving = 34 * near - 2 * far + limited(5 * detail, most(likely, 0));
-    const Ints still =
-        32 * both +
-        4 * (2 * near - (rows[EARLIER] + rows[EARLIER + 1] + rows[LATER] + rows[LATER + 1]));
-
-    const Ints motion =
-        most(40 * change, 24 * most(apart(rows[EARLIER], above) + apart(rows[EARLIER + 1], below),
-                                    apart(rows[LATER], above) + apart(rows[LATER + 1], below)));
-    // How far the mean stands out from both its neighbours, as the tooth of a comb does.
-    const Ints comb = 32 * (apart(both, near) - apart(above, below));
-    return still + limited(moving - still, most(motion, least(comb, 3 * motion)));
+    return magnitude(a - b);
 #endif
 }
 
+INLINE Floats limited(Floats value, Floats limit) {
+    return smaller_number(larger_number(value, -limit), limit);
+}
+
+/// In 64ths of a code; docs/video.md has the formula. Every value is a whole number that a float
+/// holds exactly, and devices do more floats at once than integers.
+INLINE Floats interpolate(const Floats rows[READ_ROWS], Coding coding) {
+    const Floats above = rows[OWN + 1];
+    const Floats below = rows[OWN + 2];
+    const Floats near = above + below;
+    const Floats far = rows[OWN] + rows[OWN + 3];
+#if SOURCES == 1
+    (void)coding;
+    return fused(near, (Floats)36.0f, -4.0f * far);
+#else
+    const Floats both = rows[BEFORE + 1] + rows[AFTER + 1];
+    const Floats change = apart(rows[BEFORE + 1], rows[AFTER + 1]);
+    const Floats step = apart(above, below);
+    const Floats outer = rows[BEFORE] + rows[AFTER] + rows[BEFORE + 2] + rows[AFTER + 2];
+    const Floats detail = fused(both, (Floats)10.0f, -5.0f * outer);
+    Floats likely = fused(step, (Floats)24.0f, (Floats)(1 << (coding.bits - 2)));
+    likely = fused(change, (Floats)-14.0f, fused(apart(near, far), (Floats)16.0f, likely));
+    const Floats moving =
+        fused(near, (Floats)34.0f,
+              fused(far, (Floats)-2.0f, limited(detail, larger_number(likely, 0.0f))));
+
+    const Floats gone[2] = {above - rows[EARLIER], below - rows[EARLIER + 1]};
+    const Floats coming[2] = {above - rows[LATER], below - rows[LATER + 1]};
+    const Floats still =
+        fused(gone[0] + gone[1] + coming[0] + coming[1], (Floats)4.0f, 32.0f * both);
+    const Floats drift = larger_number(apart(gone[0], 0.0f) + apart(gone[1], 0.0f),
+                                       apart(coming[0], 0.0f) + apart(coming[1], 0.0f));
+    const Floats motion = larger_number(40.0f * change, 24.0f * drift);
+    // How far the mean stands out from both its neighbours, as the tooth of a comb does.
+    const Floats comb = 32.0f * (apart(both, near) - step);
+    return still +
+           limited(moving - still, larger_number(motion, smaller_number(comb, 3.0f * motion)));
+#endif
+}
+
+/// A code that is yet to be rounded and clipped. Halves will go up. Each of `rows` has `bias`
+/// added, which passes through the formula.
+INLINE Floats make_value(const Floats rows[READ_ROWS], float bias, Coding coding) {
+    return fused(interpolate(rows, coding), (Floats)0x1p-6f, (Floats)(0x1p-7f - bias));
+}
+
 INLINE Uints make_sample(const Uints stored[READ_ROWS], Coding coding) {
-    Ints rows[READ_ROWS];
+    Floats rows[READ_ROWS];
     UNROLL
     for (int i = 0; i < READ_ROWS; ++i) {
-        rows[i] = decode_integer(stored[i], coding);
+        rows[i] = decode(stored[i], coding);
     }
-    const Ints code = (interpolate(rows, coding) + 32) >> 6;
-    return as_uints(clamped(code, 0, (int)code_mask(coding))) << coding.shift;
+    return encode(make_value(rows, 0.0f, coding), coding, false);
 }
+
+#if LANES == 1
+
+INLINE uint make_word(const uint stored[READ_ROWS], Coding coding) {
+    const uint significant = (code_mask(coding) << coding.shift) * 0x10001;
+    float values[4];
+    UNROLL_ON_GPU
+    for (int at = 0; at < 4; at += coding.bytes) {
+        float rows[READ_ROWS];
+        UNROLL
+        for (int i = 0; i < READ_ROWS; ++i) {
+            rows[i] = coding.bytes == 1
+                          ? biased_byte(stored[i], at)
+                          : sample_to_float((stored[i] & significant) >> coding.shift, at, 2);
+        }
+        values[at / coding.bytes] = make_value(rows, coding.bytes == 1 ? BYTE_BIAS : 0.0f, coding);
+    }
+    return encode_word(values, coding);
+}
+
+#endif
 
 /// 16 bytes of a row on a GPU, and 16 samples on a CPU.
 INLINE void make_unit(__global const uchar* const rows[READ_ROWS], __global uchar* to, int x,
@@ -103,14 +131,14 @@ INLINE void make_unit(__global const uchar* const rows[READ_ROWS], __global ucha
         const uint4 chunk = read_chunk(rows[i] + x, true);
         chunks[i] = (Chunk){{chunk.x, chunk.y, chunk.z, chunk.w}};
     }
-    uint words[4] = {0};
+    uint words[4];
     UNROLL_ON_GPU
-    for (int at = 0; at < 16; at += coding.bytes) {
+    for (int word = 0; word < 4; ++word) {
         UNROLL
         for (int i = 0; i < READ_ROWS; ++i) {
-            stored[i] = chunk_sample(&chunks[i], at, 1);
+            stored[i] = chunks[i].words[word];
         }
-        words[at / 4] |= make_sample(stored, coding) << 8 * (at % 4);
+        words[word] = make_word(stored, coding);
     }
     write_chunk(to + x, chunk_of(words));
 #endif
@@ -153,14 +181,24 @@ INLINE __global const uchar* field_row(SourceRows rows, int y, int height) {
     return source_row(rows, y < 0 ? y & 1 : (y < height ? y : height - 2 + ((y - height) & 1)));
 }
 
+/// The work-item's loads wait for each other, row after row, so a GPU asks for all its rows first.
+INLINE void request_band(const Work* work, const SourceRows frames[3]) {
+    NO_UNROLL
+    for (int y = work->top; SHAPE == SHAPE_GPU && REQUESTS_LINES && y < work->bottom; ++y) {
+        FOR_EACH_INDEX(i, SOURCES, request_line(source_row(frames[i], y) + work->left))
+    }
+}
+
 STEP void make_rows(const Work* work, const SourceRows frames[3], Rows to, int height,
-                    const Fields* fields) {
+                    Fields fields) {
     const Work my = *work;
-    const Coding coding = CODING(*fields);
+    const Coding coding = CODING(fields);
     const SourceRows own = frames[0];
+    const SourceRows beyond = fields.is_second != 0 ? frames[2] : frames[1];
+    request_band(&my, frames);
     NO_UNROLL
     for (int y = my.top; y < my.bottom; ++y) {
-        if (y % 2 == fields->kept_parity || height == 1) {
+        if (y % 2 == fields.kept_parity || height == 1) {
             copy_row(&my, source_row(own, y), row_of(to, y));
             continue;
         }
@@ -172,8 +210,7 @@ STEP void make_rows(const Work* work, const SourceRows frames[3], Rows to, int h
             // The formula treats the fields before and after alike, and one lies in this frame.
             if (i < 3) {
                 rows[BEFORE + i] = field_row(own, y - 2 + 2 * i, height);
-                rows[AFTER + i] = field_row(fields->is_second != 0 ? frames[2] : frames[1],
-                                            y - 2 + 2 * i, height);
+                rows[AFTER + i] = field_row(beyond, y - 2 + 2 * i, height);
             }
             if (i < 2) {
                 rows[EARLIER + i] = field_row(frames[1], y - 1 + 2 * i, height);
@@ -191,5 +228,5 @@ __kernel void KERNEL(ITEM_PARAMETERS, Extents extents, Fields fields) {
                                   operand_rows(ITEM, SOURCES == 3 ? 2 : 1, work.part),
                                   operand_rows(ITEM, SOURCES, work.part)};
     make_rows(&work, frames, destination_rows(ITEM, work.part),
-              PICK_MEMBER(work.part, extents.parts, rows), &fields);
+              PICK_MEMBER(work.part, extents.parts, rows), fields);
 }

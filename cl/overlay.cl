@@ -8,6 +8,7 @@
 
 #include "memory/cells.h"
 #include "memory/items.h"
+#include "memory/requests.h"
 #include "pixel/samples.h"
 #include "pixel/stages.h"
 #include "wire/layers.h"
@@ -69,13 +70,15 @@ typedef struct {
     Floats weights[TAPS];   ///< 0 beside the touched pixels. They sum to 1.
     int left;               ///< The first lane's first pixel.
     int is_inner;           ///< See `is_whole` in load_spread().
+    int is_deep;            ///< A constant: the band and all its taps lie within the layer.
 } Cells;
 
-INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left) {
+INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left, bool is_deep) {
     Cells cells;
+    cells.is_deep = is_deep;
     cells.left = left;
     cells.is_inner = LANES == 1
-                         ? left + of->cell_width <= place->touched[2]
+                         ? is_deep || left + of->cell_width <= place->touched[2]
                          : left + FIRST_TAP >= place->visible[0] &&
                                left + (LANES + 1) * of->cell_width + LAST_TAP < place->visible[2];
     Floats sum = 0.0f;
@@ -83,10 +86,11 @@ INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left) {
     for (int i = 0; i < TAPS; ++i) {
         const Ints x = left + FIRST_TAP + i + LANE_NUMBERS * of->cell_width;
         const float weight = tap_weight(FIRST_TAP + i, of->cell_width, of->cosited_across);
+        const Ints is_visible = x >= place->visible[0] && x < place->visible[2];
+        const Ints is_touched = x >= place->touched[0] && x < place->touched[2];
         cells.opacities[i] =
-            x >= place->visible[0] && x < place->visible[2] ? (Floats)place->opacity : (Floats)0.0f;
-        cells.weights[i] =
-            x >= place->touched[0] && x < place->touched[2] ? (Floats)weight : (Floats)0.0f;
+            is_deep ? place->opacity : (is_visible ? (Floats)place->opacity : (Floats)0.0f);
+        cells.weights[i] = is_deep ? weight : (is_touched ? (Floats)weight : (Floats)0.0f);
         sum += cells.weights[i];
     }
     const Floats scale = reciprocal(sum);
@@ -101,10 +105,11 @@ INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left) {
 LATE Paint read_layer(FormatsPointer of, const LayerTile* tile, const LayerValues* values,
                       const Cells* cells, int tap, int y) {
     const LayerPlace* place = &tile->place;
-    const int row = clamp(y, place->visible[1], place->visible[3] - 1);
-    const Ints x = clamped(cells->left + tap + LANE_NUMBERS * of->cell_width, place->visible[0],
-                           place->visible[2] - 1) -
-                   place->x;
+    const int row = cells->is_deep != 0 ? y : clamp(y, place->visible[1], place->visible[3] - 1);
+    const Ints column = cells->left + tap + LANE_NUMBERS * of->cell_width;
+    const Ints x =
+        (cells->is_deep != 0 ? column : clamped(column, place->visible[0], place->visible[2] - 1)) -
+        place->x;
     Floats pixel[MAX_COMPONENTS] = {0.0f, 0.0f, 0.0f, 0.0f};
     UNROLL_PIXELS
     for (int index = 0; index < of->layer.count; ++index) {
@@ -118,7 +123,7 @@ LATE Paint read_layer(FormatsPointer of, const LayerTile* tile, const LayerValue
         UNROLL
         for (int i = 0; i < MAX_COMPONENTS; ++i) {
             if (raster.components[i] >= 0) {
-                pixel[raster.components[i]] = decode(samples[i], of->layer.coding);
+                pixel[raster.components[i]] = decode_quickly(samples[i], of->layer.coding);
             }
         }
     }
@@ -183,10 +188,7 @@ typedef struct {
 INLINE CellRow cell_row(FormatsPointer of, const LayerTile* tile, int index, int left, int y) {
     const Raster raster = of->frame.rasters[index];
     const int count = of->cell_width / raster.cell_width * raster.step;
-    const int top = tile->place.touched[1];
-    const int bottom = tile->place.touched[3];
-    const CellRow row = {row_of(tile->frame[index],
-                                (int)((uint)clamp(y, top, bottom - 1) / (uint)raster.cell_height)),
+    const CellRow row = {row_of(tile->frame[index], (int)((uint)y / (uint)raster.cell_height)),
                          {count, count, of->frame.coding.bytes},
                          (int)((uint)left / (uint)raster.cell_width) * raster.step,
                          (int)((uint)(tile->place.touched[2] - 1) / (uint)raster.cell_width) *
@@ -214,7 +216,7 @@ LATE void blend(FormatsPointer of, int index, const CellRow* at, const Cells* ce
             const Paint* paint = &paints[i / raster.step];
             const Floats weighed = paint->weighed[component];
             const Floats rest = 1.0f - paint->alpha;
-            const Floats under = decode(samples[i], coding);
+            const Floats under = decode_quickly(samples[i], coding);
             const Floats value = coding.kind != KIND_FLOAT
                                      ? fused(under, rest, weighed)
                                      : (rest > 0.0f ? fused(under, rest, weighed) : weighed);
@@ -237,13 +239,11 @@ typedef struct {
     float weights[2];
 } Chroma;
 
-/// Adds row `y`, which is the `turn`th of its two. Returns whether that completes a sample.
-INLINE bool add_row(FormatsPointer of, const LayerPlace* place, Chroma* chroma, Paint* across,
-                    int y, int turn) {
+/// Adds a row, which is the `turn`th of its two. Returns whether that completes a sample.
+INLINE bool add_row(FormatsPointer of, Chroma* chroma, Paint* across, bool is_touched, int turn) {
     if (of->cell_height == 1) {
         return true;
     }
-    const bool is_touched = y >= place->touched[1] && y < place->touched[3];
     UNROLL
     for (int i = 0; i < 2; ++i) {
         const float weight = tap_weight(1 + turn - 2 * i, 2, of->cosited_down);
@@ -265,9 +265,9 @@ INLINE bool add_row(FormatsPointer of, const LayerPlace* place, Chroma* chroma, 
 
 /// Blends rows `top` to `bottom` of the lanes' cells.
 LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left, int top,
-                     int bottom) {
+                     int bottom, bool is_deep) {
     const FormatsPointer of = FORMATS_OF(tile);
-    const Cells cells = find_cells(of, &tile->place, left);
+    const Cells cells = find_cells(of, &tile->place, left, is_deep);
     // Halved chroma also takes the rows just above and below, and is complete two rows after its
     // first.
     const int halo = of->cell_height - 1;
@@ -302,8 +302,10 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
         }
         UNROLL_PIXELS
         for (int turn = 0; turn < 2; ++turn) {
-            const bool is_complete =
-                add_row(of, &tile->place, &chroma, &across[turn], first + turn, turn);
+            const int* touched = tile->place.touched;
+            const bool is_touched =
+                is_deep || (first + turn >= touched[1] && first + turn < touched[3]);
+            const bool is_complete = add_row(of, &chroma, &across[turn], is_touched, turn);
             UNROLL_PIXELS
             for (int index = 0; index < of->frame.count; ++index) {
                 const int y = first + turn - (is_chroma(of, index) ? 2 * halo : 0);
@@ -317,6 +319,27 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
                 }
             }
         }
+    }
+}
+
+/// `bounds` has the left, top, right and bottom of a tile.
+INLINE void request_tile(FormatsPointer of, const LayerTile* tile, int4 bounds) {
+    const LayerPlace* place = &tile->place;
+    const int4 seen = (int4)(max(bounds.x, place->visible[0]), max(bounds.y, place->visible[1]),
+                             min(bounds.z, place->visible[2]), min(bounds.w, place->visible[3]));
+    FOR_EACH_INDEX(i, of->layer.count, {
+        const int bytes = of->layer.rasters[i].step * of->layer.coding.bytes;
+        request_rows(tile->layer[i], (seen - (int4)(place->x, place->y, place->x, place->y)) *
+                                         (int4)(bytes, 1, bytes, 1));
+    })
+    UNROLL
+    for (int i = 0; i < of->frame.count; ++i) {
+        const Raster raster = of->frame.rasters[i];
+        const int bytes = raster.step * of->frame.coding.bytes;
+        const SourceRows rows = {tile->frame[i].top, tile->frame[i].pitch_bytes};
+        const int2 cell = (int2)(raster.cell_width, raster.cell_height);
+        request_rows(rows,
+                     as_int4(as_uint4(bounds) / as_uint4(cell.xyxy)) * (int4)(bytes, 1, bytes, 1));
     }
 }
 
@@ -337,9 +360,20 @@ STEP void blend_tile(const LayerTile* shared, int item) {
     const int left = touched[0] + (int)((uint)get_group_id(0) % across * width);
     const int top = touched[1] + (int)((uint)get_group_id(0) / across) * tuning.rows;
     const int right = top < touched[3] ? min(left + (int)width, touched[2]) : left;
+    const int bottom = min(top + tuning.rows, touched[3]);
+    if (SHAPE == SHAPE_GPU && REQUESTS_LINES) {
+        request_tile(FORMATS_OF(&tile), &tile, (int4)(left, top, right, bottom));
+    }
+    const int* visible = tile.place.visible;
     NO_UNROLL
     for (int x = left + item * cell; x < right; x += GROUP_SIZE * LANES * cell) {
-        blend_band(&tile, &values, x, top, min(top + tuning.rows, touched[3]));
+        // Only a GPU gains enough to pay for a second copy of the loop.
+        if (SHAPE == SHAPE_GPU && !LIGHT && x + FIRST_TAP >= visible[0] &&
+            x + LAST_TAP < visible[2] && top > visible[1] && top + tuning.rows < visible[3]) {
+            blend_band(&tile, &values, x, top, top + tuning.rows, true);
+        } else {
+            blend_band(&tile, &values, x, top, bottom, false);
+        }
     }
 }
 

@@ -74,10 +74,12 @@ set_source_files_properties(interop/opencl_test.cpp PROPERTIES
 set_source_files_properties(interop/opencl_test.cpp support/main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON)
 
-catch_discover_tests(clframe-tests PROPERTIES
+set(test_properties
   ENVIRONMENT CLFRAME_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache
   SKIP_REGULAR_EXPRESSION "TEST SKIPPED"
   TIMEOUT 600)
+catch_discover_tests(clframe-tests TEST_SPEC "~[thorough]" PROPERTIES ${test_properties})
+catch_discover_tests(clframe-tests TEST_SPEC "[thorough]" PROPERTIES ${test_properties} LABELS thorough)
 
 # Here for the linters; tools/checks/packages builds it as a user would.
 add_library(package-consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)

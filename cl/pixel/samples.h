@@ -24,6 +24,16 @@ INLINE Floats decode(Uints stored, Coding coding) {
     return to_floats(decode_integer(stored, coding));
 }
 
+/// The same by a conversion that a GPU does sooner, where its compiler has no better way.
+INLINE Floats decode_quickly(Uints stored, Coding coding) {
+#if LANES == 1
+    if (coding.kind != KIND_FLOAT) {
+        return whole_to_float(decode_integer(stored, coding));
+    }
+#endif
+    return decode(stored, coding);
+}
+
 /// Clips to the code range and rounds to nearest even. For samples of up to 16 bits, and floats.
 INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
     if (coding.kind == KIND_FLOAT) {

@@ -164,14 +164,13 @@ LATE bool make_near(RecipePointer recipe, const WarpTile* tile, const JobValues*
 }
 
 LATE void make_anywhere(RecipePointer recipe, const WarpTile* tile, const JobValues* values, int x,
-                        int y, const Position at[ROWS_TOGETHER]) {
+                        int y, Position first) {
     NO_UNROLL
     for (int row = 0; row < ROWS_TOGETHER && y + row < tile->bottom; ++row) {
-        Position own = at[0];
-        UNROLL
-        for (int i = 1; i < ROWS_TOGETHER; ++i) {
-            own.x = row == i ? at[i].x : own.x;
-            own.y = row == i ? at[i].y : own.y;
+        // To pick from an array of positions would move that array out of the registers.
+        Position own = first;
+        if (ROWS_TOGETHER > 1 && row > 0) {
+            locate(&tile->positions, min(x, tile->job->last_column), y + row, 1, &own);
         }
         Floats pixel[MAX_COMPONENTS] = {0.0f, 0.0f, 0.0f, 0.0f};
         Ints is_seen = 0;
@@ -205,7 +204,7 @@ LATE void make_outputs(RecipePointer recipe, const WarpTile* tile, int item) {
                 Position at[ROWS_TOGETHER];
                 locate(&tile->positions, clamped(x + LANE_NUMBERS, 0, last), y, ROWS_TOGETHER, at);
                 if (!make_near(recipe, tile, &values, x, y, at)) {
-                    make_anywhere(recipe, tile, &values, x, y, at);
+                    make_anywhere(recipe, tile, &values, x, y, at[0]);
                 }
             }
         }

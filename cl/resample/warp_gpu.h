@@ -97,9 +97,7 @@ INLINE void read_near(RecipePointer recipe, int feed, const NearTaps* near, cons
             const int within = recipe->inputs[i % MAX_INPUTS].offset * coding.bytes;
             const uint stored = is_one_load ? load_local(pixel, pixel_bytes) >> 8 * within
                                             : load_local(pixel + within, coding.bytes);
-            samples[i / MAX_INPUTS][i % MAX_INPUTS] =
-                coding.kind == KIND_FLOAT ? decode(stored, coding)
-                                          : whole_to_float(decode_integer(stored, coding));
+            samples[i / MAX_INPUTS][i % MAX_INPUTS] = decode_quickly(stored, coding);
         }
     }
 }

@@ -35,6 +35,11 @@ INLINE float sample_to_float(uint word, int at, int bytes) {
     return (float)(word >> 8 * at & (bytes == 1 ? 0xFF : 0xFFFF));
 }
 
+/// The byte at `at` plus BYTE_BIAS, which needs no conversion.
+INLINE float biased_byte(uint word, int at) {
+    return as_float(as_uint(BYTE_BIAS) | (word >> 8 * at & 0xFF) << 8);
+}
+
 INLINE float whole_to_float(int value) {
     return (float)value;
 }
@@ -78,6 +83,11 @@ enum { ROUNDS_TO_BYTE = 0, ROUNDS_TO_FOUR_BYTES = 0 };
 /// Rounds to nearest even, and clips from 0 to 255. NaN gives 0.
 uint round_to_byte(float value);
 uint round_to_four_bytes(const float values[4]);
+
+enum { REQUESTS_LINES = 0 };
+
+/// Starts the 128 bytes around `at` on their way to the cache that all work-groups share.
+void request_line(__global const uchar* at);
 
 /// Whether 32 neighbouring work-items, the *lanes* of a warp, can see each other's registers.
 enum { HAS_WARPS = 0 };

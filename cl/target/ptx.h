@@ -40,6 +40,10 @@ INLINE float sample_to_float(uint word, int at, int bytes) {
     return as_float(pick_bytes(word, 0x4B000000, selector)) - 0x1p23f;
 }
 
+INLINE float biased_byte(uint word, int at) {
+    return as_float(pick_bytes(as_uint(BYTE_BIAS), word, 0x3040 | at << 4));
+}
+
 /// Told that a number is small, the compiler picks a conversion that takes four times as long.
 INLINE float whole_to_float(int value) {
     float converted;
@@ -99,6 +103,12 @@ INLINE uint round_to_four_bytes(const float values[4]) {
             : "=r"(word)
             : "f"(values[0]), "f"(values[1]), "f"(values[2]), "f"(values[3]));
     return word;
+}
+
+enum { REQUESTS_LINES = 1 };
+
+INLINE void request_line(__global const uchar* at) {
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((ulong)at));
 }
 
 enum { HAS_WARPS = 1 };

@@ -3,6 +3,9 @@
 
 #pragma once
 
+/// See biased_byte().
+#define BYTE_BIAS 0x1p15f
+
 #ifdef HAS_PTX
 #include "target/ptx.h"
 #else

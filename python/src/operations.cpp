@@ -21,7 +21,8 @@ void bind_paired(nb::module_& module, const char* name, Read read_options, Opera
         keywords.finish();
         Call call{target};
         call.add_all(sources, Role::read, "source");
-        const std::size_t count = call.add_all(destinations, Role::written, sources.size() != 0 ? "out" : "the picture");
+        const std::size_t count =
+            call.add_all(destinations, Role::written, sources.size() != 0 ? "out" : "the picture");
         call.run([&](const Stream& stream, Frames all) {
             return operate(stream, all.first(count), all.subspan(count), options);
         });

@@ -205,9 +205,7 @@ Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& op
         program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
         program.local_bytes = copy_bytes(jobs.formats, conditions);
     }
-    Pass pass =
-        grouped_pass(std::move(program), getenv("X_GROUP") ? to_size(atoi(getenv("X_GROUP"))) : 64,
-                     conditions); // XX
+    Pass pass = grouped_pass(std::move(program), 64, conditions);
     pass.groups = to_size(tiles);
     pass.tables = std::make_shared<const Words>(words_of(warping));
     pass.frames[second_frame] = is_remap ? second_frame : no_frame;

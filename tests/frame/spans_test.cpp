@@ -69,7 +69,7 @@ TEST_CASE("spans: overlap is found exactly where a test of every pair finds it")
 }
 
 // A test of every pair would take these far beyond the time limit.
-TEST_CASE("spans: 200,000 shuffled views of one frame are checked", "[large]") {
+TEST_CASE("spans: 200,000 shuffled views of one frame are checked", "[large][thorough]") {
     constexpr int views = 200'000;
     const FrameDesc desc = GENERATE(FrameDesc{Format::nv12, 8, 2, views / 4}, // many pictures
                                     FrameDesc{Format::nv12, 20'000, 40},      // side by side

@@ -170,7 +170,8 @@ TEST_CASE("opencl: handles that do not fit are refused") {
         "not a 2D image");
 }
 
-TEST_CASE("opencl: every operation takes images, and gives what it does for buffers") {
+TEST_CASE("opencl: every operation takes images, and gives what it does for buffers",
+          "[thorough]") {
     if (lacks_images()) {
         return;
     }

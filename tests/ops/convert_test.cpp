@@ -37,7 +37,7 @@ Exact shifted(Exact values, int bits) {
 } // namespace
 
 TEST_CASE("convert: repacking, and widening limited range, are exact and need no filter",
-          "[pixels]") {
+          "[pixels][thorough]") {
     const Picture source{{Format::nv12, 101, 37, 2}, Pattern::noise, 1};
     for (const Format format : {Format::yuv420p, Format::p010le}) {
         check_exact(
@@ -50,7 +50,7 @@ TEST_CASE("convert: repacking, and widening limited range, are exact and need no
         array.values());
 }
 
-TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixels]") {
+TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixels][thorough]") {
     using enum Format;
     const auto [packed, planar] = GENERATE(
         table<Format, Format>({{v210, yuv422p10le}, {x2rgb10le, gbrp10le}, {y210le, yuv422p10le}}));
@@ -69,7 +69,8 @@ TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixel
     }
 }
 
-TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the formula", "[pixels]") {
+TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the formula",
+          "[pixels][thorough]") {
     const FrameDesc nv12{Format::nv12, 101, 37};
     check_convert("resize", nv12, nv12.with_format(Format::rgb24));
     check_convert("resize", nv12, nv12.with_format(Format::rgb24), Filter::nearest);
@@ -79,7 +80,7 @@ TEST_CASE("convert: subsampling, siting, matrix, range and depth follow the form
     check_convert("resize", nv12.with_format(Format::gray), nv12.with_format(Format::gray16le));
 }
 
-TEST_CASE("convert: the rule shift is a bare shift, whatever the range", "[pixels]") {
+TEST_CASE("convert: the rule shift is a bare shift, whatever the range", "[pixels][thorough]") {
     const ConvertOptions shift{Filter::nearest, DepthRule::shift};
     const FrameDesc narrow{.format = Format::nv12,
                            .width = 101,
@@ -117,7 +118,7 @@ TEST_CASE("convert: the other forms, and bad calls") {
     CHECK_REFUSED(convert(stream, source, source), "overlap");
 }
 
-TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pixels]") {
+TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pixels][thorough]") {
     using enum Format;
     const auto [format, path] = GENERATE(table<Format, Path>({{abgr, Path::tuned},
                                                               {rgba64le, Path::tuned},

@@ -58,7 +58,7 @@ double mean(const std::vector<double>& values) {
 
 } // namespace
 
-TEST_CASE("light: HDR becomes SDR with the same bytes everywhere", "[pixels]") {
+TEST_CASE("light: HDR becomes SDR with the same bytes everywhere", "[pixels][thorough]") {
     const Picture film = noise(tagged({p010le, 150, 38}, pq));
     check_light(film, tagged({nv12, 150, 38}, bt709),
                 {.filter = Filter::bilinear, .light = mapping});
@@ -66,7 +66,7 @@ TEST_CASE("light: HDR becomes SDR with the same bytes everywhere", "[pixels]") {
                 {.light = mapping}, Spacing::samples);
 }
 
-TEST_CASE("light: SDR becomes HDR with the same bytes everywhere", "[pixels]") {
+TEST_CASE("light: SDR becomes HDR with the same bytes everywhere", "[pixels][thorough]") {
     check_light(noise(tagged({rgba, 70, 20}, srgb)), tagged({rgba64le, 70, 20}, pq),
                 {.light = mapping});
     check_light(noise(tagged({rgb24, 70, 20}, gamma22)), tagged({yuv444p10le, 70, 20}, hlg),
@@ -214,7 +214,7 @@ TEST_CASE("light: each frame of a span is mapped by its own tags") {
     }
 }
 
-TEST_CASE("light: a tensor takes HDR frames and their boxes", "[pixels]") {
+TEST_CASE("light: a tensor takes HDR frames and their boxes", "[pixels][thorough]") {
     const Picture film = noise(tagged({p010le, 90, 40}, pq));
     const Rect box{7, 3, 61, 30};
     const LightOptions light{.map = true, .linear_light = GENERATE(false, true)};
@@ -240,7 +240,7 @@ TEST_CASE("light: a LUT", "[pixels]") {
                {.light = {.map = true, .lut = &grade}});
 }
 
-TEST_CASE("light: filtering in linear light", "[pixels]") {
+TEST_CASE("light: filtering in linear light", "[pixels][thorough]") {
     Picture checkers{tagged({gray, 64, 64}, srgb)};
     for (std::size_t i = 0; i < checkers.bytes().size(); ++i) {
         checkers.bytes()[i] = (i + i / 64) % 2 == 0 ? 0 : 255;

@@ -68,7 +68,7 @@ TEST_CASE("limits: every operation refuses a frame of another context") {
     CHECK_REFUSED((Mapping{stream, foreign}), cause);
 }
 
-TEST_CASE("limits: the most pictures in a frame", "[large]") {
+TEST_CASE("limits: the most pictures in a frame", "[large][thorough]") {
     const Picture source{{Format::gray, 3, 2, max_count}, Pattern::noise, 1};
     check_resize(source, source.desc().resized(2, 1), {});
     check_move(source.desc(), Motion::flip_down, Spacing::aligned);
@@ -115,7 +115,8 @@ TEST_CASE("limits: a batch of more than 4 GiB", "[large]") {
           [](auto& on, auto& from, auto& to) { to_tensor(on, from, Tensor{to}); });
 }
 
-TEST_CASE("limits: small work-groups and little local memory change no byte", "[pixels]") {
+TEST_CASE("limits: small work-groups and little local memory change no byte",
+          "[pixels][thorough]") {
     Device small = context().device();
     small.max_work_group_size = small.max_work_item_sizes.at(0) =
         GENERATE(std::size_t{1}, std::size_t{24});

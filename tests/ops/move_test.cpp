@@ -40,14 +40,14 @@ std::vector<double> filled_pixel(Format format, const Color& color) {
 
 } // namespace
 
-TEST_CASE("move: copy, flip, mirror and the half turn, on every format", "[pixels]") {
+TEST_CASE("move: copy, flip, mirror and the half turn, on every format", "[pixels][thorough]") {
     const Motion motion = GENERATE(Motion::copy, Motion::flip_down, Motion::flip_across,
                                    Motion::mirror_down, Motion::mirror_across, Motion::turn180);
     for_every_format(
         [&](const FrameDesc& desc, Spacing spacing) { check_move(desc, motion, spacing); });
 }
 
-TEST_CASE("move: quarter turns, on every format that holds them", "[pixels]") {
+TEST_CASE("move: quarter turns, on every format that holds them", "[pixels][thorough]") {
     const Motion motion = GENERATE(Motion::turn90, Motion::turn270);
     for_every_format([&](const FrameDesc& desc, Spacing spacing) {
         const Channel chroma = spell(desc.format).chroma();

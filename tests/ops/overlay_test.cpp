@@ -20,7 +20,7 @@ TEST_CASE("overlay: RGBA on NV12, at any place", "[pixels]") {
                   {Spacing::bytes});
 }
 
-TEST_CASE("overlay: masks, YUVA and premultiplied layers, on other layouts", "[pixels]") {
+TEST_CASE("overlay: masks, YUVA and premultiplied layers, on other layouts", "[pixels][thorough]") {
     FrameDesc hdr{p010le, 150, 23};
     hdr.siting = Siting::topleft;
     check_overlay(noise(hdr),
@@ -81,7 +81,7 @@ TEST_CASE("overlay: samples that no layer reaches keep their bytes") {
     CHECK(fetch(stream, frame).bytes() == start.bytes());
 }
 
-TEST_CASE("overlay: SDR white goes to the reference white of an HDR frame", "[pixels]") {
+TEST_CASE("overlay: SDR white goes to the reference white of an HDR frame", "[pixels][thorough]") {
     const FrameDesc hdr{.format = p010le,
                         .width = 40,
                         .height = 6,

@@ -96,7 +96,7 @@ TEST_CASE("properties: any resize follows the formula", "[pixels]") {
     }
 }
 
-TEST_CASE("properties: every shape gives the same bytes for any resize", "[pixels]") {
+TEST_CASE("properties: every shape gives the same bytes for any resize", "[pixels][thorough]") {
     Dice dice{2};
     for (int pair = 0; pair < 2; ++pair) {
         const Format from = dice.picture_format();
@@ -128,7 +128,7 @@ TEST_CASE("properties: flipping twice and inverting twice change nothing", "[pix
     }
 }
 
-TEST_CASE("properties: widening and then narrowing loses nothing", "[pixels]") {
+TEST_CASE("properties: widening and then narrowing loses nothing", "[pixels][thorough]") {
     using enum Format;
     constexpr auto pairs = std::to_array<std::pair<Format, Format>>({{nv12, p016le},
                                                                      {yuv420p, p010le},

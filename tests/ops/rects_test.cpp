@@ -38,7 +38,7 @@ TEST_CASE("blur: Gaussians and boxes, by every edge rule", "[pixels]") {
     check_blur(noise({p016le, 9, 7}), {.sigma = 11, .edge = edge});
 }
 
-TEST_CASE("blur: a sigma of 64 stays on the tuned kernels", "[pixels][large]") {
+TEST_CASE("blur: a sigma of 64 stays on the tuned kernels", "[pixels][large][thorough]") {
     check_blur(Picture{{nv12, 900, 4}, Pattern::extremes, 1}, {.sigma = 64});
     check_blur(noise({rgba, 900, 2}), {.sigma = 64}, Path::roomy);
     check_blur(noise({nv12, 4, 900}), {.sigma = 64});
@@ -58,7 +58,7 @@ TEST_CASE("blur: the blocking form, straight alpha, and the least blurs") {
     CHECK(std::to_integer<int>(result.bytes()[7]) == 128);
 }
 
-TEST_CASE("blur_rects: in their order, clipped, and at odd places", "[pixels]") {
+TEST_CASE("blur_rects: in their order, clipped, and at odd places", "[pixels][thorough]") {
     const std::vector<Rect> rects{
         {3, 5, 71, 38}, {50, 20, 90, 90}, {-9, -9, 10, 10}, {75, 0, 1, 19}};
     const Picture frame = noise({nv12, 101, 57, 2});

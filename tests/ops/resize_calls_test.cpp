@@ -90,7 +90,7 @@ TEST_CASE("resize: a plane on its own") {
     CHECK(fetch(stream, by_planes).bytes() == resized_alone(stream, source, by_planes.desc()));
 }
 
-TEST_CASE("resize: 200 sizes build at most 12 programs") {
+TEST_CASE("resize: 200 sizes build at most 12 programs", "[thorough]") {
     const Context fresh{context().device()};
     const Stream stream{fresh, {.shape = GENERATE(Shape::gpu, Shape::cpu)}};
     const Frame source = noise_frame(stream, {Format::nv12, 640, 360}, 6);

@@ -67,7 +67,7 @@ TEST_CASE("resize: the same size keeps special floats", "[pixels]") {
           Values{0, 127, -128, 2, -4});
 }
 
-TEST_CASE("resize: a tap of no weight has no effect, even on an infinity", "[pixels]") {
+TEST_CASE("resize: a tap of no weight has no effect, even on an infinity", "[pixels][thorough]") {
     constexpr double inf = std::numeric_limits<double>::infinity();
     for (const bool across : {true, false}) {
         const auto desc = [across](int length) {
@@ -129,7 +129,7 @@ TEST_CASE("resize: shrinking does not alias", "[pixels]") {
     CHECK(on_gray_row(resizing({.filter = Filter::area}), spikes, 4) == Values{64, 64, 64, 64});
 }
 
-TEST_CASE("resize: 16-bit white stays white at any pitch", "[pixels]") {
+TEST_CASE("resize: 16-bit white stays white at any pitch", "[pixels][thorough]") {
     const Spacing spacing =
         GENERATE(Spacing::aligned, Spacing::samples, Spacing::bytes, Spacing::tight);
     for (const Filter filter : all_filters) {
@@ -200,7 +200,7 @@ TEST_CASE("resize: nothing outside the crop is read", "[pixels]") {
           Values(297, 50));
 }
 
-TEST_CASE("resize: rounding has no bias", "[pixels]") {
+TEST_CASE("resize: rounding has no bias", "[pixels][thorough]") {
     const Format format = GENERATE(Format::gray, Format::yuv420p10le, Format::gray16le);
     const Picture source{{format, 400, 300}, Pattern::noise, 3};
     const FrameDesc destination{format, 200, 150};
@@ -233,7 +233,7 @@ TEST_CASE("resize: rows of several tiles, at many ratios", "[pixels]") {
     }
 }
 
-TEST_CASE("resize: 4K to 16x16 and back", "[large]") {
+TEST_CASE("resize: 4K to 16x16 and back", "[large][thorough]") {
     const FrameDesc large{Format::nv12, 3840, 2160};
     const FrameDesc small{Format::nv12, 16, 16};
     const ResizeOptions options{.filter = Filter::lanczos};

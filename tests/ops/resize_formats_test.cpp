@@ -96,24 +96,24 @@ TEST_CASE("resize: nv12 and nv21", "[pixels]") {
     sweep(Format::nv21, 10);
 }
 
-TEST_CASE("resize: p010 and p016", "[pixels]") {
+TEST_CASE("resize: p010 and p016", "[pixels][thorough]") {
     sweep(Format::p010le, 30);
     sweep(Format::p016le, 20);
 }
 
-TEST_CASE("resize: planar, 8 and 10 bits", "[pixels]") {
+TEST_CASE("resize: planar, 8 and 10 bits", "[pixels][thorough]") {
     sweep(GENERATE(Format::yuv420p, Format::yuv422p, Format::yuv444p, Format::yuv420p10le,
                    Format::yuv422p10le, Format::yuv444p10le),
           12);
 }
 
-TEST_CASE("resize: planar, 12 and 16 bits", "[pixels]") {
+TEST_CASE("resize: planar, 12 and 16 bits", "[pixels][thorough]") {
     sweep(GENERATE(Format::yuv420p12le, Format::yuv422p12le, Format::yuv444p12le,
                    Format::yuv420p16le, Format::yuv422p16le, Format::yuv444p16le),
           12);
 }
 
-TEST_CASE("resize: planes of two channels", "[pixels]") {
+TEST_CASE("resize: planes of two channels", "[pixels][thorough]") {
     sweep(GENERATE(Format::u8x2, Format::u16x2), 10);
 }
 
@@ -135,14 +135,14 @@ TEST_CASE("resize: nv12 to rgb24, with every matrix, range and siting", "[pixels
     }
 }
 
-TEST_CASE("resize: between YUV layouts and depths", "[pixels]") {
+TEST_CASE("resize: between YUV layouts and depths", "[pixels][thorough]") {
     convert(Format::yuv420p, Format::nv12, Spacing::aligned);
     convert(Format::p010le, Format::yuv444p);
     convert(Format::uyvy422, Format::p016le, Spacing::aligned);
     convert(Format::nv16, Format::yuyv422);
 }
 
-TEST_CASE("resize: between gray, YUV and RGB", "[pixels]") {
+TEST_CASE("resize: between gray, YUV and RGB", "[pixels][thorough]") {
     convert(Format::bgr24, Format::nv12);
     convert(Format::yuv422p10le, Format::bgra, Spacing::aligned);
     convert(Format::gray, Format::yuv420p);
@@ -150,7 +150,7 @@ TEST_CASE("resize: between gray, YUV and RGB", "[pixels]") {
     convert(Format::rgba, Format::rgba64le);
 }
 
-TEST_CASE("resize: signed and float arrays", "[pixels]") {
+TEST_CASE("resize: signed and float arrays", "[pixels][thorough]") {
     convert(Format::s16x3, Format::s8x3);
     convert(Format::f32x1, Format::f16x1, Spacing::aligned);
     convert(Format::f16x2, Format::f32x2);
@@ -197,14 +197,14 @@ TEST_CASE("resize: every format, from and to each kind of layout, on the general
 }
 
 TEST_CASE("resize: the tuned kernels read and write alpha planes, 4:1:1, 4:4:0 and floats",
-          "[pixels]") {
+          "[pixels][thorough]") {
     convert(Format::yuva420p, Format::argb, Spacing::aligned);
     convert(Format::ya8, Format::yuva444p10le);
     convert(Format::yuv411p, Format::gbrpf32le);
     convert(Format::gbrpf32le, Format::yuv440p, Spacing::aligned);
 }
 
-TEST_CASE("resize: the tuned kernels read and write packed 10 bits", "[pixels]") {
+TEST_CASE("resize: the tuned kernels read and write packed 10 bits", "[pixels][thorough]") {
     convert(Format::y210le, Format::x2bgr10le, Spacing::aligned);
     convert(Format::v210, Format::y210le, Spacing::aligned);
 }

@@ -7,7 +7,7 @@ using namespace clframe;
 using namespace test;
 using enum Format;
 
-TEST_CASE("resize: simple ratios, whose taps have a period", "[pixels]") {
+TEST_CASE("resize: simple ratios, whose taps have a period", "[pixels][thorough]") {
     const auto check = [](const FrameDesc& from, const FrameDesc& to,
                           const ResizeOptions& options) {
         check_resize({from, Pattern::extremes, 1}, to, options);

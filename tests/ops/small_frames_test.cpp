@@ -79,7 +79,7 @@ TEST_CASE("small frames: light, a LUT and dither", "[pixels][small]") {
                 {.light = {.map = true, .source_peak_nits = 4000, .lut = &grade, .dither = true}});
 }
 
-TEST_CASE("small frames: a warp and a remap", "[pixels][small]") {
+TEST_CASE("small frames: a warp and a remap", "[pixels][small][thorough]") {
     const Picture source = noise(nv12, 40, 14);
     check_warp(source, {nv12, 35, 10}, {Homography::rotation(10, {20, 7})}, {},
                {GENERATE(Spacing::aligned, Spacing::tight)});

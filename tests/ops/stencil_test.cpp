@@ -37,7 +37,7 @@ void check_case(const Case& test) {
 
 } // namespace
 
-TEST_CASE("stencils: YUV to RGB", "[pixels]") {
+TEST_CASE("stencils: YUV to RGB", "[pixels][thorough]") {
     using enum Format;
     check_case(GENERATE(Case{nv12, rgb24, nearest}, Case{nv12, rgb24},
                         Case{nv21, bgr24, bilinear, Siting::center, 2, Spacing::samples},
@@ -45,7 +45,7 @@ TEST_CASE("stencils: YUV to RGB", "[pixels]") {
                         Case{yuv422p12le, rgba64le}, Case{uyvy422, gbrp}));
 }
 
-TEST_CASE("stencils: RGB to YUV, and changes of depth and subsampling", "[pixels]") {
+TEST_CASE("stencils: RGB to YUV, and changes of depth and subsampling", "[pixels][thorough]") {
     using enum Format;
     check_case(GENERATE(Case{rgb24, nv12},
                         Case{bgra, yuv420p, bilinear, Siting::center, 2, Spacing::samples},
@@ -53,7 +53,7 @@ TEST_CASE("stencils: RGB to YUV, and changes of depth and subsampling", "[pixels
                         Case{yuv444p, nv16}, Case{gray, nv12}));
 }
 
-TEST_CASE("stencils: halving and doubling", "[pixels]") {
+TEST_CASE("stencils: halving and doubling", "[pixels][thorough]") {
     using enum Format;
     check_case(GENERATE(Case{nv12, nv12, quick, Siting::left, 1},
                         Case{nv12, nv12, quick, Siting::left, 4},

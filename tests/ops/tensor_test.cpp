@@ -79,7 +79,7 @@ std::vector<Stream> all_streams() {
 
 } // namespace
 
-TEST_CASE("to_tensor: every layout and sample type", "[pixels]") {
+TEST_CASE("to_tensor: every layout and sample type", "[pixels][thorough]") {
     const TensorLayout layout = GENERATE(TensorLayout::nchw, TensorLayout::nhwc);
     const SampleType sample = GENERATE(SampleType::f32, SampleType::f16, SampleType::u8);
     TensorOptions options = layout == TensorLayout::nchw ? imagenet : quick();
@@ -104,7 +104,7 @@ TEST_CASE("to_tensor: every picture format, on the general kernels", "[pixels]")
     }
 }
 
-TEST_CASE("to_tensor: each kind of source in the tuned kernels", "[pixels]") {
+TEST_CASE("to_tensor: each kind of source in the tuned kernels", "[pixels][thorough]") {
     const Format format = GENERATE(Format::p010le, Format::yuv420p, Format::yuyv422, Format::bgra,
                                    Format::gbrp, Format::gray);
     const Spacing spacing = format == Format::bgra ? Spacing::samples : Spacing::aligned;

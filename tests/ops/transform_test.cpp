@@ -91,7 +91,7 @@ double fused(double a, double b, double c) {
 
 } // namespace
 
-TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels]") {
+TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels][thorough]") {
     const auto placed = [](const Sample& s) { return s.a + s.x - 3 * s.y + 50 * s.c; };
     check({nv12, nv12, {"a * gain + 16", {{"gain", 1.5}}}, [](const Sample& s) {
                return s.a * 1.5 + 16;
@@ -105,7 +105,7 @@ TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels]")
            nv16});
 }
 
-TEST_CASE("transform: each frame has its own sample type", "[pixels]") {
+TEST_CASE("transform: each frame has its own sample type", "[pixels][thorough]") {
     check({gray,
            gray,
            {"abs(a - b) > t ? 255 : 0", {{"t", 40}}},
@@ -121,7 +121,7 @@ TEST_CASE("transform: each frame has its own sample type", "[pixels]") {
     check({f32x4, f16x4, {"a * 4"}, [](const Sample& s) { return s.a * 4; }});
 }
 
-TEST_CASE("transform: whole pixels, and channel counts that differ", "[pixels]") {
+TEST_CASE("transform: whole pixels, and channel counts that differ", "[pixels][thorough]") {
     check({bgr24, gray, {"(a0 + 2 * a1 + a2) >> 2"}, [](const Sample& s) {
                return std::floor((s.pixel_a[0] + 2 * s.pixel_a[1] + s.pixel_a[2]) / 4);
            }});
@@ -185,7 +185,7 @@ TEST_CASE("transform: C's arithmetic, rounding to even, and saturation") {
     }
 }
 
-TEST_CASE("transform: the built-ins follow their formulas, and do not overflow") {
+TEST_CASE("transform: the built-ins follow their formulas, and do not overflow", "[thorough]") {
     check_function(builtin::add(), s32x1, s32x1, [](const Sample& s) { return s.a + s.b; });
     check_function(builtin::subtract(), s32x1, s32x1, [](const Sample& s) { return s.a - s.b; });
     check_function(builtin::absdiff(), s32x1, s32x1,

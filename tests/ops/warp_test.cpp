@@ -37,7 +37,7 @@ TEST_CASE("warp: every edge rule and siting, with a matrix for each picture", "[
     }
 }
 
-TEST_CASE("warp: filters and formats", "[pixels]") {
+TEST_CASE("warp: filters and formats", "[pixels][thorough]") {
     const auto [from, to, filter, spacing] = GENERATE(table<Format, Format, Filter, Spacing>(
         {{p010le, p010le, Filter::bicubic, Spacing::samples},
          {rgb24, rgb24, Filter::bilinear, Spacing::bytes},
@@ -151,7 +151,7 @@ TEST_CASE("warp: positions are right to 1/512 pixel at 4K", "[large]") {
     }
 }
 
-TEST_CASE("warp: straight alpha hides colours", "[pixels]") {
+TEST_CASE("warp: straight alpha hides colours", "[pixels][thorough]") {
     const Format format = GENERATE(rgba, yuva420p);
     Picture source = Picture::flat({format, 40, 20}, {200, 90, 160, 255});
     std::vector<double> first = source.get(0);

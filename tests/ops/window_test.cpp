@@ -195,7 +195,7 @@ TEST_CASE("tensors: items with a matrix, beside boxes", "[pixels]") {
     CHECK(placements[3].frame_y(5) == 3);
 }
 
-TEST_CASE("tensors: one or four channels, and quantized bytes", "[pixels]") {
+TEST_CASE("tensors: one or four channels, and quantized bytes", "[pixels][thorough]") {
     using enum SampleType;
     using enum TensorLayout;
     const auto [format, layout, sample, channels, is_quantized] =

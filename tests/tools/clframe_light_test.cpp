@@ -55,7 +55,7 @@ TEST_CASE("clframe: --transfer maps HDR, with the usual tags on both sides") {
     sandbox.check_raw(srgb(32, 16), {.light = {true, {}, {}, 100, ToneMap::clip}});
 }
 
-TEST_CASE("clframe: light tags travel through y4m and PNG") {
+TEST_CASE("clframe: light tags travel through y4m and PNG", "[thorough]") {
     const WithFilm sandbox{" XCLF=m9t16p9l4000"};
     check_contains(sandbox.header("clframe invert in.y4m out.y4m"), " XCLF=m9t16p9l4000\n");
     check_contains(
@@ -74,7 +74,7 @@ TEST_CASE("clframe: light tags travel through y4m and PNG") {
     cinema.check_fails("clframe convert in.y4m out.png --transfer srgb", 1, "number 17 of H.273");
 }
 
-TEST_CASE("clframe: HDR that will be shown as SDR gets a notice") {
+TEST_CASE("clframe: HDR that will be shown as SDR gets a notice", "[thorough]") {
     const WithFilm sandbox{" XCLF=m9t16p9"};
     check_notice(sandbox, "clframe convert in.y4m out.png", "map it with --transfer srgb");
     check_notice(sandbox, "clframe flip out.png out.jpg --format rgb24", "washed out");
@@ -88,7 +88,7 @@ TEST_CASE("clframe: HDR that will be shown as SDR gets a notice") {
     check_notice(sandbox, "clframe convert out.png again.png --peak 500", "--peak has no effect");
 }
 
-TEST_CASE("clframe: --lut, --linear-light and --dither") {
+TEST_CASE("clframe: --lut, --linear-light and --dither", "[thorough]") {
     const Sandbox sandbox;
     sandbox.write("in.pgm", std::string{"P5 2 1 255\n\0\xFF", 13});
     sandbox.write("negative.cube", "LUT_3D_SIZE 2\n1 1 1\n0 1 1\n1 0 1\n0 0 1\n"

@@ -220,7 +220,7 @@ TEST_CASE("clframe: mirror, flip, rotate, invert and convert") {
     sandbox.check_fails("echo YUV4MPEG2 W2 H2 It | clframe flip - o", 1, "interlaced");
 }
 
-TEST_CASE("clframe: transform, with a second source, a mask and parameters") {
+TEST_CASE("clframe: transform, with a second source, a mask and parameters", "[thorough]") {
     const Sandbox sandbox;
     sandbox.write("a.raw", "\x10\x20\x30\x40\x50\x60");
     sandbox.write("b.raw", "\x01\x02\x03\x04\x05\x06");

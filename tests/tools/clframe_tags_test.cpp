@@ -153,7 +153,7 @@ TEST_CASE("tags: a y4m header fits FFmpeg's 96 bytes, and keeps its colour tags"
     CHECK(first_line(unlimited.read("o.y4m")).ends_with(long_tag));
 }
 
-TEST_CASE("tags: FFmpeg reads the longest header, and 14-bit gray") {
+TEST_CASE("tags: FFmpeg reads the longest header, and 14-bit gray", "[thorough]") {
     if (lacks_ffmpeg()) {
         return;
     }
@@ -239,7 +239,7 @@ TEST_CASE("tags: a side of -1 or -2 keeps the shape on screen") {
     sandbox.check_fails("clframe scale wide.y4m o --size -1x32768", 1, "a side of 58254");
 }
 
-TEST_CASE("tags: an ICC profile is carried where it applies, or its loss is named") {
+TEST_CASE("tags: an ICC profile is carried where it applies, or its loss is named", "[thorough]") {
     const Sandbox sandbox;
     sandbox.write("rgb.jpg", with_profile(Format::rgb24, profile("RGB ")));
     sandbox.write("gray.jpg", with_profile(Format::gray, profile("GRAY")));
@@ -277,7 +277,7 @@ TEST_CASE("tags: a PNG's colour chunks are carried, or named unless they mean sR
     }
 }
 
-TEST_CASE("tags: alpha and bits that the file type cannot hold are named") {
+TEST_CASE("tags: alpha and bits that the file type cannot hold are named", "[thorough]") {
     const Sandbox sandbox;
     sandbox.write("rgba.png", png_file(PNG_COLOR_TYPE_PALETTE, 8, {0, 1}, false, true));
     sandbox.write("deep.png", png_file(PNG_COLOR_TYPE_GRAY, 16, {1, 2, 3, 4}, false));

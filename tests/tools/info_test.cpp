@@ -145,7 +145,7 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
     }
 }
 
-TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large]") {
+TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large][thorough]") {
     const Sandbox sandbox;
     const std::string runs = std::to_string(3 * info::selftest_cases().size());
     check_contains(sandbox.must_run("clframe-info --selftest --no-cache"),

@@ -86,11 +86,8 @@ Pass overlay_pass(const FrameDesc& layer, const FrameDesc& frame, const LayerKin
                   const Conditions& conditions) {
     const wire::Overlaying overlaying = overlaying_of(layer, frame, kind);
     Program program{entry, conditions.shape_for_samples(), SAMPLER_DIRECT};
-    wire::LayerTuning tuning =
+    const wire::LayerTuning tuning =
         program.shape == Shape::cpu ? wire::LayerTuning{1024, 16} : wire::LayerTuning{128, 16};
-    if (const char* x = getenv("X_LAYER")) {
-        sscanf(x, "%d,%d", &tuning.cells_across, &tuning.rows);
-    } // XX
     program.tuning = words_of(tuning);
     program.light = kind.maps_light;
     if (program.shape != Shape::general) {

@@ -89,9 +89,6 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
         return to_size(resampling.head.formats.most_feeds * tuning.rows) *
                (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES);
     };
-    if (const char* x = getenv("X_TILES"); x && level == 0) {
-        sscanf(x, "%zu,%d,%d,%d", &tiling.group_size, &tuning.rows, &tuning.span, &tiling.widest);
-    } // XX
     // Smaller tiles let more work-groups share a compute unit and hide each other's waits, which
     // matters most where two taps leave little to compute.
     const std::size_t preferred_local_bytes = resampling.has_two_taps ? 16384 : 17000;

@@ -10,7 +10,7 @@ constexpr EntryPoint entry{"deinterlace.cl", "deinterlace_general", "deinterlace
                            "deinterlace_cpu"};
 
 /// A work-item reads most rows for several outputs, and finds them in its own cache.
-constexpr int gpu_rows = 4;
+constexpr int gpu_rows = 8;
 
 } // namespace
 
@@ -29,7 +29,7 @@ Plan plan_deinterlace(const Geometry& geometry, const DeinterlaceOptions& option
         program.formats = program.shape != Shape::general ? words_of(fields.coding) : Words{};
         std::vector<RowPart> parts = plane_parts(planar.destination);
         for (RowPart& part : parts) {
-            part.gpu_rows = getenv("X_ROWS") ? atoi(getenv("X_ROWS")) : gpu_rows; // XX
+            part.gpu_rows = gpu_rows;
         }
         Pass pass = row_pass(std::move(program), parts, conditions);
         pass.arguments.push_back(words_of(fields));
