@@ -30,7 +30,7 @@ INLINE Floats apply_row(const float row[3], Position at) {
 INLINE void locate(const Positions* by, Ints x, int y, int count, Position at[]) {
     Position own[ROWS_TOGETHER];
     UNROLL
-    for (int i = 0; i < count; ++i) {
+    for (int i = 0; i < ROWS_TOGETHER && i < count; ++i) {
         own[i].x = fused(to_floats(x), (Floats)by->grid.scales[0], (Floats)by->grid.offsets[0]);
         // Every such position is exact.
         own[i].y =
@@ -40,7 +40,7 @@ INLINE void locate(const Positions* by, Ints x, int y, int count, Position at[])
     }
     if (by->matrix.is_projective != 0) {
         UNROLL
-        for (int i = 0; i < count; ++i) {
+        for (int i = 0; i < ROWS_TOGETHER && i < count; ++i) {
             const Floats depth = apply_row(by->matrix.rows + 6, own[i]);
             const Floats factor = reciprocal(depth);
             at[i].x = depth > 0x1p-60f ? at[i].x * factor : (Floats)FARTHEST;

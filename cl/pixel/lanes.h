@@ -55,6 +55,7 @@ INLINE Floats from_half_bits(Uints bits) {
 
 INLINE Uints to_half_bits(Floats value) {
     ushort16 stored;
+    KEEP_ROUNDED(value);
     vstore_half16_rte(value, 0, (half*)&stored);
     return CONVERT(stored, uint16);
 }
@@ -105,6 +106,7 @@ INLINE Floats from_half_bits(Uints bits) {
 
 INLINE Uints to_half_bits(Floats value) {
     ushort stored;
+    KEEP_ROUNDED(value);
     vstore_half_rte(value, 0, (half*)&stored);
     return stored;
 }

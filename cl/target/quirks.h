@@ -26,3 +26,11 @@
 /// tools/checks/kernels finds what is missed. It also gets the size of a kernel's argument wrong if
 /// that holds an array of arrays, so those are flat.
 #define PADDING_WORD(name) uint name
+
+/// For a float that is about to become a half. AMD's compiler would join a multiplication with the
+/// conversion, in an instruction that adds +0 and so loses the sign of a zero.
+#ifdef __AMDGCN__
+#define KEEP_ROUNDED(value) __asm__("" : "+v"(value))
+#else
+#define KEEP_ROUNDED(value) (void)(value)
+#endif

@@ -40,6 +40,8 @@ struct Counters {
     std::chrono::nanoseconds build_time{}; ///< Spent on building and loading.
     std::uint64_t launches = 0;            ///< Kernels enqueued.
     std::uint64_t allocations = 0;         ///< Device buffers made.
+    /// Calls that ran the slow general kernels, since the driver could not build a tuned one.
+    std::uint64_t fallbacks = 0;
 };
 
 /// One device with its programs and plans. Programs are built on first use.

@@ -32,7 +32,9 @@ struct Device {
     std::string driver_version;
     std::string platform_name;
     std::string platform_version;
-    bool usable = false;             ///< Available, little-endian, OpenCL 1.2+, with a compiler.
+    /// Available and little-endian, with OpenCL 1.2, a compiler, 64-bit integers, and floats that
+    /// round to nearest.
+    bool usable = false;
     bool shares_host_memory = false; ///< True for CPUs and integrated GPUs.
     int compute_units = 0;
     std::uint64_t global_memory_bytes = 0;

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ._desc import FrameDesc, Size, Tags, layout_of
 from ._errors import InvalidArgument
 from ._native import core
-from ._runtime import Context, Local, current_context
+from ._runtime import Context, Local, checked, current_context
 from ._shapes import Shape, Spacing, array_type, describe, packed_spacing, spacing_of
 
 Array: TypeAlias = NDArray[Any]
@@ -73,7 +73,9 @@ def from_bytes(data: Array, desc: FrameDesc) -> Array:
 
 def pinned(desc: FrameDesc, context: Context | None = None) -> Array:
     """An array that a GPU reaches directly, so that transfers run at the link's speed."""
-    return from_bytes(core.pinned((context or current_context())._handle, desc), desc)
+    return from_bytes(
+        core.pinned(current_context(context)._handle, checked(desc, FrameDesc, "desc")), desc
+    )
 
 
 class Memory:

@@ -33,8 +33,14 @@ def _peak_nits(frame: Any) -> float | None:
     return next((float(nits) for nits in peaks if 1 <= nits <= 10000), None)
 
 
-def _describe(frame: Any) -> FrameDesc:
+def fixed_tags(frame: Any) -> tuple[tuple[str, str], ...]:
+    """Those that PyAV gives no way to change."""
     is_jpeg = frame.format.name.startswith("yuvj")
+    return (("range", "full"), ("siting", "center")) if is_jpeg else (("siting", "left"),)
+
+
+def _describe(frame: Any) -> FrameDesc:
+    fixed = dict(fixed_tags(frame))
     format = frame.format.name.replace("yuvj", "yuv")
     if format not in core.formats():
         raise InvalidArgument(
@@ -48,10 +54,10 @@ def _describe(frame: Any) -> FrameDesc:
                 f"the PyAV frame's colorspace is number {frame.colorspace}; clframe has BT.601, BT.709 and BT.2020"
             )
         matrix = _MATRICES.get(frame.colorspace, "bt601" if frame.height <= 576 else "bt709")
-    codes = "full" if is_jpeg else None if family == "rgb" else _RANGES.get(frame.color_range)
+    codes = fixed.get("range", None if family == "rgb" else _RANGES.get(frame.color_range))
     transfer, primaries = core.light_of_numbers(frame.color_trc, frame.color_primaries)
     peak = _peak_nits(frame) if transfer == "pq" else None
-    siting = "center" if is_jpeg else "left"
+    siting = fixed["siting"]
     return desc_of(
         (format, frame.width, frame.height, 1, matrix, codes, siting, transfer, primaries, peak)
     )

@@ -229,7 +229,10 @@ def _given_result(
         raise InvalidArgument(f"out has the shape of {own.desc}, and this call makes {wanted}")
     if _says_what_it_holds(out):
         return retagged(own, tagged(own.desc, call.tags))
-    return retagged(own, converted(source, own.desc.size, own.desc.format, call.tags))
+    tags = call.tags
+    if is_free and not is_plain:
+        tags = (*_av.fixed_tags(out), *tags)
+    return retagged(own, converted(source, own.desc.size, own.desc.format, tags))
 
 
 @lru_cache(maxsize=256)
@@ -260,7 +263,7 @@ def run(
     size = checked_size(size)
     if (
         type(source) is np.ndarray
-        and out is reshape is others is None
+        and (out is None and reshape is None and others is None)
         and _SHARED.isdisjoint(options)
         and (plan := _plan_of_array(source.shape, source.strides, source.dtype, size, format))
     ):

@@ -11,7 +11,7 @@ from ._arrays import Array, View, labelled, new_array, view_of_array
 from ._desc import FrameDesc, Rect, Tags, TensorDesc, desc_of
 from ._errors import InvalidArgument
 from ._native import core
-from ._runtime import Context, Event, Local, choose_target, current_context
+from ._runtime import Context, Event, Local, checked, choose_target, current_context
 from ._shapes import Shape, array_type, packed_spacing
 
 
@@ -83,12 +83,8 @@ class Frame(_OnDevice):
     def __init__(
         self, desc: FrameDesc, context: Context | None = None, *, cuda: bool = False
     ) -> None:
-        if not isinstance(desc, FrameDesc):
-            raise TypeError(
-                f"desc must be a clframe.FrameDesc, not {type(desc).__name__}; upload() takes arrays"
-            )
-        self.context = context or current_context()
-        self.desc = desc
+        self.context = current_context(context)
+        self.desc = checked(desc, FrameDesc, "desc")
         self._handle = core.Frame.allocate(self.context._handle, desc._handle, cuda)
 
     @classmethod
@@ -109,7 +105,7 @@ class Frame(_OnDevice):
             raise InvalidArgument(
                 "memory does not have rows of whole pixels; upload() takes any strides"
             )
-        context = context or current_context()
+        context = current_context(context)
         return cls._of(context, core.Frame.borrow(context._handle, own._handle))
 
     @property
@@ -163,7 +159,7 @@ class Tensor(_OnDevice):
     def __init__(
         self, desc: TensorDesc, context: Context | None = None, *, cuda: bool = False
     ) -> None:
-        self.desc = desc
+        self.desc = checked(desc, TensorDesc, "desc")
         self.storage = Frame(desc.storage, context, cuda=cuda)
 
     @property

@@ -33,7 +33,7 @@ class Kernel(Local):
         context: Context | None = None,
     ) -> None:
         self.name = name
-        self.context = context or current_context()
+        self.context = current_context(context)
         self._handle = core.Kernel.from_source(self.context._handle, source, name, _texts(defines))
 
     @classmethod
@@ -48,7 +48,7 @@ class Kernel(Local):
         """The same from a file, which may include others from its directory."""
         made = cls.__new__(cls)
         made.name = name
-        made.context = context or current_context()
+        made.context = current_context(context)
         made._handle = core.Kernel.from_file(
             made.context._handle, os.fsencode(path), name, _texts(defines)
         )

@@ -10,7 +10,7 @@ from ._desc import FrameDesc
 from ._errors import Error, FrameError
 from ._frames import Frame
 from ._native import core
-from ._runtime import Context, Local, Stream, current_context, using
+from ._runtime import Context, Local, Stream, checked, current_context, using
 
 
 @dataclass(frozen=True)
@@ -77,10 +77,10 @@ class Pipeline(Local):
         timings: bool = False,
     ) -> None:
         self._work = work
-        self.destinations: tuple[FrameDesc, ...] = tuple(listed(destinations))
-        self._contexts: tuple[Context, ...] = tuple(
-            listed(current_context() if context is None else context)
+        self.destinations = tuple(
+            checked(desc, FrameDesc, "a destination") for desc in listed(destinations)
         )
+        self._contexts = tuple(current_context(given) for given in listed(context))
         self._options = {
             "depth": depth,
             "earlier": earlier,

@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn, Self, TypedDict
+from typing import Any, NamedTuple, NoReturn, Self, TypedDict, TypeVar
 
 from ._errors import Error
 from ._native import core
@@ -42,6 +42,8 @@ class Counters(NamedTuple):
     build_seconds: float
     launches: int
     allocations: int
+    fallbacks: int
+    """Calls that ran the slow general kernels, since the driver could not build a tuned one."""
 
 
 class Timing(NamedTuple):
@@ -61,6 +63,15 @@ class Timing(NamedTuple):
 def list_devices() -> list[Device]:
     """Every driver's devices; empty when no driver is installed."""
     return [Device(*members) for members in core.list_devices()]
+
+
+_Kind = TypeVar("_Kind")
+
+
+def checked(given: object, kind: type[_Kind], name: str) -> _Kind:
+    if not isinstance(given, kind):
+        raise TypeError(f"{name} must be a clframe.{kind.__name__}, not {type(given).__name__}")
+    return given
 
 
 class Local:
@@ -157,7 +168,7 @@ class Stream(_Scope):
     def __init__(
         self, context: Context | None = None, *, timings: bool = True, shape: str = "automatic"
     ) -> None:
-        self.context = context or current_context()
+        self.context = current_context(context)
         self._handle = core.Stream.open(self.context._handle, timings, shape)
         _streams.add(self)
 
@@ -170,7 +181,7 @@ class Stream(_Scope):
 
     def wait(self, event: Event) -> None:
         """Makes later work on this stream wait for the event."""
-        self._handle.wait(event._handle)
+        self._handle.wait(checked(event, Event, "event")._handle)
 
     def finish(self) -> None:
         """Blocks until everything enqueued so far is done."""
@@ -222,8 +233,8 @@ def using(stream: Stream) -> Iterator[None]:
         _entered.reset(token)
 
 
-def current_context() -> Context:
-    return context_of(choose_target(None, None, None))
+def current_context(given: object = None) -> Context:
+    return context_of(choose_target(None, given, None))
 
 
 def context_of(target: Context | Stream) -> Context:
@@ -232,13 +243,9 @@ def context_of(target: Context | Stream) -> Context:
 
 def choose_target(stream: object, context: object, of_frames: Context | None) -> Context | Stream:
     if stream is not None:
-        if not isinstance(stream, Stream):
-            raise TypeError(f"stream must be a clframe.Stream, not {type(stream).__name__}")
-        return stream
+        return checked(stream, Stream, "stream")
     if context is not None:
-        if not isinstance(context, Context):
-            raise TypeError(f"context must be a clframe.Context, not {type(context).__name__}")
-        return context
+        return checked(context, Context, "context")
     for entered in reversed(_entered.get()):
         if of_frames is None or context_of(entered) is of_frames:
             return entered

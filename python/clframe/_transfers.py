@@ -10,7 +10,7 @@ from ._frames import Frame
 from ._native import core
 from ._operations import copy
 from ._options import SourceOptions
-from ._runtime import Placing, context_of
+from ._runtime import Placing, checked, context_of
 
 _Out = TypeVar("_Out")
 
@@ -28,8 +28,8 @@ def upload(source: Source, *, out: Frame | None = None, **options: Unpack[Source
     own = call.source(source)
     if out is None:
         out = Frame(own.desc, context_of(call.target))
-    elif not isinstance(call.operand(out, "out"), Frame):
-        raise TypeError(f"out must be a clframe.Frame, not {type(out).__name__}")
+    else:
+        call.operand(checked(out, Frame, "out"), "out")
     if isinstance(own, View) and not own._is_cuda:
         core.transfer(call.target._handle, out._handle, own._handle, True)
     else:
@@ -44,8 +44,7 @@ def download(frame: Frame, *, out: _Out, **options: Unpack[Placing]) -> _Out: ..
 def download(frame: Frame, *, out: Any = None, **options: Unpack[Placing]) -> Any:
     """Copies a Frame to an array, a View or a PyAV frame, and waits."""
     call = _call_of("download", options)
-    if not isinstance(frame, Frame):
-        raise TypeError(f"frame must be a clframe.Frame, not {type(frame).__name__}")
+    checked(frame, Frame, "frame")
     if out is None:
         return frame.numpy()
     call.operand(frame, "frame")

@@ -45,9 +45,12 @@ void bind_contexts(nb::module_& module) {
             "counters",
             [](const Own& own) {
                 const Counters made = own.value->counters();
-                return std::tuple{made.programs_built, made.programs_loaded,
+                return std::tuple{made.programs_built,
+                                  made.programs_loaded,
                                   std::chrono::duration<double>{made.build_time}.count(),
-                                  made.launches, made.allocations};
+                                  made.launches,
+                                  made.allocations,
+                                  made.fallbacks};
             },
             Waits{});
 }

@@ -51,6 +51,13 @@ def test_results_go_back(frame):
         assert (made.pts, made.time_base) == (7, Fraction(1, 25))
 
 
+def test_a_jpeg_frame_gets_the_full_range():
+    white = np.full((8, 8, 3), 255, np.uint8)
+    made = clframe.convert(white, out=av.VideoFrame(8, 8, "yuvj420p"))
+    assert (made.color_range, made.to_ndarray()[0, 0]) == (2, 255)
+    assert np.array_equal(clframe.convert(made, "rgb24"), white)
+
+
 def test_a_bottom_up_frame(frame):
     graph = av.filter.Graph()
     source = graph.add_buffer(width=70, height=46, format="yuv420p", time_base=frame.time_base)

@@ -46,14 +46,36 @@ KernelPtr build(ProgramStore& store, const KernelName& wanted) {
     }
 }
 
+/// A tuned program that does not build is remembered too, or every call would wait for the
+/// compiler.
+struct Outcome {
+    KernelPtr kernel{};
+    std::exception_ptr failure{};
+};
+
+Outcome try_build(ProgramStore& store, const KernelName& wanted) {
+    try {
+        return {build(store, wanted)};
+    } catch (const BuildError&) {
+        if (wanted.program.shape == Shape::general) {
+            throw;
+        }
+        return {nullptr, std::current_exception()};
+    }
+}
+
 } // namespace
 
 KernelPtr find_kernel(const Context& context, const Program& program, std::string_view name,
                       int list_length) {
     ContextState& state = Access::state(context);
     const KernelName wanted{program, name, list_length};
-    return *state.attachment<RecentCache<KernelKey, KernelPtr, cached_kernels>>().obtain(
-        wanted, [&] { return build(state.programs, wanted); });
+    const auto outcome = state.attachment<RecentCache<KernelKey, Outcome, cached_kernels>>().obtain(
+        wanted, [&] { return try_build(state.programs, wanted); });
+    if (outcome->failure) {
+        std::rethrow_exception(outcome->failure);
+    }
+    return outcome->kernel;
 }
 
 } // namespace clframe::detail

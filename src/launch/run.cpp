@@ -113,6 +113,20 @@ void plan_items(const Context& context, const Operation& operation, std::span<It
     }
 }
 
+Event run_under(Conditions conditions, const Stream& stream, const Operation& operation,
+                std::span<Item> items, bool are_independent) {
+    // A kernel's own limit is known only once it is built, and may be below the device's.
+    while (true) {
+        plan_items(stream.context(), operation, items, conditions);
+        const Schedule schedule{stream.context(), items, are_independent};
+        const std::optional<std::size_t> limit = schedule.broken_group_limit();
+        if (!limit) {
+            return schedule.enqueue(stream);
+        }
+        conditions.max_group_size = *limit;
+    }
+}
+
 } // namespace
 
 Conditions conditions_of(const Stream& stream) {
@@ -136,16 +150,19 @@ Item item_within(const Stream& stream, const Frame& frame) {
 
 Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,
                 bool are_independent) {
-    // A kernel's own limit is known only once it is built, and may be below the device's.
-    for (Conditions conditions = conditions_of(stream);;) {
-        plan_items(stream.context(), operation, items, conditions);
-        const Schedule schedule{stream.context(), items, are_independent};
-        const std::optional<std::size_t> limit = schedule.broken_group_limit();
-        if (!limit) {
-            return schedule.enqueue(stream);
+    Conditions conditions = conditions_of(stream);
+    try {
+        return run_under(conditions, stream, operation, items, are_independent);
+    } catch (const BuildError&) {
+        if (conditions.shape == Shape::general) {
+            throw;
         }
-        conditions.max_group_size = *limit;
     }
+    // If the fault is the caller's expression and not the driver's, this throws too.
+    conditions.shape = Shape::general;
+    Event done = run_under(conditions, stream, operation, items, are_independent);
+    ++Access::state(stream.context()).fallbacks;
+    return done;
 }
 
 Event run(const Stream& stream, const Operation& operation, const Sources& sources,

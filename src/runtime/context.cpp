@@ -11,7 +11,8 @@ cl::Device handle_of(const Device& device) {
         detail::refuse("the device did not come from list_devices() or select_device()");
     }
     if (!device.usable) {
-        throw DeviceNotFound{device.name + " is not usable: it needs OpenCL 1.2 and a compiler"};
+        throw DeviceNotFound{device.name + " is not usable: it needs OpenCL 1.2, a compiler, "
+                                           "64-bit integers, and floats that round to nearest"};
     }
     return cl::Device{detail::device_id(device), true};
 }
@@ -58,7 +59,9 @@ const Device& Context::device() const noexcept {
 }
 
 Counters Context::counters() const noexcept {
-    Counters counters{.launches = state_->launches, .allocations = state_->allocations};
+    Counters counters{.launches = state_->launches,
+                      .allocations = state_->allocations,
+                      .fallbacks = state_->fallbacks};
     state_->programs.read_counters(counters);
     return counters;
 }

@@ -33,6 +33,7 @@ struct ContextState {
     ProgramStore programs;
     std::atomic<std::uint64_t> launches{0};
     std::atomic<std::uint64_t> allocations{0};
+    std::atomic<std::uint64_t> fallbacks{0};
     std::mutex attachments_mutex;
     std::map<std::type_index, std::shared_ptr<void>> attachments;
 };

@@ -54,6 +54,7 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const std::uint64_t launches = stream.context().counters().launches;
     const Event done = operation.run(stream, input.frame(), output.frame());
     done.wait();
+    REQUIRE(stream.context().counters().fallbacks == 0);
     const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
     const bool packs =
         source.spelling().three_to_a_word || spell(destination.format).three_to_a_word;

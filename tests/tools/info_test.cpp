@@ -127,13 +127,16 @@ std::map<std::string_view, Judge> judges() {
         {"transform to f16", transformed([](const Sample& s) {
              return static_cast<float>(s.pixel_a[0] - s.pixel_a[1]) * 0.3F;
          })},
+        {"transform to f16, negative zeros",
+         transformed([](const Sample& s) { return std::floor(s.a / 128) * -3; })},
         {"transform binary, masked",
          transformed([](const Sample& s) { return std::abs(s.a - s.b) + s.x - s.y; }, true)}};
 }
 
 } // namespace
 
-TEST_CASE("clframe-info: the self-test's digests are those of right results", "[pixels]") {
+TEST_CASE("clframe-info: the self-test's digests are those of right results",
+          "[pixels][thorough]") {
     for (const info::SelfTestCase& test : info::selftest_cases()) {
         CAPTURE(test.name);
         const Picture source = seeded(test.source, false);
@@ -148,18 +151,20 @@ TEST_CASE("clframe-info: the self-test's digests are those of right results", "[
 TEST_CASE("clframe-info: the self-test passes, and catches a wrong kernel", "[large][thorough]") {
     const Sandbox sandbox;
     const std::string runs = std::to_string(3 * info::selftest_cases().size());
-    check_contains(sandbox.must_run("clframe-info --selftest --no-cache"),
-                   runs + " of " + runs + " passed");
+    check_contains(sandbox.must_run("clframe-info --selftest --json --no-cache | tr -d ' \n'"),
+                   R"("passed":)" + runs + R"(,"failed":0,"runs":[{"case":"scalenv12")");
     for (const detail::EmbeddedFile& file : detail::embedded_kernel_files()) {
         sandbox.write("cl/" + std::string{file.name}, std::string{file.text});
     }
     // The other kernel files are removed, to save building them again.
     const Outcome outcome = sandbox.run(
-        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/[!i]*.cl\n"
+        "sed -i 's/) ^ flip)/) | flip)/' cl/invert.cl; rm cl/[!if]*.cl\n"
+        "printf '#if SHAPE == SHAPE_GPU\\n#error\\n#endif\\n' >> cl/fill.cl\n"
         "CLFRAME_KERNEL_DIR=cl clframe-info --selftest | tr -s ' '; exit ${PIPESTATUS[0]}");
     CHECK(outcome.status == 1);
     check_contains(outcome.out, "pass invert p010le general invert_general");
     check_contains(outcome.out, "FAIL invert p010le cpu invert_cpu: the digest is");
+    check_contains(outcome.out, "FAIL fill rgb24 gpu fill_general: the bytes are right, but");
     check_contains(outcome.out, "cannot read the kernel source");
 }
 

@@ -160,6 +160,9 @@ Contender prepare_clframe(const Stream& stream, const Case& work, const Schedule
 
     // The tests hold the general kernels to the formula; here they vouch for the tuned ones.
     pass();
+    if (stream.context().counters().fallbacks != 0) {
+        throw Error{work.name + ": the driver cannot build its tuned kernel"};
+    }
     const Frame& last = destinations.back();
     if (work.kind == Kind::overlay) {
         // Its result depends on what it finds.

@@ -119,6 +119,12 @@ void run(Command& command, CommonOptions& options, const Notify& notify) {
         input.fail("it has no frames");
     }
 
+    if (context.counters().fallbacks != 0) {
+        notify(
+            "this driver cannot build a tuned kernel, so a slow general one gave the same result; "
+            "clframe-info --selftest says which");
+    }
+
     const Summary summary{context.device(),    source.desc, destination.desc,
                           context.counters(),  totals,      Clock::now() - start,
                           command.placements()};

@@ -47,6 +47,7 @@ std::string json_report(const Summary& summary) {
                 {"launches", summary.counters.launches},
                 {"programs_built", summary.counters.programs_built},
                 {"programs_loaded", summary.counters.programs_loaded},
+                {"fallbacks", summary.counters.fallbacks},
                 {"build_ms", time(summary.counters.build_time)},
                 {"upload_ms", time(summary.totals.upload)},
                 {"kernel_ms", time(summary.totals.kernels)},

@@ -66,14 +66,15 @@ int run_command(int argc, char** argv) {
     const auto mode = [&](const char* name, const std::string& help) {
         return modes.add_flag(name, help);
     };
-    const CLI::Option* list = mode("--list", "One line for each device");
-    const CLI::Option* json = mode("--json", "The whole report as JSON");
-    const CLI::Option* formats = mode("--formats", "The pixel formats");
-    const CLI::Option* cache =
-        mode("--cache", "Where the program cache is, its size, and any problem");
-    const CLI::Option* clear = mode("--clear-cache", "Remove clframe's entries from it");
+    CLI::Option* list = mode("--list", "One line for each device");
+    CLI::Option* formats = mode("--formats", "The pixel formats");
+    CLI::Option* cache = mode("--cache", "Where the program cache is, its size, and any problem");
+    CLI::Option* clear = mode("--clear-cache", "Remove clframe's entries from it");
     const CLI::Option* selftest =
         mode("--selftest", "Check that every kernel gives the known bytes");
+    const CLI::Option* json = app.add_flag("--json")
+                                  ->description("The whole report, or the self-test's, as JSON")
+                                  ->excludes(list, formats, cache, clear);
     app.add_option("--device", selector,
                    "An index, gpu, cpu, or part of a name (or CLFRAME_DEVICE)");
     app.add_option("--cache-dir", cache_dir, "The program cache (or CLFRAME_CACHE_DIR)");
@@ -86,7 +87,9 @@ int run_command(int argc, char** argv) {
 
     const ContextOptions options{.cache_dir = cache_dir, .disk_cache = !no_cache};
     if (*selftest) {
-        return info::print_selftest(Context{selector, options}) ? tools::done : tools::bad_input;
+        return info::print_selftest(Context{selector, options}, json->count() != 0)
+                   ? tools::done
+                   : tools::bad_input;
     }
     if (*formats) {
         print_formats();

@@ -12,6 +12,6 @@ void print_device_list(const std::vector<clframe::Platform>& platforms, int chos
 void print_devices_json(const std::vector<clframe::Platform>& platforms, int chosen);
 
 /// Returns whether every case passed in every kernel shape.
-bool print_selftest(const clframe::Context& context);
+bool print_selftest(const clframe::Context& context, bool as_json);
 
 } // namespace info

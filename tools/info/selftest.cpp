@@ -1,18 +1,26 @@
 #include <clframe/error.hpp>
+#include <clframe/version.hpp>
 
 #include "info/reports.hpp"
 #include "info/selftest_cases.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace info {
 namespace {
 
 using namespace clframe;
 
-bool run_case(const Stream& stream, const SelfTestCase& test) {
+struct Outcome {
+    std::string kernel;
+    std::string fault; ///< Empty if it passed.
+};
+
+Outcome run_case(const Stream& stream, const SelfTestCase& test) {
     std::string kernel;
     std::string fault;
+    const std::uint64_t fallbacks = stream.context().counters().fallbacks;
     try {
         const Frame source{stream.context(), test.source};
         const Frame destination{stream.context(), test.destination};
@@ -22,32 +30,59 @@ bool run_case(const Stream& stream, const SelfTestCase& test) {
         kernel = test.run(stream, source, destination).kernel();
         download(stream, destination, result);
         if (const std::uint64_t digest = digest_of(result.bytes()); digest != test.digest) {
-            fault = fmt::format(": the digest is {:016x}, not {:016x}", digest, test.digest);
+            fault = fmt::format("the digest is {:016x}, not {:016x}", digest, test.digest);
+        } else if (stream.context().counters().fallbacks != fallbacks) {
+            fault = "the bytes are right, but the tuned kernel does not build";
         }
     } catch (const Error& error) {
-        fault = fmt::format(": {}", error.what());
+        fault = error.what();
     }
-    fmt::print("{}  {:<35} {:<8} {}{}\n", fault.empty() ? "pass" : "FAIL", test.name,
-               to_string(stream.shape()), kernel, fault);
-    (void)std::fflush(stdout);
-    return fault.empty();
+    return {kernel, fault};
 }
 
 } // namespace
 
-bool print_selftest(const Context& context) {
+bool print_selftest(const Context& context, bool as_json) {
+    using Json = nlohmann::ordered_json;
     const Device& device = context.device();
-    fmt::print("{} ({}, driver {})\n", device.name, device.platform_name, device.driver_version);
-    int runs = 0;
-    int passes = 0;
+    if (!as_json) {
+        fmt::print("{} ({}, driver {})\n", device.name, device.platform_name,
+                   device.driver_version);
+    }
+    Json runs = Json::array();
+    std::size_t passes = 0;
     for (const SelfTestCase& test : selftest_cases()) {
         for (const Shape shape : {Shape::general, Shape::gpu, Shape::cpu}) {
-            ++runs;
-            passes += run_case(Stream{context, {.shape = shape}}, test) ? 1 : 0;
+            const auto [kernel, fault] = run_case(Stream{context, {.shape = shape}}, test);
+            passes += fault.empty() ? 1U : 0U;
+            runs.push_back({{"case", test.name},
+                            {"shape", to_string(shape)},
+                            {"kernel", kernel},
+                            {"passed", fault.empty()},
+                            {"fault", fault}});
+            if (!as_json) {
+                fmt::print("{}  {:<35} {:<8} {}{}{}\n", fault.empty() ? "pass" : "FAIL", test.name,
+                           to_string(shape), kernel, fault.empty() ? "" : ": ", fault);
+                (void)std::fflush(stdout);
+            }
         }
     }
-    fmt::print("{} of {} passed\n", passes, runs);
-    return passes == runs;
+    if (as_json) {
+        const Json report{{"clframe", version()},
+                          {"device", device.name},
+                          {"vendor", device.vendor},
+                          {"device_version", device.version},
+                          {"driver_version", device.driver_version},
+                          {"platform", device.platform_name},
+                          {"platform_version", device.platform_version},
+                          {"passed", passes},
+                          {"failed", runs.size() - passes},
+                          {"runs", runs}};
+        fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
+    } else {
+        fmt::print("{} of {} passed\n", passes, runs.size());
+    }
+    return passes == runs.size();
 }
 
 } // namespace info

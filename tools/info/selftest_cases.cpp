@@ -86,6 +86,11 @@ std::vector<SelfTestCase> selftest_cases() {
              return transform(call..., {"(a0 - a1) * gain", {{"gain", 0.3F}}});
          },
          0x48621C86807AE8AD},
+        {"transform to f16, negative zeros", in(u8x1), in(f16x1),
+         [](auto&... call) {
+             return transform(call..., {"(a >> 7) * gain", {{"gain", -3.0F}}});
+         },
+         0xEE3AF4FDEB741DA5},
         {"transform binary, masked", in(gray), in(gray),
          [](auto& stream, auto& from, auto& to) {
              return transform(stream, from, to, to,

@@ -92,6 +92,14 @@ void add_details(Device& device, const cl::Device& handle) {
                              CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
 }
 
+/// The embedded profile may lack 64-bit integers, and may round towards zero.
+bool computes_as_others_do(const Device& device, const cl::Device& handle) {
+    const auto rounding = property<cl_device_fp_config>(handle, CL_DEVICE_SINGLE_FP_CONFIG);
+    return (rounding & CL_FP_ROUND_TO_NEAREST) != 0 &&
+           (text_property(handle, CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE" ||
+            std::ranges::count(device.extensions, "cles_khr_int64") != 0);
+}
+
 Device describe(const cl::Device& handle, const Platform& platform) {
     Device device;
     device.name = text_property(handle, CL_DEVICE_NAME);
@@ -118,6 +126,7 @@ Device describe(const cl::Device& handle, const Platform& platform) {
         property<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION);
     device.extensions = words(text_property(handle, CL_DEVICE_EXTENSIONS));
     device.handle = reinterpret_cast<detail::DeviceHandle*>(handle());
+    device.usable = device.usable && computes_as_others_do(device, handle);
     add_details(device, handle);
     return device;
 }

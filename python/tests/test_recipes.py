@@ -1,0 +1,59 @@
+"""The code of docs/recipes.md."""
+
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+import av
+import numpy as np
+import pytest
+
+import clframe
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    page = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text()
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
+    return SimpleNamespace(**names)
+
+
+def test_thumbnail(recipes):
+    image = np.full((300, 400, 4), (0, 255, 0, 0), np.uint8)
+    image[:, :200] = 200, 0, 0, 255
+    small = recipes.thumbnail(image)
+    assert small.shape == (240, 320, 4)
+    assert small[..., 1].max() == 0
+
+
+def test_hdr_to_sdr(recipes):
+    frame = av.VideoFrame(64, 32, "yuv420p10le")
+    frame.colorspace, frame.color_trc, frame.color_primaries, frame.pts = 9, 16, 9, 5
+    sdr = recipes.to_sdr(clframe.fill(frame, clframe.Codes(509, 512, 512)))
+    assert (sdr.colorspace, sdr.color_trc, sdr.color_primaries, sdr.pts) == (1, 1, 1, 5)
+    assert sdr.to_ndarray()[:32].mean() == pytest.approx(178.6, abs=0.2)
+
+
+def test_ladder(recipes):
+    frames = [clframe.fill(av.VideoFrame(160, 90, "yuv420p")) for _ in range(2)]
+    outputs = list(recipes.ladder(frames, np.full((40, 40, 4), 255, np.uint8)))
+    assert [(index, frame.height) for index, frame in outputs] == [(0, 720), (1, 480), (2, 360)] * 2
+    assert outputs[-1][1].to_ndarray()[[22, 200], 22].tolist() == [191, 16]
+
+
+def test_detect(recipes, noise):
+    found = recipes.detect([noise(90, 160, 3)], lambda batch: [[(320, batch.shape[2] / 2)]])
+    assert found == [[pytest.approx((80, 45))]]
+
+
+def test_aligned_faces(recipes):
+    frame = np.zeros((200, 300, 3), np.uint8)
+    frame[95:105, 195:205] = 255
+    faces = recipes.aligned_faces(frame, [[(200, 100), (200, 150)]], [(38, 52), (74, 52)])
+    assert faces[0, 0, 52, [38, 74]] == pytest.approx([1, -1], abs=1e-3)
+
+
+def test_own_kernel(recipes):
+    gray = np.array([[0, 0, 90, 90, 90]], np.uint8)
+    assert recipes.edges(gray).tolist() == [[0, 90, 90, 0, 0]]
