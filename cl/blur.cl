@@ -7,8 +7,8 @@
 // rule is the same for all. A work-item makes a run of BLUR_RUN outputs, and reads each sample once
 // for them.
 
-#include "memory/gathers.h"
 #include "memory/lanes.h"
+#include "pixel/gathers.h"
 #include "pixel/rasters.h"
 #include "pixel/samples.h"
 #include "wire/boxes.h"

@@ -6,9 +6,9 @@
 //   3. Add all to the sums of the chroma samples nearby, with a bilinear filter's weights. Blend a
 //      chroma sample once its last row has been added.
 
-#include "memory/cells.h"
 #include "memory/items.h"
 #include "memory/requests.h"
+#include "pixel/cells.h"
 #include "pixel/samples.h"
 #include "pixel/stages.h"
 #include "wire/layers.h"

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "memory/gathers.h"
 #include "memory/items.h"
+#include "pixel/gathers.h"
 #include "pixel/samples.h"
 #include "resample/filters.h"
 #include "resample/recipes.h"

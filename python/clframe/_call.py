@@ -163,6 +163,14 @@ class Call:
 
     def source(self, given: Source, name: str = "source", is_written: bool = False) -> Operand:
         """An operand that the `in_` keywords describe."""
+        is_plain = not (self._in_tags or self._has_light)
+        if (
+            is_plain
+            and type(given) is View
+            and not given._copies
+            and self._in_format in (None, given.desc.format)
+        ):
+            return given
         own = self.operand(given, name, self._in_format, is_written)
         desc = _said_of_source(own.desc, self._in_tags) if self._in_tags else own.desc
         return retagged(own, _with_assumed_light(desc) if self._has_light else desc)

@@ -69,6 +69,16 @@ cuda::Surface surface_of(const View& view, const Context& context) {
     return surface;
 }
 
+struct Copies {
+    std::vector<Frame> frames;
+    std::vector<cuda::Surface> surfaces;
+
+    void add(const Frame& frame, const cuda::Surface& surface) {
+        frames.push_back(frame);
+        surfaces.push_back(surface);
+    }
+};
+
 /// The frames of one call, and what is left to do for them after it.
 class Frames {
 public:
@@ -100,10 +110,10 @@ public:
         const cuda::Surface surface = surface_of(view, stream_.context());
         const Frame& frame = all_.emplace_back(shared_.emplace_back(staging_->take(surface.desc)));
         if (role != Role::written) {
-            cuda::copy_in({&surface, 1}, frame, nullptr);
+            copied_in_.add(frame, surface);
         }
         if (role != Role::read) {
-            copied_out_.emplace_back(frame, surface);
+            copied_out_.add(frame, surface);
         }
     }
 
@@ -127,6 +137,7 @@ public:
 private:
     /// Shared memory is CUDA's between calls.
     Event run_shared(const Call::Body& body) {
+        cuda::copy_in(copied_in_.surfaces, copied_in_.frames, nullptr);
         cuda::hand_to_opencl(stream_, shared_);
         Event done;
         try {
@@ -136,10 +147,8 @@ private:
             throw;
         }
         cuda::hand_to_cuda(stream_, shared_);
-        for (const auto& [frame, surface] : copied_out_) {
-            cuda::copy_out(frame, {&surface, 1}, nullptr);
-        }
-        if (!copied_out_.empty()) {
+        if (!copied_out_.frames.empty()) {
+            cuda::copy_out(copied_out_.frames, copied_out_.surfaces, nullptr);
             cuda::hand_to_opencl(stream_, {});
         }
         if (staging_) {
@@ -153,7 +162,8 @@ private:
     std::optional<CudaStaging> staging_;
     std::vector<Frame> all_;
     std::vector<Frame> shared_;
-    std::vector<std::pair<Frame, cuda::Surface>> copied_out_;
+    Copies copied_in_;
+    Copies copied_out_;
     std::vector<std::pair<Uses*, std::vector<Uses::Use>>> used_;
     bool has_arrays_ = false;
 };

@@ -239,7 +239,7 @@ std::vector<Uses::Use> Uses::order_before(const Stream& stream) const {
     std::vector<Use> earlier = uses_;
     lock.unlock();
     for (const Use& use : earlier) {
-        if (use.stream != &Access::state(stream)) {
+        if (use.stream != &Access::state(stream) && !use.completion->event.ready()) {
             stream.wait(use.completion->event);
         }
     }

@@ -18,48 +18,29 @@ void check_shared(const Frame& frame) {
     }
 }
 
-void check_surfaces(std::span<const Surface> surfaces, const FrameDesc& frame) {
-    std::int64_t pictures = 0;
-    for (const Surface& own : surfaces) {
-        try {
-            validate(own.desc);
-            check_same_pictures(own.desc.with_count(1), frame.with_count(1), {"surface", "frame"});
-            for (std::size_t index = 0; index < plane_count(own.desc); ++index) {
-                const Plane& plane = own.planes[index];
-                if (plane.data == nullptr) {
-                    refuse("plane ", index, ": the pointer is null");
-                }
-                check_plane_spacing(own.desc, index, plane.pitch_bytes, plane.picture_stride_bytes);
-            }
-        } catch (const InvalidArgument& error) {
-            refuse("surface ", &own - surfaces.data(), ": ", error.what());
+void check_surface(const Surface& own, const FrameDesc& frame) {
+    validate(own.desc);
+    check_same_pictures(own.desc, frame, {"surface", "frame"});
+    for (std::size_t index = 0; index < plane_count(own.desc); ++index) {
+        const Plane& plane = own.planes[index];
+        if (plane.data == nullptr) {
+            refuse("plane ", index, ": the pointer is null");
         }
-        pictures += own.desc.count;
-    }
-    if (pictures > frame.count) {
-        refuse("the surfaces have ", pictures, " pictures, and the frame ", frame.count);
+        check_plane_spacing(own.desc, index, plane.pitch_bytes, plane.picture_stride_bytes);
     }
 }
 
-/// One of CUDA's copies, which takes longer to enqueue than to do.
-struct Piece {
-    CudaRows ordinary;
-    CudaRows shared;
-    std::size_t row_bytes;
-    std::size_t rows;
-
-    /// Takes in `next` if its rows go on from these on both sides.
-    bool absorb(const Piece& next) {
-        const auto leads_to = [&](CudaRows own, CudaRows other) {
-            return own.pitch_bytes == other.pitch_bytes &&
-                   own.address + rows * own.pitch_bytes == other.address;
-        };
-        const bool follows = next.row_bytes == row_bytes && leads_to(ordinary, next.ordinary) &&
-                             leads_to(shared, next.shared);
-        rows += follows ? next.rows : 0;
-        return follows;
-    }
-};
+/// Takes in `next` if its rows go on from the copy's on both sides.
+bool absorb(CudaCopy& copy, const CudaCopy& next) {
+    const auto leads_to = [&](CudaRows own, CudaRows other) {
+        return own.pitch_bytes == other.pitch_bytes &&
+               own.address + copy.rows * own.pitch_bytes == other.address;
+    };
+    const bool follows = next.row_bytes == copy.row_bytes && leads_to(copy.from, next.from) &&
+                         leads_to(copy.to, next.to);
+    copy.rows += follows ? next.rows : 0;
+    return follows;
+}
 
 CudaRows rows_of(const Plane& plane, int picture) {
     return {reinterpret_cast<std::uintptr_t>(plane.data) +
@@ -67,34 +48,55 @@ CudaRows rows_of(const Plane& plane, int picture) {
             plane.pitch_bytes};
 }
 
-void copy_surfaces(std::span<const Surface> surfaces, const Frame& frame, bool is_in,
-                   CudaStream stream) {
-    const Surface shared = surface(frame);
-    check_surfaces(surfaces, shared.desc);
-    const CudaDriver::Current cuda{CudaDriver::of(frame.context())};
-    if (!stream) {
-        cuda.synchronize({});
-    }
-    int next = 0;
-    // A copy may not span two allocations, even if they lie side by side.
-    for (const Surface& own : surfaces) {
-        std::vector<Piece> pieces;
-        for (int picture = 0; picture < own.desc.count; ++picture, ++next) {
-            for (std::size_t index = 0; index < plane_count(own.desc); ++index) {
-                const PlaneSize size = plane_size(own.desc, index);
-                const Piece piece{rows_of(own.planes[index], picture),
-                                  rows_of(shared.planes[index], next), size.row_bytes,
-                                  to_size(size.rows)};
-                if (pieces.empty() || !pieces.back().absorb(piece)) {
-                    pieces.push_back(piece);
-                }
+/// A copy may not span two surfaces, even if they lie side by side.
+void add_copies(std::vector<CudaCopy>& copies, const Surface& from, const Surface& to) {
+    const std::size_t first = copies.size();
+    for (int picture = 0; picture < from.desc.count; ++picture) {
+        for (std::size_t index = 0; index < plane_count(from.desc); ++index) {
+            const PlaneSize size = plane_size(from.desc, index);
+            const CudaCopy copy{rows_of(from.planes[index], picture),
+                                rows_of(to.planes[index], picture), size.row_bytes,
+                                to_size(size.rows)};
+            if (copies.size() == first || !absorb(copies.back(), copy)) {
+                copies.push_back(copy);
             }
         }
-        for (const Piece& piece : pieces) {
-            cuda.copy(is_in ? piece.ordinary : piece.shared, is_in ? piece.shared : piece.ordinary,
-                      piece.row_bytes, piece.rows, stream.value_or(nullptr));
+    }
+}
+
+void copy_surfaces(std::span<const Surface> surfaces, std::span<const Frame> frames, bool is_in,
+                   CudaStream stream) {
+    if (surfaces.size() != frames.size()) {
+        refuse("there are ", surfaces.size(), " surface(s) and ", frames.size(), " frame(s)");
+    }
+    std::vector<CudaCopy> copies;
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        try {
+            const Surface shared = surface(frames[i]);
+            check_surface(surfaces[i], shared.desc);
+            add_copies(copies, is_in ? surfaces[i] : shared, is_in ? shared : surfaces[i]);
+        } catch (const InvalidArgument& error) {
+            refuse("surface ", i, ": ", error.what());
         }
     }
+    if (!frames.empty()) {
+        const CudaDriver::Current cuda{CudaDriver::of(frames[0].context())};
+        if (!stream) {
+            cuda.synchronize({});
+        }
+        cuda.copy(copies, stream.value_or(nullptr));
+    }
+}
+
+/// A view for each surface, in turn.
+std::vector<Frame> parts_of(const Frame& frame, std::span<const Surface> surfaces) {
+    std::vector<Frame> parts;
+    parts.reserve(surfaces.size());
+    int first = 0;
+    for (const Surface& own : surfaces) {
+        first += parts.emplace_back(frame.pictures(first, own.desc.count)).desc().count;
+    }
+    return parts;
 }
 
 std::vector<cl_mem> buffers_of(const Stream& stream, std::span<const Frame> frames) {
@@ -155,12 +157,22 @@ Surface surface(const Frame& frame) {
     return made;
 }
 
+void copy_in(std::span<const Surface> sources, std::span<const Frame> destinations,
+             CudaStream stream) {
+    copy_surfaces(sources, destinations, true, stream);
+}
+
 void copy_in(std::span<const Surface> sources, const Frame& destination, CudaStream stream) {
-    copy_surfaces(sources, destination, true, stream);
+    copy_in(sources, parts_of(destination, sources), stream);
+}
+
+void copy_out(std::span<const Frame> sources, std::span<const Surface> destinations,
+              CudaStream stream) {
+    copy_surfaces(destinations, sources, false, stream);
 }
 
 void copy_out(const Frame& source, std::span<const Surface> destinations, CudaStream stream) {
-    copy_surfaces(destinations, source, false, stream);
+    copy_out(parts_of(source, destinations), destinations, stream);
 }
 
 void hand_to_opencl(const Stream& stream, std::span<const Frame> frames, CudaStream after) {

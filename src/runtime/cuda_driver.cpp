@@ -285,17 +285,19 @@ void CudaDriver::Current::synchronize(std::optional<CUstream_st*> stream) const 
     stream ? driver_.calls_->synchronize_stream(*stream) : driver_.calls_->synchronize_context();
 }
 
-void CudaDriver::Current::copy(CudaRows from, CudaRows to, std::size_t row_bytes, std::size_t rows,
-                               CUstream_st* stream) const {
-    if (rows == 1 || (from.pitch_bytes == row_bytes && to.pitch_bytes == row_bytes)) {
-        driver_.calls_->copy(to.address, from.address, row_bytes * rows, stream);
-        return;
+void CudaDriver::Current::copy(std::span<const CudaCopy> copies, CUstream_st* stream) const {
+    const Functions& calls = *driver_.calls_;
+    for (const auto& [from, to, row_bytes, rows] : copies) {
+        if (rows > 1 && (from.pitch_bytes != row_bytes || to.pitch_bytes != row_bytes)) {
+            const Copy2d copy{{.address = from.address, .pitch_bytes = from.pitch_bytes},
+                              {.address = to.address, .pitch_bytes = to.pitch_bytes},
+                              row_bytes,
+                              rows};
+            calls.copy_rows(&copy, stream);
+        } else {
+            calls.copy(to.address, from.address, row_bytes * rows, stream);
+        }
     }
-    const Copy2d copy{{.address = from.address, .pitch_bytes = from.pitch_bytes},
-                      {.address = to.address, .pitch_bytes = to.pitch_bytes},
-                      row_bytes,
-                      rows};
-    driver_.calls_->copy_rows(&copy, stream);
 }
 
 } // namespace clframe::detail

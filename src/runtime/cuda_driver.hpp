@@ -3,6 +3,7 @@
 #include "runtime/buffer.hpp"
 
 #include <optional>
+#include <span>
 
 struct CUstream_st;
 
@@ -12,6 +13,13 @@ namespace clframe::detail {
 struct CudaRows {
     std::uint64_t address;
     std::size_t pitch_bytes;
+};
+
+struct CudaCopy {
+    CudaRows from;
+    CudaRows to;
+    std::size_t row_bytes;
+    std::size_t rows;
 };
 
 /// CUDA's driver for a context's device, and OpenCL's calls for memory that it exports.
@@ -44,8 +52,7 @@ public:
 
         /// For one stream, or for all.
         void synchronize(std::optional<CUstream_st*> stream) const;
-        void copy(CudaRows from, CudaRows to, std::size_t row_bytes, std::size_t rows,
-                  CUstream_st* stream) const;
+        void copy(std::span<const CudaCopy> copies, CUstream_st* stream) const;
 
     private:
         const CudaDriver& driver_;

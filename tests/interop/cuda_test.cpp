@@ -52,6 +52,6 @@ TEST_CASE("cuda: what one side writes, the other reads") {
         check_exact(fetch(stream, pitched), reference_invert(picture));
         cuda::hand_to_cuda(stream, shared);
     }
-    CHECK_REFUSED(cuda::copy_in(surfaces, shared[1][0]), "the surfaces have 2 pictures");
+    CHECK_REFUSED(cuda::copy_in(surfaces, shared[1][0]), "not among the frame's 1");
     CHECK_REFUSED(cuda::copy_in(std::array{cuda::Surface{desc}}, shared[1]), "surface 0: plane 0");
 }

@@ -210,7 +210,8 @@ TEST_CASE("pipeline: neighbours, results and destinations, across a change of th
     }
     pipeline.finish();
     CHECK(delivered == expected);
-    CHECK(context().counters().allocations - allocations <= devices * (devices * 3 + 4));
+    // The new sources fill each ring once; on a GPU, each has pinned memory too.
+    CHECK(context().counters().allocations - allocations <= 2 * devices * (devices * 3 + 4));
     CHECK_REFUSED(pipeline.change_source({Format::gray, 0, 8}), "width");
 }
 

@@ -4,8 +4,6 @@
 
 #include <nppi.h>
 
-#include <cmath>
-
 namespace bench {
 namespace {
 
@@ -270,31 +268,17 @@ Call remap_planes(const Job& job) {
     });
 }
 
-/// With the Gaussian's own weights, where NPP has no fixed mask of that size.
 Call blur_planes(const Job& job) {
-    const BlurOptions& blur = job.work.blur;
-    const int side = blur_side(blur, 1);
-    std::vector<float> weights;
-    for (int i = -side / 2; i <= side / 2; ++i) {
-        const double spread = 2 * blur.sigma * blur.sigma;
-        weights.push_back(
-            static_cast<float>(std::exp(-i * i / spread) / std::sqrt(3.14159265 * spread)));
-    }
-    return each_plane(job, [&, side, on_device = cuda_copy(weights)](int plane, int picture,
-                                                                     int cell, NppiSize size) {
+    return each_plane(job, [&job](int plane, int picture, int cell, NppiSize size) {
         const auto filter = [&](auto function, auto... mask) {
             return function(job.from.at(plane, picture), job.from.pitch(plane), size, NppiPoint{},
                             job.to.at(plane, picture), job.to.pitch(plane), size, mask...,
                             NPP_BORDER_REPLICATE, job.context);
         };
-        if (blur.box != 0) {
-            return filter(nppiFilterBoxBorder_8u_C1R_Ctx, NppiSize{side, side},
-                          NppiPoint{side / 2, side / 2});
-        }
-        return side == 9 ? filter(nppiFilterGaussBorder_8u_C1R_Ctx,
-                                  cell == 1 ? NPP_MASK_SIZE_9_X_9 : NPP_MASK_SIZE_5_X_5)
-                         : filter(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx, side,
-                                  static_cast<const Npp32f*>(on_device.get()));
+        return job.work.blur.box != 0
+                   ? filter(nppiFilterBoxBorder_8u_C1R_Ctx, NppiSize{9, 9}, NppiPoint{4, 4})
+                   : filter(nppiFilterGaussBorder_8u_C1R_Ctx,
+                            cell == 1 ? NPP_MASK_SIZE_9_X_9 : NPP_MASK_SIZE_5_X_5);
     });
 }
 
@@ -314,11 +298,13 @@ std::optional<Offer> offer_overlay(const Case& work) {
     return work.destination.format == Format::rgba ? std::optional{offer} : std::nullopt;
 }
 
-Offer offer_blur(const Case& work, const std::string& note) {
-    // NPP's only edge rule, which matters for a wide blur.
+/// NPP's Gaussian of any width is so slow at 385 taps that it would hold up the whole run.
+std::optional<Offer> offer_blur(const Case& work, const std::string& note) {
+    // NPP's only edge rule.
     Case own = planar(work);
     own.blur.edge = Edge::clamp;
-    return make_offer(own, note, false, blur_planes);
+    return blur_side(work.blur, 1) == 9 ? std::optional{make_offer(own, note, false, blur_planes)}
+                                        : std::nullopt;
 }
 
 std::optional<Offer> offer_resize(const Case& work) {

@@ -53,13 +53,17 @@ struct Surface {
 /// CUDA's addresses of such a frame. They are valid while any view of it lives.
 [[nodiscard]] CLFRAME_API Surface surface(const Frame& frame);
 
-/// Enqueues CUDA's copies of ordinary surfaces to the pictures of a shared frame, in turn. The
-/// frame must be CUDA's. With no stream, this first waits for all of them, and takes the default
-/// one.
+/// Enqueues CUDA's copies of ordinary surfaces: each to the shared frame at its index, or in turn
+/// to the pictures of one. The frames must be CUDA's. With no stream, this first waits for all of
+/// them, and takes the default one.
+CLFRAME_API void copy_in(std::span<const Surface> sources, std::span<const Frame> destinations,
+                         CudaStream stream = {});
 CLFRAME_API void copy_in(std::span<const Surface> sources, const Frame& destination,
                          CudaStream stream = {});
 
 /// The same in the other direction.
+CLFRAME_API void copy_out(std::span<const Frame> sources, std::span<const Surface> destinations,
+                          CudaStream stream = {});
 CLFRAME_API void copy_out(const Frame& source, std::span<const Surface> destinations,
                           CudaStream stream = {});
 

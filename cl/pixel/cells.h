@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "memory/gathers.h"
 #include "memory/lanes.h"
+#include "pixel/gathers.h"
 #include "wire/wire.h"
 
 /// Each lane has `count` samples, and the next lane's start `stride` samples on.
