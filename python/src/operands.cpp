@@ -267,7 +267,7 @@ void Uses::expire() {
 }
 
 void bind_operands(nb::module_& module) {
-    nb::class_<Handle<HostFrame>>(module, "HostMemory");
+    const nb::class_<Handle<HostFrame>> host_memory{module, "HostMemory"};
     nb::class_<Memory>(module, "Memory")
         .def(nb::init<nb::handle>())
         .def("spacing", [](const Memory& own) {

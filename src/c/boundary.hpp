@@ -91,7 +91,7 @@ clframe_status answered(Value* answer, const Body& body) noexcept {
 
 /// The same for a new handle.
 template <typename Handle, typename Body>
-clframe_status created(Handle** handle, const Body& body) noexcept {
+clframe_status created(Handle** handle, const Body& body) {
     if (handle != nullptr) {
         *handle = nullptr;
     }
@@ -100,8 +100,7 @@ clframe_status created(Handle** handle, const Body& body) noexcept {
 
 /// The same for an event, which the caller need not want.
 template <typename Body>
-clframe_status enqueued(const clframe_stream* stream, clframe_event** done,
-                        const Body& body) noexcept {
+clframe_status enqueued(const clframe_stream* stream, clframe_event** done, const Body& body) {
     const auto call = [&] { return body(needed(stream, "stream").value); };
     return done != nullptr ? created(done, call) : guarded(call);
 }

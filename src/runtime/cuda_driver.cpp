@@ -87,9 +87,8 @@ public:
                            find_function("libcuda.so.1", name))} {}
 
     /// Returns CUDA's status.
-    int unchecked(Parameters... arguments) const {
-        return call_(arguments...);
-    } // NOLINT(modernize-use-nodiscard)
+    // NOLINTNEXTLINE(modernize-use-nodiscard)
+    int unchecked(Parameters... arguments) const { return call_(arguments...); }
 
     void operator()(Parameters... arguments) const {
         if (const int status = call_(arguments...); status != 0) {

@@ -263,6 +263,7 @@ TEST_CASE("homographies: the helpers") {
 
     const std::vector<Point> square{{0, 0}, {8, 0}, {8, 8}, {0, 8}};
     std::vector<Point> seen;
+    seen.reserve(square.size());
     for (const Point& corner : square) {
         // A stretch along one axis and a squeeze along the other leave the best fit as it is.
         seen.push_back(turned({corner.x + (corner.x - 4) / 10, corner.y - (corner.y - 4) / 10}));

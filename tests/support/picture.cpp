@@ -258,6 +258,7 @@ void Picture::set(std::size_t channel, const std::vector<double>& values) {
 
 std::vector<std::vector<double>> Picture::values() const {
     std::vector<std::vector<double>> all;
+    all.reserve(channels());
     for (std::size_t channel = 0; channel < channels(); ++channel) {
         all.push_back(get(channel));
     }

@@ -8,6 +8,8 @@
 #include <bit>
 #include <numeric>
 
+#include <utility>
+
 namespace clframe::detail {
 namespace {
 

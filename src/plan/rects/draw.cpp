@@ -5,6 +5,8 @@
 #include "plan/rows/bit_fields.hpp"
 #include "util/text.hpp"
 
+#include <utility>
+
 namespace clframe::detail {
 namespace {
 
