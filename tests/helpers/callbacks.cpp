@@ -23,7 +23,7 @@ Event enqueue(const Stream& stream) {
 }
 
 std::any busy_pipeline(const Stream& stream, const Event& /*event*/) {
-    const auto pipeline = std::make_shared<Pipeline>(
+    auto pipeline = std::make_shared<Pipeline>(
         stream.context(), desc, desc,
         [](const PipelineFrame& f) { invert(f.stream, f.source, f.destination); },
         [](const PipelineOutput& /*output*/) {});

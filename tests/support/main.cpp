@@ -8,7 +8,7 @@
 #include "support/harness.hpp"
 #include "support/sandbox.hpp"
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): a crash fails the test too
     test::set_up_sandboxes(argv[0]);
     const int failures = Catch::Session{}.run(argc, argv);
     test::close_contexts();

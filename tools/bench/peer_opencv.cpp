@@ -25,7 +25,7 @@ cv::Mat wrap_whole(const HostView& view) {
 }
 
 template <typename Call>
-Offer by_plane(const Case& work, Call call) {
+Offer by_plane(const Case& work, const Call& call) {
     return stateless_offer(work, "", [call](const HostView& from, const HostView& to) {
         for (int plane = 0; plane < format_info(from.desc.format).plane_count; ++plane) {
             cv::Mat output = wrap(to, plane);

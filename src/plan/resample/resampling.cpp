@@ -100,6 +100,7 @@ private:
 
     int arithmetic_for(const JobOutline& job) {
         std::vector<FeedBounds> bounds;
+        bounds.reserve(job.feeds.size());
         for (const Component& feed : job.feeds) {
             bounds.push_back(
                 {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});

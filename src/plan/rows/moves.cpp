@@ -79,6 +79,7 @@ Plan move_pass(const Geometry& geometry, const Movement& movement, const Conditi
                                   conditions, Reads::bytes);
     program.tuning = words_of(tuning_for(move, movement, program, info.plane_count));
     std::vector<RowPart> parts;
+    parts.reserve(plane_count(source));
     for (std::size_t plane = 0; plane < plane_count(source); ++plane) {
         parts.push_back(
             row_part(plane == 1 || plane == 2 ? move.inner : move.outer, movement, program.shape));
