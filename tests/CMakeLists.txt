@@ -20,14 +20,17 @@ target_link_libraries(helper-callbacks PRIVATE OpenCL::OpenCL)
 add_executable(helper-statics-shared helpers/statics_main.cpp)
 target_link_libraries(helper-statics-shared PRIVATE helper-statics-library)
 
-# An OpenCL layer that fails calls, and a program that runs jobs under it.
-add_library(fault-layer SHARED faults/layer.cpp)
+# OpenCL layers that fail calls and that imitate other drivers, and a program for the first.
+add_library(fault-layer SHARED faults/layer.cpp faults/layer_entry.cpp)
+add_library(imitation-layer MODULE faults/imitation_layer.cpp faults/layer_entry.cpp)
+foreach(layer fault-layer imitation-layer)
+  set_target_properties(${layer} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  target_include_directories(${layer} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_compile_features(${layer} PRIVATE cxx_std_20)
+  clframe_strict(${layer})
+endforeach()
 add_executable(helper-faults faults/every_call.cpp)
-set_target_properties(fault-layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_include_directories(fault-layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(helper-faults PRIVATE clframe fault-layer OpenCL::OpenCL)
-target_compile_features(fault-layer PRIVATE cxx_std_20)
-clframe_strict(fault-layer)
 clframe_strict(helper-faults)
 
 # Some tests reach into the library, which a shared one does not allow.
@@ -81,6 +84,11 @@ set(test_properties
 catch_discover_tests(clframe-tests TEST_SPEC "~[thorough]" PROPERTIES ${test_properties})
 catch_discover_tests(clframe-tests TEST_SPEC "[thorough]" PROPERTIES ${test_properties} LABELS thorough)
 
-# Here for the linters; tools/checks/packages builds it as a user would.
+# Here for the linters; the scripts in tools/checks build them.
 add_library(package-consumer OBJECT EXCLUDE_FROM_ALL package/consumer.cpp)
 target_link_libraries(package-consumer PRIVATE clframe)
+find_path(CLFRAME_COMGR_DIR amd_comgr.h PATH_SUFFIXES amd_comgr)
+if(CLFRAME_COMGR_DIR)
+  add_library(amd-compile OBJECT EXCLUDE_FROM_ALL ../tools/checks/amd_compile.cpp)
+  target_compile_features(amd-compile PRIVATE cxx_std_20)
+endif()

@@ -34,7 +34,9 @@
 
 /// Whether clang is compiling straight to a CPU's instructions, as it does in PoCL. Apple's
 /// compiler for CPUs is a clang too, but older than the extensions that this stands for.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(AVX2_BY_NAME))
+/// tools/checks/drivers defines PORTABLE, to run what other compilers get.
+#if defined(__clang__) && !defined(PORTABLE) &&                                                    \
+    (defined(__x86_64__) || defined(__aarch64__) || defined(AVX2_BY_NAME))
 #if __has_builtin(__builtin_convertvector) && __has_attribute(optnone) && __has_attribute(flatten)
 #define NATIVE_CLANG 1
 #endif

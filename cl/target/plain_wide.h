@@ -33,7 +33,7 @@ INLINE uint16 unzip(int16 first, int16 second) {
 /// Whether a vector's bytes can be permuted, multiplied and packed.
 enum { HAS_BYTE_LANES = 0 };
 
-/// To nearest even, for values that fit. What is too low, or NaN, gives the lowest int.
+/// To nearest even, for values that fit. What is too low, or NaN, gives no more than 0.
 int16 round_to_ints(float16 value);
 /// Clips from 0 to 255.
 uchar16 narrow_to_bytes(int16 lanes);
@@ -41,7 +41,7 @@ uchar16 narrow_to_bytes(int16 lanes);
 uint16 pack_bytes(int16 a, int16 b, int16 c, int16 d);
 /// Picks the bytes of each quarter from that quarter of `from`. A negative index picks zero.
 uint16 permute_quarters(uint16 from, int16 byte_indexes);
-/// Counts byte indexes from 16 times `piece`, and makes those outside that piece negative.
+/// Counts byte indexes from 16 times `piece`, so that those outside that piece pick zero.
 int16 indexes_in_piece(int16 byte_indexes, int piece);
 /// In each half of a lane, its two unsigned `bytes` times its two signed `weights`.
 uint16 dot_byte_pairs(uint16 bytes, uint16 weights);

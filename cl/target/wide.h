@@ -1,5 +1,5 @@
-// Operations on vectors of 16 lanes. x86.h and plain_wide.h define the same functions, with the
-// same results; the plain ones say what they do.
+// Operations on vectors of 16 lanes. x86.h, neon.h and plain_wide.h define the same functions, with
+// the same results; the plain ones say what they do.
 
 #pragma once
 
@@ -16,6 +16,8 @@
 
 #ifdef X86_BITS
 #include "target/x86.h"
+#elif NATIVE_CLANG && defined(__aarch64__)
+#include "target/neon.h"
 #else
 #include "target/plain_wide.h"
 #endif

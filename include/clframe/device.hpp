@@ -58,6 +58,8 @@ struct Device {
     bool exact_division = false; ///< Float division and square roots can be correctly rounded.
     std::vector<std::string> extensions;
     detail::DeviceHandle* handle = nullptr; ///< For the library; see opencl::native().
+    /// The hardware has `fma`. Without it the bytes are the same, but float arithmetic is slow.
+    bool fused_multiply_add = false;
 };
 
 /// One installed OpenCL driver.

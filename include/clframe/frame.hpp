@@ -46,12 +46,16 @@ public:
     /// Allocates `desc.count` pictures with unspecified contents, aligned for the tuned kernels.
     Frame(const Context& context, const FrameDesc& desc);
 
-    /// A frame that uses `memory` as its storage, with no copy on a device that shares host
-    /// memory. Pitches must be positive.
+    /// A frame that uses `memory` as its storage. Pitches must be positive.
+    ///
+    /// A CPU makes no copy. An integrated GPU may need the address and the size to be multiples of
+    /// 64 bytes for that, and any GPU works on a copy of pinned memory.
     ///
     /// The memory must outlive the frame and the work on it, and be borrowed once at a time. Until
     /// then, touch it only through a Mapping.
     [[nodiscard]] static Frame borrow(const Context& context, const HostView& memory);
+    /// The same, with the size rounded up to 64 bytes, for which a HostFrame has room.
+    [[nodiscard]] static Frame borrow(const Context& context, const HostFrame& memory);
     static Frame borrow(const Context& context, HostFrame&& memory) = delete;
 
     // Moves copy, so that a frame is never empty.

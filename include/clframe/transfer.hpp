@@ -8,10 +8,15 @@
 #include <clframe/host_frame.hpp>
 #include <clframe/stream.hpp>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 namespace clframe {
+
+namespace detail {
+class MappedFrame;
+} // namespace detail
 
 /// Copies pictures to the device. Both sides must agree in format, size, count and colour tags.
 ///
@@ -28,8 +33,8 @@ CLFRAME_API Event download(const Stream& stream, const Frame& source, const Host
 
 /// Gives the host access to a frame's storage, with no copy on a device that shares host memory.
 ///
-/// Enqueue no work on the frame's storage while it is mapped. One thread at a time may use a
-/// Mapping.
+/// Several views of one frame may be mapped at once. Enqueue no work on the frame's storage until
+/// they have all ended. One thread at a time may use a Mapping.
 class CLFRAME_API Mapping {
 public:
     /// Waits for the stream's earlier work.
@@ -45,18 +50,25 @@ public:
     [[nodiscard]] const HostView& view() const noexcept { return view_; }
 
 private:
-    struct Region {
-        const detail::Buffer* buffer;
-        void* data;
-    };
-
-    /// Returns the OpenCL status.
-    int unmap() noexcept;
-
-    Stream stream_;
-    Frame frame_;
-    std::vector<Region> regions_;
+    std::unique_ptr<detail::MappedFrame> mapped_;
     HostView view_;
+};
+
+/// A Mapping for reading only, which copies nothing back to the device. While it lives, work may
+/// read the frame, and a new Mapping of the same rows is refused.
+class CLFRAME_API ConstMapping {
+public:
+    /// Waits for the stream's earlier work.
+    ConstMapping(const Stream& stream, const Frame& frame);
+    ConstMapping(const ConstMapping&) = delete;
+    ConstMapping& operator=(const ConstMapping&) = delete;
+    ~ConstMapping();
+
+    [[nodiscard]] const ConstHostView& view() const noexcept { return view_; }
+
+private:
+    std::unique_ptr<detail::MappedFrame> mapped_;
+    ConstHostView view_;
 };
 
 /// What the blocking form of an operation returns.

@@ -61,8 +61,10 @@ Frame Frame::borrow(const Context& context, const HostView& memory) {
     check_host_view(memory);
     Planes planes;
     for (const HostRange& range : joined_ranges(memory)) {
-        const BufferPtr buffer =
-            borrow_buffer(context, range.begin, to_size(range.end - range.begin), memory.pinned);
+        // Intel's driver for GPUs refuses to borrow memory that it has allocated itself.
+        const bool is_copied = memory.pinned && context.device().type != DeviceType::cpu;
+        const BufferPtr buffer = (is_copied ? mirror_buffer : borrow_buffer)(
+            context, range.begin, to_size(range.end - range.begin), memory.pinned);
         for (std::size_t index = 0; index < plane_count(memory.desc); ++index) {
             const HostPlane& plane = memory.planes[index];
             auto* begin = static_cast<std::byte*>(plane.data);
@@ -75,6 +77,15 @@ Frame Frame::borrow(const Context& context, const HostView& memory) {
         }
     }
     return {context, memory.desc, planes};
+}
+
+Frame Frame::borrow(const Context& context, const HostFrame& memory) {
+    if (memory.view().pinned) {
+        return borrow(context, memory.view());
+    }
+    const std::size_t size_bytes = round_up(memory.bytes().size(), host_size_unit);
+    return packed_frame(context, memory.desc(),
+                        borrow_buffer(context, memory.bytes().data(), size_bytes, nullptr));
 }
 
 PlaneLayout Frame::layout(int plane) const {

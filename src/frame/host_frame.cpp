@@ -9,11 +9,12 @@
 namespace clframe {
 namespace {
 
-/// Intel's GPUs share memory without a copy only at this alignment.
+/// Some of Intel's GPUs share memory without a copy only at this alignment.
 constexpr std::align_val_t page{4096};
 
 std::shared_ptr<void> allocate_ordinary(std::size_t size_bytes) {
-    void* memory = ::operator new(size_bytes, page, std::nothrow);
+    void* memory =
+        ::operator new(detail::round_up(size_bytes, detail::host_size_unit), page, std::nothrow);
     if (memory == nullptr) {
         throw Error{detail::text("cannot allocate ", size_bytes, " bytes of host memory")};
     }

@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
+#include "frame/host_window.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
 
@@ -10,86 +11,113 @@
 
 namespace clframe {
 
-using namespace detail;
-
-Mapping::Mapping(const Stream& stream, const Frame& frame)
-    : stream_{stream}, frame_{frame}, view_{frame.desc()} {
-    check_context(stream, frame, "frame");
-    if (has_images(frame)) {
-        Submission submission{stream};
-        load_images(submission, frame);
-        submission.finish();
-    }
-    Access::state(stream).prepare_direct_use();
-    const std::span planes{Access::planes(frame).data(), plane_count(frame.desc())};
-    regions_.reserve(planes.size());
-    for (std::size_t first = 0; first < planes.size(); ++first) {
-        if (view_.planes[first].data != nullptr) {
-            continue;
+/// What a mapping of either kind holds.
+class detail::MappedFrame {
+public:
+    MappedFrame(const Stream& stream, const Frame& frame, bool writes)
+        : stream_{stream}, frame_{frame}, view_{frame.desc()} {
+        check_context(stream, frame, "frame");
+        if (has_images(frame)) {
+            image_copy_.emplace(frame.desc());
+            download(stream, frame, *image_copy_);
+            view_ = *image_copy_;
+            return;
         }
-        // Overlapping maps are undefined, so the planes of one buffer share one.
-        const Buffer& buffer = *planes[first].buffer;
-        const auto shares = [&](std::size_t i) {
-            return planes[i].buffer->handle() == buffer.handle();
+        stream.finish();
+        for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
+            if (!windows_[plane]) {
+                open_window(plane, writes);
+            }
+            const auto& [offset, pitch, stride] = Access::planes(frame)[plane].layout;
+            view_.planes[plane] = {windows_[plane]->at(offset), static_cast<std::ptrdiff_t>(pitch),
+                                   static_cast<std::ptrdiff_t>(stride)};
+        }
+    }
+
+    [[nodiscard]] const HostView& view() const { return view_; }
+
+    /// A destructor cannot throw, so the stream's next call does.
+    void close(bool was_written) noexcept {
+        try {
+            if (was_written) {
+                put_back();
+            }
+            for (const auto& window : windows_) {
+                check(window ? window->close() : CL_SUCCESS, "clEnqueueUnmapMemObject");
+            }
+        } catch (...) {
+            StreamState& stream = Access::state(stream_);
+            const std::lock_guard lock{stream.mutex};
+            stream.failure = std::current_exception();
+        }
+    }
+
+private:
+    /// The planes of one buffer may interleave, and share a window.
+    void open_window(std::size_t first, bool writes) {
+        const std::span planes{Access::planes(frame_).data(), plane_count(frame_.desc())};
+        const auto shares = [&](std::size_t plane) {
+            return planes[plane].buffer->handle() == planes[first].buffer->handle();
         };
         std::size_t begin = std::numeric_limits<std::size_t>::max();
         std::size_t end = 0;
-        for (std::size_t i = first; i < planes.size(); ++i) {
-            if (shares(i)) {
-                const auto& [offset, pitch, stride] = planes[i].layout;
+        for (std::size_t plane = first; plane < planes.size(); ++plane) {
+            if (shares(plane)) {
+                const auto& [offset, pitch, stride] = planes[plane].layout;
                 begin = std::min(begin, offset);
-                end = std::max(end, offset + check_plane_spacing(frame.desc(), i, pitch, stride));
+                end = std::max(end,
+                               offset + check_plane_spacing(frame_.desc(), plane, pitch, stride));
             }
         }
-        cl_int status = CL_SUCCESS;
-        void* data = Access::state(stream).queue.enqueueMapBuffer(
-            buffer.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, begin, end - begin, nullptr,
-            nullptr, &status);
-        if (status != CL_SUCCESS) {
-            unmap();
-            throw_driver_error(status, "clEnqueueMapBuffer");
-        }
-        regions_.push_back({&buffer, data});
-        for (std::size_t i = first; i < planes.size(); ++i) {
-            if (shares(i)) {
-                const auto& [offset, pitch, stride] = planes[i].layout;
-                view_.planes[i] = {static_cast<std::byte*>(data) + (offset - begin),
-                                   static_cast<std::ptrdiff_t>(pitch),
-                                   static_cast<std::ptrdiff_t>(stride)};
+        const auto window =
+            std::make_shared<HostWindow>(stream_, planes[first].buffer, begin, end, writes);
+        for (std::size_t plane = first; plane < planes.size(); ++plane) {
+            if (shares(plane)) {
+                windows_[plane] = window;
             }
         }
     }
-}
+
+    /// Row by row, since the bytes between rows may be another mapping's.
+    void put_back() const {
+        if (image_copy_) {
+            upload(stream_, *image_copy_, frame_);
+        }
+        for (std::size_t plane = 0; plane < windows_.size(); ++plane) {
+            if (!windows_[plane] || !windows_[plane]->is_copy()) {
+                continue;
+            }
+            const auto& [offset, pitch, stride] = Access::planes(frame_)[plane].layout;
+            const PlaneSize size = plane_size(frame_.desc(), plane);
+            for (std::size_t picture = 0; picture < to_size(frame_.desc().count); ++picture) {
+                for (std::size_t row = 0; row < to_size(size.rows); ++row) {
+                    windows_[plane]->put_back(offset + picture * stride + row * pitch,
+                                              size.row_bytes);
+                }
+            }
+        }
+    }
+
+    Stream stream_;
+    Frame frame_;
+    std::array<std::shared_ptr<HostWindow>, max_planes> windows_;
+    std::optional<HostFrame> image_copy_;
+    HostView view_;
+};
+
+Mapping::Mapping(const Stream& stream, const Frame& frame)
+    : mapped_{std::make_unique<detail::MappedFrame>(stream, frame, true)}, view_{mapped_->view()} {}
 
 Mapping::~Mapping() {
-    try {
-        check(unmap(), "clEnqueueUnmapMemObject");
-        if (has_images(frame_)) {
-            Submission submission{stream_};
-            store_images(submission, frame_);
-            submission.finish().wait();
-        }
-    } catch (...) {
-        StreamState& stream = Access::state(stream_);
-        const std::lock_guard lock{stream.mutex};
-        stream.failure = std::current_exception();
-    }
+    mapped_->close(true);
 }
 
-int Mapping::unmap() noexcept {
-    const cl::CommandQueue& queue = Access::state(stream_).queue;
-    cl_int failure = CL_SUCCESS;
-    for (const Region& region : regions_) {
-        cl::Event unmapped;
-        const cl_int status =
-            queue.enqueueUnmapMemObject(region.buffer->handle, region.data, nullptr, &unmapped);
-        // Waiting lets the caller free borrowed memory next, or use the frame on another stream.
-        if (status != CL_SUCCESS || unmapped.wait() != CL_SUCCESS) {
-            const cl_int waited = queue.finish();
-            failure = status != CL_SUCCESS ? status : std::min(failure, waited);
-        }
-    }
-    return failure;
+ConstMapping::ConstMapping(const Stream& stream, const Frame& frame)
+    : mapped_{std::make_unique<detail::MappedFrame>(stream, frame, false)}, view_(mapped_->view()) {
+}
+
+ConstMapping::~ConstMapping() {
+    mapped_->close(false);
 }
 
 } // namespace clframe

@@ -82,7 +82,7 @@ Event wrap(cl_event event) {
     if (auto* queue = query<cl_command_queue>(handle, CL_EVENT_COMMAND_QUEUE, "clGetEventInfo")) {
         check(clFlush(queue), "clFlush");
     }
-    return Access::event(std::make_shared<EventState>(cl::Event{}, handle, "", false));
+    return Access::event(std::make_shared<EventState>(cl::Event{}, handle, "", std::nullopt));
 }
 
 Frame wrap(const Context& context, const FrameDesc& desc, std::span<const BufferPlane> planes) {

@@ -64,18 +64,24 @@ Outcome try_build(ProgramStore& store, const KernelName& wanted) {
     }
 }
 
+using KernelCache = RecentCache<KernelKey, Outcome, cached_kernels>;
+
 } // namespace
 
 KernelPtr find_kernel(const Context& context, const Program& program, std::string_view name,
                       int list_length) {
     ContextState& state = Access::state(context);
     const KernelName wanted{program, name, list_length};
-    const auto outcome = state.attachment<RecentCache<KernelKey, Outcome, cached_kernels>>().obtain(
+    const auto outcome = state.attachment<KernelCache>().obtain(
         wanted, [&] { return try_build(state.programs, wanted); });
     if (outcome->failure) {
         std::rethrow_exception(outcome->failure);
     }
     return outcome->kernel;
+}
+
+void forget_build_failures(const Context& context) {
+    Access::state(context).attachment<KernelCache>().clear();
 }
 
 } // namespace clframe::detail

@@ -9,4 +9,7 @@ namespace clframe::detail {
 KernelPtr find_kernel(const Context& context, const Program& program, std::string_view name,
                       int list_length);
 
+/// A tuned program that did not build is not tried again until this is called.
+void forget_build_failures(const Context& context);
+
 } // namespace clframe::detail

@@ -2,6 +2,7 @@
 
 #include "frame/placement.hpp"
 #include "frame/spans.hpp"
+#include "launch/kernels.hpp"
 #include "launch/schedule.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "util/integers.hpp"
@@ -158,11 +159,16 @@ Event run_items(const Stream& stream, const Operation& operation, std::span<Item
             throw;
         }
     }
-    // If the fault is the caller's expression and not the driver's, this throws too.
     conditions.shape = Shape::general;
-    Event done = run_under(conditions, stream, operation, items, are_independent);
-    ++Access::state(stream.context()).fallbacks;
-    return done;
+    try {
+        Event done = run_under(conditions, stream, operation, items, are_independent);
+        ++Access::state(stream.context()).fallbacks;
+        return done;
+    } catch (const BuildError&) {
+        // The fault is not the driver's. It is in an expression or a file, which may be mended.
+        forget_build_failures(stream.context());
+        throw;
+    }
 }
 
 Event run(const Stream& stream, const Operation& operation, const Sources& sources,

@@ -94,6 +94,14 @@ BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_byt
     return std::make_shared<Buffer>(std::move(buffer));
 }
 
+BufferPtr mirror_buffer(const Context& context, void* data, std::size_t size_bytes,
+                        std::shared_ptr<const void> memory) {
+    Buffer buffer = create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_bytes, data);
+    buffer.borrowed = std::move(memory);
+    buffer.mirrored = static_cast<std::byte*>(data);
+    return std::make_shared<Buffer>(std::move(buffer));
+}
+
 BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
     Buffer buffer{{}, cl::Buffer{memory, true}};
     check_callers(context, buffer.handle, "buffer");

@@ -24,6 +24,7 @@ struct Buffer {
     bool readable = true;           ///< By kernels.
     bool writable = true;           ///< By kernels.
     std::uint64_t cuda_address = 0; ///< Of memory that CUDA shares.
+    std::byte* mirrored = nullptr;  ///< See mirror_buffer().
 
     /// What holds the pixels between calls.
     [[nodiscard]] cl_mem object() const { return image() != nullptr ? image() : handle(); }
@@ -39,8 +40,15 @@ BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes);
 /// A read-only buffer with a copy of `data`.
 BufferPtr constant_buffer(const Context& context, const void* data, std::size_t size_bytes);
 
+/// Intel's GPUs copy borrowed memory whose size is no multiple of this.
+constexpr std::size_t host_size_unit = 64;
+
 /// A buffer whose storage is the host's memory. It keeps `memory`, which may be null, alive.
 BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes,
+                        std::shared_ptr<const void> memory);
+
+/// The same with a copy on the device, which a HostWindow keeps in step with the host's memory.
+BufferPtr mirror_buffer(const Context& context, void* data, std::size_t size_bytes,
                         std::shared_ptr<const void> memory);
 
 /// Retains a caller's buffer. Throws InvalidArgument unless it is a buffer of this context.

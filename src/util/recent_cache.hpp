@@ -36,6 +36,12 @@ public:
         return value;
     }
 
+    void clear() {
+        const std::lock_guard lock{mutex_};
+        entries_.clear();
+        bytes_ = 0;
+    }
+
 private:
     static constexpr std::size_t most_bytes = std::size_t{32} << 20U;
 

@@ -103,6 +103,34 @@ Bytes adopted(const Device& device) {
     return bytes_of(pixels);
 }
 
+/// Calls with several passes, or with tables of their own. The context has their programs, and they
+/// would take most of the time to load.
+Bytes analytics(const Context& context) {
+    const Stream stream{context};
+    const Frame source{context, big};
+    FrameDesc hdr = big;
+    hdr.transfer = Transfer::hlg;
+    hdr.primaries = Primaries::bt2020;
+    const Frame turned{context, hdr};
+    const Frame whole{context, big};
+    const Frame logo{context, {Format::rgba, 16, 8}};
+    const Tensor faces{context, {16, 16, 2}};
+    upload(stream, ramp(big), source);
+    upload(stream, ramp(logo.desc()), logo);
+    deinterlace(stream, source, {}, whole);
+    warp(stream, whole, turned, Homography::rotation(10, {48, 27}));
+    blur_rects(stream, turned, std::array{Rect{4, 4, 30, 20}}, {.sigma = 2});
+    draw(stream, turned, std::array{DrawItem{{8, 8, 40, 30}, Color::rgb(1, 0, 0), 2}});
+    overlay(stream, turned, {logo, 10, 10});
+    const std::array items{TensorItem{turned, Rect{1, 1, 50, 40}},
+                           TensorItem{turned, Rect{9, 3, 21, 33}}};
+    to_tensor(stream, items, faces, {.light = {.map = true}});
+    const ConstMapping left{stream, faces.storage().crop({0, 0, 8, 16})};
+    const ConstMapping all{stream, faces.storage()};
+    const auto* values = static_cast<const std::byte*>(all.view().planes[0].data);
+    return {values, values + faces.storage().desc().packed_bytes()};
+}
+
 /// The C interface, whose statuses become exceptions only here.
 Bytes in_c() {
     const auto must = [](clframe_status status) {
@@ -175,14 +203,17 @@ int main(int argc, char** argv) try {
         std::cout << "no layer\n";
         return 0;
     }
+    const Context lasting_context{device};
     const std::map<std::string, std::function<Bytes()>> jobs{
         {"typical", typical},
         {"c", in_c},
+        {"analytics", [&] { return analytics(lasting_context); }},
         {"uncached", [&] { return uncached(device); }},
         {"streamed", [&] { return streamed(device); }},
         {"adopted", [&] { return adopted(device); }}};
     const std::function<Bytes()>& job = jobs.at(argc > 1 ? argv[1] : "");
     const Bytes expected = job();
+    controls().references = 0;
 
     std::set<std::string> harmless;
     long number = 1;

@@ -46,7 +46,8 @@ int store_beyond_limit(const detail::DiskCache& cache, void (*at_limit)(int)) {
 } // namespace
 
 TEST_CASE("faults: whichever OpenCL call fails, it is named and nothing leaks", "[large]") {
-    const std::string job = GENERATE("typical", "uncached", "streamed", "adopted", "c");
+    const std::string job =
+        GENERATE("typical", "uncached", "streamed", "adopted", "c", "analytics");
     const std::string output = Sandbox{}.must_run(with_layer + "helper-faults " + job);
     if (output == "no layer\n") {
         report_skip("this ICD loader has no layers");

@@ -1,11 +1,8 @@
 #include "layer.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
+#include "layer_entry.hpp"
 
-#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
@@ -18,9 +15,7 @@ faults::Controls& faults::controls() {
 namespace {
 
 using faults::controls;
-
-cl_icd_dispatch driver;
-cl_icd_dispatch layer;
+using layers::driver;
 
 bool is_to_fail(const char* name) {
     static const char* const named = std::getenv("FAIL_CALL");
@@ -86,7 +81,10 @@ struct Hook<Member, Result (*)(Arguments...)> {
     layer.clRetain##kind = Hook<&cl_icd_dispatch::clRetain##kind>::counting<1>;                    \
     layer.clRelease##kind = Hook<&cl_icd_dispatch::clRelease##kind>::counting<-1>
 
-void install_hooks() {
+} // namespace
+
+void layers::install_hooks(cl_icd_dispatch& layer) {
+    controls().loaded = true;
     // clang-format off
     FAIL(clGetPlatformIDs); FAIL(clGetPlatformInfo); FAIL(clGetDeviceIDs); FAIL(clGetDeviceInfo);
     FAIL(clCreateContext); FAIL(clGetContextInfo);
@@ -103,34 +101,4 @@ void install_hooks() {
     FAIL(clEnqueueMarkerWithWaitList); FAIL(clEnqueueBarrierWithWaitList);
     COUNT(Context); COUNT(CommandQueue); COUNT(MemObject); COUNT(Program); COUNT(Kernel); COUNT(Event);
     // clang-format on
-}
-
-} // namespace
-
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
-                      size_t* param_value_size_ret) {
-    constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION ||
-        (param_value != nullptr && param_value_size < sizeof version)) {
-        return CL_INVALID_VALUE;
-    }
-    if (param_value != nullptr) {
-        std::memcpy(param_value, &version, sizeof version);
-    }
-    if (param_value_size_ret != nullptr) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
-                   cl_uint* num_entries_ret, const cl_icd_dispatch** layer_dispatch_ret) {
-    const std::size_t bytes = std::min(sizeof driver, num_entries * sizeof(void*));
-    std::memcpy(&driver, target_dispatch, bytes);
-    layer = driver;
-    install_hooks();
-    *num_entries_ret = static_cast<cl_uint>(bytes / sizeof(void*));
-    *layer_dispatch_ret = &layer;
-    controls().loaded = true;
-    return CL_SUCCESS;
 }

@@ -19,12 +19,6 @@ Bytes counting(std::size_t size) {
     return bytes;
 }
 
-Bytes copy_of(const HostFrame& frame) {
-    Bytes bytes(frame.bytes().size());
-    std::memcpy(bytes.data(), frame.bytes().data(), bytes.size());
-    return bytes;
-}
-
 } // namespace
 
 TEST_CASE("transfers: every format, at any spacing on the device") {
@@ -126,35 +120,6 @@ TEST_CASE("frames: views pick pictures, rectangles and planes, and keep the stor
 TEST_CASE("frames: more than the device can allocate is refused") {
     CHECK_REFUSED((Frame{context(), {Format::f32x4, max_side, max_side, 1000}}),
                   "can allocate at once");
-}
-
-TEST_CASE("frames: borrowed memory is worked on where it lies") {
-    const Stream stream{context()};
-    const Picture picture{{Format::nv12, 100, 40}, Pattern::noise, 4};
-    const HostFrame input{picture.desc()};
-    const HostFrame output{picture.desc().resized(66, 30)};
-    const Frame source = Frame::borrow(context(), input);
-    const Frame destination = Frame::borrow(context(), output);
-    {
-        const Mapping mapping{stream, source};
-        CHECK(mapping.view().planes[1].data == input.view().planes[1].data);
-        std::memcpy(input.bytes().data(), picture.bytes().data(), picture.bytes().size());
-    }
-    scale(stream, source, destination);
-    const Mapping mapping{stream, destination};
-    CHECK(copy_of(output) == copy_of(scale(context(), picture.view(), output.desc()).picture));
-}
-
-TEST_CASE("frames: a mapping shows an ordinary frame's rows") {
-    const Stream stream{context()};
-    const Frame frame{context(), {Format::gray, 2, 2}};
-    {
-        const Mapping mapping{stream, frame};
-        const HostPlane plane = mapping.view().planes[0];
-        std::memset(plane.data, 7, 2);
-        std::memset(static_cast<std::byte*>(plane.data) + plane.pitch_bytes, 9, 2);
-    }
-    CHECK(fetch(stream, frame).bytes() == Bytes{7, 7, 9, 9});
 }
 
 TEST_CASE("frames: a caller's buffer is checked") {

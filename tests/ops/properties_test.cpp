@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 #include "support/operations.hpp"
+#include "support/reference_light.hpp"
 
 #include <clframe/clframe.hpp>
 
@@ -25,6 +26,12 @@ public:
     template <typename Enum>
     Enum up_to(Enum last) {
         return static_cast<Enum>(from(0, static_cast<int>(last)));
+    }
+
+    /// Not the first value, which is `unspecified`.
+    template <typename Enum>
+    Enum specified(Enum last) {
+        return static_cast<Enum>(from(1, static_cast<int>(last)));
     }
 
     Format picture_format() { return up_to(Format::gbrap); }
@@ -56,6 +63,18 @@ public:
         return options;
     }
 
+    double number(double lowest, double highest) {
+        return lowest + (highest - lowest) * from(0, 1000) / 1000;
+    }
+
+    /// Often partly outside.
+    Rect rect_near(const FrameDesc& desc) {
+        return {from(-9, desc.width - 1), from(-9, desc.height - 1), from(10, desc.width + 10),
+                from(10, desc.height + 10)};
+    }
+
+    Color color() { return Color::rgb(number(0, 1), number(0, 1), number(0, 1), number(0, 1)); }
+
     Conditions conditions() {
         return {up_to(Spacing::tight), Path::either, static_cast<std::uint32_t>(engine_())};
     }
@@ -75,13 +94,121 @@ Picture run_in(Shape shape, const Operation& operation, const Picture& source,
                const FrameDesc& destination, Dice& dice) {
     const Stream stream{context(), {.shape = shape}};
     GuardedFrame from{stream, source.desc(), dice.up_to(Spacing::tight), 1};
-    const GuardedFrame to{stream, destination, dice.up_to(Spacing::tight), 2};
+    GuardedFrame to{stream, destination, dice.up_to(Spacing::tight), 2};
     from.write(source);
+    if (operation.start) {
+        to.write(*operation.start);
+    }
     operation.run(stream, from.frame(), to.frame());
     return to.read();
 }
 
+/// Holds the general shape to the reference, and the device's own to the general one. That builds a
+/// program for each format, so only the first rounds do it.
+template <typename Call>
+Picture run_round(int round, const Call& call, const Picture& source, const FrameDesc& destination,
+                  Dice& dice, const std::optional<Picture>& start = {}) {
+    const Operation operation{"", call, start};
+    Picture result = run_in(Shape::general, operation, source, destination, dice);
+    if (round < 2) {
+        const Shape shape = round == 0 ? Shape::gpu : Shape::cpu;
+        check_exact(run_in(shape, operation, source, destination, dice), result.values());
+    }
+    return result;
+}
+
 } // namespace
+
+TEST_CASE("properties: any warp follows the formula", "[pixels][thorough]") {
+    Dice dice{6};
+    for (int round = 0; round < 150; ++round) {
+        const Picture source = dice.picture(dice.desc(dice.picture_format(), 1));
+        const FrameDesc destination = dice.desc(dice.picture_format(), 1);
+        Homography matrix = Homography::rotation(
+            dice.number(-180, 180), {dice.number(0, 40), dice.number(0, 40)}, dice.number(0.5, 3));
+        matrix.values[6] = dice.from(0, 1) * dice.number(0, 0.0003);
+        const WarpOptions options{.filter =
+                                      dice.from(0, 1) == 0 ? Filter::bilinear : Filter::bicubic,
+                                  .edge = dice.up_to(WarpEdge::mirror),
+                                  .background = dice.color(),
+                                  .convert_color = true};
+        CAPTURE(round, to_string(source.desc()), to_string(destination));
+        const auto call = [&](const Stream& stream, const Frame& from, const Frame& to) {
+            return warp(stream, from, to, matrix, options);
+        };
+        check_accuracy(run_round(round, call, source, destination, dice),
+                       reference_warp(source, destination, positions_of({matrix}), options));
+    }
+}
+
+TEST_CASE("properties: any drawing and blur follow the formula", "[pixels][thorough]") {
+    Dice dice{7};
+    for (int round = 0; round < 100; ++round) {
+        const Picture frame = dice.picture(dice.desc(dice.picture_format(), 1)).cleaned();
+        const FrameDesc& desc = frame.desc();
+        const std::vector<DrawItem> items{{dice.rect_near(desc), dice.color(), dice.from(0, 3)},
+                                          {dice.rect_near(desc), dice.color(), dice.from(0, 3)}};
+        const BlurOptions options{.sigma = dice.number(0.3, 6), .edge = dice.up_to(Edge::clamp)};
+        CAPTURE(round, to_string(desc));
+        const auto drawing = [&](const Stream& stream, const Frame& /*from*/, const Frame& to) {
+            return draw(stream, to, items);
+        };
+        const auto check = spell(desc.format).number == 'f' ? check_accuracy : check_exact;
+        check(run_round(round, drawing, frame, desc, dice, frame), reference_draw(frame, items));
+        const auto blurring = [&](const Stream& stream, const Frame& from, const Frame& to) {
+            return blur(stream, from, to, options);
+        };
+        check_accuracy(run_round(round, blurring, frame, desc, dice),
+                       reference_blur(frame, options, {0, 0, desc.width, desc.height}));
+    }
+}
+
+TEST_CASE("properties: any overlay and deinterlacing follow the formula", "[pixels][thorough]") {
+    Dice dice{8};
+    for (int round = 0; round < 100; ++round) {
+        const Picture frame = dice.picture(dice.desc(dice.picture_format(), 1)).cleaned();
+        const FrameDesc& desc = frame.desc();
+        const Rect place = dice.rect_near(desc);
+        const HostLayer layer{dice.picture({Format::rgba, place.width, place.height}), place.x,
+                              place.y, dice.number(0, 1)};
+        CAPTURE(round, to_string(desc));
+        const auto blending = [&](const Stream& stream, const Frame& from, const Frame& to) {
+            return overlay(stream, to, layer.of(from));
+        };
+        check_accuracy(run_round(round, blending, layer.picture, desc, dice, frame),
+                       reference_overlay(frame, layer));
+        if (spell(desc.format).number == 'f') {
+            continue;
+        }
+        const DeinterlaceOptions options{dice.up_to(Field::bottom), dice.from(0, 1) == 1};
+        const auto weaving = [&](const Stream& stream, const Frame& from, const Frame& to) {
+            return deinterlace(stream, from, {}, to, options);
+        };
+        check_exact(run_round(round, weaving, frame, desc, dice),
+                    reference_deinterlace(frame, {}, options));
+    }
+}
+
+TEST_CASE("properties: any mapping of light follows the formula", "[pixels][thorough]") {
+    constexpr std::array formats{Format::p010le, Format::yuv444p12le, Format::nv12, Format::rgb24};
+    Dice dice{9};
+    for (int round = 0; round < 60; ++round) {
+        const auto any_desc = [&] {
+            FrameDesc desc{formats.at(static_cast<std::size_t>(dice.from(0, 3))), dice.from(40, 90),
+                           dice.from(30, 50)};
+            desc.transfer = dice.specified(Transfer::hlg);
+            desc.primaries = dice.specified(Primaries::bt2020);
+            return desc;
+        };
+        const Picture source = noise(any_desc());
+        const FrameDesc destination = any_desc();
+        const ResizeOptions options{.convert_color = true,
+                                    .light = {.map = true, .tone_map = dice.up_to(ToneMap::clip)}};
+        CAPTURE(round, to_string(source.desc()), to_string(destination));
+        check_light_accuracy(run_round(round, resizing(options).run, source, destination, dice),
+                             reference_light(source, destination, options));
+    }
+}
 
 TEST_CASE("properties: any resize follows the formula", "[pixels]") {
     Dice dice{1};

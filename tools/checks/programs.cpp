@@ -1,6 +1,7 @@
-// Writes a sample of the programs that the planner makes into a directory, for
-// tools/checks/kernels. Each file has the macros, an #include of the entry point, and the epilogue.
-// It needs no device.
+// Usage: clframe-programs DIRECTORY [--all]
+//
+// Writes the text of programs that the planner makes, for tools/checks/kernels and vendors. They
+// are a sample, or with --all those of the usual work on video too. It needs no device.
 
 #include "launch/item_table.hpp"
 #include "plan/convert.hpp"
@@ -14,6 +15,7 @@
 #include "plan/rows/patterns.hpp"
 #include "plan/rows/transform.hpp"
 #include "plan/warp.hpp"
+#include "runtime/programs/kernel_source.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -67,6 +69,58 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
             plan_transform(masked, {{"a + b", {}}, {}}, conditions)};
 }
 
+/// Wide frames get kernels that are compiled for their ratio.
+void add_resizes(std::vector<Plan>& plans, const Conditions& conditions) {
+    for (const Format format : {nv12, p010le, rgb24, bgra}) {
+        for (const int height : {360, 1080, 1440}) {
+            const Geometry down{{format, height * 16 / 9, height}, {format, 3840, 2160}};
+            plans.push_back(plan_resize(down, {.filter = Filter::lanczos}, conditions));
+            plans.push_back(plan_resize(down, {Filter::bilinear, false}, conditions));
+        }
+        const Geometry up{{format, 3840, 2160}, {format, 1920, 1080}};
+        plans.push_back(plan_resize(up, {}, conditions));
+        const BlurOptions narrow{.sigma = 1.3};
+        plans.push_back(plan_resize({up.source, up.source}, {}, conditions, &narrow));
+    }
+}
+
+void add_tensors(std::vector<Plan>& plans, const Conditions& conditions) {
+    for (const SampleType sample : {SampleType::f32, SampleType::f16, SampleType::u8}) {
+        for (const TensorLayout layout : {TensorLayout::nchw, TensorLayout::nhwc}) {
+            const TensorDesc tensor{640, 640, 1, layout, sample};
+            Geometry geometry{tensor.storage().with_count(1), {nv12, 1920, 1080}};
+            geometry.any_box = true;
+            plans.push_back(plan_tensor(geometry, tensor, {}, conditions));
+            plans.push_back(plan_tensor(geometry, tensor, {Filter::bilinear, false}, conditions));
+        }
+    }
+}
+
+std::vector<Plan> all_plans(const Conditions& conditions) {
+    std::vector<Plan> plans = sample_plans(conditions);
+    add_resizes(plans, conditions);
+    add_tensors(plans, conditions);
+    for (const Format format : {nv12, yuv420p, p010le, yuyv422, rgb24, bgra}) {
+        const Geometry same = between(format, format);
+        Geometry fields = same;
+        fields.second = fields.mask = same.source;
+        Geometry hdr = between(p010le, format, 1920, 1080);
+        hdr.source.transfer = Transfer::pq;
+        hdr.destination.transfer = Transfer::bt709;
+        plans.insert(plans.end(),
+                     {plan_convert(between(format, format == nv12 ? rgb24 : nv12), {}, conditions),
+                      plan_resize(hdr, {.light = {.map = true}}, conditions),
+                      plan_move(same, {.across = wire::ORDER_REVERSED}, conditions),
+                      plan_warp(same, {}, conditions),
+                      plan_warp(same, {.filter = Filter::bicubic}, conditions),
+                      plan_overlay(between(rgba, format), conditions),
+                      plan_deinterlace(fields, {}, conditions),
+                      plan_blur_rects(same, {.sigma = 8}, 1, conditions),
+                      plan_transform(same, {{"sqrt(a) * 16", {}}, {}}, conditions)});
+    }
+    return plans;
+}
+
 std::vector<Program> programs_of(const Plan& plan) {
     std::vector<Program> programs;
     for (const Pass& pass : plan.passes) {
@@ -81,13 +135,14 @@ std::vector<Program> programs_of(const Plan& plan) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 2) {
-        throw std::runtime_error{"give a directory"};
+    const bool all = argc == 3 && std::string_view{argv[2]} == "--all";
+    if (argc != 2 && !all) {
+        throw std::runtime_error{"give a directory, and perhaps --all"};
     }
     constexpr std::array list_lengths{0, short_list, long_list};
     std::set<std::string> seen;
     for (const Shape shape : {Shape::general, Shape::gpu, Shape::cpu}) {
-        for (const Plan& plan : sample_plans({shape, {}, 32768, 256})) {
+        for (const Plan& plan : (all ? all_plans : sample_plans)({shape, {}, 32768, 256})) {
             for (const Program& program : programs_of(plan)) {
                 if (!seen.insert(std::string{program.file} + program.macros(0)).second) {
                     continue;
@@ -101,8 +156,7 @@ int main(int argc, char** argv) try {
                 file << program.macros(plan.passes.back().takes_details
                                            ? std::max(length, short_list)
                                            : length)
-                     << "#include \"" << program.file << "\"\n"
-                     << program.epilogue << std::flush;
+                     << assemble_source({}, program.file) << program.epilogue << std::flush;
             }
         }
     }

@@ -85,6 +85,7 @@ void print_device(const Device& device, int chosen) {
     line("fp16", yes_no(device.fp16));
     line("fp64", yes_no(device.fp64));
     line("Exact float division", yes_no(device.exact_division));
+    line("Fused multiply-add", yes_no(device.fused_multiply_add));
     line("Timer resolution", device.timer_resolution_ns != 0
                                  ? fmt::format("{} ns", device.timer_resolution_ns)
                                  : "cannot time");
@@ -127,6 +128,7 @@ Json device_json(const Device& device, int chosen) {
             {"fp16", device.fp16},
             {"fp64", device.fp64},
             {"exact_division", device.exact_division},
+            {"fused_multiply_add", device.fused_multiply_add},
             {"timer_resolution_ns", device.timer_resolution_ns},
             {"extensions", device.extensions}};
 }

@@ -88,8 +88,9 @@ void add_details(Device& device, const cl::Device& handle) {
                              property<std::size_t>(handle, CL_DEVICE_IMAGE2D_MAX_HEIGHT)};
     device.fp16 = std::ranges::count(device.extensions, "cl_khr_fp16") != 0;
     device.fp64 = std::ranges::count(device.extensions, "cl_khr_fp64") != 0;
-    device.exact_division = (property<cl_device_fp_config>(handle, CL_DEVICE_SINGLE_FP_CONFIG) &
-                             CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    const auto floats = property<cl_device_fp_config>(handle, CL_DEVICE_SINGLE_FP_CONFIG);
+    device.exact_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    device.fused_multiply_add = (floats & CL_FP_FMA) != 0;
 }
 
 /// The embedded profile may lack 64-bit integers, and may round towards zero.

@@ -45,8 +45,13 @@ Quirks find_quirks(const Device& device) {
     Quirks quirks;
     // rusticl 22.3 reports a resolution of 0, and event times that mean nothing.
     quirks.can_time = device.timer_resolution_ns != 0;
-    // Its fma(0, b, c) is c, which leaves a negative zero where the sum is a positive one.
-    if (device.platform_name == "rusticl") {
+    // Apple's own chips give event times in the ticks of a 24 MHz clock.
+    if (device.platform_name == "Apple" && device.name.starts_with("Apple")) {
+        quirks.tick = {125, 3};
+    }
+    // Where rusticl computes fma in software, fma(0, b, c) is c. That leaves a negative zero where
+    // the sum is a positive one.
+    if (device.platform_name == "rusticl" && !device.fused_multiply_add) {
         quirks.prelude +=
             "#define fma(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))\n";
     }

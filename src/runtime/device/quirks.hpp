@@ -8,9 +8,16 @@
 
 namespace clframe::detail {
 
+/// The unit of a driver's event times, as a fraction of nanoseconds.
+struct Tick {
+    std::uint64_t nanoseconds = 1;
+    std::uint64_t divisor = 1;
+};
+
 /// Everything that depends on who made the driver.
 struct Quirks {
     bool can_time = true;
+    Tick tick{};
     /// Kernels start only once their queue is flushed.
     bool needs_flush = true;
     /// A loop that calls the OpenCL library may be marked for vectorising.

@@ -15,14 +15,16 @@ struct Registration {
     std::shared_ptr<detail::SpentCallbacks> spent;
 };
 
-std::optional<std::chrono::nanoseconds> time_of(cl_event command, cl_profiling_info stage) {
+std::optional<std::chrono::nanoseconds> time_of(cl_event command, cl_profiling_info stage,
+                                                detail::Tick tick) {
     cl_ulong time = 0;
     const cl_int status = clGetEventProfilingInfo(command, stage, sizeof time, &time, nullptr);
     if (status == CL_PROFILING_INFO_NOT_AVAILABLE) {
         return std::nullopt;
     }
     detail::check(status, "clGetEventProfilingInfo");
-    return std::chrono::nanoseconds{static_cast<std::chrono::nanoseconds::rep>(time)};
+    return std::chrono::nanoseconds{
+        static_cast<std::chrono::nanoseconds::rep>(time * tick.nanoseconds / tick.divisor)};
 }
 
 void run_callback(const Callback& callback, bool succeeded) noexcept {
@@ -87,14 +89,15 @@ bool Event::ready() const {
 
 std::optional<Timing> Event::timing() const {
     wait();
-    if (!state_ || !state_->timed()) {
+    const std::optional<detail::Tick> tick = state_ ? state_->tick() : std::nullopt;
+    if (!tick) {
         return std::nullopt;
     }
     cl_event first = state_->first();
-    const auto queued = time_of(first, CL_PROFILING_COMMAND_QUEUED);
-    const auto submitted = time_of(first, CL_PROFILING_COMMAND_SUBMIT);
-    const auto started = time_of(first, CL_PROFILING_COMMAND_START);
-    const auto ended = time_of(state_->last(), CL_PROFILING_COMMAND_END);
+    const auto queued = time_of(first, CL_PROFILING_COMMAND_QUEUED, *tick);
+    const auto submitted = time_of(first, CL_PROFILING_COMMAND_SUBMIT, *tick);
+    const auto started = time_of(first, CL_PROFILING_COMMAND_START, *tick);
+    const auto ended = time_of(state_->last(), CL_PROFILING_COMMAND_END, *tick);
     if (!queued || !submitted || !started || !ended || *ended < *started) {
         return std::nullopt;
     }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "runtime/device/quirks.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/queue/spent_callbacks.hpp"
 
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string_view>
 
 namespace clframe::detail {
@@ -20,10 +22,10 @@ using SharedQueue = std::shared_ptr<const cl::CommandQueue>;
 /// Event is used, or its stream has more work while the Event still lives.
 class EventState {
 public:
-    /// `first` is null if there is only one command.
-    EventState(cl::Event first, cl::Event last, std::string_view kernel, bool timed,
+    /// `first` is null if there is only one command. A call that is not timed has no `tick`.
+    EventState(cl::Event first, cl::Event last, std::string_view kernel, std::optional<Tick> tick,
                std::shared_ptr<SpentCallbacks> spent = std::make_shared<SpentCallbacks>())
-        : first_{std::move(first)}, last_{std::move(last)}, kernel_{kernel}, timed_{timed},
+        : first_{std::move(first)}, last_{std::move(last)}, kernel_{kernel}, tick_{tick},
           spent_{std::move(spent)} {}
 
     EventState(SharedQueue unmarked, std::string_view kernel, std::shared_ptr<SpentCallbacks> spent)
@@ -37,7 +39,7 @@ public:
 
     [[nodiscard]] bool was_used() const { return used_; }
     [[nodiscard]] std::string_view kernel() const { return kernel_; }
-    [[nodiscard]] bool timed() const { return timed_; }
+    [[nodiscard]] std::optional<Tick> tick() const { return tick_; }
     [[nodiscard]] const std::shared_ptr<SpentCallbacks>& spent() const { return spent_; }
 
 private:
@@ -47,7 +49,7 @@ private:
     cl::Event last_;
     std::atomic<bool> used_{false};
     std::string_view kernel_;
-    bool timed_ = false;
+    std::optional<Tick> tick_;
     std::shared_ptr<SpentCallbacks> spent_; ///< Its stream's, if it has one.
 };
 

@@ -201,10 +201,12 @@ Event Submission::finish() {
     if (!unfinished_) {
         return {};
     }
+    const std::optional<Tick> tick =
+        stream_.timed ? std::optional{Access::state(stream_.context).quirks.tick} : std::nullopt;
     stream_.latest =
         ends_unmarked_ ? std::make_shared<EventState>(stream_.shared_queue, kernel_, stream_.spent)
                        : std::make_shared<EventState>(std::move(first_), std::move(last_), kernel_,
-                                                      stream_.timed, stream_.spent);
+                                                      tick, stream_.spent);
     unfinished_ = false;
     return Access::event(stream_.latest);
 }

@@ -1,0 +1,38 @@
+// Other vendors' rules, on whatever driver is at hand; see imitation_layer.cpp.
+
+#include "support/catch.hpp"
+#include "support/sandbox.hpp"
+
+namespace {
+
+using namespace test;
+
+/// The start of a command; empty, after a report, where there are no layers.
+std::string imitating(const std::string& driver) {
+    const std::string layer = R"(export OPENCL_LAYERS="$TEST_PROGRAMS/libimitation-layer.so"; )";
+    if (Sandbox{}.must_run(layer + "IMITATE=apple clframe-info --list").find("Apple M1") ==
+        std::string::npos) {
+        report_skip("this ICD loader has no layers");
+        return "";
+    }
+    return layer + "IMITATE=" + driver + ' ';
+}
+
+} // namespace
+
+TEST_CASE("imitation: mappings keep to the rules of a discrete GPU") {
+    if (const std::string start = imitating("discrete"); !start.empty()) {
+        check_contains(Sandbox{}.must_run(start + "clframe-tests 'mappings:*'"),
+                       "All tests passed");
+    }
+}
+
+TEST_CASE("imitation: the ticks of Apple's chips become nanoseconds") {
+    if (const std::string start = imitating("apple"); !start.empty()) {
+        const Sandbox sandbox;
+        sandbox.write("in.raw", "abcd");
+        sandbox.must_run(start + "clframe invert in.raw out.raw --in-format gray --in-size 2x2 "
+                                 "--report report.json");
+        check_contains(sandbox.read("report.json"), R"("kernel_ms": 1.0,)");
+    }
+}
