@@ -34,7 +34,7 @@ static clframe_status run(Handles* own) {
     for (int i = 0; i < 540 * 960; ++i) {
         memcpy(chroma[i / 960][i % 960], "\x66\xF0", 2);
     }
-    const clframe_view decoded = {
+    const clframe_host_view decoded = {
         .desc = {.format = CLFRAME_FORMAT_NV12, .width = 1920, .height = 1080},
         .planes = {{.data = luma, .pitch_bytes = 1920}, {.data = chroma, .pitch_bytes = 1920}}};
     const clframe_desc square = {.format = CLFRAME_FORMAT_RGB24, .width = SIDE, .height = SIDE};
@@ -52,7 +52,7 @@ static clframe_status run(Handles* own) {
     TRY(clframe_resize(own->stream, &own->source, &own->thumbnail, 1, &options, &own->resized));
 
     unsigned char pixels[SIDE][SIDE][3];
-    clframe_view result;
+    clframe_host_view result;
     clframe_timing timing;
     TRY(clframe_packed_view(&square, pixels, sizeof pixels, &result));
     TRY(clframe_download(own->stream, own->thumbnail, &result, NULL));

@@ -63,9 +63,9 @@ target_compile_definitions(test-support PUBLIC
 
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(clframe-tests ${test_cases} support/main.cpp)
-target_link_libraries(clframe-tests PRIVATE
-  test-support JPEG::JPEG PNG::PNG $<TARGET_NAME_IF_EXISTS:peer::zimg>
+set(test_libraries JPEG::JPEG PNG::PNG $<TARGET_NAME_IF_EXISTS:peer::zimg>
   $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>)
+target_link_libraries(clframe-tests PRIVATE test-support ${test_libraries})
 # Catch2's macros take minutes to optimise, and gain nothing by it.
 target_compile_options(clframe-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 foreach(target test-support clframe-tests)
@@ -76,6 +76,26 @@ set_source_files_properties(interop/opencl_test.cpp PROPERTIES
   COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
 set_source_files_properties(interop/opencl_test.cpp support/main.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON)
+
+# The same tests, around a library that is built with ASan and UBSan. This takes a fraction of the
+# time of a whole build with them.
+get_target_property(library_sources clframe SOURCES)
+list(FILTER library_sources INCLUDE REGEX "/src/")
+add_executable(clframe-tests-sanitized EXCLUDE_FROM_ALL ${library_sources}
+  ${PROJECT_BINARY_DIR}/embedded_kernels.cpp $<TARGET_OBJECTS:clframe-tests> $<TARGET_OBJECTS:test-support>)
+set_source_files_properties(${PROJECT_BINARY_DIR}/embedded_kernels.cpp PROPERTIES GENERATED ON)
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+set_target_properties(clframe-tests-sanitized PROPERTIES
+  INCLUDE_DIRECTORIES $<TARGET_PROPERTY:clframe,INCLUDE_DIRECTORIES>
+  COMPILE_DEFINITIONS $<TARGET_PROPERTY:clframe,COMPILE_DEFINITIONS>
+  COMPILE_OPTIONS "-O0;-g1;-ffp-contract=off;${sanitizers}"
+  LINK_OPTIONS "${sanitizers}"
+  EXPORT_COMPILE_COMMANDS OFF)
+target_compile_features(clframe-tests-sanitized PRIVATE cxx_std_20)
+target_precompile_headers(clframe-tests-sanitized PRIVATE ${CLFRAME_COMMON_HEADERS})
+target_link_libraries(clframe-tests-sanitized PRIVATE
+  Catch2::Catch2 OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS} ${test_libraries})
+add_dependencies(clframe-tests-sanitized clframe-tests)
 
 set(test_properties
   ENVIRONMENT CLFRAME_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache

@@ -152,17 +152,17 @@ typedef struct clframe_host_plane {
 } clframe_host_plane;
 
 /// Pictures in host memory.
-typedef struct clframe_view {
+typedef struct clframe_host_view {
     clframe_desc desc;
     clframe_host_plane planes[4];
-} clframe_view;
+} clframe_host_view;
 
 CLFRAME_C_API clframe_status clframe_parse_format(const char* name, int32_t* format);
 /// Null for a number that is no format.
 CLFRAME_C_API const char* clframe_format_name(int32_t format);
 CLFRAME_C_API clframe_status clframe_packed_bytes(const clframe_desc* desc, size_t* bytes);
 CLFRAME_C_API clframe_status clframe_packed_view(const clframe_desc* desc, void* data,
-                                                 size_t size_bytes, clframe_view* view);
+                                                 size_t size_bytes, clframe_host_view* view);
 CLFRAME_C_API clframe_status clframe_fitted_within(const clframe_desc* source, int32_t width,
                                                    int32_t height, double pixel_aspect,
                                                    clframe_desc* fitted);
@@ -178,6 +178,9 @@ CLFRAME_C_API clframe_status clframe_homography_similarity(const clframe_point* 
                                                            clframe_homography* matrix);
 CLFRAME_C_API clframe_status clframe_homography_inverse(const clframe_homography* matrix,
                                                         clframe_homography* inverse);
+/// With a placement's `to_frame`, this takes a detection back to its frame.
+CLFRAME_C_API clframe_status clframe_homography_apply(const clframe_homography* matrix,
+                                                      clframe_point from, clframe_point* to);
 
 /// @}
 /// @name Devices, streams, events and frames
@@ -215,10 +218,23 @@ typedef struct clframe_device {
     int32_t usable;
     int32_t compute_units;
     uint64_t global_memory_bytes;
+    uint64_t max_allocation_bytes;
+    int32_t shares_host_memory;
+    int32_t reserved[15]; ///< Zeros.
     char name[256];
     char platform_name[256];
     char driver_version[256];
 } clframe_device;
+
+typedef struct clframe_counters {
+    uint64_t programs_built;
+    uint64_t programs_loaded;
+    int64_t build_ns;
+    uint64_t launches;
+    uint64_t allocations;
+    uint64_t fallbacks;    ///< Calls that ran the general kernels, since a tuned one did not build.
+    uint64_t reserved[10]; ///< Zeros.
+} clframe_counters;
 
 typedef struct clframe_context_options {
     size_t size;
@@ -251,6 +267,8 @@ CLFRAME_C_API clframe_status clframe_context_create(const char* selector,
                                                     clframe_context** context);
 CLFRAME_C_API clframe_status clframe_context_device(const clframe_context* context,
                                                     clframe_device* device);
+CLFRAME_C_API clframe_status clframe_context_counters(const clframe_context* context,
+                                                      clframe_counters* counters);
 CLFRAME_C_API void clframe_context_release(clframe_context* context);
 
 CLFRAME_C_API clframe_status clframe_init_stream_options(clframe_stream_options* options,
@@ -278,7 +296,7 @@ CLFRAME_C_API clframe_status clframe_frame_create(const clframe_context* context
 /// The memory must outlive the frame and the work on it. clframe_download() to the same view brings
 /// it up to date, with no copy on a CPU.
 CLFRAME_C_API clframe_status clframe_frame_borrow(const clframe_context* context,
-                                                  const clframe_view* memory,
+                                                  const clframe_host_view* memory,
                                                   clframe_frame** frame);
 CLFRAME_C_API clframe_status clframe_frame_desc(const clframe_frame* frame, clframe_desc* desc);
 CLFRAME_C_API clframe_status clframe_frame_pictures(const clframe_frame* frame, int32_t first,
@@ -293,16 +311,17 @@ CLFRAME_C_API void clframe_frame_release(clframe_frame* frame);
 
 /// These two return once the host memory is free again, or filled.
 CLFRAME_C_API clframe_status clframe_upload(const clframe_stream* stream,
-                                            const clframe_view* source,
+                                            const clframe_host_view* source,
                                             const clframe_frame* destination, clframe_event** done);
 CLFRAME_C_API clframe_status clframe_download(const clframe_stream* stream,
                                               const clframe_frame* source,
-                                              const clframe_view* destination,
+                                              const clframe_host_view* destination,
                                               clframe_event** done);
 
 /// Tightly packed memory that the device reaches directly. `view` is valid while the handle lives.
 CLFRAME_C_API clframe_status clframe_pinned_create(const clframe_context* context,
-                                                   const clframe_desc* desc, clframe_view* view,
+                                                   const clframe_desc* desc,
+                                                   clframe_host_view* view,
                                                    clframe_pinned** memory);
 /// These two return at once, so leave the memory alone until their event is ready.
 CLFRAME_C_API clframe_status clframe_upload_pinned(const clframe_stream* stream,
@@ -330,7 +349,7 @@ enum { CLFRAME_EDGE_RENORMALIZE = 0, CLFRAME_EDGE_MIRROR = 1, CLFRAME_EDGE_CLAMP
 enum { CLFRAME_WARP_EDGE_CONSTANT = 0, CLFRAME_WARP_EDGE_CLAMP = 1, CLFRAME_WARP_EDGE_MIRROR = 2 };
 enum { CLFRAME_ALPHA_INDEPENDENT = 0, CLFRAME_ALPHA_STRAIGHT = 1 };
 enum { CLFRAME_FIT_STRETCH = 0, CLFRAME_FIT_LETTERBOX = 1, CLFRAME_FIT_COVER = 2 };
-enum { CLFRAME_DEPTH_SCALE = 0, CLFRAME_DEPTH_SHIFT = 1 };
+enum { CLFRAME_DEPTH_RULE_SCALE = 0, CLFRAME_DEPTH_RULE_SHIFT = 1 };
 enum { CLFRAME_TONE_MAP_BT2390 = 0, CLFRAME_TONE_MAP_PER_CHANNEL = 1, CLFRAME_TONE_MAP_CLIP = 2 };
 
 /// `domain` is null, or has the lowest R, G and B and then the highest.
@@ -635,8 +654,8 @@ CLFRAME_C_API clframe_status clframe_tensor_create(const clframe_context* contex
                                                    const clframe_tensor_desc* desc,
                                                    clframe_frame** storage);
 /// The description of that frame, for borrowing a model's own memory.
-CLFRAME_C_API clframe_status clframe_tensor_storage(const clframe_tensor_desc* desc,
-                                                    clframe_desc* storage);
+CLFRAME_C_API clframe_status clframe_tensor_storage_desc(const clframe_tensor_desc* desc,
+                                                         clframe_desc* storage);
 /// `placements` is null, or has room for one for each slot of `desc`.
 CLFRAME_C_API clframe_status clframe_to_tensor(const clframe_stream* stream,
                                                const clframe_tensor_item* items, size_t count,
@@ -688,13 +707,14 @@ typedef struct clframe_pipeline_output {
     uint64_t number;
     int32_t result;
     size_t destination;
-    clframe_view picture; ///< It is tightly packed. Only read it.
+    clframe_host_view picture; ///< It is tightly packed. Only read it.
 } clframe_pipeline_output;
 
 /// These return CLFRAME_OK to go on. Any other status stops the pipeline, whose calls then return
 /// it.
-typedef clframe_status (*clframe_work)(void* user, const clframe_pipeline_frame* frame);
-typedef clframe_status (*clframe_deliver)(void* user, const clframe_pipeline_output* output);
+typedef clframe_status (*clframe_pipeline_work)(void* user, const clframe_pipeline_frame* frame);
+typedef clframe_status (*clframe_pipeline_deliver)(void* user,
+                                                   const clframe_pipeline_output* output);
 
 typedef struct clframe_pipeline_options {
     size_t size;
@@ -708,13 +728,14 @@ CLFRAME_C_API clframe_status clframe_init_pipeline_options(clframe_pipeline_opti
                                                            size_t size);
 CLFRAME_C_API clframe_status clframe_pipeline_create(
     const clframe_context* context, const clframe_desc* source, const clframe_desc* destinations,
-    size_t count, clframe_work work, clframe_deliver deliver, void* user,
+    size_t count, clframe_pipeline_work work, clframe_pipeline_deliver deliver, void* user,
     const clframe_pipeline_options* options, clframe_pipeline** pipeline);
 /// Gives the memory to put the next frame in.
-CLFRAME_C_API clframe_status clframe_pipeline_input(clframe_pipeline* pipeline, clframe_view* view);
+CLFRAME_C_API clframe_status clframe_pipeline_input(clframe_pipeline* pipeline,
+                                                    clframe_host_view* view);
 /// Sends `picture`, which may differ from those before it; or with null, what was put in the input.
 CLFRAME_C_API clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline,
-                                                     const clframe_view* picture);
+                                                     const clframe_host_view* picture);
 CLFRAME_C_API clframe_status clframe_pipeline_finish(clframe_pipeline* pipeline);
 CLFRAME_C_API void clframe_pipeline_release(clframe_pipeline* pipeline);
 

@@ -101,7 +101,4 @@ class TensorOptions(LightOptions, FilterOptions, total=False):
     order: Literal["rgb", "bgr"]
     mean: float | Sequence[float]
     std: float | Sequence[float]
-    std_dev: float | Sequence[float]
-    """The name that `std` has in C++, as `pad_color` is that of a `pad` with three numbers."""
-    pad_color: Sequence[float]
     quantization: tuple[float, int] | None

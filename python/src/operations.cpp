@@ -173,9 +173,9 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
     std::optional<std::array<double, 3>> pad;
     keywords.filtering(options)
         .light(options.light)("fit", options.fit)("pad", pad)("order", options.order)(
-            "mean", options.mean)("std", options.std_dev)("std_dev", options.std_dev)(
-            "pad_color", pad)("transfer", options.transfer)("primaries", options.primaries)(
-            "anchor", options.anchor)("quantization", options.quantization)
+            "mean", options.mean)("std", options.std_dev)("transfer", options.transfer)(
+            "primaries", options.primaries)("anchor", options.anchor)("quantization",
+                                                                      options.quantization)
         .finish();
     options.pad_color = pad;
     const auto tensor = value_of<TensorDesc>(desc, "desc");

@@ -152,10 +152,10 @@ auto items_from(const Structure* first, std::size_t count, const char* name,
 }
 
 FrameDesc from_c(const clframe_desc& desc);
-HostView from_c(const clframe_view& view);
+HostView from_c(const clframe_host_view& view);
 Color from_c(const clframe_color& color);
 clframe_desc to_c(const FrameDesc& desc);
-clframe_view to_c(const ConstHostView& view);
+clframe_host_view to_c(const ConstHostView& view);
 
 inline Rect from_c(const clframe_rect& rect) {
     return {rect.x, rect.y, rect.width, rect.height};

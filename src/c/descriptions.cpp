@@ -77,7 +77,7 @@ clframe_desc detail::to_c(const FrameDesc& desc) {
             {}};
 }
 
-HostView detail::from_c(const clframe_view& view) {
+HostView detail::from_c(const clframe_host_view& view) {
     HostView made{from_c(view.desc)};
     std::ranges::transform(view.planes, made.planes.begin(), [](const clframe_host_plane& plane) {
         return HostPlane{plane.data, plane.pitch_bytes, plane.picture_stride_bytes};
@@ -85,8 +85,8 @@ HostView detail::from_c(const clframe_view& view) {
     return made;
 }
 
-clframe_view detail::to_c(const ConstHostView& view) {
-    clframe_view made{to_c(view.desc), {}};
+clframe_host_view detail::to_c(const ConstHostView& view) {
+    clframe_host_view made{to_c(view.desc), {}};
     std::ranges::transform(view.planes, std::begin(made.planes), [](const ConstHostPlane& plane) {
         return clframe_host_plane{const_cast<void*>(plane.data), plane.pitch_bytes,
                                   plane.picture_stride_bytes};
@@ -116,7 +116,7 @@ clframe_status clframe_packed_bytes(const clframe_desc* desc, size_t* bytes) {
 }
 
 clframe_status clframe_packed_view(const clframe_desc* desc, void* data, size_t size_bytes,
-                                   clframe_view* view) {
+                                   clframe_host_view* view) {
     return answered(view, [&] {
         return to_c(ConstHostView::packed(from_c(needed(desc, "desc")), data, size_bytes));
     });
@@ -160,4 +160,12 @@ clframe_status clframe_homography_similarity(const clframe_point* from, const cl
 clframe_status clframe_homography_inverse(const clframe_homography* matrix,
                                           clframe_homography* inverse) {
     return answered(inverse, [&] { return to_c(from_c(needed(matrix, "matrix")).inverse()); });
+}
+
+clframe_status clframe_homography_apply(const clframe_homography* matrix, clframe_point from,
+                                        clframe_point* to) {
+    return answered(to, [&] {
+        const Point mapped = from_c(needed(matrix, "matrix"))({from.x, from.y});
+        return clframe_point{mapped.x, mapped.y};
+    });
 }

@@ -64,8 +64,8 @@ static_assert(are_pinned<Alpha>({{Alpha::independent, CLFRAME_ALPHA_INDEPENDENT}
 static_assert(are_pinned<Fit>({{Fit::stretch, CLFRAME_FIT_STRETCH},
                                {Fit::letterbox, CLFRAME_FIT_LETTERBOX},
                                {Fit::cover, CLFRAME_FIT_COVER}}));
-static_assert(are_pinned<DepthRule>({{DepthRule::scale, CLFRAME_DEPTH_SCALE},
-                                     {DepthRule::shift, CLFRAME_DEPTH_SHIFT}}));
+static_assert(are_pinned<DepthRule>({{DepthRule::scale, CLFRAME_DEPTH_RULE_SCALE},
+                                     {DepthRule::shift, CLFRAME_DEPTH_RULE_SHIFT}}));
 static_assert(are_pinned<ToneMap>({{ToneMap::bt2390, CLFRAME_TONE_MAP_BT2390},
                                    {ToneMap::per_channel, CLFRAME_TONE_MAP_PER_CHANNEL},
                                    {ToneMap::clip, CLFRAME_TONE_MAP_CLIP}}));

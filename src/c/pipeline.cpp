@@ -42,8 +42,8 @@ clframe_status clframe_init_pipeline_options(clframe_pipeline_options* options, 
 
 clframe_status clframe_pipeline_create(const clframe_context* context, const clframe_desc* source,
                                        const clframe_desc* destinations, size_t count,
-                                       clframe_work work, clframe_deliver deliver, void* user,
-                                       const clframe_pipeline_options* options,
+                                       clframe_pipeline_work work, clframe_pipeline_deliver deliver,
+                                       void* user, const clframe_pipeline_options* options,
                                        clframe_pipeline** pipeline) {
     const auto do_work = [work, user](const PipelineFrame& frame) {
         const clframe_stream stream{frame.stream};
@@ -78,11 +78,12 @@ clframe_status clframe_pipeline_create(const clframe_context* context, const clf
     });
 }
 
-clframe_status clframe_pipeline_input(clframe_pipeline* pipeline, clframe_view* view) {
+clframe_status clframe_pipeline_input(clframe_pipeline* pipeline, clframe_host_view* view) {
     return answered(view, [&] { return to_c(needed(pipeline, "pipeline").value.input()); });
 }
 
-clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline, const clframe_view* picture) {
+clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline,
+                                       const clframe_host_view* picture) {
     return guarded([&] {
         Pipeline& own = needed(pipeline, "pipeline").value;
         if (const std::optional<HostView> view = if_given(picture)) {

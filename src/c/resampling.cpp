@@ -154,7 +154,8 @@ clframe_status clframe_init_resize_options(clframe_resize_options* options, size
 }
 
 clframe_status clframe_init_convert_options(clframe_convert_options* options, size_t size) {
-    return initialised(options, size, {0, CLFRAME_FILTER_BILINEAR, CLFRAME_DEPTH_SCALE, nullptr});
+    return initialised(options, size,
+                       {0, CLFRAME_FILTER_BILINEAR, CLFRAME_DEPTH_RULE_SCALE, nullptr});
 }
 
 clframe_status clframe_init_warp_options(clframe_warp_options* options, size_t size) {
@@ -256,7 +257,7 @@ clframe_status clframe_tensor_create(const clframe_context* context,
     });
 }
 
-clframe_status clframe_tensor_storage(const clframe_tensor_desc* desc, clframe_desc* storage) {
+clframe_status clframe_tensor_storage_desc(const clframe_tensor_desc* desc, clframe_desc* storage) {
     return answered(storage, [&] { return to_c(tensor_from(desc).storage()); });
 }
 

@@ -13,6 +13,9 @@ clframe_device device_of(const Device& device) {
                         device.usable ? 1 : 0,
                         device.compute_units,
                         device.global_memory_bytes,
+                        device.max_allocation_bytes,
+                        device.shares_host_memory ? 1 : 0,
+                        {},
                         {},
                         {},
                         {}};
@@ -53,6 +56,20 @@ clframe_status clframe_context_create(const char* selector, const clframe_contex
 
 clframe_status clframe_context_device(const clframe_context* context, clframe_device* device) {
     return answered(device, [&] { return device_of(needed(context, "context").value.device()); });
+}
+
+clframe_status clframe_context_counters(const clframe_context* context,
+                                        clframe_counters* counters) {
+    return answered(counters, [&] {
+        const Counters now = needed(context, "context").value.counters();
+        return clframe_counters{now.programs_built,
+                                now.programs_loaded,
+                                now.build_time.count(),
+                                now.launches,
+                                now.allocations,
+                                now.fallbacks,
+                                {}};
+    });
 }
 
 clframe_status clframe_init_stream_options(clframe_stream_options* options, size_t size) {
@@ -104,7 +121,7 @@ clframe_status clframe_frame_create(const clframe_context* context, const clfram
     });
 }
 
-clframe_status clframe_frame_borrow(const clframe_context* context, const clframe_view* memory,
+clframe_status clframe_frame_borrow(const clframe_context* context, const clframe_host_view* memory,
                                     clframe_frame** frame) {
     return created(frame, [&] {
         return Frame::borrow(needed(context, "context").value, from_c(needed(memory, "memory")));
@@ -136,7 +153,7 @@ clframe_status clframe_frame_field(const clframe_frame* frame, int32_t field,
                    [&] { return needed(frame, "frame").value.field(static_cast<Field>(field)); });
 }
 
-clframe_status clframe_upload(const clframe_stream* stream, const clframe_view* source,
+clframe_status clframe_upload(const clframe_stream* stream, const clframe_host_view* source,
                               const clframe_frame* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         return upload(own, from_c(needed(source, "source")),
@@ -145,7 +162,7 @@ clframe_status clframe_upload(const clframe_stream* stream, const clframe_view* 
 }
 
 clframe_status clframe_download(const clframe_stream* stream, const clframe_frame* source,
-                                const clframe_view* destination, clframe_event** done) {
+                                const clframe_host_view* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         return download(own, needed(source, "source").value,
                         from_c(needed(destination, "destination")));
@@ -153,7 +170,7 @@ clframe_status clframe_download(const clframe_stream* stream, const clframe_fram
 }
 
 clframe_status clframe_pinned_create(const clframe_context* context, const clframe_desc* desc,
-                                     clframe_view* view, clframe_pinned** memory) {
+                                     clframe_host_view* view, clframe_pinned** memory) {
     return created(memory, [&] {
         HostFrame pinned =
             HostFrame::pinned(needed(context, "context").value, from_c(needed(desc, "desc")));

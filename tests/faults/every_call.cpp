@@ -149,7 +149,7 @@ Bytes in_c() {
     test::CFrame frame;
     test::CPinned memory;
     test::CEvent done;
-    clframe_view view{};
+    clframe_host_view view{};
     clframe_timing timing{};
     must(clframe_context_create(nullptr, nullptr, &context.it));
     must(clframe_stream_create(context.it, nullptr, &stream.it));

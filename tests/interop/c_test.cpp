@@ -34,9 +34,9 @@ clframe_desc in_c(const FrameDesc& desc) {
     return made;
 }
 
-clframe_view view_of(Picture& picture) {
+clframe_host_view view_of(Picture& picture) {
     const clframe_desc desc = in_c(picture.desc());
-    clframe_view view{};
+    clframe_host_view view{};
     MUST(clframe_packed_view(&desc, picture.bytes().data(), picture.bytes().size(), &view));
     return view;
 }
@@ -56,7 +56,7 @@ struct Session {
     }
 
     void send(Picture picture, CFrame& frame) const {
-        const clframe_view view = view_of(picture);
+        const clframe_host_view view = view_of(picture);
         MUST(clframe_frame_create(context.it, &view.desc, &frame.it));
         MUST(clframe_upload(stream.it, &view, frame.it, nullptr));
     }
@@ -76,7 +76,7 @@ struct Session {
         send(noise(from), source);
         send(result, destination);
         MUST(c_call(stream.it, &source.it, &destination.it, std::size_t{1}));
-        const clframe_view view = view_of(result);
+        const clframe_host_view view = view_of(result);
         MUST(clframe_download(stream.it, destination.it, &view, nullptr));
         CHECK(result.bytes() == fetch(general, wanted).bytes());
     }
@@ -292,7 +292,7 @@ TEST_CASE("C: the operations that do not filter") {
 TEST_CASE("C: a pipeline delivers in order, until a function stops it") {
     const Session session;
     Picture picture = noise(big);
-    const clframe_view view = view_of(picture);
+    const clframe_host_view view = view_of(picture);
     const auto work = [](void* /*user*/, const clframe_pipeline_frame* frame) {
         return frame->earlier[0] != nullptr
                    ? CLFRAME_OTHER_ERROR
@@ -354,7 +354,7 @@ TEST_CASE("C: what is null, short or from a later release is refused") {
     check_refused(clframe_frame_crop(from.it, {0, 0, 2, 2}, nullptr),
                   "the place for the result is null");
     clframe_desc desc = in_c(big);
-    clframe_view view{};
+    clframe_host_view view{};
     check_refused(clframe_packed_view(&desc, &view, 9, &view), "but there are 9");
     desc.format = 0;
     check_refused(clframe_frame_create(session.context.it, &desc, &missing.it),
@@ -385,4 +385,22 @@ TEST_CASE("C: every format and device is there, and the numbers stay") {
     MUST(clframe_list_devices(&first, 1, &count));
     CHECK(count == list_devices().size());
     CHECK(first.name == list_devices()[0].name);
+    CHECK(first.max_allocation_bytes == list_devices()[0].max_allocation_bytes);
+}
+
+TEST_CASE("C: a context counts, and a matrix moves a point") {
+    CContext context;
+    CFrame frame;
+    const clframe_desc desc = in_c(big);
+    clframe_counters counters{};
+    MUST(clframe_context_create(nullptr, nullptr, &context.it));
+    MUST(clframe_frame_create(context.it, &desc, &frame.it));
+    MUST(clframe_context_counters(context.it, &counters));
+    CHECK(counters.allocations == 1);
+    CHECK(counters.launches == 0);
+
+    const clframe_homography matrix{{2, 0, 10, 0, 4, 0, 0, 0, 2}};
+    clframe_point point{};
+    MUST(clframe_homography_apply(&matrix, {3, 5}, &point));
+    CHECK((point.x == 8 && point.y == 10));
 }
