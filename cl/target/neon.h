@@ -13,6 +13,8 @@ short4 neon_sqxtn(int4) __asm__("llvm.aarch64.neon.sqxtn.v4i16");
 uchar8 neon_sqxtun(short8) __asm__("llvm.aarch64.neon.sqxtun.v8i8");
 uchar16 neon_tbl(uchar16, uchar16) __asm__("llvm.aarch64.neon.tbl1.v16i8");
 short8 neon_sqrdmulh(short8, short8) __asm__("llvm.aarch64.neon.sqrdmulh.v8i16");
+int4 neon_smull(short4, short4) __asm__("llvm.aarch64.neon.smull.v4i32");
+int4 neon_addp(int4, int4) __asm__("llvm.aarch64.neon.addp.v4i32");
 int neon_sminv(int4) __asm__("llvm.aarch64.neon.sminv.i32.v4i32");
 
 #define EACH_QUARTER(of) of(s0123), of(s4567), of(s89ab), of(scdef)
@@ -33,12 +35,13 @@ INLINE uchar16 narrow_to_bytes(int16 lanes) {
     return (uchar16)(neon_sqxtun(shorts.lo), neon_sqxtun(shorts.hi));
 }
 
-/// NEON multiplies lane by lane, so pairs are taken apart. After zip(), the compiler drops both.
+INLINE int4 dot_quarter(short8 a, short8 b) {
+    return neon_addp(neon_smull(a.lo, b.lo), neon_smull(a.hi, b.hi));
+}
+
 INLINE int16 dot_pairs(uint16 a, uint16 b) {
-    const short32 x = __builtin_astype(a, short32);
-    const short32 y = __builtin_astype(b, short32);
-    return CONVERT(x.even, int16) * CONVERT(y.even, int16) +
-           CONVERT(x.odd, int16) * CONVERT(y.odd, int16);
+#define DOT(quarter) dot_quarter(as_short8(a.quarter), as_short8(b.quarter))
+    return (int16)(EACH_QUARTER(DOT));
 }
 
 INLINE uint16 dot_byte_pairs(uint16 bytes, uint16 weights) {
