@@ -36,10 +36,13 @@ typedef struct {
 #if SHAPE == SHAPE_GENERAL
 #define FORMATS_OF(sampler) (&(sampler)->warping->formats)
 #define FILTER_OF(sampler) ((sampler)->warping->filter)
+/// Unrolled for any format and filter, the taps take AMD's compiler over a minute.
+#define UNROLL_TAPS NO_UNROLL
 #else
 static __constant WarpTuning tuning = TUNING;
 #define FORMATS_OF(sampler) ((void)(sampler), &formats)
 #define FILTER_OF(sampler) ((void)(sampler), tuning.filter)
+#define UNROLL_TAPS UNROLL_ON_GPU
 #endif
 
 /// Along each axis.
@@ -170,12 +173,12 @@ LATE Ints read_anywhere(const Sampler* by, RecipePointer recipe, int feed, Sourc
         return 0;
     }
     empty_sums(recipe, feed, pixel);
-    UNROLL_ON_GPU
+    UNROLL_TAPS
     for (int row = 0; row < MOST_TAPS && row < count; ++row) {
         const Ints y = folded(top + row, height, edge);
         Floats sums[MAX_INPUTS];
         empty_sums(recipe, feed, sums);
-        UNROLL_ON_GPU
+        UNROLL_TAPS
         for (int tap = 0; tap < MOST_TAPS && tap < count; ++tap) {
             const Ints x = folded(left + tap, width, edge);
             const Ints is_read =
