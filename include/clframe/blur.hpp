@@ -32,8 +32,8 @@ CLFRAME_API Event blur(const Stream& stream, std::span<const Frame> sources,
                                       const BlurOptions& options);
 
 /// Blurs rectangles of every picture of `frame` in place, in their order. Each is clipped to the
-/// frame, and its border is the edge, so nothing outside it is read or changed. New rectangles need
-/// no new program and no plan.
+/// frame and widened to whole chroma cells. Its border is the edge, so nothing outside it is read
+/// or changed. New rectangles need no new program and no plan.
 CLFRAME_API Event blur_rects(const Stream& stream, const Frame& frame, std::span<const Rect> rects,
                              const BlurOptions& options);
 

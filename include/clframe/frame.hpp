@@ -48,11 +48,12 @@ public:
 
     /// A frame that uses `memory` as its storage. Pitches must be positive.
     ///
-    /// A CPU makes no copy. An integrated GPU may need the address and the size to be multiples of
-    /// 64 bytes for that, and any GPU works on a copy of pinned memory.
+    /// A device that shares host memory makes no copy. Intel's GPUs do make one if the memory is
+    /// pinned, or if its address or size is no multiple of 64 bytes.
     ///
     /// The memory must outlive the frame and the work on it, and be borrowed once at a time. Until
-    /// then, touch it only through a Mapping.
+    /// then, touch it only through a Mapping. Only a mapping, or a download() to the same memory,
+    /// brings it up to date.
     [[nodiscard]] static Frame borrow(const Context& context, const HostView& memory);
     /// The same, with the size rounded up to 64 bytes, for which a HostFrame has room.
     [[nodiscard]] static Frame borrow(const Context& context, const HostFrame& memory);

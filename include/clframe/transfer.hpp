@@ -33,8 +33,8 @@ CLFRAME_API Event download(const Stream& stream, const Frame& source, const Host
 
 /// Gives the host access to a frame's storage, with no copy on a device that shares host memory.
 ///
-/// Several views of one frame may be mapped at once. Enqueue no work on the frame's storage until
-/// they have all ended. One thread at a time may use a Mapping.
+/// Views of one frame that share no pixel may be mapped at once. Enqueue no work on the frame's
+/// storage until they have all ended. One thread at a time may use a Mapping.
 class CLFRAME_API Mapping {
 public:
     /// Waits for the stream's earlier work.
@@ -55,7 +55,8 @@ private:
 };
 
 /// A Mapping for reading only, which copies nothing back to the device. While it lives, work may
-/// read the frame, and a new Mapping of the same rows is refused.
+/// read the frame. Do not open the two kinds on one picture at once: that is refused where their
+/// rows or planes interleave.
 class CLFRAME_API ConstMapping {
 public:
     /// Waits for the stream's earlier work.

@@ -50,7 +50,7 @@ def blur_rects(
     sigma: float | None = None,
     **options: Unpack[BlurOptions],
 ) -> _Target:
-    """Blurs rectangles in their order. Nothing outside them is read or changed."""
+    """Blurs rectangles in their order, each widened to whole chroma cells and read alone."""
     keywords: dict[str, Any] = {**options, "sigma": sigma}
     call = Call(keywords)
     own = call.source(picture, "the picture", True)

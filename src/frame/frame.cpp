@@ -5,6 +5,7 @@
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/context_state.hpp"
 #include "util/text.hpp"
 
 #include <algorithm>
@@ -61,8 +62,7 @@ Frame Frame::borrow(const Context& context, const HostView& memory) {
     check_host_view(memory);
     Planes planes;
     for (const HostRange& range : joined_ranges(memory)) {
-        // Intel's driver for GPUs refuses to borrow memory that it has allocated itself.
-        const bool is_copied = memory.pinned && context.device().type != DeviceType::cpu;
+        const bool is_copied = memory.pinned && !Access::state(context).quirks.borrows_pinned;
         const BufferPtr buffer = (is_copied ? mirror_buffer : borrow_buffer)(
             context, range.begin, to_size(range.end - range.begin), memory.pinned);
         for (std::size_t index = 0; index < plane_count(memory.desc); ++index) {

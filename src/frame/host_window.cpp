@@ -14,13 +14,15 @@ struct HostWindow::Map {
     std::size_t begin;
     std::size_t end;
     bool writes;
+    bool is_mirror = false;
     std::byte* data = nullptr;
     int windows = 0;
 
     [[nodiscard]] std::byte* at(std::size_t offset) const { return data + (offset - begin); }
 
     void open(const cl::CommandQueue& queue, const Buffer& buffer) {
-        if (buffer.mirrored != nullptr) {
+        is_mirror = buffer.mirrored != nullptr;
+        if (is_mirror) {
             data = buffer.mirrored + begin;
             const cl_int status =
                 queue.enqueueReadBuffer(buffer.handle, CL_TRUE, begin, end - begin, data);
@@ -36,7 +38,7 @@ struct HostWindow::Map {
 
     /// Waiting lets the caller free borrowed memory next, or use the frame on another stream.
     [[nodiscard]] cl_int close(const cl::CommandQueue& queue, const Buffer& buffer) const {
-        if (buffer.mirrored != nullptr) {
+        if (is_mirror) {
             return writes
                        ? queue.enqueueWriteBuffer(buffer.handle, CL_TRUE, begin, end - begin, data)
                        : CL_SUCCESS;
@@ -108,9 +110,9 @@ void HostWindow::share_or_open(std::size_t end, bool writes) {
             Map gap{reached, next == all.end() ? end : std::min(next->begin, end), writes};
             gap.open(Access::state(stream_).queue, *buffer_);
             next = all.insert(next, gap);
-        } else if (writes && !next->writes) {
-            refuse("a ConstMapping is open on these rows of the frame's storage; end it before you "
-                   "map them for writing");
+        } else if (writes != next->writes) {
+            refuse(writes ? "a ConstMapping" : "a Mapping",
+                   " is open on this picture; end it before you open the other kind");
         }
         maps_.push_back(&*next);
         ++next->windows;

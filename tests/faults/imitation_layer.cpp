@@ -57,6 +57,9 @@ cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, v
     if (name == CL_DEVICE_TYPE) {
         return query.answer(cl_device_type{CL_DEVICE_TYPE_GPU});
     }
+    if (name == CL_DEVICE_VENDOR) {
+        return query.answer("Intel(R) Corporation");
+    }
     return name == CL_DEVICE_HOST_UNIFIED_MEMORY
                ? query.answer(cl_bool{CL_FALSE})
                : driver.clGetDeviceInfo(device, name, room, to, written);

@@ -110,9 +110,10 @@ TEST_CASE("mappings: a read-only one waits for the stream, and lets others read"
         CHECK(sample_at(whole.view(), 3, 1) == 3);
         invert(stream, frame, inverse);
         CHECK(sample_at(ConstMapping{stream, inverse}.view(), 3, 1) == 252);
-        CHECK_REFUSED((Mapping{stream, frame}), "a ConstMapping is open on these rows");
+        CHECK_REFUSED((Mapping{stream, frame}), "a ConstMapping is open on this picture");
         paint(Mapping{stream, frame[1]}.view(), 4);
     }
-    const Mapping written{stream, frame};
+    const Mapping written{stream, frame[0]};
+    CHECK_REFUSED((ConstMapping{stream, frame}), "a Mapping is open on this picture");
     CHECK(sample_at(ConstMapping{stream, frame[1]}.view(), 0, 0) == 4);
 }

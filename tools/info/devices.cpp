@@ -54,7 +54,7 @@ void wrapped(std::string_view label, const std::vector<std::string>& words) {
 
 std::string remark(const Device& device, int chosen) {
     if (!device.usable) {
-        return " (not usable: it needs OpenCL 1.2 and a compiler)";
+        return " (not usable: it needs OpenCL 1.2, a compiler, 64-bit integers and IEEE rounding)";
     }
     return device.index == chosen ? " (default)" : "";
 }

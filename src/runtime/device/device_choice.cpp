@@ -48,7 +48,9 @@ std::string listing(std::span<const Platform> platforms) {
         for (const Device& device : platform.devices) {
             lines += text("\n  ", device.index, ": ", device.name, " (", to_string(device.type),
                           ", ", platform.name, ')',
-                          device.usable ? "" : ", not usable: needs OpenCL 1.2 and a compiler");
+                          device.usable ? ""
+                                        : ", not usable: needs OpenCL 1.2, a compiler, 64-bit "
+                                          "integers and IEEE rounding");
         }
         if (!platform.error.empty()) {
             lines += text("\n  platform '", platform.name, "': ", platform.error);

@@ -79,6 +79,8 @@ Quirks find_quirks(const Device& device) {
     // Mesa's llvmpipe ends every loop once a work-item has made 65,535 iterations in all, and takes
     // minutes to compile a resize of the CPU shape. It runs work-items in lanes, as a GPU does.
     quirks.runs_long_loops = !is_llvmpipe(device);
+    // Intel's driver for GPUs refuses a host pointer into memory that it has allocated itself.
+    quirks.borrows_pinned = device.type != DeviceType::gpu || !device.vendor.starts_with("Intel");
     // A precaution: OpenCV avoids these commands on macOS.
     quirks.copies_rectangles = device.platform_name != "Apple";
     return quirks;

@@ -24,6 +24,8 @@ struct Quirks {
     bool vectorizes_calls = true;
     /// The `BufferRect` commands may be used.
     bool copies_rectangles = true;
+    /// A buffer may borrow memory that the driver has pinned.
+    bool borrows_pinned = true;
     /// A work-item may loop for as long as the CPU shape does.
     bool runs_long_loops = true;
     /// A binary that holds one of these names is built again without optimisation or inlining.
