@@ -168,15 +168,16 @@ LATE void make_anywhere(RecipePointer recipe, const WarpTile* tile, const JobVal
     NO_UNROLL
     for (int row = 0; row < ROWS_TOGETHER && y + row < tile->bottom; ++row) {
         // To pick from an array of positions would move that array out of the registers.
-        Position own = first;
+        ONE_AS_ARRAY(Position, own) = {first};
         if (ROWS_TOGETHER > 1 && row > 0) {
-            locate(&tile->positions, min(x, tile->job->last_column), y + row, 1, &own);
+            locate(&tile->positions, min(x, tile->job->last_column), y + row, 1, own);
         }
         Floats pixel[MAX_COMPONENTS] = {0.0f, 0.0f, 0.0f, 0.0f};
         Ints is_seen = 0;
         FOR_EACH_INDEX(feed, recipe->feed_count, {
-            const Taps taps = taps_around(&tile->by, own, values->grids[feed]);
-            is_seen |= read_anywhere(&tile->by, recipe, feed, tile->feeds[feed], own, &taps, pixel);
+            const Taps taps = taps_around(&tile->by, own[0], values->grids[feed]);
+            is_seen |=
+                read_anywhere(&tile->by, recipe, feed, tile->feeds[feed], own[0], &taps, pixel);
         })
         finish(recipe, tile, values, x, y + row, pixel, is_seen);
     }
@@ -228,9 +229,9 @@ STEP void start_tile(WarpTile* tile, __local WarpMemory* memory) {
     UNROLL_ON_GPU
     for (int i = 0; i < 4; ++i) {
         const int x = min(i % 2 == 0 ? tile->left : tile->right - 1, tile->job->last_column);
-        Position at;
-        locate(&tile->positions, x, i < 2 ? tile->top : max(tile->bottom - 1, 0), 1, &at);
-        corners[i] = (float2)(first_lane(at.x), first_lane(at.y));
+        ONE_AS_ARRAY(Position, at);
+        locate(&tile->positions, x, i < 2 ? tile->top : max(tile->bottom - 1, 0), 1, at);
+        corners[i] = (float2)(first_lane(at[0].x), first_lane(at[0].y));
     }
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {

@@ -27,6 +27,10 @@
 /// that holds an array of arrays, so those are flat.
 #define PADDING_WORD(name) uint name
 
+/// For one structure that is passed where an array is expected. rusticl 22.3's compiler crashes if
+/// the address of a plain variable is indexed.
+#define ONE_AS_ARRAY(type, name) type name[1]
+
 /// For a float that is about to become a half. AMD's compiler would join a multiplication with the
 /// conversion, in an instruction that adds +0 and so loses the sign of a zero.
 #ifdef __AMDGCN__
