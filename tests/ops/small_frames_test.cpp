@@ -71,7 +71,7 @@ TEST_CASE("small frames: a period, and rows first", "[pixels][small]") {
     check_resize(noise(gray, 90, 1), {gray, 1, 80}, {}, {.path = Path::general});
 }
 
-TEST_CASE("small frames: light, a LUT and dither", "[pixels][small]") {
+TEST_CASE("small frames: light, a LUT and dither", "[pixels][small][long-build]") {
     const Lut grade = sample_lut(3);
     const FrameDesc hdr{.format = p010le, .width = 26, .height = 6, .transfer = Transfer::pq};
     const FrameDesc other{.format = rgb24, .width = 19, .height = 5, .transfer = Transfer::hlg};
@@ -79,7 +79,7 @@ TEST_CASE("small frames: light, a LUT and dither", "[pixels][small]") {
                 {.light = {.map = true, .source_peak_nits = 4000, .lut = &grade, .dither = true}});
 }
 
-TEST_CASE("small frames: a warp and a remap", "[pixels][small][thorough]") {
+TEST_CASE("small frames: a warp and a remap", "[pixels][small][long-build][thorough]") {
     const Picture source = noise(nv12, 40, 14);
     check_warp(source, {nv12, 35, 10}, {Homography::rotation(10, {20, 7})}, {},
                {GENERATE(Spacing::aligned, Spacing::tight)});
