@@ -2,13 +2,17 @@
 // x2rgb10le and v210 do. Other operations reach those formats through this one.
 //
 // A unit is a chunk of what is written, so that a GPU writes whole sectors: 4 words when packing,
-// and 8 pixels when unpacking.
+// and 8 pixels when unpacking. A CPU takes runs of 16 words, each in a lane, and units at a row's
+// end.
 
+#include "memory/lanes.h"
 #include "rows/work.h"
 
 static __constant PackFormats formats = FORMATS;
 
 enum { PLANES = 3, PACKED_UNIT_SAMPLES = 12, PLANAR_UNIT_PIXELS = 8, MOST_UNIT_SAMPLES = 24 };
+enum { RUN_SAMPLES = 48 };
+#define RUN_LANES (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 
 /// The column of a packed row's sample `n` in its plane.
 INLINE int column_of(int n) {
@@ -53,6 +57,42 @@ INLINE void pack_unit(__global const uchar* const from[PLANES], __global uchar* 
     write_chunk(to + 16 * unit, chunk_of(words));
 }
 
+/// A plane's samples are `plane_step()` apart in a packed row, from this one on.
+INLINE int first_slot(int plane) {
+    return formats.planes[0] == plane ? 0 : (formats.planes[1] == plane ? 1 : 2);
+}
+
+INLINE int plane_step(int plane) {
+    return formats.period / formats.counts[plane];
+}
+
+/// Makes 16 words, starting at `first_word`, from up to two vectors of each plane.
+INLINE void pack_run(__global const uchar* const from[PLANES], __global uchar* to, int first_word) {
+    uint16 words = 0;
+    UNROLL
+    for (int plane = 0; plane < PLANES; ++plane) {
+        const int step = plane_step(plane);
+        UNROLL
+        for (int i = 0; i < 2 * 3; ++i) {
+            const int vector = i / 3;
+            const int16 n = 3 * RUN_LANES + i % 3;
+            const int16 holds = n % step == first_slot(plane) && n / step / 16 == vector;
+            if (16 * vector * step < RUN_SAMPLES) {
+                const uint16 samples =
+                    load_lanes(from[plane] + 2 * (3 * first_word / step + 16 * vector), 2);
+                words |= (SHUFFLE(samples, as_uint16(n / step & 15)) & as_uint16(holds & 1023))
+                         << i % 3 * 10;
+            }
+        }
+    }
+    store_lanes(to + 4 * first_word, words, 4);
+}
+
+/// Whether a run that starts at pixel `x` may touch its whole vectors, which span up to 32 pixels.
+INLINE bool has_room_for_run(int x, int width) {
+    return SHAPE == SHAPE_CPU && x + 32 <= width;
+}
+
 /// Samples beyond the picture's width are zero.
 INLINE void pack_word(__global const uchar* const from[PLANES], __global uchar* to, int index,
                       int width) {
@@ -76,6 +116,9 @@ STEP void pack_rows(const Work* work, const SourceRows planes[PLANES], Rows pack
         __global const uchar* const from[PLANES] = {
             source_row(planes[0], y), source_row(planes[1], y), source_row(planes[2], y)};
         int x = my.left;
+        for (; has_room_for_run(3 * x / formats.period * formats.pixels, width); x += 16) {
+            pack_run(from, row_of(packed, y), x);
+        }
         for (; in_chunks(x, 4, min(my.right, whole_words)); x += 4) {
             pack_unit(from, row_of(packed, y), x / 4);
         }
@@ -122,6 +165,21 @@ INLINE void unpack_unit(__global const uchar* from, __global uchar* const to[PLA
     }
 }
 
+/// Unpacks 16 words. Lanes beyond the run are written too, and later pixels overwrite them.
+INLINE void unpack_run(__global const uchar* from, __global uchar* const to[PLANES], int x) {
+    const int periods = x / formats.pixels;
+    const uint16 words = load_lanes(from + periods * formats.period / 3 * 4, 4);
+    UNROLL
+    for (int i = 0; i < 2 * PLANES; ++i) {
+        const int plane = i / 2;
+        const int16 n = first_slot(plane) + (RUN_LANES + i % 2 * 16) * plane_step(plane);
+        if (n.s0 < RUN_SAMPLES) {
+            store_lanes(to[plane] + 2 * (periods * formats.counts[plane] + i % 2 * 16),
+                        SHUFFLE(words, as_uint16(n / 3 & 15)) >> as_uint16(n % 3 * 10) & 1023, 2);
+        }
+    }
+}
+
 INLINE void unpack_period(__global const uchar* from, __global uchar* const to[PLANES], int period,
                           int width) {
     UNROLL
@@ -143,6 +201,9 @@ STEP void unpack_rows(const Work* work, SourceRows packed, const Rows planes[PLA
         __global uchar* const to[PLANES] = {row_of(planes[0], y), row_of(planes[1], y),
                                             row_of(planes[2], y)};
         int x = my.left;
+        for (; has_room_for_run(x, width); x += RUN_SAMPLES / formats.period * formats.pixels) {
+            unpack_run(source_row(packed, y), to, x);
+        }
         for (; in_chunks(x, PLANAR_UNIT_PIXELS, my.right); x += PLANAR_UNIT_PIXELS) {
             unpack_unit(source_row(packed, y), to, x / PLANAR_UNIT_PIXELS);
         }

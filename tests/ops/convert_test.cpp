@@ -57,6 +57,10 @@ TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixel
     for (const auto& [width, spacing] : {std::pair{192, Spacing::aligned},
                                          {101, Spacing::aligned},
                                          {1, Spacing::aligned},
+                                         {31, Spacing::tight},
+                                         {32, Spacing::tight},
+                                         {55, Spacing::tight},
+                                         {56, Spacing::tight},
                                          {50, Spacing::tight},
                                          {77, Spacing::bytes}}) {
         const Picture source{{packed, width, 5, 2}, Pattern::noise, 1};
