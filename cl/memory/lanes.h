@@ -51,14 +51,15 @@ INLINE void store_lanes(__global uchar* at, uint16 lanes, int bytes) {
 
 /// 16 pixels of three samples.
 INLINE void store_three_channels(__global uchar* at, const uint16 channels[3], int bytes) {
-#define PIXEL(lane) channels[0].lane, channels[1].lane, channels[2].lane
-    const uint16 thirds[3] = {
-        (uint16)(PIXEL(s0), PIXEL(s1), PIXEL(s2), PIXEL(s3), PIXEL(s4), channels[0].s5),
-        (uint16)(channels[1].s5, channels[2].s5, PIXEL(s6), PIXEL(s7), PIXEL(s8), PIXEL(s9),
-                 channels[0].sa, channels[1].sa),
-        (uint16)(channels[2].sa, PIXEL(sb), PIXEL(sc), PIXEL(sd), PIXEL(se), PIXEL(sf))};
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        store_lanes(at + 16 * bytes * i, thirds[i], bytes);
+        const uint16 samples =
+            16 * (uint)i + (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        uint16 third = 0;
+        UNROLL
+        for (uint c = 0; c < 3; ++c) {
+            third = samples % 3 == c ? SHUFFLE(channels[c], samples / 3) : third;
+        }
+        store_lanes(at + 16 * bytes * i, third, bytes);
     }
 }

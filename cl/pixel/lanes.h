@@ -101,13 +101,13 @@ OVERLOAD Floats fused(Floats a, Floats b, Floats c) {
 
 INLINE Floats from_half_bits(Uints bits) {
     const ushort stored = (ushort)bits;
-    return vload_half(0, (const half*)&stored);
+    return load_half((const half*)&stored);
 }
 
 INLINE Uints to_half_bits(Floats value) {
     ushort stored;
     KEEP_ROUNDED(value);
-    vstore_half_rte(value, 0, (half*)&stored);
+    store_half(value, (half*)&stored);
     return stored;
 }
 

@@ -87,3 +87,12 @@ INLINE void store_pairs(__local short* at, uint16 pairs) {
 }
 
 #endif
+
+/// One half, in private memory. A loop that calls PoCL's own functions for it is not vectorised.
+#if NATIVE_CLANG && (defined(__F16C__) || defined(__aarch64__))
+#define load_half(at) __builtin_load_halff(at)
+#define store_half(value, at) __builtin_store_halff(value, at)
+#else
+#define load_half(at) vload_half(0, at)
+#define store_half(value, at) vstore_half_rte(value, 0, at)
+#endif
