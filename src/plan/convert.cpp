@@ -7,7 +7,7 @@
 #include "plan/resample/passes.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/rows/bit_fields.hpp"
-#include "plan/rows/samplewise.hpp"
+#include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
@@ -27,8 +27,6 @@ DepthRule parse_depth_rule(std::string_view name) {
 
 namespace detail {
 namespace {
-
-constexpr EntryPoint entry{"convert.cl", "convert_general", "convert_gpu", "convert_cpu"};
 
 /// If each destination sample is a source sample shifted left, by how much; right is negative. Such
 /// a conversion needs no filter and no matrix.
@@ -107,13 +105,14 @@ Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
     }
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) -> Plan {
         if (shift) {
-            wire::SamplewiseFormats formats = samplewise_formats(planar, true);
-            formats.shift = *shift;
-            return samplewise_pass(entry, planar, formats, conditions);
+            return shift_pass(planar, *shift, conditions);
         }
         check_resize(source, destination, chroma);
-        return resampling_passes(resampling_of(source, destination, chroma, options.depth_rule),
-                                 conditions);
+        return by_way_of_planes(planar, conditions, [&](const Geometry& filtered) {
+            return resampling_passes(
+                resampling_of(source, filtered.destination, chroma, options.depth_rule),
+                conditions);
+        });
     });
 }
 

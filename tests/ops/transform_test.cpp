@@ -103,6 +103,9 @@ TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels][t
            {"a / 4 - b"},
            [](const Sample& s) { return std::floor(s.a / 4) - s.b; },
            nv16});
+    const auto distance = [](const Sample& s) { return std::abs(s.a - s.b); };
+    check({uyvy422, uyvy422, {"abs(a - b)"}, distance, uyvy422});
+    check({y210le, y210le, {"abs(a - b)"}, distance, y210le});
 }
 
 TEST_CASE("transform: each frame has its own sample type", "[pixels][thorough]") {

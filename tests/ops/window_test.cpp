@@ -76,7 +76,7 @@ TEST_CASE("fits: letterbox and cover keep the shape on screen", "[pixels]") {
     }
 }
 
-TEST_CASE("fits: scale letterboxes into packed 4:2:2 on whole cells, in one launch", "[pixels]") {
+TEST_CASE("fits: scale letterboxes into packed 4:2:2 on whole cells", "[pixels]") {
     const Picture source = Picture::flat({yuv420p, 30, 40}, {200, 90, 160});
     const Picture result =
         run_everywhere(scaling({.fit = Fit::letterbox}), source, {yuyv422, 41, 20});

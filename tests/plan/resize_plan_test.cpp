@@ -130,6 +130,8 @@ TEST_CASE("plan: what no kernel does alone is composed of passes") {
     CHECK(steps(plan_resize(from_4k(v210, x2rgb10le), lanczos, gpu)) ==
           "pack_gpu source>yuv422p10le, resize_gpu yuv422p10le>gbrp10le, "
           "pack_gpu gbrp10le>destination");
+    CHECK(steps(plan_convert(same_size(nv12, uyvy422), {}, gpu)) ==
+          "convert_stencil_gpu source>yuv422p, convert_gpu yuv422p>destination");
     CHECK(steps(plan_resize(from_4k(yuva420p, rgba), {.alpha = Alpha::straight}, gpu)) ==
           "scale_gpu source>ayuv64le, resize_gpu ayuv64le>destination");
     CHECK(steps(plan_move(same_size(x2rgb10le, x2rgb10le), {wire::ORDER_REVERSED}, gpu)) ==

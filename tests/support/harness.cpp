@@ -1,5 +1,6 @@
 #include "support/harness.hpp"
 
+#include "format/geometry.hpp"
 #include "info/selftest_cases.hpp"
 #include "runtime/device/quirks.hpp"
 #include "support/catch.hpp"
@@ -58,6 +59,10 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
     const Shape expected = conditions.path == Path::general ? Shape::general : stream.shape();
     const bool packs =
         source.spelling().three_to_a_word || spell(destination.format).three_to_a_word;
+    // A filter makes packed 4:2:2 in planes, which a second kernel interleaves.
+    const bool interleaves = operation.name == "resize" &&
+                             detail::is_packed_422(format_info(destination.format)) &&
+                             !spell(destination.format).three_to_a_word;
     // A GPU reads whole words, and a tight buffer may end within one. Bit fields need whole words.
     const bool may_fall_back =
         (conditions.spacing == Spacing::tight && stream.shape() == Shape::gpu) ||
@@ -73,14 +78,15 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
         !is_limited) {
         CAPTURE(kernel, operation.name);
         CHECK(kernel.ends_with(to_string(expected)));
-        CHECK((ran(operation, kernel) || (packs && kernel.starts_with("pack_"))));
+        CHECK((ran(operation, kernel) || (packs && kernel.starts_with("pack_")) ||
+               (interleaves && kernel.starts_with("convert_"))));
         if (conditions.path == Path::stencil && expected != Shape::general) {
             check_contains(kernel, "stencil");
         }
     }
     if (!kernel.ends_with("general") && !packs && conditions.path != Path::passes &&
         conditions.path != Path::any) {
-        CHECK(stream.context().counters().launches == launches + 1);
+        CHECK(stream.context().counters().launches == launches + (interleaves ? 2 : 1));
     }
     const bool source_intact = input.read().bytes() == source.bytes();
     CHECK(source_intact);

@@ -137,16 +137,8 @@ private:
     SharedAxis& across(const Component& feed, const Component& grid) {
         AxisSpec spec = axis_across(framing_, {feed.cell_width, cosited_across(source_.siting)},
                                     {grid.cell_width, cosited_across(destination_.siting)});
-        spec.spare_outputs = spare_outputs(grid);
         spec.blur = blur_;
         return axis(spec, block);
-    }
-
-    [[nodiscard]] int spare_outputs(const Component& grid) const {
-        const bool reaches_edge = framing_.content.x + framing_.content.width == destination_.width;
-        return reaches_edge
-                   ? row_slots(destination_, grid) - divide_up(destination_.width, grid.cell_width)
-                   : 0;
     }
 
     wire::Axis stored(SharedAxis& axis) {
@@ -165,11 +157,11 @@ private:
         wire::Job job{};
         job.recipe = outline.recipe;
         const Rect content = cells_over(framing_.content, grid);
-        job.width = content.width + spare_outputs(grid);
+        job.width = content.width;
         job.height = content.height;
         job.canvas = {content.x,
                       content.y,
-                      row_slots(destination_, grid),
+                      divide_up(destination_.width, grid.cell_width),
                       divide_up(destination_.height, grid.cell_height),
                       {}};
         made_.taps.push_back({grid, {}});

@@ -7,6 +7,7 @@
 #include "plan/resample/passes.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "plan/rows/patterns.hpp"
+#include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
 
 namespace clframe::detail {
@@ -185,7 +186,7 @@ Plan plan_resize(const Geometry& geometry, const ResizeOptions& options,
         return plan_fill({geometry.destination, geometry.destination}, options.background,
                          conditions);
     }
-    return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
+    const auto filter = [&](const Geometry& planar) {
         if (moves_nothing(planar, request)) {
             request.options.alpha = Alpha::independent;
         }
@@ -193,6 +194,9 @@ Plan plan_resize(const Geometry& geometry, const ResizeOptions& options,
         progress.interleave_for(planar.destination);
         finish(progress, planar.destination);
         return std::move(progress.plan);
+    };
+    return without_bit_fields(geometry, conditions, [&](const Geometry& whole_samples) {
+        return by_way_of_planes(whole_samples, conditions, filter);
     });
 }
 

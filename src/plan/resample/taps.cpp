@@ -142,7 +142,6 @@ AxisSpec axis_of(std::pair<int, int> crop, std::pair<double, double> window,
             target.second,
             source,
             destination,
-            0,
             static_cast<Long>(window.first * window_parts),
             static_cast<Long>(window.second * window_parts),
             first,
@@ -182,11 +181,11 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     const FootprintMaker maker{axis, options};
     const int outputs = std::max(axis.outputs, 1);
     std::vector<Footprint> footprints;
-    footprints.reserve(to_size(outputs + axis.spare_outputs));
+    footprints.reserve(to_size(outputs));
     std::vector<double> weights;
     weights.reserve(4 * footprints.capacity());
-    for (int output = 0; output < outputs + axis.spare_outputs; ++output) {
-        footprints.push_back(maker.footprint(std::min(output, outputs - 1), weights));
+    for (int output = 0; output < outputs; ++output) {
+        footprints.push_back(maker.footprint(output, weights));
     }
 
     Taps taps;

@@ -27,8 +27,6 @@ struct AxisSpec {
     int destination_length = 1;
     Sampling source{};
     Sampling destination{};
-    /// Copies of the last output to add, for a row that has room for more samples than pixels.
-    int spare_outputs = 0;
     /// What is stretched over the destination's length, in `window_parts`.
     std::int64_t window_start = std::int64_t{source_start} * window_parts;
     std::int64_t window_length = std::int64_t{source_length} * window_parts;

@@ -80,9 +80,25 @@ void fold_channels(wire::SamplewiseFormats& formats, wire::SamplewisePart& part)
     }
 }
 
+/// To a function of each sample alone, a format such as yuyv422 is a plain array of two channels.
+/// An odd width ends in a spare luma sample, which is not computed.
+Geometry as_arrays(Geometry geometry) {
+    const Format format = geometry.destination.format;
+    if (is_packed_422(format_info(format)) && geometry.destination.width % 2 == 0 &&
+        geometry.source.format == format &&
+        geometry.second.value_or(geometry.source).format == format) {
+        const Format array = format_info(format).bits == 8 ? Format::u8x2 : Format::u10msbx2;
+        geometry.destination.format = geometry.source.format = array;
+        geometry.second = geometry.second ? std::optional{geometry.source} : std::nullopt;
+    }
+    return geometry;
+}
+
 } // namespace
 
-wire::SamplewiseFormats samplewise_formats(const Geometry& geometry, bool by_sample) {
+wire::SamplewiseFormats samplewise_formats(const Geometry& given, bool by_sample) {
+    const bool may_fold = by_sample && !given.mask;
+    const Geometry geometry = may_fold ? as_arrays(given) : given;
     const FormatInfo& destination = format_info(geometry.destination.format);
     wire::SamplewiseFormats formats{};
     formats.operands[wire::OPERAND_DESTINATION] = operand(destination);
@@ -99,7 +115,7 @@ wire::SamplewiseFormats samplewise_formats(const Geometry& geometry, bool by_sam
 
     const Component& chroma = coarsest_component(destination);
     const auto add = [&](wire::SamplewisePart part) {
-        if (by_sample && !geometry.mask) {
+        if (may_fold) {
             fold_channels(formats, part);
         }
         formats.parts[formats.part_count++] = make_part(formats, part);
