@@ -16,6 +16,7 @@ TEST_CASE("resize: simple ratios, whose taps have a period", "[pixels][thorough]
     check({yuv420p10le, 344, 10}, {yuv420p10le, 516, 15}, {.edge = Edge::mirror});
     check({nv12, 780, 21}, {rgb24, 520, 14}, {Filter::bilinear, false});
     check({bgra, 1040, 20}, {nv12, 520, 10}, {});
+    check({rgba, 1920, 24}, {rgba, 480, 6}, {});
     check({gray16le, 1548, 9}, {gray16le, 516, 11}, {});
 }
 

@@ -214,6 +214,11 @@ TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind 
     };
     CHECK(periods(from_4k(yuv420p, yuv420p)) == 2);
     CHECK(periods(from_4k(nv12, rgb24, 1280, 720)) == 1);
+    CHECK(periods({{rgba, 480, 270}, {rgba, 1920, 1080}}) == 1);
+    CHECK(periods({{rgba, 1920, 1080}, {rgba, 1280, 720}}) == 1);
+    CHECK(periods({{rgb24, 1920, 1080}, {rgb24, 1280, 720}}) == 0);
+    CHECK(periods(from_4k(rgb24, rgb24, 2880, 1620)) == 1);
+    CHECK(periods(from_4k(rgb24, rgb24, 2880, 1620), {Filter::bilinear, false}) == 0);
     CHECK(periods(from_4k(nv12, nv12, 2400, 1350)) == 0);
     CHECK(periods({{nv12, 320, 180}, {nv12, 640, 360}}) == 0);
     CHECK(periods(from_4k(nv12, nv12, 1000, 1000), {.crop = Rect{100, 0, 2000, 2000}}) == 0);

@@ -8,7 +8,7 @@ namespace clframe::detail {
 namespace {
 
 /// Smaller pictures gain less than a program costs, and come in too many sizes.
-constexpr int least_width = 512;
+constexpr int least_width = 480;
 /// Of either side of a ratio.
 constexpr int largest_term = 4;
 constexpr int most_taps = 32;
@@ -125,6 +125,14 @@ bool has_simple_ratio(const wire::Period& first) {
     return std::max(first.unit, first.feeds[0].advance) <= largest_term * common;
 }
 
+/// Twelve pixels of three interleaved channels take nine narrow stores, each to another row than
+/// its neighbour's. Only a wide filter that shrinks saves more than those cost.
+bool is_slow_to_store(const Resampling& resampling, const wire::Period& first) {
+    const wire::Recipe& recipe = resampling.head.formats.recipes[first.recipe];
+    return first.unit % 3 == 0 && recipe.chain.outputs[0].step == 3 &&
+           (resampling.has_two_taps || first.feeds[0].advance < first.unit);
+}
+
 } // namespace
 
 void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
@@ -154,7 +162,8 @@ void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
             numbers += found->numbers.size();
         }
     }
-    if (numbers > wire::MOST_PERIOD_NUMBERS || !has_simple_ratio(distinct[0].period)) {
+    if (numbers > wire::MOST_PERIOD_NUMBERS || !has_simple_ratio(distinct[0].period) ||
+        is_slow_to_store(resampling, distinct[0].period)) {
         return;
     }
     int used = 0;
