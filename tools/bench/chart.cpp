@@ -7,7 +7,7 @@
 namespace bench {
 namespace {
 
-constexpr int left = 290;
+constexpr int left = 350;
 constexpr int top = 50;
 constexpr int row_height = 24;
 constexpr int full_length = 400;
@@ -53,7 +53,7 @@ std::string chart(const std::string& device, const std::vector<Row>& rows) {
         }
         y += row_height;
     }
-    return fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='860' height='{}' "
+    return fmt::format("<svg xmlns='http://www.w3.org/2000/svg' width='920' height='{}' "
                        "font-family='sans-serif' font-size='12'>\n"
                        "<rect width='100%' height='100%' fill='white'/>\n"
                        "<path d='M{} {}V{}' stroke='#d0d7de'/>\n",
