@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(clframe VERSION 0.2.0 LANGUAGES CXX
+project(clframe VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Video-frame operations on any OpenCL device")
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -8,6 +8,7 @@
 // for them.
 
 #include "memory/lanes.h"
+#include "pixel/alpha.h"
 #include "pixel/gathers.h"
 #include "pixel/rasters.h"
 #include "pixel/samples.h"
@@ -57,9 +58,11 @@ typedef struct {
     Coding coding;
     int length;
     int lanes;
+    Ints to_alpha; ///< The samples from each lane's own to the alpha that weighs it.
+    int weighs;
 } Columns;
 
-INLINE Floats read_row(const Columns* columns, int y) {
+INLINE Floats read_samples(const Columns* columns, int y) {
     __global const uchar* at = columns->top + (uint)y * columns->pitch_bytes;
     const int bytes = columns->coding.bytes;
 #if LANES == 16
@@ -70,6 +73,30 @@ INLINE Floats read_row(const Columns* columns, int y) {
     const SourceRows row = {at, 0};
     const Ints lanes = clamped(LANE_NUMBERS, 0, columns->lanes - 1);
     return decode(gather_samples(row, lanes * bytes, 0, bytes), columns->coding);
+}
+
+INLINE Floats read_row(const Columns* columns, int y) {
+    const Floats samples = read_samples(columns, y);
+    if (columns->weighs == 0) {
+        return samples;
+    }
+#if LANES == 16
+    const Floats alphas = SHUFFLE(samples, as_uints(LANE_NUMBERS + columns->to_alpha));
+#else
+    Columns beside = *columns;
+    beside.top += columns->to_alpha * columns->coding.bytes;
+    const Floats alphas = read_samples(&beside, y);
+#endif
+    return (columns->to_alpha == 0 ? (Floats)1.0f : samples) * alpha_weight(alphas);
+}
+
+/// The sample of each pixel that weighs the others, or -1. Its format is known when compiling.
+INLINE int alpha_offset(const BlurTile* tile) {
+    const Raster raster = tile->raster;
+    const bool may_have_alpha =
+        (raster.step == 2 && raster.components[0] == 0 && raster.components[1] == 1) ||
+        (raster.step == 4 && (raster.components[0] == 3 || raster.components[3] == 3));
+    return may_have_alpha ? tile->blurring->alpha_offset : -1;
 }
 
 /// The row that stands for `y`.
@@ -125,14 +152,20 @@ enum { RUNS_ACROSS = BLUR_TILE / LANES, RUNS = RUNS_ACROSS * BLUR_TILE / BLUR_RU
 STEP void blur_down(const BlurTile* tile, SourceRows from, __global float* turned) {
     const BlurRegion region = tile->region;
     const int step = tile->raster.step;
+    const int alpha = alpha_offset(tile);
     NO_UNROLL
     for (int run = (int)get_local_id(0); run < RUNS * step; run += GROUP_SIZE) {
         const int x = tile->x * step + run / RUNS * BLUR_TILE + run % RUNS_ACROSS * LANES;
         const int y = tile->y + run % RUNS / RUNS_ACROSS * BLUR_RUN;
         if (x < region.width * step && y < region.height) {
-            const Columns columns = {
-                source_row(from, region.top) + (region.left * step + x) * tile->coding.bytes,
-                from.pitch_bytes, tile->coding, region.height, region.width * step - x};
+            const Columns columns = {source_row(from, region.top) +
+                                         (region.left * step + x) * tile->coding.bytes,
+                                     from.pitch_bytes,
+                                     tile->coding,
+                                     region.height,
+                                     region.width * step - x,
+                                     alpha - ((x + LANE_NUMBERS) & (step - 1)),
+                                     alpha >= 0};
             Floats sums[BLUR_RUN];
             filter_run(tile, tile->blurring->down[region.raster], &columns, y, sums);
             __global float* to = turned + (size_t)x * region.turned_pitch + y;
@@ -145,31 +178,63 @@ STEP void blur_down(const BlurTile* tile, SourceRows from, __global float* turne
     }
 }
 
-STEP void blur_across(const BlurTile* tile, __global const float* turned, Rows to) {
+/// Filters a run of one of each pixel's samples along the rows. `at` is its place in the region.
+INLINE void filter_turned(const BlurTile* tile, __global const float* turned, int sample, int2 at,
+                          Floats sums[BLUR_RUN]) {
     const BlurRegion region = tile->region;
-    const Raster raster = tile->raster;
     const Coding floats = {KIND_FLOAT, 4, 32, 0};
+    const Columns columns = {(__global const uchar*)(turned + sample * region.turned_pitch + at.y),
+                             4 * tile->raster.step * region.turned_pitch,
+                             floats,
+                             region.width,
+                             LANES,
+                             0,
+                             0};
+    filter_run(tile, tile->blurring->across[region.raster], &columns, at.x, sums);
+}
+
+INLINE void store_run(const BlurTile* tile, Rows to, int sample, int2 at,
+                      const Floats sums[BLUR_RUN]) {
+    const BlurRegion region = tile->region;
+    UNROLL
+    for (int i = 0; i < BLUR_RUN; ++i) {
+        const int index = (region.left + at.x + i) * tile->raster.step + sample;
+        if (at.x + i < region.width) {
+            scatter(row_of(to, region.top + at.y) + index * tile->coding.bytes,
+                    encode(sums[i], tile->coding, false), tile->coding.bytes, to.pitch_bytes,
+                    region.height - at.y);
+        }
+    }
+}
+
+/// Colours need their pixel's alpha, so a work-item that weighs makes all samples, from alpha on.
+STEP void blur_across(const BlurTile* tile, __global const float* turned, Rows to) {
+    const Raster raster = tile->raster;
+    const int alpha = alpha_offset(tile);
+    const int together = alpha >= 0 ? raster.step : 1;
     NO_UNROLL
-    for (int run = (int)get_local_id(0); run < RUNS * raster.step; run += GROUP_SIZE) {
-        const int sample = run / RUNS;
-        const int x = tile->x + run % RUNS / RUNS_ACROSS * BLUR_RUN;
-        const int y = tile->y + run % RUNS_ACROSS * LANES;
-        const int component = PICK4(sample, raster.components[0], raster.components[1],
-                                    raster.components[2], raster.components[3]);
-        if (x < region.width && y < region.height && component >= 0) {
-            const Columns columns = {
-                (__global const uchar*)(turned + sample * region.turned_pitch + y),
-                4 * raster.step * region.turned_pitch, floats, region.width, LANES};
-            Floats sums[BLUR_RUN];
-            filter_run(tile, tile->blurring->across[region.raster], &columns, x, sums);
-            UNROLL
-            for (int i = 0; i < BLUR_RUN; ++i) {
-                const int index = (region.left + x + i) * raster.step + sample;
-                if (x + i < region.width) {
-                    scatter(row_of(to, region.top + y) + index * tile->coding.bytes,
-                            encode(sums[i], tile->coding, false), tile->coding.bytes,
-                            to.pitch_bytes, region.height - y);
+    for (int run = (int)get_local_id(0); run < RUNS * raster.step / together; run += GROUP_SIZE) {
+        const int2 at = (int2)(tile->x + run % RUNS / RUNS_ACROSS * BLUR_RUN,
+                               tile->y + run % RUNS_ACROSS * LANES);
+        Floats factors[BLUR_RUN];
+        NO_UNROLL
+        for (int turn = 0; turn < together; ++turn) {
+            const int sample = alpha >= 0 ? (alpha + turn) & (raster.step - 1) : run / RUNS;
+            const int component = PICK4(sample, raster.components[0], raster.components[1],
+                                        raster.components[2], raster.components[3]);
+            if (at.x < tile->region.width && at.y < tile->region.height && component >= 0) {
+                Floats sums[BLUR_RUN];
+                filter_turned(tile, turned, sample, at, sums);
+                UNROLL
+                for (int i = 0; i < BLUR_RUN; ++i) {
+                    if (alpha >= 0 && turn == 0) {
+                        factors[i] = reciprocal(sums[i]);
+                        sums[i] = is_clear(sums[i]) ? (Floats)0.0f : sums[i];
+                    } else if (alpha >= 0) {
+                        sums[i] *= factors[i];
+                    }
                 }
+                store_run(tile, to, sample, at, sums);
             }
         }
     }

@@ -1,4 +1,5 @@
-// overlay: out = alpha * layer + (1 - alpha) * out, in place. A lane owns one cell of the frame,
+// overlay: out = alpha * layer + (1 - alpha) * out, in place, where `out` is weighed by its own
+// alpha if it has one. A lane owns one cell of the frame,
 // and goes down a band of rows, two at a time.
 //
 //   1. Take the layer's pixels in and around the cell through the stages, and weigh them by alpha.
@@ -44,6 +45,7 @@ typedef struct {
     StageData stages;
     float alpha_gain;
     float alpha_offset;
+    float frame_alpha_gain;
     float layer_black[MAX_COMPONENTS];
     float frame_black[MAX_COMPONENTS];
 } LayerValues;
@@ -58,9 +60,9 @@ typedef struct {
 enum { FIRST_TAP = -3, LAST_TAP = 5, TAPS = LAST_TAP - FIRST_TAP + 1 };
 
 /// The weight in a sample of the pixel at `tap`, before the weights are scaled.
-INLINE float tap_weight(int tap, int cell, int cosited) {
-    const int twice = 2 * tap - (cosited != 0 ? 0 : cell - 1);
-    const int weight = 2 * cell - (twice < 0 ? -twice : twice);
+INLINE float tap_weight(int tap, int cell, int first_quarters) {
+    const int quarters = 4 * tap + 2 - first_quarters;
+    const int weight = 4 * cell - (quarters < 0 ? -quarters : quarters);
     return weight > 0 ? (float)weight : 0.0f;
 }
 
@@ -85,7 +87,7 @@ INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left, bo
     UNROLL
     for (int i = 0; i < TAPS; ++i) {
         const Ints x = left + FIRST_TAP + i + LANE_NUMBERS * of->cell_width;
-        const float weight = tap_weight(FIRST_TAP + i, of->cell_width, of->cosited_across);
+        const float weight = tap_weight(FIRST_TAP + i, of->cell_width, of->first_across);
         const Ints is_visible = x >= place->visible[0] && x < place->visible[2];
         const Ints is_touched = x >= place->touched[0] && x < place->touched[2];
         cells.opacities[i] =
@@ -203,10 +205,49 @@ INLINE void load_cells(const CellRow* at, const Cells* cells, Uints samples[MAX_
                 cells->is_inner != 0, samples);
 }
 
-/// Steps 2 and 3's blend. `paints` has one for each of the raster's pixels in the cell. A sample
-/// that gets no paint keeps its bytes.
+/// The frame's own alpha in one row of the lanes' cells, from 0 to 1: of each pixel, and their
+/// mean.
+typedef struct {
+    Floats pixels[MAX_COMPONENTS];
+    Floats mean;
+} Cover;
+
+/// Alpha lies in the last raster, whose samples in the cells are `under`.
+INLINE Cover find_cover(FormatsPointer of, const LayerValues* values,
+                        const Uints under[MAX_COMPONENTS]) {
+    const Raster raster = of->frame.rasters[of->frame.count - 1];
+    Cover cover = {{1.0f, 1.0f, 1.0f, 1.0f}, 0.0f};
+    UNROLL
+    for (int i = 0; i < MAX_COMPONENTS; ++i) {
+        if (of->frame_alpha >= 0 && i < of->cell_width * raster.step &&
+            of->frame.rasters[of->frame.count - 1].components[i % raster.step] == of->frame_alpha) {
+            cover.pixels[i / raster.step] =
+                saturated(decode_quickly(under[i], of->frame.coding) * values->frame_alpha_gain);
+            cover.mean = fused(cover.pixels[i / raster.step],
+                               (Floats)(of->cell_width == 1 ? 1.0f : 0.5f), cover.mean);
+        }
+    }
+    return cover;
+}
+
+/// A colour sample of the frame with paint over it. `cover` is the frame's alpha there.
+INLINE Floats painted_over(Floats under, Floats cover, Floats weighed, Floats alpha,
+                           Coding coding) {
+    const Floats rest = (1.0f - alpha) * cover;
+    const Floats sum = coding.kind != KIND_FLOAT
+                           ? fused(under, rest, weighed)
+                           : (rest > 0.0f ? fused(under, rest, weighed) : weighed);
+    if (!in_any_lane(cover != 1.0f)) {
+        return sum;
+    }
+    const Floats total = alpha + rest;
+    return cover != 1.0f && total > 0x1p-40f ? sum * reciprocal(total) : sum;
+}
+
+/// Steps 2 and 3's blend. `paints` and `covers` have one for each of the raster's pixels in the
+/// cell. A sample that gets no paint keeps its bytes.
 LATE void blend(FormatsPointer of, int index, const CellRow* at, const Cells* cells,
-                const Paint* paints, Uints samples[MAX_COMPONENTS]) {
+                const Paint* paints, const Floats* covers, Uints samples[MAX_COMPONENTS]) {
     const Raster raster = of->frame.rasters[index];
     const Coding coding = of->frame.coding;
     UNROLL
@@ -215,11 +256,10 @@ LATE void blend(FormatsPointer of, int index, const CellRow* at, const Cells* ce
         if (i < at->spread.count && component >= 0) {
             const Paint* paint = &paints[i / raster.step];
             const Floats weighed = paint->weighed[component];
-            const Floats rest = 1.0f - paint->alpha;
-            const Floats under = decode_quickly(samples[i], coding);
-            const Floats value = coding.kind != KIND_FLOAT
-                                     ? fused(under, rest, weighed)
-                                     : (rest > 0.0f ? fused(under, rest, weighed) : weighed);
+            const bool is_weighed = of->frame_alpha >= 0 && component != of->frame_alpha;
+            const Floats value = painted_over(decode_quickly(samples[i], coding),
+                                              is_weighed ? covers[i / raster.step] : (Floats)1.0f,
+                                              weighed, paint->alpha, coding);
             const Ints is_painted = of->kind == LAYER_PREMULTIPLIED
                                         ? paint->alpha != 0.0f || weighed != 0.0f
                                         : paint->alpha != 0.0f;
@@ -246,7 +286,7 @@ INLINE bool add_row(FormatsPointer of, Chroma* chroma, Paint* across, bool is_to
     }
     UNROLL
     for (int i = 0; i < 2; ++i) {
-        const float weight = tap_weight(1 + turn - 2 * i, 2, of->cosited_down);
+        const float weight = tap_weight(1 + turn - 2 * i, 2, of->first_down);
         if (weight != 0.0f) {
             add_paint(&chroma->sums[i], across, is_touched ? weight : 0.0f);
             chroma->weights[i] += is_touched ? weight : 0.0f;
@@ -274,6 +314,7 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
     const bool shares_plane =
         of->frame.count > 1 && of->frame.rasters[1].plane == of->frame.rasters[0].plane;
     Chroma chroma = {{no_paint(), no_paint()}, {0.0f, 0.0f}};
+    Floats cover_above = 1.0f;
     NO_UNROLL
     for (int first = top - halo; first < bottom + halo; first += 2) {
         Paint paints[2][MAX_COMPONENTS];
@@ -291,7 +332,7 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
             across[turn] = no_paint();
             UNROLL_PIXELS
             for (int tap = FIRST_TAP; tap <= LAST_TAP; ++tap) {
-                if (tap_weight(tap, of->cell_width, of->cosited_across) != 0.0f) {
+                if (tap_weight(tap, of->cell_width, of->first_across) != 0.0f) {
                     const Paint paint = read_layer(of, tile, values, &cells, tap, first + turn);
                     add_paint(&across[turn], &paint, cells.weights[tap - FIRST_TAP]);
                     if (tap >= 0 && tap < of->cell_width) {
@@ -300,8 +341,15 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
                 }
             }
         }
+        const Cover covers[2] = {find_cover(of, values, under[0][of->frame.count - 1]),
+                                 find_cover(of, values, under[1][of->frame.count - 1])};
+        // A cell of two rows starts in the round before this one, and may end with its first row.
+        const Floats cell_cover =
+            first < bottom ? (cover_above + covers[0].mean) * 0.5f : cover_above;
+        cover_above = covers[1].mean;
         UNROLL_PIXELS
         for (int turn = 0; turn < 2; ++turn) {
+            const Floats* chroma_cover = halo != 0 ? &cell_cover : &covers[turn].mean;
             const int* touched = tile->place.touched;
             const bool is_touched =
                 is_deep || (first + turn >= touched[1] && first + turn < touched[3]);
@@ -315,7 +363,9 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
                         load_cells(&at, &cells, under[turn][index]);
                     }
                     blend(of, index, &at, &cells,
-                          is_chroma(of, index) ? &across[turn] : paints[turn], under[turn][index]);
+                          is_chroma(of, index) ? &across[turn] : paints[turn],
+                          is_chroma(of, index) ? chroma_cover : covers[turn].pixels,
+                          under[turn][index]);
                 }
             }
         }
@@ -346,8 +396,10 @@ INLINE void request_tile(FormatsPointer of, const LayerTile* tile, int4 bounds) 
 STEP void blend_tile(const LayerTile* shared, int item) {
     const LayerTile tile = *shared;
     __global const Overlaying* overlaying = tile.overlaying;
-    LayerValues values = {
-        {tile.call, overlaying->values}, overlaying->alpha_gain, overlaying->alpha_offset};
+    LayerValues values = {{tile.call, overlaying->values},
+                          overlaying->alpha_gain,
+                          overlaying->alpha_offset,
+                          overlaying->frame_alpha_gain};
     UNROLL
     for (int i = 0; i < MAX_COMPONENTS; ++i) {
         values.layer_black[i] = overlaying->layer_black[i];

@@ -20,6 +20,11 @@ INLINE int column_of(int n) {
     return n / formats.period * formats.counts[formats.planes[slot]] + formats.nths[slot];
 }
 
+/// The bits that are packed for `sample`, which is one or a vector.
+#define PACKED_CODE(sample)                                                                        \
+    CLIPPED((sample)&1023, (uint)formats.reserved_codes, 1023U - (uint)formats.reserved_codes)
+#define CLIPPED(code, low, high) ((code) < (low) ? (low) : ((code) > (high) ? (high) : (code)))
+
 /// The samples of a plane's row.
 INLINE int plane_width(int plane, int width) {
     return (width * formats.counts[plane] + formats.pixels - 1) / formats.pixels;
@@ -52,7 +57,7 @@ INLINE void pack_unit(__global const uchar* const from[PLANES], __global uchar* 
     UNROLL
     for (int n = 0; n < PACKED_UNIT_SAMPLES; ++n) {
         const uint pair = pairs[formats.planes[n % formats.period]][column_of(n) / 2];
-        words[n / 3] |= (pair >> column_of(n) % 2 * 16 & 1023) << n % 3 * 10;
+        words[n / 3] |= PACKED_CODE(pair >> column_of(n) % 2 * 16) << n % 3 * 10;
     }
     write_chunk(to + 16 * unit, chunk_of(words));
 }
@@ -78,9 +83,10 @@ INLINE void pack_run(__global const uchar* const from[PLANES], __global uchar* t
             const int16 n = 3 * RUN_LANES + i % 3;
             const int16 holds = n % step == first_slot(plane) && n / step / 16 == vector;
             if (16 * vector * step < RUN_SAMPLES) {
-                const uint16 samples =
+                const uint16 stored =
                     load_lanes(from[plane] + 2 * (3 * first_word / step + 16 * vector), 2);
-                words |= (SHUFFLE(samples, as_uint16(n / step & 15)) & as_uint16(holds & 1023))
+                const uint16 samples = PACKED_CODE(stored);
+                words |= (SHUFFLE(samples, as_uint16(n / step & 15)) & as_uint16(holds))
                          << i % 3 * 10;
             }
         }
@@ -102,7 +108,7 @@ INLINE void pack_word(__global const uchar* const from[PLANES], __global uchar* 
         if (column_of(n) < plane_width(plane, width)) {
             const uint sample =
                 load_bytes(PICK(plane, from[0], from[1], from[2]) + 2 * column_of(n), 2);
-            word |= (sample & 1023) << n % 3 * 10;
+            word |= PACKED_CODE(sample) << n % 3 * 10;
         }
     }
     store_bytes(to + 4 * index, word, 4);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "pixel/lanes.h"
+#include "pixel/alpha.h"
 #include "wire/stages.h"
 
 #if LIGHT
@@ -36,12 +36,29 @@ typedef struct {
 /// Takes the filtered alpha back out of the colours that the sampler weighed by it.
 INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, AlphaValues values) {
     const Floats alpha = pixel[chain->alpha_input];
-    const Floats factor = reciprocal(alpha);
+    if (!in_any_lane(alpha != values.unit)) {
+        return;
+    }
+    // In fixed point, a sampler gives the unweighed colours where alpha is 0.
+    const Ints is_plain = alpha == values.unit || alpha == 0.0f;
+    const Floats factor = is_plain ? (Floats)1.0f : values.unit * reciprocal(alpha);
+    const Ints has_color = alpha * values.gain > 0.5f || is_clear(alpha);
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
-        if (i < chain->input_count && i != chain->alpha_input) {
-            pixel[i] = alpha * values.gain > 0.5f ? pixel[i] * factor : (Floats)values.black[i];
+        if (i == chain->alpha_input) {
+            pixel[i] = is_clear(alpha) ? (Floats)0.0f : alpha;
+        } else if (i < chain->input_count) {
+            pixel[i] = has_color ? pixel[i] * factor : (Floats)values.black[i];
         }
+    }
+}
+
+/// Weighs R, G and B by alpha again after the light, so that a matrix can add a background.
+INLINE void multiply_by_alpha(Floats pixel[MAX_COMPONENTS]) {
+    pixel[3] = saturated(pixel[3]);
+    UNROLL
+    for (int i = 0; i < 3; ++i) {
+        pixel[i] *= pixel[3];
     }
 }
 
@@ -65,11 +82,13 @@ INLINE void apply_matrix(Floats pixel[MAX_COMPONENTS], FORMATS_SPACE const int u
     }
 }
 
-/// Clips colours from 0 to 1, and makes a model's input of them.
-INLINE void normalise(Floats pixel[MAX_COMPONENTS], NormaliseValues values) {
+/// Makes a model's input of the colours. Those of codes are clipped from 0 to 1, and floats are
+/// not.
+INLINE void normalise(Floats pixel[MAX_COMPONENTS], ChainPointer chain, NormaliseValues values) {
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
-        pixel[i] = fused(saturated(pixel[i]), (Floats)values.scales[i], (Floats)values.biases[i]);
+        const Floats color = chain->may_be_nan != 0 ? pixel[i] : saturated(pixel[i]);
+        pixel[i] = fused(color, (Floats)values.scales[i], (Floats)values.biases[i]);
     }
 }
 
@@ -101,13 +120,16 @@ INLINE void run_phase(int phase, Floats pixel[MAX_COMPONENTS], int2 place, Chain
 #if LIGHT
     if ((chain->stages & STAGE_LIGHT) != 0) {
         map_light(phase, pixel, chain->light, &data->call.values, data->call.tables);
+        if (is_last && (chain->stages & STAGE_MULTIPLY_BY_ALPHA) != 0) {
+            multiply_by_alpha(pixel);
+        }
         if (is_last) {
             apply_matrix(pixel, chain->second_uses, data->job.second_matrix);
         }
     }
 #endif
     if (is_last && (chain->stages & STAGE_NORMALISE) != 0) {
-        normalise(pixel, data->job.normalise);
+        normalise(pixel, chain, data->job.normalise);
     }
     if (is_last && (chain->stages & STAGE_DITHER) != 0) {
         dither(pixel, place, chain, &data->call);

@@ -1,6 +1,7 @@
 // What the general kernels share. They read formats, tap counts and arithmetic from the item's
 // tables at run time, and memory a byte at a time, so one build takes every call. A launch makes a
-// strip of one job's canvas: dimension 0 counts its columns, and dimension 2 its rows.
+// strip of one job's canvas: dimension 0 counts its columns, and dimension 2 its rows, both along
+// the source's axes.
 
 #pragma once
 
@@ -19,11 +20,12 @@ INLINE Spot find_spot(Table tables, Items items, Strip strip, int row) {
     const ResamplingPointer resampling = item_resampling(tables, items);
     const JobPointer job = &resampling->jobs[strip.job];
     const int2 canvas = (int2)((int)get_global_id(0), strip.top + row);
-    const Spot spot = {{resampling, &resampling->formats, resampling->arithmetic},
-                       job,
-                       &resampling->formats.recipes[job->recipe],
-                       canvas,
-                       canvas - (int2)(job->canvas.left, job->canvas.top)};
+    const Spot spot = {
+        {resampling, &resampling->formats, resampling->arithmetic},
+        job,
+        &resampling->formats.recipes[job->recipe],
+        canvas,
+        canvas - transposed((int2)(job->canvas.left, job->canvas.top), &resampling->formats)};
     return spot;
 }
 
@@ -39,16 +41,19 @@ INLINE bool is_output(const Spot* spot) {
 INLINE void finish_spot(ITEM_PARAMETERS, CallValues call, const Spot* spot,
                         float pixel[MAX_COMPONENTS]) {
     const ChainPointer chain = &spot->recipe->chain;
+    const Canvas canvas = spot->job->canvas;
+    const int2 at = is_output(spot) ? (int2)(canvas.left, canvas.top) +
+                                          turned(spot->output, spot->job, spot->by.formats)
+                                    : transposed(spot->canvas, spot->by.formats);
     __global uchar* rows[MAX_OUTPUTS];
     for (int i = 0; i < chain->output_count; ++i) {
-        rows[i] = row_of(destination_rows(ITEM, spot->job->output_planes[i]), spot->canvas.y);
+        rows[i] = row_of(destination_rows(ITEM, spot->job->output_planes[i]), at.y);
     }
     if (is_output(spot)) {
         const StageData values = {{tables, call}, spot->job->values};
         run_stages(pixel, spot->output, chain, &values);
-        store_pixel(pixel, chain, rows, spot->canvas.x);
-    } else if (spot->canvas.x < spot->job->canvas.width) {
-        const Canvas canvas = spot->job->canvas;
-        store_encoded(canvas.border, chain, rows, spot->canvas.x);
+        store_pixel(pixel, chain, rows, at.x);
+    } else if (at.x < canvas.width && at.y < canvas.height) {
+        store_encoded(canvas.border, chain, rows, at.x);
     }
 }

@@ -30,6 +30,19 @@ INLINE Table weights_across(ResamplingPointer resampling, Axis axis, int x) {
     return (Table)resampling + axis.weights_at + x + (x & -BLOCK) * (axis.words - 1);
 }
 
+/// Swaps x and y if the formats transpose.
+INLINE int2 transposed(int2 place, FormatsPointer of) {
+    return (of->turn & TURN_TRANSPOSES) != 0 ? place.yx : place;
+}
+
+/// Where an output is stored, from the corner of its job's outputs.
+INLINE int2 turned(int2 output, JobPointer job, FormatsPointer of) {
+    return transposed(
+        (int2)((of->turn & TURN_REVERSES_X) != 0 ? job->width - 1 - output.x : output.x,
+               (of->turn & TURN_REVERSES_Y) != 0 ? job->height - 1 - output.y : output.y),
+        of);
+}
+
 INLINE int low_weight(int word) {
     return (short)word;
 }
@@ -49,5 +62,5 @@ INLINE int column_rounding(Coding source) {
 
 /// Straight alpha's share of the work before a filter; divide_by_alpha() undoes it afterwards.
 INLINE Floats weighed_by_alpha(Floats samples, Floats alphas, Ints index, FormatsPointer of) {
-    return samples * (index == ALPHA_INDEX(of, index) ? (Floats)1.0f : alphas);
+    return (index == ALPHA_INDEX(of, index) ? (Floats)1.0f : samples) * alpha_weight(alphas);
 }

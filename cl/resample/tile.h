@@ -115,8 +115,9 @@ INLINE void find_outputs(RecipePointer recipe, const Tile* tile, Rows planes[MAX
 /// The group's work-items share the pixels of each row; `item` is this one's number.
 INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
     const Canvas canvas = tile->job->canvas;
-    const int right = canvas.left + tile->job->width;
-    const int bottom = canvas.top + tile->job->height;
+    const int2 size = transposed((int2)(tile->job->width, tile->job->height), &formats);
+    const int right = canvas.left + size.x;
+    const int bottom = canvas.top + size.y;
     NO_UNROLL
     for (int y = tile->top; y < tile->bottom; ++y) {
         __global uchar* rows[MAX_OUTPUTS];

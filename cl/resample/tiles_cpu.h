@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "pixel/gathers.h"
 #include "pixel/store_lanes.h"
 #include "resample/tiles_cpu_across.h"
 #include "resample/tiles_cpu_down.h"
@@ -149,6 +150,34 @@ LATE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUT
     }
 }
 
+/// The same for outputs that are turned, a sample at a time.
+LATE void store_turned_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], JobPointer job,
+                           int left, int right, int y, __local TileMemory* memory,
+                           const StageData* values) {
+    const ChainPointer chain = &recipe->chain;
+    const int2 step = turned((int2)(1, 0), job, &formats) - turned((int2)0, job, &formats);
+    NO_UNROLL
+    for (int x = left, at = y % tuning.rows_together; x < right;
+         x += BLOCK, at += tuning.rows_together) {
+        Floats pixel[MAX_COMPONENTS];
+        read_sums(memory, at, pixel);
+        run_stages(pixel, (int2)(x, y), chain, values);
+        const int2 place = turned((int2)(x, y), job, &formats);
+        __global uchar* rows[MAX_OUTPUTS];
+        find_rows(planes, chain, place.y, rows);
+        UNROLL
+        for (int i = 0; i < formats.most_outputs; ++i) {
+            if (i < chain->output_count) {
+                const long stride = step.x * pixel_bytes(chain, i) +
+                                    step.y * (long)planes[chain->outputs[i].leader].pitch_bytes;
+                scatter(output_at(chain, rows, i, place.x),
+                        encode(pixel[i], chain->coding, chain->may_be_nan != 0),
+                        chain->coding.bytes, (ulong)stride, right - x);
+            }
+        }
+    }
+}
+
 /// Filters along the rows that go together from `top` on and stores them, a run at a time.
 LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
     const StageData values = {tile->call, tile->job->values};
@@ -169,7 +198,9 @@ LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local Til
         }
         NO_UNROLL
         for (int y = top; y < min(top + tuning.rows_together, tile->bottom); ++y) {
-            if (gains_by_phases(&recipe->chain)) {
+            if (formats.turn != 0) {
+                store_turned_row(recipe, planes, tile->job, left, right, y, memory, &values);
+            } else if (gains_by_phases(&recipe->chain)) {
                 store_row_in_phases(recipe, planes, left, right, y, memory, &values);
             } else {
                 store_row(recipe, planes, left, right, y, memory, &values);

@@ -12,6 +12,12 @@
 
 typedef Sum ColumnSums[MOST_TILE_ROWS][MAX_INPUTS];
 
+/// The work-items that share a column, taking its rows in turn. A transposed column is stored as a
+/// row, and neighbouring work-items should write neighbouring samples.
+#define COLUMN_ITEMS                                                                               \
+    ((formats.turn & TURN_TRANSPOSES) != 0 && GROUP_SIZE >= tuning.rows ? tuning.rows : 1)
+#define OWN_ROWS (tuning.rows / COLUMN_ITEMS)
+
 INLINE void add_word(Sum* sum, __local const Middle* samples, int step, int word) {
 #if FIXED
     *sum += samples[0] * low_weight(word) + samples[step] * high_weight(word);
@@ -30,8 +36,8 @@ INLINE void add_columns(RecipePointer recipe, int feed, __local const Middle** s
         if (reads_feed(recipe, i, feed)) {
             __local const Middle* own = *samples + recipe->inputs[i].offset;
             UNROLL_ON_GPU
-            for (int row = 0; row < tuning.rows; ++row) {
-                add_word(&sums[row][i], own + row * BUFFER_PITCH, step, weights);
+            for (int row = 0; row < OWN_ROWS; ++row) {
+                add_word(&sums[row][i], own + row * COLUMN_ITEMS * BUFFER_PITCH, step, weights);
             }
         }
     }
@@ -64,9 +70,10 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
     find_outputs(recipe, tile, planes);
     const int2 skipped = periodic_columns(tile);
     const int count = skipped.y - skipped.x;
+    const int first_row = (int)((uint)get_local_id(0) % COLUMN_ITEMS);
     NO_UNROLL
-    for (int next = tile->left + (int)get_local_id(0); next < tile->right - count;
-         next += GROUP_SIZE) {
+    for (int next = tile->left + (int)((uint)get_local_id(0) / COLUMN_ITEMS);
+         next < tile->right - count; next += GROUP_SIZE / COLUMN_ITEMS) {
         const int x = next < skipped.x ? next : next + count;
         ColumnSums sums;
         UNROLL
@@ -76,18 +83,20 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
         UNROLL
         for (int feed = 0; feed < formats.most_feeds; ++feed) {
             if (feed < recipe->feed_count) {
-                filter_across(recipe, tile, feed, x, feed_buffer(memory, feed), sums);
+                filter_across(recipe, tile, feed, x,
+                              feed_buffer(memory, feed) + first_row * BUFFER_PITCH, sums);
             }
         }
         UNROLL_ON_GPU
-        for (int row = 0; row < tuning.rows; ++row) {
-            const int y = tile->top + row;
+        for (int row = 0; row < OWN_ROWS; ++row) {
+            const int y = tile->top + first_row + row * COLUMN_ITEMS;
             if (y < tile->bottom) {
                 float pixel[MAX_COMPONENTS];
                 finish_sums(sums[row], (int2)(x, y), recipe, &values, pixel);
                 __global uchar* rows[MAX_OUTPUTS];
-                find_rows(planes, &recipe->chain, y, rows);
-                store_pixel(pixel, &recipe->chain, rows, x);
+                const int2 at = turned((int2)(x, y), tile->job, &formats);
+                find_rows(planes, &recipe->chain, at.y, rows);
+                store_pixel(pixel, &recipe->chain, rows, at.x);
             }
         }
     }

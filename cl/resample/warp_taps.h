@@ -137,8 +137,10 @@ INLINE void add_samples(const Sampler* by, RecipePointer recipe, int feed, Float
                         Floats samples[MAX_INPUTS], Floats weight) {
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
-        if (FORMATS_OF(by)->alpha_step != 0 && i < recipe->chain.alpha_input) {
-            samples[i] *= samples[recipe->chain.alpha_input];
+        // Alpha is the last input.
+        if (FORMATS_OF(by)->alpha_step != 0 && i <= recipe->chain.alpha_input) {
+            const Floats alpha = alpha_weight(samples[recipe->chain.alpha_input]);
+            samples[i] = i < recipe->chain.alpha_input ? samples[i] * alpha : alpha;
         }
     }
     add_tap(by, recipe, feed, sums, samples, weight);

@@ -25,10 +25,11 @@ typedef struct {
     int clips;           ///< 1 if the chain may leave the frame's codes.
     int cell_width;      ///< The frame's coarsest.
     int cell_height;
-    int cosited_across;
-    int cosited_down;
+    int first_across; ///< The position of the first cell's sample, in quarters of a pixel.
+    int first_down;
+    int frame_alpha; ///< The frame's component that weighs its colours, or -1.
 } LayerFormats;
-WIRE_SIZE(LayerFormats, 496);
+WIRE_SIZE(LayerFormats, 500);
 
 /// An item's tables.
 typedef struct {
@@ -36,10 +37,11 @@ typedef struct {
     StageValues values;
     float alpha_gain; ///< These take the layer's alpha to 0 and 1.
     float alpha_offset;
+    float frame_alpha_gain;
     float layer_black[MAX_COMPONENTS];
     float frame_black[MAX_COMPONENTS];
 } Overlaying;
-WIRE_SIZE(Overlaying, 752);
+WIRE_SIZE(Overlaying, 760);
 
 /// An item's details. All count the frame's pixels.
 typedef struct {

@@ -70,9 +70,10 @@ typedef struct {
 /// blur.cl's tables start with this.
 typedef struct {
     int edge;
+    int alpha_offset;                ///< Of the sample in each pixel that weighs the others, or -1.
     BlurAxis across[MAX_COMPONENTS]; ///< For each raster.
     BlurAxis down[MAX_COMPONENTS];
 } Blurring;
-WIRE_SIZE(Blurring, 68);
+WIRE_SIZE(Blurring, 72);
 
 WIRE_END

@@ -23,6 +23,10 @@ enum { BLOCK = 16 };
 /// docs/formula.md says what each one does, and when it is chosen.
 enum { ARITHMETIC_FIXED, ARITHMETIC_FLOAT, ARITHMETIC_COMPENSATED };
 
+/// Outputs lie along the source's axes, and a *turn* says how they are stored. They are reversed
+/// within their job's rectangle, and then rows become columns.
+enum { TURN_REVERSES_X = 1, TURN_REVERSES_Y = 2, TURN_TRANSPOSES = 4 };
+
 typedef struct {
     int feed;
     int offset; ///< In samples, within the pixel.
@@ -42,13 +46,14 @@ typedef struct {
     int alpha_step;   ///< The samples of a pixel whose alpha weighs the others, or else 0.
     int alpha_offset; ///< Of that alpha.
     int has_border;   ///< 1 if a job may leave a part of its canvas to be filled.
-    int most_feeds;   ///< These three are the most that any recipe has, and at least 1.
+    int turn;
+    int most_feeds; ///< These three are the most that any recipe has, and at least 1.
     int most_inputs;
     int most_outputs;
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } ResampleFormats;
-WIRE_SIZE(ResampleFormats, 940);
+WIRE_SIZE(ResampleFormats, 944);
 
 /// The taps of one axis. Its tables follow the Resampling, and are found by their index in words.
 /// A word of weights is one float or two fixed-point weights.
@@ -67,8 +72,8 @@ typedef struct {
     Axis across;
 } Feed;
 
-/// The whole of a job's destination. The job's outputs start at `left` and `top`, and the *border*
-/// around them is filled.
+/// The whole of a job's destination, as it is stored. The job's outputs start at `left` and `top`,
+/// and the *border* around them is filled.
 typedef struct {
     int left;
     int top;
@@ -91,7 +96,7 @@ typedef struct {
 
 typedef struct {
     int recipe;
-    int width;
+    int width; ///< Of its outputs, before any turn.
     int height;
     JobTiles tiles;
     Feed feeds[MAX_FEEDS];
@@ -108,7 +113,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 2884);
+WIRE_SIZE(Resampling, 2888);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

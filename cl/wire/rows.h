@@ -57,7 +57,8 @@ typedef struct {
     int planes[MAX_COMPONENTS]; ///< For each sample of a period, its plane on the planar side,
     int nths[MAX_COMPONENTS];   ///< and its place among the period's samples of that plane.
     int counts[3];              ///< For each plane, its samples in a period.
+    int reserved_codes;         ///< Packing keeps clear of this many codes at each end.
 } PackFormats;
-WIRE_SIZE(PackFormats, 56);
+WIRE_SIZE(PackFormats, 60);
 
 WIRE_END

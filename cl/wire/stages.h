@@ -10,7 +10,13 @@ WIRE_BEGIN
 enum { MAX_INPUTS = MAX_COMPONENTS, MAX_OUTPUTS = MAX_COMPONENTS };
 
 /// The stages that a chain may have beside its matrix.
-enum { STAGE_DIVIDE_BY_ALPHA = 1, STAGE_LIGHT = 2, STAGE_NORMALISE = 4, STAGE_DITHER = 8 };
+enum {
+    STAGE_DIVIDE_BY_ALPHA = 1,
+    STAGE_LIGHT = 2,
+    STAGE_NORMALISE = 4,
+    STAGE_DITHER = 8,
+    STAGE_MULTIPLY_BY_ALPHA = 16
+};
 
 /// Sample i of an output's row is at `offset + i * step`.
 typedef struct {
@@ -26,7 +32,7 @@ typedef struct {
     int stages;
     int input_count;
     int alpha_input;
-    int may_be_nan;
+    int may_be_nan; ///< 1 for a source of floats.
     int output_count;
     Output outputs[MAX_OUTPUTS];
     Coding coding;         ///< Of the outputs.
@@ -45,6 +51,7 @@ typedef struct {
 
 typedef struct {
     float gain;              ///< From the filtered alpha to a destination code.
+    float unit;              ///< The filtered alpha at which weighing changes no colour.
     float black[MAX_INPUTS]; ///< What stands for the inputs where that code is 0.
 } AlphaValues;
 
@@ -59,7 +66,6 @@ typedef struct {
     MatrixRow matrix[MAX_OUTPUTS];
     MatrixRow second_matrix[MAX_OUTPUTS];
     NormaliseValues normalise;
-    int unused;
 } StageValues;
 WIRE_SIZE(StageValues, 216);
 

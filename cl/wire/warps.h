@@ -65,7 +65,7 @@ typedef struct {
     int map_height;
     WarpJob jobs[MAX_JOBS];
 } Warping;
-WIRE_SIZE(Warping, 2716);
+WIRE_SIZE(Warping, 2720);
 
 typedef struct {
     int filter;

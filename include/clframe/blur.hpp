@@ -18,7 +18,7 @@ struct BlurOptions {
     double sigma = 0; ///< Of a Gaussian. It is cut off after 3 sigma, rounded up.
     int box = 0;      ///< The side of a box. An even one half covers its outer samples.
     Edge edge = Edge::renormalize;
-    Alpha alpha = Alpha::independent; ///< blur_rects() refuses `straight`.
+    Alpha alpha = Alpha::straight;
 
     friend bool operator==(const BlurOptions&, const BlurOptions&) = default;
 };

@@ -88,7 +88,14 @@ enum {
 };
 // clang-format on
 
-enum { CLFRAME_MATRIX_BT601 = 1, CLFRAME_MATRIX_BT709 = 2, CLFRAME_MATRIX_BT2020 = 3 };
+enum {
+    CLFRAME_MATRIX_BT601 = 1,
+    CLFRAME_MATRIX_BT709 = 2,
+    CLFRAME_MATRIX_BT2020 = 3,
+    CLFRAME_MATRIX_FCC = 4,
+    CLFRAME_MATRIX_SMPTE240M = 5,
+    CLFRAME_MATRIX_DERIVED = 6
+};
 enum { CLFRAME_RANGE_LIMITED = 1, CLFRAME_RANGE_FULL = 2 };
 enum { CLFRAME_SITING_LEFT = 0, CLFRAME_SITING_CENTER = 1, CLFRAME_SITING_TOPLEFT = 2 };
 enum {
@@ -109,6 +116,41 @@ enum {
     CLFRAME_PRIMARIES_BT2020 = 5
 };
 
+enum {
+    CLFRAME_SCAN_PROGRESSIVE = 0,
+    CLFRAME_SCAN_TOP_FIRST = 1,
+    CLFRAME_SCAN_BOTTOM_FIRST = 2,
+    CLFRAME_SCAN_INTERLACED = 3,
+    CLFRAME_SCAN_TOP_FIELD = 4,
+    CLFRAME_SCAN_BOTTOM_FIELD = 5
+};
+enum {
+    CLFRAME_ORIENTATION_UPRIGHT = 0,
+    CLFRAME_ORIENTATION_FLIP_HORIZONTAL = 1,
+    CLFRAME_ORIENTATION_ROTATE_180 = 2,
+    CLFRAME_ORIENTATION_FLIP_VERTICAL = 3,
+    CLFRAME_ORIENTATION_TRANSPOSE = 4,
+    CLFRAME_ORIENTATION_ROTATE_90 = 5,
+    CLFRAME_ORIENTATION_TRANSVERSE = 6,
+    CLFRAME_ORIENTATION_ROTATE_270 = 7
+};
+enum {
+    CLFRAME_MEDIUM_MEMORY = 0,
+    CLFRAME_MEDIUM_RAW_VIDEO = 1,
+    CLFRAME_MEDIUM_Y4M = 2,
+    CLFRAME_MEDIUM_TAGGED_PICTURE = 3,
+    CLFRAME_MEDIUM_PLAIN_PICTURE = 4,
+    CLFRAME_MEDIUM_TENSOR = 5
+};
+
+/// For a member that may name no enumerator.
+enum { CLFRAME_NOT_GIVEN = -1 };
+
+/// The numbers of ITU-T H.273, in which 2 is unspecified. So are three zeros.
+typedef struct clframe_tag_numbers {
+    int32_t matrix, transfer, primaries;
+} clframe_tag_numbers;
+
 /// After the height, 0 is each member's default: one picture, BT.709, and the format's usual range.
 typedef struct clframe_desc {
     int32_t format;
@@ -121,8 +163,37 @@ typedef struct clframe_desc {
     int32_t transfer;
     int32_t primaries;
     float peak_nits;
-    int32_t reserved[6]; ///< Zeros.
+    clframe_tag_numbers came_as;
+    int32_t scan;
+    int32_t orientation;
+    int32_t reserved[1]; ///< Zero.
 } clframe_desc;
+
+/// Gives a structure its size and its defaults: `CLFRAME_INIT(resize_options, &options)`.
+#define CLFRAME_INIT(type, pointer) clframe_init_##type((pointer), sizeof *(pointer))
+
+/// Each member is CLFRAME_NOT_GIVEN at first, and the peak 0.
+typedef struct clframe_tags {
+    size_t size;
+    int32_t matrix;
+    int32_t range;
+    int32_t siting;
+    int32_t transfer;
+    int32_t primaries;
+    float peak_nits;
+    int32_t scan;
+    int32_t orientation;
+} clframe_tags;
+
+/// A format or a size of 0 is the source's.
+typedef struct clframe_result_request {
+    size_t size;
+    int32_t format;
+    int32_t width;
+    int32_t height;
+    int32_t medium;
+    const clframe_tags* tags; ///< May be null.
+} clframe_result_request;
 
 typedef struct clframe_rect {
     int32_t x, y, width, height;
@@ -138,11 +209,16 @@ typedef struct clframe_homography {
     double values[9];
 } clframe_homography;
 
-enum { CLFRAME_COLOR_BLACK = 0, CLFRAME_COLOR_RGB = 1, CLFRAME_COLOR_CODES = 2 };
+enum {
+    CLFRAME_COLOR_BLACK = 0,
+    CLFRAME_COLOR_RGB = 1,
+    CLFRAME_COLOR_CODES = 2,
+    CLFRAME_COLOR_RGB255 = 3
+};
 
 typedef struct clframe_color {
     int32_t kind;
-    double values[4]; ///< Red, green, blue and alpha from 0 to 1, or else the codes.
+    double values[4]; ///< Red, green, blue and alpha from 0 to 1 or to 255, or else the codes.
 } clframe_color;
 
 typedef struct clframe_host_plane {
@@ -163,6 +239,22 @@ CLFRAME_C_API const char* clframe_format_name(int32_t format);
 CLFRAME_C_API clframe_status clframe_packed_bytes(const clframe_desc* desc, size_t* bytes);
 CLFRAME_C_API clframe_status clframe_packed_view(const clframe_desc* desc, void* data,
                                                  size_t size_bytes, clframe_host_view* view);
+CLFRAME_C_API clframe_status clframe_init_tags(clframe_tags* tags, size_t size);
+CLFRAME_C_API clframe_status clframe_init_result_request(clframe_result_request* request,
+                                                         size_t size);
+/// `tags` must have been set up.
+CLFRAME_C_API clframe_status clframe_tags_of(clframe_tag_numbers numbers, clframe_tags* tags);
+CLFRAME_C_API clframe_status clframe_tag_numbers_of(const clframe_desc* desc,
+                                                    clframe_tag_numbers* numbers);
+/// `numbers` and `tags` may be null.
+CLFRAME_C_API clframe_status clframe_completed(int32_t format, int32_t width, int32_t height,
+                                               const clframe_tag_numbers* numbers,
+                                               const clframe_tags* tags, clframe_desc* desc);
+CLFRAME_C_API clframe_status clframe_result_of(const clframe_desc* source,
+                                               const clframe_result_request* request,
+                                               clframe_desc* result);
+/// From the nine numbers of a display matrix.
+CLFRAME_C_API clframe_status clframe_orientation_of(const int32_t* matrix, int32_t* orientation);
 CLFRAME_C_API clframe_status clframe_fitted_within(const clframe_desc* source, int32_t width,
                                                    int32_t height, double pixel_aspect,
                                                    clframe_desc* fitted);
@@ -195,9 +287,6 @@ typedef struct clframe_lut clframe_lut;
 typedef struct clframe_function clframe_function;
 typedef struct clframe_kernel clframe_kernel;
 typedef struct clframe_pipeline clframe_pipeline;
-
-/// Gives a structure its size and its defaults: `CLFRAME_INIT(resize_options, &options)`.
-#define CLFRAME_INIT(type, pointer) clframe_init_##type((pointer), sizeof *(pointer))
 
 enum {
     CLFRAME_DEVICE_GPU = 0,
@@ -299,6 +388,8 @@ CLFRAME_C_API clframe_status clframe_frame_borrow(const clframe_context* context
                                                   const clframe_host_view* memory,
                                                   clframe_frame** frame);
 CLFRAME_C_API clframe_status clframe_frame_desc(const clframe_frame* frame, clframe_desc* desc);
+CLFRAME_C_API clframe_status clframe_frame_retagged(const clframe_frame* frame,
+                                                    const clframe_desc* desc, clframe_frame** view);
 CLFRAME_C_API clframe_status clframe_frame_pictures(const clframe_frame* frame, int32_t first,
                                                     int32_t count, clframe_frame** view);
 CLFRAME_C_API clframe_status clframe_frame_crop(const clframe_frame* frame, clframe_rect rect,
@@ -360,12 +451,11 @@ CLFRAME_C_API void clframe_lut_release(clframe_lut* lut);
 
 typedef struct clframe_light_options {
     size_t size;
-    int32_t map;
     int32_t tone_map;
     int32_t linear_light;
     int32_t dither;
     double source_peak_nits;      ///< 0 for the description's.
-    double destination_peak_nits; ///< 0 for 10,000.
+    double destination_peak_nits; ///< The same.
     double white_nits;
     const clframe_lut* lut;
 } clframe_light_options;
@@ -379,7 +469,6 @@ typedef struct clframe_resize_options {
     int32_t lanczos_lobes;
     double bicubic_b;
     double bicubic_c;
-    int32_t convert_color;
     int32_t alpha;
     int32_t fit;
     double pixel_aspect;
@@ -394,17 +483,18 @@ typedef struct clframe_convert_options {
     int32_t filter;
     int32_t depth_rule;
     const clframe_light_options* light;
+    clframe_color background;
 } clframe_convert_options;
 
 typedef struct clframe_warp_options {
     size_t size;
     int32_t filter;
     int32_t edge;
-    int32_t convert_color;
     int32_t alpha;
     double bicubic_b;
     double bicubic_c;
     clframe_color background;
+    const clframe_light_options* light;
 } clframe_warp_options;
 
 typedef struct clframe_blur_options {
@@ -548,13 +638,13 @@ typedef struct clframe_layer {
 
 typedef struct clframe_overlay_options {
     size_t size;
-    int32_t map_light;
+    int32_t alpha;
     double white_nits;
 } clframe_overlay_options;
 
 typedef struct clframe_deinterlace_options {
     size_t size;
-    int32_t first_field;
+    int32_t first_field; ///< CLFRAME_NOT_GIVEN at first.
     int32_t second_field;
     clframe_frame* const* previous; ///< One for each source, or null where it has none.
     clframe_frame* const* next;
@@ -633,10 +723,12 @@ typedef struct clframe_tensor_options {
     int32_t primaries;
     int32_t zero_point;
     double quantization_scale; ///< 0 for no quantisation.
-    double pad[3];             ///< R, G and B, from 0 to 255.
+    double pad[3];             ///< R, G and B, from 0 to 255. Zeros name no colour.
     double mean[3];
     double std_dev[3];
     const clframe_light_options* light;
+    int32_t alpha;
+    clframe_color background;
 } clframe_tensor_options;
 
 typedef struct clframe_placement {

@@ -38,6 +38,7 @@
 #include <clframe/prepare.hpp>
 #include <clframe/resize.hpp>
 #include <clframe/stream.hpp>
+#include <clframe/tags.hpp>
 #include <clframe/tensor.hpp>
 #include <clframe/transfer.hpp>
 #include <clframe/transform.hpp>

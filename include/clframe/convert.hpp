@@ -1,7 +1,7 @@
 #pragma once
 
 /// @file
-/// Changing format, depth, matrix, range and siting.
+/// Changing format and tags.
 
 #include <clframe/resize.hpp>
 
@@ -20,11 +20,13 @@ struct ConvertOptions {
     Filter filter = Filter::bilinear; ///< For chroma whose subsampling or siting changes.
     DepthRule depth_rule = DepthRule::scale;
     LightOptions light{};
+    /// If it is named, it shows through a source whose alpha the destination lacks.
+    Color background{};
 
     friend bool operator==(const ConvertOptions&, const ConvertOptions&) = default;
 };
 
-/// Changes format, depth, matrix, range and siting to the destination's, at the same size.
+/// Changes the format and the tags to the destination's. The picture keeps its upright size.
 ///
 /// docs/formula.md defines the result. The frames must not overlap. The forms are those of
 /// resize().

@@ -3,9 +3,11 @@
 /// @file
 /// From interlaced frames to progressive ones. docs/video.md defines the result.
 ///
-///     deinterlace(stream, frame, {previous, next}, first);                        // frame rate
-///     deinterlace(stream, frame, {previous, next}, second, {.second_field = true}); // and field
-///     rate
+///     const FrameDesc progressive = deinterlaced(frame.desc());
+///     const Frame first{context, progressive};
+///     const Frame second{context, progressive};
+///     deinterlace(stream, frame, {previous, next}, first);
+///     deinterlace(stream, frame, {previous, next}, second, {.second_field = true});
 
 #include <clframe/transfer.hpp>
 
@@ -22,18 +24,26 @@ struct Neighbors {
 };
 
 struct DeinterlaceOptions {
-    Field first_field = Field::top; ///< The one that was taken first.
-    bool second_field = false;      ///< Makes the picture of the later field, and not the earlier.
+    /// The one that was taken first. Empty means the order of the source's tag, or the top field if
+    /// that is `progressive`. With an unknown order, neighbours and `second_field` are refused.
+    std::optional<Field> first_field{};
+    bool second_field = false; ///< Makes the picture of the later field, and not the earlier.
 
     friend bool operator==(const DeinterlaceOptions&, const DeinterlaceOptions&) = default;
 };
 
+/// The destination that deinterlace() needs.
+[[nodiscard]] inline FrameDesc deinterlaced(const FrameDesc& source) {
+    return source.with_tags({.scan = Scan::progressive});
+}
+
 /// Keeps the rows of one field exactly, and makes the others. With a neighbour they adapt to
 /// motion, so that what stands still comes back exactly. With none they come from that field alone.
 ///
-/// All frames must be described alike, with unsigned samples of up to 16 bits, and none may overlap
-/// the destination. Each picture goes with those of its index in the neighbours, which for a clip
-/// in one frame are views that start a picture earlier and later.
+/// The destination is progressive. Otherwise all frames must be described alike, with unsigned
+/// samples of up to 16 bits, and none may overlap the destination. Each picture goes with those of
+/// its index in the neighbours, which for a clip in one frame are views that start a picture
+/// earlier and later.
 CLFRAME_API Event deinterlace(const Stream& stream, const Frame& source, const Neighbors& neighbors,
                               const Frame& destination, const DeinterlaceOptions& options = {});
 

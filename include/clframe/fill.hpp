@@ -10,18 +10,36 @@
 
 namespace clframe {
 
-/// What fill() writes, and what shows as a background. The default is opaque black, or zeros in a
-/// plain array.
+/// What fill() writes, and what shows as a background. It is sRGB, and is converted to the frame's
+/// tags; on HDR, its white has the call's `white_nits`, or else `default_white_nits`.
+///
+/// The default names no colour. It is opaque black, or zeros in a plain array. As the background of
+/// a call whose source and destination both have alpha, it is clear.
 struct Color {
-    enum class Kind { black, rgb, codes };
+    enum class Kind { black, rgb, codes, rgb255 };
 
-    /// Each from 0 to 1. It is converted to the frame's format, matrix and range.
+    constexpr Color() = default;
+
+    /// A plain number is a gray from 0 to 255.
+    constexpr Color(double gray) : Color{rgb255(gray, gray, gray)} {}
+
+    constexpr Color(Kind its_kind, const std::array<double, max_components>& its_values)
+        : kind{its_kind}, values{its_values} {}
+
+    /// Each from 0 to 1.
     [[nodiscard]] static constexpr Color rgb(double red, double green, double blue,
                                              double alpha = 1) {
         return {Kind::rgb, {red, green, blue, alpha}};
     }
 
-    /// The samples' own values, in the order of FormatInfo::components, without padding bits.
+    /// Each from 0 to 255.
+    [[nodiscard]] static constexpr Color rgb255(double red, double green, double blue,
+                                                double alpha = 255) {
+        return {Kind::rgb255, {red, green, blue, alpha}};
+    }
+
+    /// The samples' own values, in the order of FormatInfo::components, without padding bits. They
+    /// are written as they are.
     [[nodiscard]] static constexpr Color codes(double first, double second = 0, double third = 0,
                                                double fourth = 0) {
         return {Kind::codes, {first, second, third, fourth}};

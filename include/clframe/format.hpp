@@ -48,8 +48,15 @@ enum class SampleType { u8, s8, u16, s16, s32, f16, f32, u10x3 };
 /// What one component means. The channels of a plain array are each a `value`.
 enum class Role { value, luma, cb, cr, red, green, blue, alpha };
 
-/// The YUV to RGB matrix. `bt2020` is the non-constant-luminance one.
-enum class Matrix { bt601, bt709, bt2020 };
+/// The YUV to RGB matrix.
+enum class Matrix {
+    bt601,
+    bt709,
+    bt2020, ///< The non-constant-luminance one.
+    fcc,
+    smpte240m,
+    derived, ///< Its weights are the luminances of the description's primaries.
+};
 
 /// `limited` puts 8-bit black at 16 and white at 235; `full` uses every code.
 enum class Range { limited, full };
@@ -70,6 +77,31 @@ enum class Transfer {
 
 /// The colours of red, green and blue. White is D65 in all of them.
 enum class Primaries { unspecified, bt601_525, bt601_625, bt709, p3, bt2020 };
+
+/// Whether a picture's rows were taken at one time, or in two fields.
+enum class Scan {
+    progressive,
+    top_first, ///< Interlaced, and the even rows, counted from 0, were taken first.
+    bottom_first,
+    interlaced, ///< In an order that is not known.
+    top_field,  ///< One field alone, as Frame::field() gives it. Its chroma stays where it was.
+    bottom_field,
+};
+
+/// What is done to the stored pixels to show them. The order is that of EXIF's numbers, from 1.
+enum class Orientation {
+    upright,
+    flip_horizontal,
+    rotate_180,
+    flip_vertical,
+    transpose,  ///< Rows become columns.
+    rotate_90,  ///< Clockwise.
+    transverse, ///< A transpose, and then half a turn.
+    rotate_270,
+};
+
+/// The light of SDR white in an HDR picture, as BT.2408 has it.
+inline constexpr double default_white_nits = 203;
 
 inline constexpr int max_planes = 4;
 inline constexpr int max_components = 4;
@@ -105,18 +137,13 @@ struct FormatInfo {
 /// Throws InvalidArgument for a value outside the enumeration.
 [[nodiscard]] CLFRAME_API const FormatInfo& format_info(Format format);
 
-/// What players assume of untagged YUV with this many rows.
-[[nodiscard]] constexpr Matrix untagged_matrix(int height) noexcept {
-    return height <= 576 ? Matrix::bt601 : Matrix::bt709;
-}
-
 [[nodiscard]] constexpr bool is_hdr(Transfer transfer) noexcept {
     return transfer == Transfer::pq || transfer == Transfer::hlg;
 }
 
-/// What a number of ITU-T H.273 means; `unspecified` if clframe has nothing like it.
-[[nodiscard]] CLFRAME_API Transfer transfer_of_number(int number) noexcept;
-[[nodiscard]] CLFRAME_API Primaries primaries_of_number(int number) noexcept;
+[[nodiscard]] constexpr bool is_interlaced(Scan scan) noexcept {
+    return scan == Scan::top_first || scan == Scan::bottom_first || scan == Scan::interlaced;
+}
 
 /// The size of the container.
 [[nodiscard]] CLFRAME_API int sample_bytes(SampleType type) noexcept;
@@ -128,9 +155,11 @@ struct FormatInfo {
 [[nodiscard]] CLFRAME_API std::string_view to_string(Siting siting);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Transfer transfer);
 [[nodiscard]] CLFRAME_API std::string_view to_string(Primaries primaries);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Scan scan);
+[[nodiscard]] CLFRAME_API std::string_view to_string(Orientation orientation);
 
 /// The parsers take any letter case, and formats their common aliases (`i420`, `p010`).
-/// Transfers and primaries also go by FFmpeg's names (`smpte2084`, `bt470bg`).
+/// Matrices, transfers and primaries also go by FFmpeg's names (`smpte2084`, `bt470bg`).
 /// They throw InvalidArgument with the list of valid names.
 [[nodiscard]] CLFRAME_API Format parse_format(std::string_view name);
 [[nodiscard]] CLFRAME_API Matrix parse_matrix(std::string_view name);
@@ -138,5 +167,7 @@ struct FormatInfo {
 [[nodiscard]] CLFRAME_API Siting parse_siting(std::string_view name);
 [[nodiscard]] CLFRAME_API Transfer parse_transfer(std::string_view name);
 [[nodiscard]] CLFRAME_API Primaries parse_primaries(std::string_view name);
+[[nodiscard]] CLFRAME_API Scan parse_scan(std::string_view name);
+[[nodiscard]] CLFRAME_API Orientation parse_orientation(std::string_view name);
 
 } // namespace clframe

@@ -77,15 +77,19 @@ public:
     /// A view of `count` pictures, starting at `first`.
     [[nodiscard]] Frame pictures(int first, int count) const;
 
-    /// A view of a rectangle of every picture. Refuses to split a chroma cell; the `crop` option of
-    /// an operation takes any rectangle.
+    /// A view that says something else of the same codes. Only its tags may differ.
+    [[nodiscard]] Frame retagged(const FrameDesc& desc) const;
+
+    /// A view of a rectangle of every picture. Refuses to split a chroma cell, which in interlaced
+    /// 4:2:0 has four rows; the `crop` option of an operation takes any rectangle.
     [[nodiscard]] Frame crop(const Rect& rect) const;
 
     /// A view of one plane, as gray in this frame's range or as an array of two channels.
     [[nodiscard]] Frame plane(int index) const;
 
-    /// A view of every second row of each plane, with this frame's tags. Refuses a frame that wraps
-    /// images, and a field that would be a row of chroma short, as the bottom one of 486 rows is.
+    /// A view of every second row of each plane, described as that field. Refuses a frame that
+    /// wraps images, and a field that would be a row of chroma short, as the bottom one of 486 rows
+    /// is.
     [[nodiscard]] Frame field(Field which) const;
 
 private:

@@ -40,9 +40,26 @@ struct TagNumbers {
     int matrix = unspecified;
     int transfer = unspecified;
     int primaries = unspecified;
+
+    friend bool operator==(const TagNumbers&, const TagNumbers&) = default;
+};
+
+/// What somebody says of pictures. The members are those of FrameDesc, and an empty one says
+/// nothing.
+struct Tags {
+    std::optional<Matrix> matrix{};
+    std::optional<Range> range{};
+    std::optional<Siting> siting{};
+    std::optional<Transfer> transfer{};
+    std::optional<Primaries> primaries{};
+    std::optional<float> peak_nits{};
+    std::optional<Scan> scan{};
+    std::optional<Orientation> orientation{};
 };
 
 /// What a frame holds, apart from where it lies. A plain value.
+///
+/// After any call, a destination holds what its tags say; docs/tags.md has the rules.
 struct CLFRAME_API FrameDesc {
     Format format = Format::nv12;
     int width = 0;                 ///< In pixels, from 1 to `max_side`.
@@ -52,14 +69,17 @@ struct CLFRAME_API FrameDesc {
     std::optional<Range> range{};  ///< Empty means limited for YUV and full for the rest.
     Siting siting = Siting::left;  ///< Used by subsampled YUV.
 
-    // These three matter only to a call that is asked to map light; see LightOptions.
     Transfer transfer = Transfer::unspecified;
     Primaries primaries = Primaries::unspecified;
     std::optional<float> peak_nits{}; ///< Of PQ pictures: their MaxCLL, or the mastering peak.
 
     /// The numbers that the tags came with. Several have one meaning, as `bt470bg` and `smpte170m`
-    /// do, so this lets tag_numbers() give back the same. Operations and `==` ignore it.
+    /// do, so this lets tag_numbers() give back the same. It also keeps the number of a transfer or
+    /// of primaries that clframe lacks.
     TagNumbers came_as{};
+
+    Scan scan = Scan::progressive;
+    Orientation orientation = Orientation::upright; ///< The size is that of the stored pixels.
 
     /// The numbers to write for the tags: those of `came_as` that still hold, or the usual ones.
     [[nodiscard]] TagNumbers tag_numbers() const;
@@ -71,6 +91,13 @@ struct CLFRAME_API FrameDesc {
     [[nodiscard]] FrameDesc resized(int new_width, int new_height) const;
     [[nodiscard]] FrameDesc with_count(int new_count) const;
 
+    /// With the tags that are given. Naming PQ or HLG for YUV that was neither also brings
+    /// BT.2020's matrix, unless a matrix is given or came with the pictures.
+    [[nodiscard]] FrameDesc with_tags(const Tags& tags) const;
+
+    /// With the size that the pictures have when they are shown, and no turn left to do.
+    [[nodiscard]] FrameDesc upright() const;
+
     /// The range is kept within a family, and becomes the new format's default otherwise.
     [[nodiscard]] FrameDesc with_format(Format new_format) const;
 
@@ -80,18 +107,9 @@ struct CLFRAME_API FrameDesc {
     /// The size of all `count` pictures with no padding.
     [[nodiscard]] std::size_t packed_bytes() const;
 
-    /// Compares how the samples are stored and coded. same_light() compares the rest.
-    friend constexpr bool operator==(const FrameDesc& a, const FrameDesc& b) {
-        return a.format == b.format && a.width == b.width && a.height == b.height &&
-               a.count == b.count && a.matrix == b.matrix && a.range == b.range &&
-               a.siting == b.siting;
-    }
+    /// Compares meaning, so a tag that the format does not use makes no difference.
+    [[nodiscard]] bool operator==(const FrameDesc& other) const;
 };
-
-/// Whether the transfers, primaries and peaks agree.
-[[nodiscard]] constexpr bool same_light(const FrameDesc& a, const FrameDesc& b) {
-    return a.transfer == b.transfer && a.primaries == b.primaries && a.peak_nits == b.peak_nits;
-}
 
 /// Throws InvalidArgument unless a frame can have this description.
 CLFRAME_API void validate(const FrameDesc& desc);

@@ -3,13 +3,10 @@
 /// @file
 /// Transfers, primaries, tone mapping, LUTs and dither. docs/light.md defines the results.
 ///
-///     FrameDesc sdr = hdr.desc().with_format(Format::nv12);
-///     sdr.matrix = Matrix::bt709;
-///     sdr.transfer = Transfer::bt709;
-///     sdr.primaries = Primaries::bt709;
-///     convert(stream, hdr, Frame{context, sdr}, {.light = {.map = true, .dither = true}});
+///     const Frame sdr{context, result_of(hdr.desc(), {.format = Format::nv12})};
+///     convert(stream, hdr, sdr, {.light = {.dither = true}});
 
-#include <clframe/export.hpp>
+#include <clframe/format.hpp>
 
 #include <array>
 #include <cstdint>
@@ -76,17 +73,16 @@ enum class ToneMap {
 [[nodiscard]] CLFRAME_API std::string_view to_string(ToneMap tone_map);
 [[nodiscard]] CLFRAME_API ToneMap parse_tone_map(std::string_view name);
 
-/// What convert(), resize(), scale() and to_tensor() do to light. By default they do nothing, and
-/// ignore the frames' transfers and primaries.
+/// How a call that resamples goes from its source's light to its destination's. Their tags decide
+/// whether it does.
 struct LightOptions {
-    /// Converts from the source's transfer and primaries to the destination's.
-    bool map = false;
     /// The brightest light in a PQ source, from 1 to 10,000. Empty means its description's, or else
     /// 1,000. Linear floats have a peak only if it is given here. Changing it costs nothing.
     std::optional<double> source_peak_nits{};
-    /// The same for a PQ destination, from 40 to 10,000. Empty means 10,000.
+    /// The same for a PQ destination, from 40 to 10,000. Empty means its description's, or else
+    /// 10,000.
     std::optional<double> destination_peak_nits{};
-    double white_nits = 203; ///< The light of SDR white, from 40 to 10,000.
+    double white_nits = default_white_nits; ///< The light of SDR white, from 40 to 10,000.
     ToneMap tone_map = ToneMap::bt2390;
     /// Is applied to the destination's R, G and B. It need not outlive the call.
     const Lut* lut = nullptr;

@@ -2,8 +2,8 @@
 
 /// @file
 /// Operations that only move each plane's samples, and so are exact on every format. The frames
-/// must agree in format, count and colour tags, and must not overlap. The forms are those of
-/// resize().
+/// must agree in format and count, their tags must not contradict each other, and they must not
+/// overlap. The forms are those of resize().
 
 #include <clframe/transfer.hpp>
 
@@ -30,10 +30,13 @@ struct RotateOptions {
     int angle = 90; ///< In degrees, clockwise; any multiple of 90.
 };
 
-/// The destinations that mirror() and rotate() need. They throw InvalidArgument if there is none,
-/// as for 4:2:2 turned by 90 degrees.
+/// The destinations that mirror(), flip() and rotate() need. The last two act on the stored pixels,
+/// and their results are upright. These throw InvalidArgument if there is no such destination, as
+/// for 4:2:2 or interlaced pictures that are turned by 90 degrees.
 [[nodiscard]] CLFRAME_API FrameDesc mirrored(const FrameDesc& source,
                                              const MirrorOptions& options = {});
+[[nodiscard]] CLFRAME_API FrameDesc flipped(const FrameDesc& source,
+                                            const FlipOptions& options = {});
 [[nodiscard]] CLFRAME_API FrameDesc rotated(const FrameDesc& source,
                                             const RotateOptions& options = {});
 

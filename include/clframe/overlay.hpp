@@ -5,7 +5,7 @@
 ///
 ///     overlay(stream, frame, {.frame = logo, .x = 40, .y = 40, .opacity = 0.8});
 
-#include <clframe/fill.hpp>
+#include <clframe/resize.hpp>
 
 #include <optional>
 #include <span>
@@ -26,16 +26,17 @@ struct Layer {
 };
 
 struct OverlayOptions {
-    /// Converts each layer's transfer and primaries to the destination's, so that SDR white lies at
-    /// `white_nits` in an HDR frame. An untagged layer is taken for sRGB, or for BT.709 if it is
-    /// YUV.
-    bool map_light = false;
-    double white_nits = 203;
+    /// Where the white of an SDR layer lies in an HDR frame, from 40 to 10,000.
+    double white_nits = default_white_nits;
+    /// Of the destination. With `independent` its colours are blended as they are, which suits a
+    /// premultiplied frame.
+    Alpha alpha = Alpha::straight;
 };
 
-/// Blends the layers into every picture of `destination`, in their order. Only the cells under a
-/// layer are touched. Layers of one format that do not overlap each other share a launch, and a new
-/// position, size, opacity or colour needs no new program.
+/// Converts the layers to the destination's tags, and blends them into every picture of
+/// `destination`, in their order. Only the cells under a layer are touched. Layers of one format
+/// that do not overlap each other share a launch, and a new position, size, opacity or colour needs
+/// no new program.
 CLFRAME_API Event overlay(const Stream& stream, const Frame& destination,
                           std::span<const Layer> layers, const OverlayOptions& options = {});
 

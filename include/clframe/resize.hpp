@@ -23,7 +23,7 @@ enum class Edge {
     clamp,       ///< The edge sample, as in OpenCV.
 };
 
-/// What alpha is, between two formats that both have it.
+/// What alpha does to the colours beside it.
 enum class Alpha {
     independent, ///< A channel like the others, as suits premultiplied pictures.
     straight,    ///< Colours are weighed by it while filtering, so that hidden ones do not bleed.
@@ -42,21 +42,20 @@ struct ResizeOptions {
     /// Widens the filter when shrinking. `nearest` and `area` ignore it.
     bool antialias = true;
     Edge edge = Edge::renormalize;
-    /// The part of the source to read, at any whole-pixel offset. Its border is the edge.
+    /// The part of the stored source to read, at any whole-pixel offset. Its border is the edge.
     std::optional<Rect> crop{};
     double bicubic_b = 0.0; ///< Mitchell and Netravali's B, from -2 to 2.
     double bicubic_c = 0.5; ///< Their C, from -2 to 2.
     int lanczos_lobes = 3;  ///< From 1 to 16.
-    /// Allows frames of one family to differ in matrix or range, and converts between them.
-    bool convert_color = false;
-    Alpha alpha = Alpha::independent;
+    Alpha alpha = Alpha::straight;
     LightOptions light{};
     /// The part of the source that is resampled; by default the crop, or the whole picture.
     std::optional<Window> window{};
     Fit fit = Fit::stretch;
     /// For `fit`: a source pixel's width over its height, divided by the same for the destination.
     double pixel_aspect = 1.0;
-    /// Shows beside a letterboxed picture, and where a window reaches outside the source.
+    /// Shows beside a letterboxed picture, and where a window reaches outside the source. If it is
+    /// named, it also shows through a source whose alpha the destination lacks.
     Color background{};
 
     friend bool operator==(const ResizeOptions&, const ResizeOptions&) = default;
@@ -65,8 +64,7 @@ struct ResizeOptions {
 /// The members mean what they do in ResizeOptions.
 struct ScaleOptions {
     std::optional<Rect> crop{};
-    bool convert_color = false;
-    Alpha alpha = Alpha::independent;
+    Alpha alpha = Alpha::straight;
     LightOptions light{};
     std::optional<Window> window{};
     Fit fit = Fit::stretch;
@@ -74,7 +72,7 @@ struct ScaleOptions {
     Color background{};
 };
 
-/// Resamples every picture of `source` to the size, format and siting of `destination`.
+/// Resamples every picture of `source` to the size, format and tags of `destination`.
 ///
 /// The frames must have the same count and must not overlap. docs/formula.md defines the result.
 CLFRAME_API Event resize(const Stream& stream, const Frame& source, const Frame& destination,

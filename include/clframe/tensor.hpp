@@ -71,14 +71,15 @@ private:
     TensorDesc desc_;
 };
 
-/// What goes into one slot, or into one for each picture if the frame has several.
+/// What goes into one slot, or into one for each picture if the frame has several. Positions count
+/// the frame's stored pixels, and the slot shows them upright.
 struct TensorItem {
     Frame frame;
     std::optional<Rect> box{}; ///< At any whole-pixel offset; empty for the whole picture.
     /// What to resample instead of the box, which then only limits what is read. It may be
     /// fractional, and is padded where it reaches outside.
     std::optional<Window> window{};
-    /// From the frame to the slot, as warp() takes it. It replaces the box, the window and the fit.
+    /// From the frame to the slot. It replaces the box, the window, the fit and the frame's turn.
     /// Such an item is not antialiased, and its filter is `nearest`, `bilinear` or `bicubic`.
     std::optional<Homography> matrix{};
     double pixel_aspect = 1.0; ///< The width of the frame's pixels over their height, for the fit.
@@ -102,36 +103,41 @@ struct TensorOptions {
     int lanczos_lobes = 3;
 
     Fit fit = Fit::stretch;
-    double pad = 0.0; ///< The padding's gray, from 0 to 255. It is normalised like a pixel.
+    Color pad{}; ///< A colour, or a gray from 0 to 255. It is normalised like a pixel.
     ChannelOrder order = ChannelOrder::rgb;
     /// A value is (colour from 0 to 1 - mean) / std_dev. Both are R, G, B, whatever the order.
-    /// Gray takes the first of each, and alpha none. Without `quantization` they are ignored by a
+    /// Gray takes the first of each, and alpha none. Without `quantization` they are refused by a
     /// `u8` tensor, which holds the colour from 0 to 255, and by `s8`, which holds 128 less.
     std::array<double, 3> mean{0.0, 0.0, 0.0};
     std::array<double, 3> std_dev{1.0, 1.0, 1.0};
 
     LightOptions light{};
-    /// What `light.map` converts to.
-    Transfer transfer = Transfer::srgb;
-    Primaries primaries = Primaries::bt709;
+    /// The tensor's light. Where it names none, HDR becomes sRGB, wide primaries become BT.709's,
+    /// and other frames keep their codes.
+    Transfer transfer = Transfer::unspecified;
+    Primaries primaries = Primaries::unspecified;
 
     Anchor anchor = Anchor::center;
-    std::optional<std::array<double, 3>> pad_color{}; ///< R, G, B from 0 to 255, in place of `pad`.
-    std::optional<Quantization> quantization{};       ///< For `u8` and `s8`.
+    std::optional<Quantization> quantization{}; ///< For `u8` and `s8`.
+
+    Alpha alpha = Alpha::straight; ///< For a tensor with four channels.
+    /// If it is named, it shows through transparent pixels in a tensor that has no alpha.
+    Color background{};
 
     friend bool operator==(const TensorOptions&, const TensorOptions&) = default;
 };
 
 /// Where an item went: slot position = frame position * scale + offset. Positions count from the
 /// top left corner, so that the centre of the first pixel is (0.5, 0.5).
-struct Placement {
+struct CLFRAME_API Placement {
     Rect content{}; ///< The part of the slot that is not padding; all of it for a matrix.
     /// These four are NaN for a matrix that turns or tilts the picture.
     double scale_x = 1.0;
     double scale_y = 1.0;
     double offset_x = 0.0;
     double offset_y = 0.0;
-    std::optional<Homography> matrix{}; ///< The item's, if it has one.
+    /// The item's if it has one, or else the one that shows a turned frame upright.
+    std::optional<Homography> matrix{};
 
     /// From a position in the slot, such as a detection's corner, to that in the frame.
     [[nodiscard]] double frame_x(double x) const noexcept { return (x - offset_x) / scale_x; }
@@ -149,11 +155,8 @@ struct Placement {
 
     /// Where a rectangle of the frame lies in the slot, or in a model's mask that is `mask_scale`
     /// times the slot's size. resize() with this window takes the mask back to that rectangle.
-    [[nodiscard]] Window window(const Rect& of_frame, double mask_scale = 1.0) const noexcept {
-        return {(of_frame.x * scale_x + offset_x) * mask_scale,
-                (of_frame.y * scale_y + offset_y) * mask_scale,
-                of_frame.width * scale_x * mask_scale, of_frame.height * scale_y * mask_scale};
-    }
+    /// The window is NaN for a matrix that tilts the picture.
+    [[nodiscard]] Window window(const Rect& of_frame, double mask_scale = 1.0) const noexcept;
 };
 
 /// What to_tensor() returns.

@@ -18,7 +18,8 @@ namespace detail {
 class MappedFrame;
 } // namespace detail
 
-/// Copies pictures to the device. Both sides must agree in format, size, count and colour tags.
+/// Copies pictures to the device. Both sides must agree in format, size and count, and their tags
+/// must not contradict each other.
 ///
 /// From ordinary memory the call returns once that memory may be reused. From a pinned HostFrame
 /// it returns at once, and keeps the memory alive until the copy is done.

@@ -98,7 +98,7 @@ struct TransformOptions {
 };
 
 /// Sets each destination sample to a function of the source's, rounded to nearest even and
-/// saturated.
+/// saturated. Alpha is that of `a`, unless the expression names it or `c`.
 ///
 /// The frames must agree in size and subsampling, and may differ in sample type and layout. A
 /// second source or a mask with a single picture serves every picture. A source may be the very

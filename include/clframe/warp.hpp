@@ -26,23 +26,25 @@ struct WarpOptions {
     /// `nearest`, `bilinear` or `bicubic`. It is not widened where the picture shrinks.
     Filter filter = Filter::bilinear;
     WarpEdge edge = WarpEdge::constant;
-    /// It stands in for the source's samples, so Color::codes gives the source's codes.
+    /// It stands in for the source's samples, so Color::codes gives the source's codes. If it is
+    /// named, it also shows through a source whose alpha the destination lacks.
     Color background{};
 
     /// These mean what they do in ResizeOptions.
     double bicubic_b = 0.0;
     double bicubic_c = 0.5;
-    bool convert_color = false;
-    Alpha alpha = Alpha::independent;
+    Alpha alpha = Alpha::straight;
+    LightOptions light{};
 
     friend bool operator==(const WarpOptions&, const WarpOptions&) = default;
 };
 
-/// Moves every picture of `source` by the matrix, into the size, format and siting of
+/// Moves every picture of `source` by the matrix, into the size, format and tags of
 /// `destination`. A new matrix compiles and allocates nothing.
 ///
-/// The frames must have the same count and must not overlap. A matrix that is singular or not
-/// finite is refused.
+/// A source of another orientation is first turned to the destination's, and the matrix takes it
+/// from there. The frames must have the same count and must not overlap. A matrix that is singular
+/// or not finite is refused.
 CLFRAME_API Event warp(const Stream& stream, const Frame& source, const Frame& destination,
                        const Homography& matrix, const WarpOptions& options = {});
 

@@ -28,7 +28,7 @@ struct Window {
 }
 
 /// What torchvision's `Resize(shorter_side)` and then `CenterCrop((height, width))` show of a
-/// picture. Resample it to `width` by `height`.
+/// picture that is upright. The window is in stored pixels. Resample it to `width` by `height`.
 [[nodiscard]] CLFRAME_API Window center_crop(const FrameDesc& source, int shorter_side, int width,
                                              int height);
 

@@ -35,21 +35,68 @@ std::int32_t number_of(Format format) {
            1;
 }
 
+Format format_from(std::int32_t number) {
+    if (!is_format(number)) {
+        refuse("format has the unknown value ", number);
+    }
+    return numbered_formats[to_size(number - 1)];
+}
+
+TagNumbers numbers_from(const clframe_tag_numbers& numbers) {
+    const auto given = std::bit_cast<TagNumbers>(numbers);
+    return given != TagNumbers{0, 0, 0} ? given : TagNumbers{};
+}
+
+// C counts matrices and ranges from 1, so that a description's 0 can be the default.
+
+template <typename Tag>
+std::optional<Tag> tag_from(std::int32_t number, int first = 0) {
+    return number != CLFRAME_NOT_GIVEN ? std::optional{static_cast<Tag>(number - first)}
+                                       : std::nullopt;
+}
+
+template <typename Tag>
+std::int32_t number_of(std::optional<Tag> tag, int first = 0) {
+    return tag ? static_cast<int>(*tag) + first : CLFRAME_NOT_GIVEN;
+}
+
+Tags tags_from(const clframe_tags* tags) {
+    return options_from(tags, [](const clframe_tags& own) {
+        return Tags{tag_from<Matrix>(own.matrix, 1),
+                    tag_from<Range>(own.range, 1),
+                    tag_from<Siting>(own.siting),
+                    tag_from<Transfer>(own.transfer),
+                    tag_from<Primaries>(own.primaries),
+                    own.peak_nits != 0 ? std::optional{own.peak_nits} : std::nullopt,
+                    tag_from<Scan>(own.scan),
+                    tag_from<Orientation>(own.orientation)};
+    });
+}
+
+clframe_tags tags_to_c(const Tags& tags) {
+    return {0,
+            number_of(tags.matrix, 1),
+            number_of(tags.range, 1),
+            number_of(tags.siting),
+            number_of(tags.transfer),
+            number_of(tags.primaries),
+            tags.peak_nits.value_or(0),
+            number_of(tags.scan),
+            number_of(tags.orientation)};
+}
+
 } // namespace
 
 FrameDesc detail::from_c(const clframe_desc& desc) {
-    if (!is_format(desc.format)) {
-        refuse("format has the unknown value ", desc.format);
-    }
     if (std::ranges::count(desc.reserved, 0) != std::ssize(desc.reserved)) {
         refuse("the reserved members of a description are not zeros");
     }
-    if (desc.matrix < 0 || desc.matrix > CLFRAME_MATRIX_BT2020 || desc.range < 0 ||
+    if (desc.matrix < 0 || desc.matrix > CLFRAME_MATRIX_DERIVED || desc.range < 0 ||
         desc.range > CLFRAME_RANGE_FULL) {
         refuse("matrix ", desc.matrix, " or range ", desc.range, " is an unknown value");
     }
     const FrameDesc made{
-        numbered_formats.at(to_size(desc.format - 1)),
+        format_from(desc.format),
         desc.width,
         desc.height,
         desc.count != 0 ? desc.count : 1,
@@ -58,7 +105,10 @@ FrameDesc detail::from_c(const clframe_desc& desc) {
         static_cast<Siting>(desc.siting),
         static_cast<Transfer>(desc.transfer),
         static_cast<Primaries>(desc.primaries),
-        desc.peak_nits != 0 ? std::optional{desc.peak_nits} : std::nullopt};
+        desc.peak_nits != 0 ? std::optional{desc.peak_nits} : std::nullopt,
+        numbers_from(desc.came_as),
+        static_cast<Scan>(desc.scan),
+        static_cast<Orientation>(desc.orientation)};
     validate(made);
     return made;
 }
@@ -74,6 +124,10 @@ clframe_desc detail::to_c(const FrameDesc& desc) {
             static_cast<int>(desc.transfer),
             static_cast<int>(desc.primaries),
             desc.peak_nits.value_or(0),
+            desc.came_as != TagNumbers{} ? std::bit_cast<clframe_tag_numbers>(desc.came_as)
+                                         : clframe_tag_numbers{},
+            static_cast<int>(desc.scan),
+            static_cast<int>(desc.orientation),
             {}};
 }
 
@@ -95,7 +149,7 @@ clframe_host_view detail::to_c(const ConstHostView& view) {
 }
 
 Color detail::from_c(const clframe_color& color) {
-    if (color.kind < CLFRAME_COLOR_BLACK || color.kind > CLFRAME_COLOR_CODES) {
+    if (color.kind < CLFRAME_COLOR_BLACK || color.kind > CLFRAME_COLOR_RGB255) {
         refuse("the colour's kind has the unknown value ", color.kind);
     }
     return color.kind != CLFRAME_COLOR_BLACK
@@ -119,6 +173,53 @@ clframe_status clframe_packed_view(const clframe_desc* desc, void* data, size_t 
                                    clframe_host_view* view) {
     return answered(view, [&] {
         return to_c(ConstHostView::packed(from_c(needed(desc, "desc")), data, size_bytes));
+    });
+}
+
+clframe_status clframe_init_tags(clframe_tags* tags, size_t size) {
+    return initialised(tags, size, tags_to_c({}));
+}
+
+clframe_status clframe_init_result_request(clframe_result_request* request, size_t size) {
+    return initialised(request, size, {});
+}
+
+clframe_status clframe_tags_of(clframe_tag_numbers numbers, clframe_tags* tags) {
+    return initialised(tags, tags != nullptr ? tags->size : sizeof(clframe_tags),
+                       tags_to_c(tags_of(numbers_from(numbers))));
+}
+
+clframe_status clframe_tag_numbers_of(const clframe_desc* desc, clframe_tag_numbers* numbers) {
+    return answered(numbers, [&] {
+        return std::bit_cast<clframe_tag_numbers>(from_c(needed(desc, "desc")).tag_numbers());
+    });
+}
+
+clframe_status clframe_completed(int32_t format, int32_t width, int32_t height,
+                                 const clframe_tag_numbers* numbers, const clframe_tags* tags,
+                                 clframe_desc* desc) {
+    return answered(desc, [&] {
+        return to_c(completed(format_from(format), width, height,
+                              numbers != nullptr ? numbers_from(*numbers) : TagNumbers{},
+                              tags_from(tags)));
+    });
+}
+
+clframe_status clframe_result_of(const clframe_desc* source, const clframe_result_request* request,
+                                 clframe_desc* result) {
+    return answered(result, [&] {
+        return to_c(result_of(
+            from_c(needed(source, "source")), options_from(request, [](const auto& own) {
+                return ResultRequest{
+                    own.format != 0 ? std::optional{format_from(own.format)} : std::nullopt,
+                    own.width, own.height, tags_from(own.tags), static_cast<Medium>(own.medium)};
+            })));
+    });
+}
+
+clframe_status clframe_orientation_of(const int32_t* matrix, int32_t* orientation) {
+    return answered(orientation, [&] {
+        return static_cast<int>(orientation_of(needed(matrix, 9, "matrix").first<9>()));
     });
 }
 

@@ -131,7 +131,7 @@ clframe_status clframe_init_layer(clframe_layer* layer, size_t size) {
 }
 
 clframe_status clframe_init_overlay_options(clframe_overlay_options* options, size_t size) {
-    return initialised(options, size, {0, 0, OverlayOptions{}.white_nits});
+    return initialised(options, size, {0, CLFRAME_ALPHA_STRAIGHT, default_white_nits});
 }
 
 clframe_status clframe_overlay(const clframe_stream* stream, const clframe_frame* frame,
@@ -148,13 +148,13 @@ clframe_status clframe_overlay(const clframe_stream* stream, const clframe_frame
         });
         return overlay(own, needed(frame, "frame").value, listed,
                        options_from(options, [](const auto& given) {
-                           return OverlayOptions{given.map_light != 0, given.white_nits};
+                           return OverlayOptions{given.white_nits, static_cast<Alpha>(given.alpha)};
                        }));
     });
 }
 
 clframe_status clframe_init_deinterlace_options(clframe_deinterlace_options* options, size_t size) {
-    return initialised(options, size, {});
+    return initialised(options, size, {0, CLFRAME_NOT_GIVEN, 0, nullptr, nullptr});
 }
 
 clframe_status clframe_deinterlace(const clframe_stream* stream, clframe_frame* const* sources,
@@ -171,7 +171,10 @@ clframe_status clframe_deinterlace(const clframe_stream* stream, clframe_frame* 
                                 if_given(given.next != nullptr ? given.next[i] : nullptr)};
             }
             return deinterlace(own, from, neighbors, to,
-                               {static_cast<Field>(given.first_field), given.second_field != 0});
+                               {options != nullptr && given.first_field != CLFRAME_NOT_GIVEN
+                                    ? std::optional{static_cast<Field>(given.first_field)}
+                                    : std::nullopt,
+                                given.second_field != 0});
         });
 }
 

@@ -13,8 +13,7 @@ std::optional<double> unless_zero(double value) {
 
 LightOptions light_from(const clframe_light_options* light) {
     return options_from(light, [](const auto& own) {
-        return LightOptions{own.map != 0,
-                            unless_zero(own.source_peak_nits),
+        return LightOptions{unless_zero(own.source_peak_nits),
                             unless_zero(own.destination_peak_nits),
                             own.white_nits,
                             static_cast<ToneMap>(own.tone_map),
@@ -42,6 +41,7 @@ Given default_filtering() {
     Given own{};
     own.filter = static_cast<int>(usual.filter);
     own.antialias = 1;
+    own.alpha = static_cast<int>(usual.alpha);
     own.lanczos_lobes = usual.lanczos_lobes;
     own.bicubic_c = usual.bicubic_c;
     return own;
@@ -51,7 +51,6 @@ ResizeOptions resize_from(const clframe_resize_options* options) {
     return options_from(options, [](const auto& own) {
         auto made = filtering_from<ResizeOptions>(own);
         made.crop = if_given(own.crop);
-        made.convert_color = own.convert_color != 0;
         made.alpha = static_cast<Alpha>(own.alpha);
         made.window = if_given(own.window);
         made.fit = static_cast<Fit>(own.fit);
@@ -68,8 +67,8 @@ WarpOptions warp_from(const clframe_warp_options* options) {
                            from_c(own.background),
                            own.bicubic_b,
                            own.bicubic_c,
-                           own.convert_color != 0,
-                           static_cast<Alpha>(own.alpha)};
+                           static_cast<Alpha>(own.alpha),
+                           light_from(own.light)};
     });
 }
 
@@ -88,7 +87,10 @@ TensorOptions tensor_from(const clframe_tensor_options* options) {
         made.order = static_cast<ChannelOrder>(own.order);
         made.transfer = static_cast<Transfer>(own.transfer);
         made.primaries = static_cast<Primaries>(own.primaries);
-        made.pad_color = std::to_array(own.pad);
+        const auto [red, green, blue] = own.pad;
+        made.pad = red != 0 || green != 0 || blue != 0 ? Color::rgb255(red, green, blue) : Color{};
+        made.alpha = static_cast<Alpha>(own.alpha);
+        made.background = from_c(own.background);
         made.mean = std::to_array(own.mean);
         made.std_dev = std::to_array(own.std_dev);
         if (own.quantization_scale != 0) {
@@ -142,9 +144,8 @@ void clframe_lut_release(clframe_lut* lut) {
 }
 
 clframe_status clframe_init_light_options(clframe_light_options* options, size_t size) {
-    return initialised(
-        options, size,
-        {0, 0, CLFRAME_TONE_MAP_BT2390, 0, 0, 0, 0, LightOptions{}.white_nits, nullptr});
+    return initialised(options, size,
+                       {0, CLFRAME_TONE_MAP_BT2390, 0, 0, 0, 0, default_white_nits, nullptr});
 }
 
 clframe_status clframe_init_resize_options(clframe_resize_options* options, size_t size) {
@@ -155,7 +156,7 @@ clframe_status clframe_init_resize_options(clframe_resize_options* options, size
 
 clframe_status clframe_init_convert_options(clframe_convert_options* options, size_t size) {
     return initialised(options, size,
-                       {0, CLFRAME_FILTER_BILINEAR, CLFRAME_DEPTH_RULE_SCALE, nullptr});
+                       {0, CLFRAME_FILTER_BILINEAR, CLFRAME_DEPTH_RULE_SCALE, nullptr, {}});
 }
 
 clframe_status clframe_init_warp_options(clframe_warp_options* options, size_t size) {
@@ -163,15 +164,15 @@ clframe_status clframe_init_warp_options(clframe_warp_options* options, size_t s
                        {0,
                         CLFRAME_FILTER_BILINEAR,
                         CLFRAME_WARP_EDGE_CONSTANT,
-                        0,
-                        CLFRAME_ALPHA_INDEPENDENT,
+                        CLFRAME_ALPHA_STRAIGHT,
                         0,
                         WarpOptions{}.bicubic_c,
-                        {}});
+                        {},
+                        nullptr});
 }
 
 clframe_status clframe_init_blur_options(clframe_blur_options* options, size_t size) {
-    return initialised(options, size, {});
+    return initialised(options, size, {0, 0, CLFRAME_EDGE_RENORMALIZE, CLFRAME_ALPHA_STRAIGHT, 0});
 }
 
 clframe_status clframe_init_tensor_item(clframe_tensor_item* item, size_t size) {
@@ -180,8 +181,6 @@ clframe_status clframe_init_tensor_item(clframe_tensor_item* item, size_t size) 
 
 clframe_status clframe_init_tensor_options(clframe_tensor_options* options, size_t size) {
     auto defaults = default_filtering<clframe_tensor_options>();
-    defaults.transfer = CLFRAME_TRANSFER_SRGB;
-    defaults.primaries = CLFRAME_PRIMARIES_BT709;
     std::ranges::fill(defaults.std_dev, 1);
     return initialised(options, size, defaults);
 }
@@ -198,8 +197,8 @@ clframe_status clframe_scale(const clframe_stream* stream, clframe_frame* const*
                              const clframe_resize_options* options, clframe_event** done) {
     return paired(stream, sources, destinations, count, done, [&](const auto&... call) {
         const ResizeOptions own = resize_from(options);
-        return scale(call..., {own.crop, own.convert_color, own.alpha, own.light, own.window,
-                               own.fit, own.pixel_aspect, own.background});
+        return scale(call..., {own.crop, own.alpha, own.light, own.window, own.fit,
+                               own.pixel_aspect, own.background});
     });
 }
 
@@ -210,7 +209,7 @@ clframe_status clframe_convert(const clframe_stream* stream, clframe_frame* cons
         return convert(call..., options_from(options, [](const auto& own) {
                            return ConvertOptions{static_cast<Filter>(own.filter),
                                                  static_cast<DepthRule>(own.depth_rule),
-                                                 light_from(own.light)};
+                                                 light_from(own.light), from_c(own.background)};
                        }));
     });
 }

@@ -142,6 +142,12 @@ clframe_status clframe_frame_crop(const clframe_frame* frame, clframe_rect rect,
     return created(view, [&] { return needed(frame, "frame").value.crop(from_c(rect)); });
 }
 
+clframe_status clframe_frame_retagged(const clframe_frame* frame, const clframe_desc* desc,
+                                      clframe_frame** view) {
+    return created(
+        view, [&] { return needed(frame, "frame").value.retagged(from_c(needed(desc, "desc"))); });
+}
+
 clframe_status clframe_frame_plane(const clframe_frame* frame, int32_t index,
                                    clframe_frame** view) {
     return created(view, [&] { return needed(frame, "frame").value.plane(index); });

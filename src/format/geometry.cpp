@@ -1,5 +1,6 @@
 #include "format/geometry.hpp"
 
+#include "format/light.hpp"
 #include "format/rules.hpp"
 #include "util/text.hpp"
 
@@ -10,6 +11,22 @@ namespace clframe {
 
 Range FrameDesc::effective_range() const {
     return range.value_or(format_info(format).family == Family::yuv ? Range::limited : Range::full);
+}
+
+bool FrameDesc::operator==(const FrameDesc& other) const {
+    using namespace detail;
+    if (!same_extent(*this, other) || scan != other.scan || orientation != other.orientation) {
+        return false;
+    }
+    const auto light = [](const FrameDesc& desc) {
+        return std::tuple{desc.transfer, desc.primaries, lacking_transfer(desc),
+                          lacking_primaries(desc),
+                          desc.transfer == Transfer::pq ? desc.peak_nits : std::nullopt};
+    };
+    return family(other) == Family::array ||
+           (effective_range() == other.effective_range() && same_siting(*this, other) &&
+            (family(other) != Family::yuv || matrix == other.matrix) &&
+            light(*this) == light(other));
 }
 
 FrameDesc FrameDesc::resized(int new_width, int new_height) const {
@@ -81,10 +98,31 @@ bool detail::same_subsampling(Format a, Format b) {
     return first.cell_width == second.cell_width && first.cell_height == second.cell_height;
 }
 
+detail::Sampling detail::sampling_across(const FrameDesc& desc, const Component& component) {
+    return {component.cell_width, desc.siting == Siting::center ? 2 * component.cell_width : 2};
+}
+
+detail::Sampling detail::sampling_down(const FrameDesc& desc, const Component& component) {
+    const int cell = component.cell_height;
+    const int in_frame = desc.siting == Siting::topleft ? 2 : 2 * cell;
+    // A field has every second row of each plane. Its own row k is row 2k of the frame, or 2k + 1.
+    if (desc.scan == Scan::top_field) {
+        return {cell, (in_frame + 2) / 2};
+    }
+    return {cell, desc.scan == Scan::bottom_field ? (in_frame + 4 * cell - 2) / 2 : in_frame};
+}
+
 bool detail::same_siting(const FrameDesc& a, const FrameDesc& b) {
     const Component& chroma = coarsest_component(format_info(a.format));
-    return (chroma.cell_width == 1 || cosited_across(a.siting) == cosited_across(b.siting)) &&
-           (chroma.cell_height == 1 || cosited_down(a.siting) == cosited_down(b.siting));
+    return sampling_across(a, chroma) == sampling_across(b, chroma) &&
+           sampling_down(a, chroma) == sampling_down(b, chroma);
+}
+
+FrameDesc detail::with_fields_swapped(FrameDesc desc) {
+    if (desc.scan == Scan::top_first || desc.scan == Scan::bottom_first) {
+        desc.scan = desc.scan == Scan::top_first ? Scan::bottom_first : Scan::top_first;
+    }
+    return desc;
 }
 
 Rect detail::clipped(const Rect& rect, const FrameDesc& desc) {
@@ -109,8 +147,14 @@ Rect detail::on_whole_cells(const Rect& pixels, const FrameDesc& desc) {
 Rect detail::on_whole_blocks(const Rect& pixels, const FrameDesc& desc) {
     const int block = format_info(desc.format).block_width;
     const int left = pixels.x / block * block;
-    return on_whole_cells(
-        {left, pixels.y, round_up(pixels.x + pixels.width, block) - left, pixels.height}, desc);
+    const bool has_tall_cells =
+        is_interlaced(desc.scan) && coarsest_component(format_info(desc.format)).cell_height == 2;
+    const int rows = has_tall_cells ? 4 : 1;
+    const int top = pixels.y / rows * rows;
+    return on_whole_cells(clipped({left, top, round_up(pixels.x + pixels.width, block) - left,
+                                   round_up(pixels.y + pixels.height, rows) - top},
+                                  desc),
+                          desc);
 }
 
 FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
@@ -120,13 +164,19 @@ FrameDesc detail::plane_desc(const FrameDesc& desc, int plane) {
         return desc;
     }
     const Component& component = *std::ranges::find(info.components, plane, &Component::plane);
-    const Family family = component.step == 1 ? Family::gray : Family::array;
+    const Family wanted = component.step == 1 ? Family::gray : Family::array;
     const auto formats = all_formats();
     FrameDesc view = desc.resized(divide_up(desc.width, component.cell_width),
                                   divide_up(desc.height, component.cell_height));
     view.range = is_alpha(component) ? Range::full : desc.effective_range();
+    if (is_chroma(component) || is_alpha(component)) {
+        // Their codes are no light.
+        view = view.with_tags(
+            {.transfer = Transfer::unspecified, .primaries = Primaries::unspecified});
+        view.came_as = {};
+    }
     view.format = std::ranges::find_if(formats, [&](const FormatInfo& other) {
-                      return other.family == family && other.component_count == component.step &&
+                      return other.family == wanted && other.component_count == component.step &&
                              other.sample == info.sample && other.bits == info.bits &&
                              other.shift == info.shift;
                   })->format;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 namespace clframe::detail {
 
@@ -13,9 +14,22 @@ inline std::span<const Component> components(const FormatInfo& info) {
     return {info.components.data(), to_size(info.component_count)};
 }
 
-/// Whether every call takes the two for the same.
+inline Family family(const FrameDesc& desc) {
+    return format_info(desc.format).family;
+}
+
+/// Whether every member agrees, so that any call takes the two for the same.
 inline bool identical(const FrameDesc& a, const FrameDesc& b) {
-    return a == b && same_light(a, b);
+    const auto members = [](const FrameDesc& d) {
+        return std::tie(d.format, d.width, d.height, d.count, d.matrix, d.range, d.siting,
+                        d.transfer, d.primaries, d.peak_nits, d.came_as, d.scan, d.orientation);
+    };
+    return members(a) == members(b);
+}
+
+/// Whether the two take the same memory, whatever their tags.
+inline bool same_extent(const FrameDesc& a, const FrameDesc& b) {
+    return a.format == b.format && a.width == b.width && a.height == b.height && a.count == b.count;
 }
 
 inline std::size_t plane_count(const FrameDesc& desc) {
@@ -110,19 +124,30 @@ Rect clipped(const Rect& rect, const FrameDesc& desc);
 /// The pixels of all the coarsest cells that overlap `pixels`, as far as the picture goes.
 Rect on_whole_cells(const Rect& pixels, const FrameDesc& desc);
 
-/// The same, and widened to the blocks in which v210 stores its rows, so that it can be a view.
+/// The same, and widened to the blocks in which v210 stores its rows and to the four rows of an
+/// interlaced 4:2:0 cell, so that it can be a view.
 Rect on_whole_blocks(const Rect& pixels, const FrameDesc& desc);
 
 /// The shortest run of bytes in a plane's row that holds each of the plane's components.
 int element_bytes(const FormatInfo& info, std::size_t plane);
 
-/// Whether a co-sited or centred position applies on each axis.
-inline bool cosited_across(Siting siting) {
-    return siting != Siting::center;
-}
+/// Where a component's samples lie along one axis.
+struct Sampling {
+    int cell = 1;           ///< Pixels that share a sample: 1, 2 or 4.
+    int first_quarters = 2; ///< The position of the first sample, in quarters of a pixel.
 
-inline bool cosited_down(Siting siting) {
-    return siting == Siting::topleft;
+    friend bool operator==(const Sampling&, const Sampling&) = default;
+};
+
+Sampling sampling_across(const FrameDesc& desc, const Component& component);
+Sampling sampling_down(const FrameDesc& desc, const Component& component);
+
+/// The description with the other field first, if it says which is.
+FrameDesc with_fields_swapped(FrameDesc desc);
+
+/// Whether both name the order of their fields, and those differ.
+inline bool swaps_fields(const FrameDesc& a, const FrameDesc& b) {
+    return a.scan != b.scan && with_fields_swapped(a).scan == b.scan;
 }
 
 /// Whether chroma lies in the same places, given that the formats are subsampled alike.

@@ -1,6 +1,7 @@
 #include "format/rules.hpp"
 
 #include "format/geometry.hpp"
+#include "format/light.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
 
@@ -33,8 +34,13 @@ bool splits_cell(int start, int length, int whole, int cell) {
     return start % cell != 0 || ((start + length) % cell != 0 && start + length != whole);
 }
 
-bool same_extent(const FrameDesc& a, const FrameDesc& b) {
-    return a.format == b.format && a.width == b.width && a.height == b.height && a.count == b.count;
+template <typename Tag>
+void check_same_tag(std::string_view name, Tag first, Tag second, std::string_view way_out,
+                    const detail::Sides& sides) {
+    if (first != second) {
+        refuse("the ", sides.first, "'s ", name, " is ", to_string(first), " and the ",
+               sides.second, "'s ", to_string(second), "; ", way_out);
+    }
 }
 
 std::size_t magnitude(std::ptrdiff_t value) {
@@ -52,6 +58,12 @@ void validate(const FrameDesc& desc) {
     (void)to_string(desc.siting);
     (void)to_string(desc.transfer);
     (void)to_string(desc.primaries);
+    (void)to_string(desc.scan);
+    (void)to_string(desc.orientation);
+    if (desc.matrix == Matrix::derived && desc.primaries == Primaries::unspecified &&
+        detail::family(desc) == Family::yuv) {
+        refuse("the matrix is derived from the primaries, and those are unspecified; name either");
+    }
     check_between("width", desc.width, max_side);
     check_between("height", desc.height, max_side);
     check_between("count", desc.count, max_count);
@@ -93,6 +105,10 @@ void check_view_crop(const FrameDesc& desc, const Rect& rect) {
             crop_text(on_whole_cells(rect, desc)),
             " covers it with whole ones. To fill or write an exact rectangle, use a format "
             "that is not subsampled; to read one, resize and scale take any as their crop option");
+    }
+    if (is_interlaced(desc.scan) && chroma.cell_height == 2 && rect.y % 4 != 0) {
+        refuse(crop_text(rect), " would give each field of interlaced ", info.name,
+               " the other's chroma; start it on a multiple of 4 rows");
     }
 }
 
@@ -140,18 +156,56 @@ void validate_as(const FrameDesc& desc, std::string_view role) {
 
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,
                       std::string_view way_out, const Sides& sides) {
-    const Family family = format_info(source.format).family;
-    if (family != format_info(destination.format).family || family == Family::array) {
+    if (family(source) != family(destination) || family(source) == Family::array) {
         return;
     }
-    if (family == Family::yuv && source.matrix != destination.matrix) {
-        refuse("the ", sides.first, "'s matrix is ", to_string(source.matrix), " and the ",
-               sides.second, "'s ", to_string(destination.matrix), "; ", way_out);
+    if (family(source) == Family::yuv) {
+        check_same_tag("matrix", source.matrix, destination.matrix, way_out, sides);
     }
-    if (source.effective_range() != destination.effective_range()) {
-        refuse("the ", sides.first, "'s range is ", to_string(source.effective_range()),
-               " and the ", sides.second, "'s ", to_string(destination.effective_range()), "; ",
-               way_out);
+    check_same_tag("range", source.effective_range(), destination.effective_range(), way_out,
+                   sides);
+}
+
+void check_same_light(const FrameDesc& source, const FrameDesc& destination,
+                      std::string_view way_out, const Sides& sides) {
+    if (family(source) == Family::array || family(destination) == Family::array) {
+        return;
+    }
+    const auto check = [&]<typename Tag>(std::string_view name, Tag FrameDesc::*tag, auto lacking) {
+        const auto named = [&](const FrameDesc& desc) {
+            const std::optional<int> number = lacking(desc);
+            return number ? text("number ", *number) : std::string{to_string(desc.*tag)};
+        };
+        const auto is_named = [&](const FrameDesc& desc) {
+            return desc.*tag != Tag::unspecified || lacking(desc);
+        };
+        if (is_named(source) && is_named(destination) && named(source) != named(destination)) {
+            refuse("the ", sides.first, " has the ", name, ' ', named(source), " and the ",
+                   sides.second, ' ', named(destination), "; ", way_out);
+        }
+    };
+    check("transfer", &FrameDesc::transfer, lacking_transfer);
+    check("primaries", &FrameDesc::primaries, lacking_primaries);
+    if (source.transfer == Transfer::pq && source.peak_nits && destination.peak_nits &&
+        *source.peak_nits > *destination.peak_nits) {
+        refuse("the ", sides.first, "'s peak is ", *source.peak_nits, " nits and the ",
+               sides.second, "'s only ", *destination.peak_nits, "; ", way_out);
+    }
+}
+
+void check_same_layout(const FrameDesc& source, const FrameDesc& destination,
+                       std::string_view way_out, const Sides& sides) {
+    check_same_tag("orientation", source.orientation, destination.orientation, way_out, sides);
+    const auto is_either = [&](Scan scan) {
+        return source.scan == scan || destination.scan == scan;
+    };
+    const bool may_agree =
+        is_interlaced(source.scan)
+            ? is_interlaced(destination.scan) && is_either(Scan::interlaced)
+            : !is_interlaced(destination.scan) &&
+                  same_siting(source, source.with_tags({.scan = destination.scan}));
+    if (!may_agree) {
+        check_same_tag("scan", source.scan, destination.scan, way_out, sides);
     }
 }
 
@@ -172,15 +226,17 @@ void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::s
 }
 
 void check_same_pictures(const FrameDesc& first, const FrameDesc& second, const Sides& sides) {
-    constexpr std::string_view way_out = "this call changes no format or tag, but convert does";
+    constexpr std::string_view way_out = "this call changes no format or tag, but convert does; to "
+                                         "keep the codes, retag one of them";
     if (!same_extent(first, second)) {
         refuse("the ", sides.first, " is ", to_string(first), " and the ", sides.second, ' ',
                to_string(second), "; they need the same format, size and count");
     }
     check_same_color(first, second, way_out, sides);
+    check_same_light(first, second, way_out, sides);
+    check_same_layout(first, second, way_out, sides);
     if (!same_siting(first, second)) {
-        refuse("the ", sides.first, "'s siting is ", to_string(first.siting), " and the ",
-               sides.second, "'s ", to_string(second.siting), "; ", way_out);
+        check_same_tag("siting", first.siting, second.siting, way_out, sides);
     }
 }
 

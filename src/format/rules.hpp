@@ -37,6 +37,14 @@ void validate_as(const FrameDesc& desc, std::string_view role);
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,
                       std::string_view way_out, const Sides& sides = {});
 
+/// No tag of light contradicts the other side's. An unspecified one contradicts nothing.
+void check_same_light(const FrameDesc& source, const FrameDesc& destination,
+                      std::string_view way_out, const Sides& sides = {});
+
+/// The same for the scan and the orientation.
+void check_same_layout(const FrameDesc& source, const FrameDesc& destination,
+                       std::string_view way_out, const Sides& sides = {});
+
 void check_counts(const FrameDesc& source, const FrameDesc& destination);
 
 /// For what is read beside each destination sample, which `role` names. One picture serves any
@@ -44,7 +52,7 @@ void check_counts(const FrameDesc& source, const FrameDesc& destination);
 void check_same_size(const FrameDesc& read, const FrameDesc& destination, std::string_view role,
                      bool may_be_single);
 
-/// The same bytes mean the same pictures under both descriptions.
+/// Pictures that the first describes may be described by the second.
 void check_same_pictures(const FrameDesc& first, const FrameDesc& second, const Sides& sides);
 
 /// The same for an operation, whose source decides what it makes.

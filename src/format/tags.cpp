@@ -1,17 +1,24 @@
-#include <clframe/frame_desc.hpp>
+// The names of the tags, and their numbers in ITU-T H.273.
+#include <clframe/tags.hpp>
 
+#include "format/light.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
 namespace {
 
-constexpr detail::EnumNames<Matrix, 3> matrices{"matrix", {"bt601", "bt709", "bt2020"}};
+constexpr detail::EnumNames<Matrix, 6> matrices{
+    "matrix", {"bt601", "bt709", "bt2020", "fcc", "smpte240m", "derived"}};
 constexpr detail::EnumNames<Range, 2> ranges{"range", {"limited", "full"}};
 constexpr detail::EnumNames<Siting, 3> sitings{"siting", {"left", "center", "topleft"}};
 constexpr detail::EnumNames<Transfer, 7> transfers{
     "transfer", {"unspecified", "bt709", "gamma22", "srgb", "linear", "pq", "hlg"}};
 constexpr detail::EnumNames<Primaries, 6> all_primaries{
     "primaries", {"unspecified", "bt601-525", "bt601-625", "bt709", "p3", "bt2020"}};
+
+constexpr detail::EnumNames<Scan, 6> scans{
+    "scan",
+    {"progressive", "top_first", "bottom_first", "interlaced", "top_field", "bottom_field"}};
 
 /// A row of ITU-T H.273, with FFmpeg's name. The first row of a value is its usual one.
 template <typename Value>
@@ -21,10 +28,15 @@ struct Numbered {
     std::string_view name;
 };
 
-constexpr auto matrix_rows = std::to_array<Numbered<Matrix>>({{1, Matrix::bt709, "bt709"},
-                                                              {6, Matrix::bt601, "smpte170m"},
-                                                              {5, Matrix::bt601, "bt470bg"},
-                                                              {9, Matrix::bt2020, "bt2020nc"}});
+constexpr auto matrix_rows = std::to_array<Numbered<Matrix>>({
+    {1, Matrix::bt709, "bt709"},
+    {6, Matrix::bt601, "smpte170m"},
+    {5, Matrix::bt601, "bt470bg"},
+    {9, Matrix::bt2020, "bt2020nc"},
+    {4, Matrix::fcc, "fcc"},
+    {7, Matrix::smpte240m, "smpte240m"},
+    {12, Matrix::derived, "chroma-derived-nc"},
+});
 
 constexpr auto transfer_rows = std::to_array<Numbered<Transfer>>({
     {2, Transfer::unspecified, "unknown"},
@@ -59,13 +71,16 @@ using Rows = std::array<Numbered<Value>, Count>;
 template <typename Value, std::size_t Count>
 std::optional<Value> value_of(const Rows<Value, Count>& rows, int number) {
     const auto found = std::ranges::find(rows, number, &Numbered<Value>::number);
-    return found != rows.end() ? std::optional{found->value} : std::nullopt;
+    return found != rows.end() && number != TagNumbers::unspecified ? std::optional{found->value}
+                                                                    : std::nullopt;
 }
 
-/// `value` is one of its enumeration's.
+/// `given` if that means `value`, and else the usual number. `value` is one of its enumeration's.
 template <typename Value, std::size_t Count>
-int usual_number(const Rows<Value, Count>& rows, Value value) {
-    return std::ranges::find(rows, value, &Numbered<Value>::value)->number;
+int number_of(const Rows<Value, Count>& rows, Value value, int given) {
+    return value_of(rows, given) == value
+               ? given
+               : std::ranges::find(rows, value, &Numbered<Value>::value)->number;
 }
 
 template <typename Value, std::size_t Count, typename Names>
@@ -89,7 +104,7 @@ std::string_view to_string(Siting siting) {
 }
 
 Matrix parse_matrix(std::string_view name) {
-    return matrices.parse(name);
+    return parse_either(matrix_rows, matrices, name);
 }
 
 Range parse_range(std::string_view name) {
@@ -116,24 +131,27 @@ Primaries parse_primaries(std::string_view name) {
     return parse_either(primaries_rows, all_primaries, name);
 }
 
-Transfer transfer_of_number(int number) noexcept {
-    return value_of(transfer_rows, number).value_or(Transfer::unspecified);
+std::string_view to_string(Scan scan) {
+    return scans.name(scan);
 }
 
-Primaries primaries_of_number(int number) noexcept {
-    return value_of(primaries_rows, number).value_or(Primaries::unspecified);
+Scan parse_scan(std::string_view name) {
+    return scans.parse(name);
+}
+
+Tags tags_of(const TagNumbers& numbers) {
+    return {.matrix = value_of(matrix_rows, numbers.matrix),
+            .transfer = value_of(transfer_rows, numbers.transfer),
+            .primaries = value_of(primaries_rows, numbers.primaries)};
 }
 
 TagNumbers FrameDesc::tag_numbers() const {
     validate(*this);
-    return {value_of(matrix_rows, came_as.matrix) == matrix ? came_as.matrix
-                                                            : usual_number(matrix_rows, matrix),
-            transfer_of_number(came_as.transfer) == transfer
-                ? came_as.transfer
-                : usual_number(transfer_rows, transfer),
-            primaries_of_number(came_as.primaries) == primaries
-                ? came_as.primaries
-                : usual_number(primaries_rows, primaries)};
+    return {number_of(matrix_rows, matrix, came_as.matrix),
+            detail::lacking_transfer(*this).value_or(
+                number_of(transfer_rows, transfer, came_as.transfer)),
+            detail::lacking_primaries(*this).value_or(
+                number_of(primaries_rows, primaries, came_as.primaries))};
 }
 
 } // namespace clframe

@@ -105,10 +105,19 @@ Frame Frame::pictures(int first, int count) const {
     return view;
 }
 
+Frame Frame::retagged(const FrameDesc& desc) const {
+    validate(desc);
+    if (!same_extent(desc_, desc)) {
+        refuse("the frame is ", to_string(desc_), ", and cannot be retagged as ", to_string(desc));
+    }
+    return {context_, desc, planes_};
+}
+
 Frame Frame::crop(const Rect& rect) const {
     check_view_crop(desc_, rect);
     Frame view = *this;
-    view.desc_ = desc_.resized(rect.width, rect.height);
+    view.desc_ =
+        (rect.y % 2 == 0 ? desc_ : with_fields_swapped(desc_)).resized(rect.width, rect.height);
     for (std::size_t plane = 0; plane < plane_count(desc_); ++plane) {
         const PlaneSize skipped = plane_size(desc_.resized(rect.x, rect.y), plane);
         PlaneLayout& layout = view.planes_[plane].layout;
@@ -131,6 +140,7 @@ Frame Frame::field(Field which) const {
     }
     const int skipped = which == Field::top ? 0 : 1;
     Frame view = *this;
+    view.desc_.scan = which == Field::top ? Scan::top_field : Scan::bottom_field;
     view.desc_.height = (desc_.height + 1 - skipped) / 2;
     for (std::size_t plane = 0; plane < plane_count(desc_); ++plane) {
         const int rows = (plane_size(desc_, plane).rows + 1 - skipped) / 2;

@@ -9,11 +9,12 @@
 //     bool operator==                                       equal ones make equal plans
 //
 // It may also have `in_place`, if a source may be the very pixels of its destination;
-// `values(geometry)`, for what changes with each call and is no part of the plan;
-// `details(geometry, first)`, for what changes with each picture, from the call's picture `first`
-// on; and `cached_plans`, if a context is to keep more than 64 of them.
+// `light()`, for the LightOptions of one that resamples; `values(geometry)`, for what changes with
+// each call and is no part of the plan; `details(geometry, first)`, for what changes with each
+// picture, from the call's picture `first` on; and `cached_plans`, if a context is to keep more
+// than 64 of them.
 
-#include "plan/plan.hpp"
+#include "plan/color/light.hpp"
 #include "runtime/context_state.hpp"
 #include "util/recent_cache.hpp"
 
@@ -26,6 +27,9 @@ public:
     Operation(const Own& own) : own_{&own}, check_{check_as<Own>}, plan_{plan_as<Own>} {
         if constexpr (requires { Own::in_place; }) {
             in_place_ = Own::in_place;
+        }
+        if constexpr (requires { own.light(); }) {
+            light_ = &own.light();
         }
         if constexpr (requires(Geometry geometry) { own.values(geometry); }) {
             values_ = [](const void* erased, const Geometry& geometry) {
@@ -46,10 +50,22 @@ public:
         return plan_(own_, Access::state(context), geometry, conditions);
     }
 
+    /// What the plan of a checked geometry depends on.
+    [[nodiscard]] Geometry planned(const Geometry& geometry) const {
+        Geometry own = geometry.of_one_picture();
+        own.lowers_peak =
+            light_ != nullptr && lowers_peak(geometry.source, geometry.destination, *light_);
+        return own;
+    }
+
     [[nodiscard]] bool works_in_place() const { return in_place_; }
 
     /// For a checked geometry. Null if the operation has none.
     [[nodiscard]] std::shared_ptr<const Values> values(const Geometry& geometry) const {
+        if (light_ != nullptr) {
+            return std::make_shared<const Values>(
+                light_values(geometry.source, geometry.destination, *light_));
+        }
         return values_ != nullptr ? std::make_shared<const Values>(values_(own_, geometry))
                                   : nullptr;
     }
@@ -86,6 +102,7 @@ private:
     std::shared_ptr<const Plan> (*plan_)(const void*, ContextState&, const Geometry&,
                                          const Conditions&);
     bool in_place_ = false;
+    const LightOptions* light_ = nullptr;
     Values (*values_)(const void*, const Geometry&) = nullptr;
     Details (*details_)(const void*, const Geometry&, std::size_t) = nullptr;
 };

@@ -67,7 +67,7 @@ void add_item(std::vector<Item>& items, std::size_t& pictures, const Stream& str
     item.count = destination.desc().count;
     item.details = operation.details(geometry, pictures);
     pictures += to_size(item.count);
-    item.geometry = geometry.of_one_picture();
+    item.geometry = is_like_last ? items[items.size() - 2].geometry : operation.planned(geometry);
     for (std::size_t number = 0; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
             item.operands[number] = Operand{*frames[number]};

@@ -2,10 +2,12 @@
 
 #include "format/rules.hpp"
 #include "launch/forms.hpp"
-#include "plan/color/light.hpp"
+#include "plan/rects/rects.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/resize.hpp"
-#include "util/text.hpp"
+#include "plan/rows/moves.hpp"
+
+#include <list>
 
 namespace clframe {
 namespace {
@@ -29,11 +31,13 @@ struct Blur {
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_resize(geometry, as_resize(), conditions, &options);
+        // Tags that one side leaves out contradict nothing, and ask for no conversion.
+        return plan_resize({geometry.source, geometry.source}, as_resize(), conditions, &options);
     }
 
-    [[nodiscard]] static Values values(const Geometry& geometry) {
-        return light_values(geometry.source, geometry.destination, {});
+    [[nodiscard]] static const LightOptions& light() {
+        static constexpr LightOptions unchanged;
+        return unchanged;
     }
 
     friend bool operator==(const Blur&, const Blur&) = default;
@@ -45,10 +49,6 @@ struct BlurRects {
 
     void check(const Geometry& geometry) const {
         Blur{options}.check({geometry.destination, geometry.destination});
-        if (options.alpha == Alpha::straight &&
-            has_alpha(format_info(geometry.destination.format))) {
-            refuse("rectangles are blurred with independent alpha; blur() takes straight alpha");
-        }
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
@@ -57,6 +57,41 @@ struct BlurRects {
 
     friend bool operator==(const BlurRects&, const BlurRects&) = default;
 };
+
+/// Blurs a view where it lies, with the passes of blur().
+struct BlurView {
+    BlurOptions options;
+
+    static void check(const Geometry& /*geometry*/) {}
+
+    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
+        const Geometry same{geometry.destination, geometry.destination};
+        Plan plan;
+        const int blurred = plan.add_intermediate(same.source);
+        plan.append(Blur{options}.plan(same, conditions), from_to(destination_frame, blurred));
+        plan.append(plan_move(same, {}, conditions), from_to(blurred, destination_frame));
+        return plan;
+    }
+
+    friend bool operator==(const BlurView&, const BlurView&) = default;
+};
+
+/// For the frames that cl/blur.cl does not take. Each rectangle has a plan and launches of its own.
+Event blur_views(const Stream& stream, const Frame& frame, std::span<const Rect> rects,
+                 const BlurOptions& options) {
+    const FrameDesc& desc = frame.desc();
+    const auto values = Operation{Blur{options}}.values({desc, desc});
+    std::list<Frame> views;
+    std::vector<Item> items;
+    for (std::size_t index = 0; index < rects.size(); ++index) {
+        if (const Rect rect = visible_part(rects[index], index, desc); rect.width != 0) {
+            items.push_back(
+                item_within(stream, views.emplace_back(frame.crop(on_whole_blocks(rect, desc)))));
+            items.back().values = values;
+        }
+    }
+    return run_items(stream, BlurView{options}, items, false);
+}
 
 Blur blurring(const BlurOptions& options) {
     return {options};
@@ -70,6 +105,9 @@ Event blur_rects(const Stream& stream, const Frame& frame, std::span<const Rect>
                  const BlurOptions& options) {
     const Item model = item_within(stream, frame);
     BlurRects{options}.check(model.geometry);
+    if (!suits_blur_kernel(frame.desc(), options)) {
+        return blur_views(stream, frame, rects, options);
+    }
     BlurItems made = blur_items(rects, frame.desc());
     std::vector<Item> items(made.details.size(), model);
     for (std::size_t i = 0; i < items.size(); ++i) {

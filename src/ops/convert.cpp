@@ -20,9 +20,7 @@ struct Convert {
         return plan_convert(geometry, options, conditions);
     }
 
-    [[nodiscard]] Values values(const Geometry& geometry) const {
-        return light_values(geometry.source, geometry.destination, options.light);
-    }
+    [[nodiscard]] const LightOptions& light() const { return options.light; }
 
     friend bool operator==(const Convert& a, const Convert& b) {
         return equal_plans(a.options, b.options);

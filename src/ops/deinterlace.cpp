@@ -16,12 +16,18 @@ struct Deinterlace {
     DeinterlaceOptions options;
 
     void check(const Geometry& geometry) const {
-        const FormatInfo& info = format_info(geometry.source.format);
-        if (is_float(info.sample) || is_signed(info.sample)) {
-            refuse("cannot deinterlace ", info.name, "; it takes unsigned samples of 8 to 16 bits");
+        const FrameDesc& source = geometry.source;
+        check_can_deinterlace(source);
+        fields.check(options.first_field.value_or(Field::top));
+        if (source.scan == Scan::interlaced && !options.first_field &&
+            (geometry.second || options.second_field)) {
+            refuse("the source does not say which of its fields was taken first; give first_field");
         }
-        fields.check(options.first_field);
-        check_same_pictures(geometry.source, geometry.destination);
+        if (is_interlaced(geometry.destination.scan)) {
+            refuse("the destination is described as interlaced, and this call makes it "
+                   "progressive; describe it with deinterlaced()");
+        }
+        check_same_pictures(deinterlaced(source), geometry.destination);
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
@@ -70,7 +76,9 @@ Event deinterlace(const Stream& stream, std::span<const Frame> sources,
         next.push_back(neighbor(neighbors[i].next, neighbors[i].previous, i));
         for (const Frame* frame : {&previous.back(), &next.back()}) {
             check_readable(stream, *frame, "neighbour");
-            check_same_pictures(sources[i].desc(), frame->desc(), {"source", "neighbour"});
+            // A stream may change its scan from one frame to the next.
+            check_same_pictures(deinterlaced(sources[i].desc()), deinterlaced(frame->desc()),
+                                {"source", "neighbour"});
             check_apart(*frame, destinations[i]);
         }
     }
@@ -85,7 +93,7 @@ Event deinterlace(const Stream& stream, const Frame& source, const Neighbors& ne
 
 Result deinterlace(const Context& context, const ConstHostView& source,
                    const DeinterlaceOptions& options) {
-    return run_blocking(context, Deinterlace{options}, {&source}, source.desc);
+    return run_blocking(context, Deinterlace{options}, {&source}, deinterlaced(source.desc));
 }
 
 } // namespace clframe

@@ -14,13 +14,20 @@ constexpr EnumNames<Axis, 2> axes{"axis", {"vertical", "horizontal"}};
 
 struct Move {
     Movement movement{};
+    bool is_upright = false; ///< The result is, whatever the source's orientation.
 
     [[nodiscard]] FrameDesc destination(const FrameDesc& source) const {
-        return moved(source, movement);
+        const FrameDesc result = moved(source, movement);
+        return is_upright ? result.with_tags({.orientation = Orientation::upright}) : result;
     }
 
     void check(const Geometry& geometry) const {
-        check_same_pictures(destination(geometry.source), geometry.destination);
+        const FrameDesc made = destination(geometry.source);
+        if (is_upright) {
+            check_same_layout(made, geometry.destination,
+                              "flipped() and rotated() describe the destination", {"result"});
+        }
+        check_same_pictures(made, geometry.destination);
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
@@ -40,7 +47,7 @@ Move mirroring(const MirrorOptions& options) {
 }
 
 Move flipping(const FlipOptions& options) {
-    return along(options.axis, wire::ORDER_REVERSED);
+    return {along(options.axis, wire::ORDER_REVERSED).movement, true};
 }
 
 Move rotating(const RotateOptions& options) {
@@ -49,7 +56,8 @@ Move rotating(const RotateOptions& options) {
     }
     const int quarters = (options.angle / 90 % 4 + 4) % 4;
     return {{quarters == 1 || quarters == 2 ? wire::ORDER_REVERSED : wire::ORDER_SAME,
-             quarters >= 2 ? wire::ORDER_REVERSED : wire::ORDER_SAME, quarters % 2 == 1}};
+             quarters >= 2 ? wire::ORDER_REVERSED : wire::ORDER_SAME, quarters % 2 == 1},
+            true};
 }
 
 } // namespace
@@ -64,6 +72,10 @@ Axis parse_axis(std::string_view name) {
 
 FrameDesc mirrored(const FrameDesc& source, const MirrorOptions& options) {
     return mirroring(options).destination(source);
+}
+
+FrameDesc flipped(const FrameDesc& source, const FlipOptions& options) {
+    return flipping(options).destination(source);
 }
 
 FrameDesc rotated(const FrameDesc& source, const RotateOptions& options) {

@@ -1,11 +1,14 @@
 #include "plan/rects/overlay.hpp"
 
+#include "format/turn.hpp"
 #include "frame/placement.hpp"
 #include "launch/run.hpp"
 #include "plan/color/codes.hpp"
 #include "plan/color/light.hpp"
 #include "plan/rects/rects.hpp"
+#include "plan/resample/filters.hpp"
 #include "plan/rows/bit_fields.hpp"
+#include "plan/rows/deinterlace.hpp"
 #include "util/text.hpp"
 
 #include <list>
@@ -51,37 +54,43 @@ void check_layer(const Stream& stream, const Layer& layer, const Frame& destinat
     }
 }
 
+/// An interlaced layer's fields must land on the frame's fields of the same time.
+void check_fields(const Layer& layer, const FrameDesc& frame) {
+    const FrameDesc& desc = layer.frame.desc();
+    if (desc.orientation != frame.orientation) {
+        refuse(
+            "it and the destination are interlaced, and their orientations differ; deinterlace it");
+    }
+    if (swaps_fields(desc, frame) != (layer.y % 2 != 0)) {
+        refuse("at y = ", layer.y,
+               ", its first field would land on the destination's second; move it by a row");
+    }
+}
+
 /// Makes the items of a call's layers.
 class LayerItems {
 public:
     LayerItems(const Stream& stream, const Frame& destination, const OverlayOptions& options)
-        : stream_{stream}, destination_{destination}, model_{item_within(stream, destination)},
-          light_{.map = options.map_light, .white_nits = options.white_nits} {
+        : stream_{stream},
+          destination_{destination}, model_{item_within(stream, destination)}, options_{options} {
         check_picture(destination.desc(), "destination");
+        check_filter_options({.alpha = options.alpha});
     }
 
     void add(const Layer& layer) {
         check_layer(stream_, layer, destination_);
-        const FrameDesc& desc = layer.frame.desc();
-        const bool has_codes = layer.color && layer.color->kind == Color::Kind::codes;
-        const LayerKind kind{layer.color.has_value(),
-                             layer.premultiplied && has_alpha(format_info(desc.format)),
-                             light_.map && !has_codes};
-        const FrameDesc colors = layer_colors(desc, kind, destination_.desc());
-        const LightOptions light{.map = kind.maps_light, .white_nits = light_.white_nits};
-        check_light(colors, destination_.desc(), light);
-        const Rect visible =
-            clipped({layer.x, layer.y, desc.width, desc.height}, destination_.desc());
-        if (visible.width == 0) {
+        if (!is_interlaced(layer.frame.desc().scan) || !is_interlaced(destination_.desc().scan)) {
+            add_to(destination_, layer, layer.frame);
             return;
         }
-        Item& item = items_.emplace_back(model_);
-        item.operands[source_frame] = Operand{layer.frame};
-        item.geometry.source = (is_expanded_first(desc) ? desc : desc.resized(1, 1)).with_count(1);
-        item.geometry.layer = kind;
-        item.values =
-            std::make_shared<const Values>(light_values(colors, destination_.desc(), light));
-        place(item, layer, visible, colors);
+        check_fields(layer, destination_.desc());
+        for (const int parity : {0, 1}) {
+            const int own = (parity ^ layer.y) & 1;
+            Layer part = layer;
+            part.y = static_cast<int>((std::int64_t{layer.y} + own - parity) / 2);
+            add_to(views_.emplace_back(destination_.field(static_cast<Field>(parity))), part,
+                   views_.emplace_back(layer.frame.field(static_cast<Field>(own))));
+        }
     }
 
     /// Each after those that it overlaps.
@@ -95,21 +104,54 @@ public:
     }
 
 private:
-    void place(Item& item, const Layer& layer, const Rect& visible, const FrameDesc& colors) {
-        const FrameDesc& frame = destination_.desc();
+    /// `destination` and `picture` outlive the items.
+    void add_to(const Frame& destination, const Layer& layer, const Frame& picture) {
+        const FrameDesc& desc = picture.desc();
+        const FrameDesc& frame = destination.desc();
+        const LayerKind kind{
+            layer.color.has_value(), layer.premultiplied && has_alpha(format_info(desc.format)),
+            options_.alpha == Alpha::straight && has_alpha(format_info(frame.format))};
+        const Geometry colors = layer_colors(desc, kind.is_mask, frame);
+        const LightOptions light{.white_nits = options_.white_nits};
+        check_light(colors.source, colors.destination, light);
+        if (is_interlaced(desc.scan)) {
+            check_can_deinterlace(desc);
+        }
+        const FrameDesc expanded = expanded_layer(desc, frame);
+        const Rect visible = clipped({layer.x, layer.y, expanded.width, expanded.height}, frame);
+        if (visible.width == 0) {
+            return;
+        }
+        Item& item = items_.emplace_back(model_);
+        item.operands = {Operand{destination}, Operand{picture}};
+        item.geometry.destination = frame;
+        item.geometry.source = identical(expanded, desc) ? desc.resized(1, 1) : desc;
+        item.geometry = item.geometry.of_one_picture();
+        item.geometry.lowers_peak = lowers_peak(colors.source, colors.destination, light);
+        item.geometry.layer = kind;
+        item.values =
+            std::make_shared<const Values>(light_values(colors.source, colors.destination, light));
+        place(item, destination, layer, visible);
+    }
+
+    void place(Item& item, const Frame& destination, const Layer& layer, const Rect& visible) {
+        const FrameDesc& frame = destination.desc();
         const Rect touched = on_whole_cells(visible, frame);
         int left = 0;
         int top = 0;
         // Bit fields are unpacked and packed again, so a layer gets a view that is little larger.
         if (has_bit_fields(format_info(frame.format))) {
-            const Rect around = written_.emplace_back(on_whole_blocks(visible, frame));
-            const Frame& view = views_.emplace_back(destination_.crop(around));
+            const Rect around = on_whole_blocks(visible, frame);
+            const Frame& view = views_.emplace_back(destination.crop(around));
             item.operands[destination_frame] = Operand{view};
             item.geometry.destination = view.desc().with_count(1);
             left = around.x;
             top = around.y;
-        } else {
-            written_.push_back(touched);
+        }
+        Rect& written = written_.emplace_back(on_whole_blocks(visible, frame));
+        if (&destination != &destination_) {
+            // Each row of a field stands for two of the frame's.
+            written = {written.x, 2 * written.y, written.width, 2 * written.height};
         }
         const auto edges = [&](const Rect& rect, std::span<int, 4> sides) {
             std::ranges::copy(std::array{rect.x - left, rect.y - top, rect.x + rect.width - left,
@@ -121,10 +163,10 @@ private:
         edges(visible, made.visible);
         edges(touched, made.touched);
         if (const std::optional<Color>& color = layer.color) {
-            std::ranges::transform(codes_of(colors, *color), std::begin(made.color),
+            std::ranges::transform(codes_of(unpacked(frame), *color, options_.white_nits),
+                                   std::begin(made.color),
                                    [](double code) { return static_cast<float>(code); });
-            made.opacity *=
-                color->kind == Color::Kind::rgb ? static_cast<float>(color->values[3]) : 1;
+            made.opacity *= static_cast<float>(opacity_of(*color));
         }
         item.details = {words_of(made), 0, {touched.width, touched.height}};
     }
@@ -132,7 +174,7 @@ private:
     const Stream& stream_;
     const Frame& destination_;
     Item model_;
-    LightOptions light_;
+    OverlayOptions options_;
     std::vector<Item> items_;
     std::vector<Rect> written_;
     std::list<Frame> views_;

@@ -22,9 +22,7 @@ struct Resize {
         return plan_resize(geometry, options, conditions);
     }
 
-    [[nodiscard]] Values values(const Geometry& geometry) const {
-        return light_values(geometry.source, geometry.destination, options.light);
-    }
+    [[nodiscard]] const LightOptions& light() const { return options.light; }
 
     friend bool operator==(const Resize& a, const Resize& b) {
         return equal_plans(a.options, b.options);
@@ -39,7 +37,6 @@ Resize scaling(const ScaleOptions& options) {
     return {{.filter = Filter::bilinear,
              .antialias = false,
              .crop = options.crop,
-             .convert_color = options.convert_color,
              .alpha = options.alpha,
              .light = options.light,
              .window = options.window,

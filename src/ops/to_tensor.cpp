@@ -11,6 +11,7 @@
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
 
+#include <cmath>
 #include <limits>
 #include <list>
 
@@ -26,7 +27,9 @@ struct ToTensor {
     TensorDesc slot;
     TensorOptions options;
 
-    void check(const Geometry& geometry) const { check_tensor_source(geometry.source, options); }
+    void check(const Geometry& geometry) const {
+        check_tensor_source(geometry.source, slot, options);
+    }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
         return plan_tensor(geometry, slot, options, conditions);
@@ -69,19 +72,39 @@ bool are_copies(const Frame& a, const Frame& b) {
            });
 }
 
-Placement placement_of(const Framing& framing) {
-    const auto& [crop, window, target, content] = framing;
-    const double scale_x = target.width / window.width;
-    const double scale_y = target.height / window.height;
-    return {content, scale_x, scale_y, target.x - window.x * scale_x,
-            target.y - window.y * scale_y};
-}
-
-Placement placement_of(const Homography& matrix, const FrameDesc& slot) {
+Placement placement_of(const Homography& matrix, const Rect& content) {
     const auto& m = matrix.values;
     const bool is_upright = m[1] == 0 && m[3] == 0 && m[6] == 0 && m[7] == 0;
     const double unit = is_upright ? 1 / m[8] : std::numeric_limits<double>::quiet_NaN();
-    return {whole_picture(slot), m[0] * unit, m[4] * unit, m[2] * unit, m[5] * unit, matrix};
+    return {content, m[0] * unit, m[4] * unit, m[2] * unit, m[5] * unit, matrix};
+}
+
+Placement placement_of(const Framing& framing) {
+    const auto& [crop, window, target, content, turn] = framing;
+    const auto [width, height] = turn.axes(window.width, window.height);
+    const double scale_x = target.width / width;
+    const double scale_y = target.height / height;
+    if (turn.is_none()) {
+        return {content, scale_x, scale_y, target.x - window.x * scale_x,
+                target.y - window.y * scale_y};
+    }
+    return placement_of(
+        Homography::affine({1, 0, -window.x, 0, 1, -window.y})
+            .then(turn.matrix(window.width, window.height))
+            .then(Homography::affine({scale_x, 0, 1.0 * target.x, 0, scale_y, 1.0 * target.y})),
+        content);
+}
+
+/// The part of a frame that its first pass has to make for a box: the box on whole blocks, with the
+/// rows that the deinterlacer reads around it.
+Rect first_pass_part(Rect box, const FrameDesc& desc) {
+    if (is_interlaced(desc.scan)) {
+        // It reads three rows of each plane. An even start keeps the order of the fields.
+        constexpr int margin = 6;
+        const int top = box.y / 2 * 2 - margin;
+        box = clipped({box.x, top, box.width, box.y + box.height + margin - top}, desc);
+    }
+    return on_whole_blocks(box, desc);
 }
 
 /// Checks a call's items, and makes those that run. What boxes of one frame share is done once.
@@ -89,8 +112,7 @@ class ItemMaker {
 public:
     ItemMaker(const Stream& stream, const Tensor& tensor, const TensorOptions& options,
               std::size_t count)
-        : stream_{stream}, tensor_{tensor}, options_{options},
-          slot_{slot_colors(tensor.desc(), options)}, slots_{slots_of(tensor)} {
+        : stream_{stream}, tensor_{tensor}, options_{options}, slots_{slots_of(tensor)} {
         items.reserve(count);
         boxes_.reserve(count);
         placements.reserve(count);
@@ -116,10 +138,12 @@ public:
 private:
     void start_frame(const Frame& frame) {
         check_readable(stream_, frame, "source");
-        check_tensor_source(frame.desc(), options_);
+        check_tensor_source(frame.desc(), tensor_.desc(), options_);
+        slot_ = slot_colors(tensor_.desc(), options_, frame.desc());
         check_apart(frame, tensor_.storage());
         latest_ = &frame;
         maker_.reset();
+        expands_ = expands_crop(frame.desc(), slot_, as_resize(options_));
         values_ = std::make_shared<const Values>(light_values(frame.desc(), slot_, options_.light));
     }
 
@@ -128,6 +152,7 @@ private:
         item.geometry.destination = tensor_.storage().desc().with_count(1);
         item.geometry.source = frame.desc().with_count(1);
         item.geometry.source.peak_nits.reset();
+        item.geometry.lowers_peak = lowers_peak(frame.desc(), slot_, options_.light);
     }
 
     Placement add_matrix(Item& item, const TensorItem& given) const {
@@ -139,7 +164,7 @@ private:
         item.geometry.any_matrix = true;
         const Homography matrix = given.matrix.value_or(Homography{});
         append_words(item.details.words, warp_matrix(matrix, latest_->desc(), slot_));
-        return placement_of(matrix, slot_);
+        return placement_of(matrix, whole_picture(slot_));
     }
 
     Placement add_box(Item& item, const TensorItem& given) {
@@ -148,20 +173,21 @@ private:
         check_crop(desc, crop, "; a window may, and is padded");
         const Fitting fitting{options_.fit, given.pixel_aspect, options_.anchor == Anchor::center};
         check_framing(given.window, fitting);
-        Framing framing = make_framing(crop, given.window, fitting, slot_);
+        Framing framing =
+            make_framing(crop, given.window, fitting, slot_, turn_between(desc, slot_));
         const Placement placement = placement_of(framing);
 
-        // Bit fields are unpacked before they are sampled, so a box gets a view little larger.
-        if (has_bit_fields(format_info(desc.format))) {
+        // A first pass unpacks or deinterlaces its whole source, so a box gets a view little
+        // larger.
+        if (has_bit_fields(format_info(desc.format)) || is_interlaced(desc.scan)) {
             framing = within_reach(framing, as_resize(options_));
-            const Rect around = on_whole_blocks(framing.crop, desc);
+            const Rect around = first_pass_part(framing.crop, desc);
             framing = framing.from(around.x, around.y);
             set_source(item, views_.emplace_back(latest_->crop(around)));
         } else {
             set_source(item, *latest_);
         }
-        // In linear light a first pass makes each box a frame of its own.
-        const bool may_be_new = (given.box || given.window) && !options_.light.linear_light;
+        const bool may_be_new = (given.box || given.window) && !expands_;
         if (may_be_new && !maker_) {
             maker_.emplace(item.geometry.source, item.geometry.destination, as_resize(options_));
         }
@@ -177,8 +203,9 @@ private:
     const Stream& stream_;
     const Tensor& tensor_;
     const TensorOptions& options_;
-    FrameDesc slot_;
-    Operand slots_; ///< From the next item's on.
+    FrameDesc slot_;       ///< With the light that the latest frame has there.
+    bool expands_ = false; ///< Each box of that frame becomes a frame of its own.
+    Operand slots_;        ///< From the next item's on.
     const Frame* latest_ = nullptr;
     std::shared_ptr<const Values> values_; ///< Those of the latest frame.
     std::optional<BoxMaker> maker_;
@@ -187,6 +214,19 @@ private:
 };
 
 } // namespace
+
+Window Placement::window(const Rect& of_frame, double mask_scale) const noexcept {
+    const Homography forward = to_slot();
+    const auto& m = forward.values;
+    const bool is_square =
+        ((m[1] == 0 && m[3] == 0) || (m[0] == 0 && m[4] == 0)) && m[6] == 0 && m[7] == 0;
+    const double scale = is_square ? mask_scale : std::numeric_limits<double>::quiet_NaN();
+    const Window given = window_of(of_frame);
+    const Point a = forward({given.x, given.y});
+    const Point b = forward({given.x + given.width, given.y + given.height});
+    return {std::min(a.x, b.x) * scale, std::min(a.y, b.y) * scale, std::abs(b.x - a.x) * scale,
+            std::abs(b.y - a.y) * scale};
+}
 
 TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
                      const Tensor& destination, const TensorOptions& options) {
@@ -217,7 +257,7 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     const FrameDesc storage = destination.storage();
     check_host_view(source);
     check_tensor_options(destination, options);
-    check_tensor_source(source.desc, options);
+    check_tensor_source(source.desc, destination, options);
     check_counts(source.desc, storage.with_count(destination.count));
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 

@@ -65,9 +65,17 @@ private:
     void check_source(const FrameDesc& source, const FrameDesc& destination, bool is_second) const {
         const std::string_view role = is_second ? "second source" : "source";
         const FormatInfo& info = format_info(source.format);
+        constexpr std::string_view way_out = "convert one of them first, or retag it";
         check_same_size(source, destination, role, is_second);
         if (info.family == Family::yuv) {
-            check_same_color(source, destination, "convert one of them first", {role});
+            check_same_color(source, destination, way_out, {role});
+        }
+        check_same_light(source, destination, way_out, {role});
+        // A still picture may go with each field of the first source.
+        const bool is_still = is_second && source.scan == Scan::progressive;
+        if (info.family != Family::array && family(destination) != Family::array) {
+            check_same_layout(is_still ? source.with_tags({.scan = destination.scan}) : source,
+                              destination, way_out, {role});
         }
         if (!needs_integers_.empty() && is_float(info.sample)) {
             refuse(needs_integers_, " takes integer samples, and the ", role, " is ", info.name);

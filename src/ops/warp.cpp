@@ -20,19 +20,19 @@ struct Warp {
         return plan_warp(geometry, options, conditions);
     }
 
-    [[nodiscard]] static Values values(const Geometry& geometry) {
-        return light_values(geometry.source, geometry.destination, {});
-    }
+    [[nodiscard]] const LightOptions& light() const { return options.light; }
 
     [[nodiscard]] Details details(const Geometry& geometry, std::size_t first) const {
         const bool are_several = matrices.size() > 1;
         Details made{.words = {}, .stride = are_several ? sizeof(wire::WarpMatrix) / 4 : 0};
+        const Turn turn = turn_between(geometry.source, geometry.destination);
+        const Homography turning = turn.matrix(geometry.source.width, geometry.source.height);
         for (const Homography& matrix :
              are_several ? matrices.subspan(first, to_size(geometry.destination.count))
                          : matrices) {
             try {
-                append_words(made.words,
-                             warp_matrix(matrix, geometry.source, geometry.destination));
+                append_words(made.words, warp_matrix(turn.is_none() ? matrix : turning.then(matrix),
+                                                     geometry.source, geometry.destination));
             } catch (const InvalidArgument& error) {
                 refuse(are_several ? text("picture ", &matrix - matrices.data(), ": ") : "",
                        error.what());
@@ -41,7 +41,9 @@ struct Warp {
         return made;
     }
 
-    friend bool operator==(const Warp& a, const Warp& b) { return a.options == b.options; }
+    friend bool operator==(const Warp& a, const Warp& b) {
+        return equal_plans(a.options, b.options);
+    }
 };
 
 } // namespace

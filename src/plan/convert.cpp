@@ -55,6 +55,27 @@ std::optional<int> bare_shift(const FrameDesc& source, const FrameDesc& destinat
     return shift;
 }
 
+ResizeOptions as_resize(const ConvertOptions& options) {
+    return {.filter = options.filter, .light = options.light, .background = options.background};
+}
+
+/// Whether the call does more than take each pixel through a matrix where it lies.
+bool needs_passes_of_resize(const Geometry& geometry, const ConvertOptions& options) {
+    const FrameDesc& source = geometry.source;
+    const FrameDesc& destination = geometry.destination;
+    const FormatInfo& to = format_info(destination.format);
+    const bool filters_chroma =
+        is_subsampled(to) &&
+        !(same_subsampling(source.format, destination.format) && same_siting(source, destination));
+    const bool uses_alpha =
+        has_alpha(format_info(source.format)) &&
+        (has_alpha(to) ? filters_chroma && options.depth_rule != DepthRule::shift
+                       : is_named(options.background));
+    return uses_alpha || source.orientation != destination.orientation ||
+           drops_a_field(source, destination) || swaps_fields(source, destination) ||
+           light_steps(geometry, options.light);
+}
+
 } // namespace
 
 void check_convert(const FrameDesc& source, const FrameDesc& destination,
@@ -64,16 +85,28 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
     rules.check(options.depth_rule);
     check_filter_options({.filter = options.filter});
     check_counts(source, destination);
-    if (source.width != destination.width || source.height != destination.height) {
-        refuse("the source is ", to_string(source), " and the destination ", to_string(destination),
+    const Turn turn = turn_between(source, destination);
+    if (turn.axes(source.width, source.height) !=
+        std::pair{destination.width, destination.height}) {
+        refuse("the source is ", to_string(source), turn.transposes ? ", which is turned," : "",
+               " and the destination ", to_string(destination),
                "; convert keeps the size, and resize can change both");
     }
     check_light(source, destination, options.light);
+    const Geometry geometry{.destination = destination,
+                            .source = source,
+                            .lowers_peak = lowers_peak(source, destination, options.light)};
+    const bool does_more = needs_passes_of_resize(geometry, options);
+    if (does_more) {
+        check_resize(source, destination, as_resize(options));
+    }
     if (options.depth_rule != DepthRule::shift) {
         return;
     }
-    if (uses_light(options.light) || options.light.dither) {
-        refuse("a shift can neither map light nor dither; use the depth rule scale");
+    if (does_more || options.light.dither) {
+        refuse("a shift changes only the depth, and this call also has to map light, dither, turn, "
+               "deinterlace or add a background; use the depth rule scale, or give the destination "
+               "the source's tags");
     }
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
@@ -87,9 +120,8 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
 
 Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
                   const Conditions& conditions) {
-    const ResizeOptions chroma{
-        .filter = options.filter, .convert_color = true, .light = options.light};
-    if (uses_light(options.light)) {
+    const ResizeOptions chroma = as_resize(options);
+    if (needs_passes_of_resize(geometry, options)) {
         return plan_resize(geometry, chroma, conditions);
     }
     const FrameDesc source = unpacked(geometry.source);
@@ -99,9 +131,10 @@ Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
                                 !is_float(format_info(destination.format).sample);
     const std::optional<int> shift =
         dithers_floats ? std::nullopt : bare_shift(source, destination, options.depth_rule);
-    const bool one_is_packed = (source != geometry.source) != (destination != geometry.destination);
+    const bool one_is_packed = (source.format != geometry.source.format) !=
+                               (destination.format != geometry.destination.format);
     if (shift && one_is_packed && source.format == destination.format) {
-        return pack_pass(geometry.source, geometry.destination, conditions);
+        return pack_pass(geometry.source, geometry.destination, conditions, PackedCodes::legal);
     }
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) -> Plan {
         if (shift) {

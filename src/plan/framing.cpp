@@ -20,22 +20,33 @@ double snapped(double value) {
     return std::floor(value * window_parts + 0.5) / window_parts;
 }
 
-/// `side` times `to` / `from`, to the nearest multiple of `step` with halves up. It is at least one
-/// step, and at most `most`.
-int in_proportion(double side, double to, double from, int step, int most) {
-    const auto rounded = [&](int unit) {
-        return std::floor((2 * side * to + from * unit) / (2 * from * unit)) * unit;
-    };
-    return rounded(1) >= most ? most
-                              : std::min(std::max(static_cast<int>(rounded(step)), step), most);
+/// Finds `side` times `to` / `from` as a number of `step`s.
+using Rounding = double (*)(double side, double to, double from, int step);
+
+double halves_up(double side, double to, double from, int step) {
+    return std::floor((2 * side * to + from * step) / (2 * from * step));
+}
+
+/// In the order of Ultralytics' letterbox, which so many detectors are trained with.
+double halves_to_even(double side, double to, double from, int step) {
+    const double steps = side * (to / from) / step;
+    return steps - std::remainder(steps, 1.0);
+}
+
+/// `side` times `to` / `from`, in whole steps. It is at least one step, and at most `most`.
+int in_proportion(double side, double to, double from, int step, int most, Rounding round) {
+    return round(side, to, from, 1) >= most
+               ? most
+               : std::min(std::max(static_cast<int>(round(side, to, from, step)), 1) * step, most);
 }
 
 /// The largest size within `width` by `height` that has the shape of `across` by `down`.
-Rect inscribed(double across, double down, int width, int height, const Component& steps) {
+Rect inscribed(double across, double down, int width, int height, const Component& steps,
+               Rounding round) {
     if (across * height >= down * width) {
-        return {0, 0, width, in_proportion(down, width, across, steps.cell_height, height)};
+        return {0, 0, width, in_proportion(down, width, across, steps.cell_height, height, round)};
     }
-    return {0, 0, in_proportion(across, height, down, steps.cell_width, width), height};
+    return {0, 0, in_proportion(across, height, down, steps.cell_width, width, round), height};
 }
 
 void narrow(double& start, double& length, double share) {
@@ -45,17 +56,27 @@ void narrow(double& start, double& length, double share) {
     }
 }
 
-/// The first of `outputs` that lies at `position` or beyond, along a window's axis.
-int first_from(int position, double start, double length, int outputs) {
-    const double first = std::ceil((2 * (position - start) * outputs - length) / (2 * length));
+/// The first of `outputs` that lies at `distance` or beyond, along a window of that length.
+int first_from(double distance, double length, int outputs) {
+    const double first = std::ceil((2 * distance * outputs - length) / (2 * length));
     return static_cast<int>(std::clamp(first, 0.0, 1.0 * outputs));
 }
 
-Rect content_of(const Rect& crop, const Window& window, const Rect& target) {
-    const int left = first_from(crop.x, window.x, window.width, target.width);
-    const int top = first_from(crop.y, window.y, window.height, target.height);
-    const int right = first_from(crop.x + crop.width, window.x, window.width, target.width);
-    const int bottom = first_from(crop.y + crop.height, window.y, window.height, target.height);
+Rect content_of(const Framing& framing) {
+    const auto& [crop, window, target, content, turn] = framing;
+    // The first and the end of the outputs along one axis of the source.
+    const auto shown = [](int first, int count, double start, double length, int outputs,
+                          bool is_reversed) {
+        const int from = first_from(first - start, length, outputs);
+        const int to = first_from(first + count - start, length, outputs);
+        return is_reversed ? std::pair{outputs - to, outputs - from} : std::pair{from, to};
+    };
+    const auto [along_x, along_y] = turn.axes(target.width, target.height);
+    const auto [columns, rows] =
+        turn.axes(shown(crop.x, crop.width, window.x, window.width, along_x, turn.reverses_x),
+                  shown(crop.y, crop.height, window.y, window.height, along_y, turn.reverses_y));
+    const auto [left, right] = columns;
+    const auto [top, bottom] = rows;
     return left < right && top < bottom
                ? Rect{target.x + left, target.y + top, right - left, bottom - top}
                : Rect{target.x, target.y, 0, 0};
@@ -82,16 +103,19 @@ Window center_crop(const FrameDesc& source, int shorter_side, int width, int hei
     check_side("shorter_side", shorter_side, 1);
     check_side("width", width, 1);
     check_side("height", height, 1);
-    const auto axis = [&](int side, int kept) {
+    const auto axis = [&](int side, int kept, bool is_reversed) {
         const double resized =
             std::floor(1.0 * shorter_side * side / std::min(source.width, source.height));
         // torchvision rounds a crop's offset to even, and puts an odd pixel of padding last.
         const double half = (resized - kept) / 2;
         const double offset = half < 0 ? std::ceil(half) : half - std::remainder(half, 1.0);
-        return std::pair{offset * side / resized, 1.0 * kept * side / resized};
+        return std::pair{(is_reversed ? resized - kept - offset : offset) * side / resized,
+                         1.0 * kept * side / resized};
     };
-    const auto [x, across] = axis(source.width, width);
-    const auto [y, down] = axis(source.height, height);
+    const Turn turn = turn_between(source.orientation, Orientation::upright);
+    const auto [along_x, along_y] = turn.axes(width, height);
+    const auto [x, across] = axis(source.width, along_x, turn.reverses_x);
+    const auto [y, down] = axis(source.height, along_y, turn.reverses_y);
     return {x, y, across, down};
 }
 
@@ -101,14 +125,14 @@ FrameDesc fitted_within(const FrameDesc& source, int width, int height, double p
     check_side("height", height, 2);
     check_framing({}, {.pixel_aspect = pixel_aspect});
     const Rect size = inscribed(source.width * pixel_aspect, source.height, width / 2 * 2,
-                                height / 2 * 2, {.cell_width = 2, .cell_height = 2});
+                                height / 2 * 2, {.cell_width = 2, .cell_height = 2}, halves_up);
     return source.resized(size.width, size.height);
 }
 
 namespace detail {
 
-Framing Framing::plain(const Rect& crop, int width, int height) {
-    return {crop, window_of(crop), {0, 0, width, height}, {0, 0, width, height}};
+Framing Framing::plain(const Rect& crop, int width, int height, Turn turn) {
+    return {crop, window_of(crop), {0, 0, width, height}, {0, 0, width, height}, turn};
 }
 
 Rect Framing::near_window(double margin) const {
@@ -129,7 +153,8 @@ Framing Framing::from(int x, int y) const {
     return {{crop.x - x, crop.y - y, crop.width, crop.height},
             {window.x - x, window.y - y, window.width, window.height},
             target,
-            content};
+            content,
+            turn};
 }
 
 void check_framing(const std::optional<Window>& window, const Fitting& fitting) {
@@ -150,30 +175,29 @@ void check_framing(const std::optional<Window>& window, const Fitting& fitting) 
 }
 
 Framing make_framing(const Rect& crop, const std::optional<Window>& window, const Fitting& fitting,
-                     const FrameDesc& destination) {
-    Framing framing = Framing::plain(crop, destination.width, destination.height);
+                     const FrameDesc& destination, Turn turn) {
+    Framing framing = Framing::plain(crop, destination.width, destination.height, turn);
     Window& read = framing.window;
     if (window) {
         read = {snapped(window->x), snapped(window->y), snapped(window->width),
                 snapped(window->height)};
     }
-    const double across = read.width * fitting.pixel_aspect;
+    const auto [across, down] = turn.axes(read.width * fitting.pixel_aspect, read.height);
     if (fitting.fit == Fit::letterbox) {
         const Component& cell = coarsest_component(format_info(destination.format));
         Rect& target = framing.target =
-            inscribed(across, read.height, destination.width, destination.height, cell);
+            inscribed(across, down, destination.width, destination.height, cell, halves_to_even);
         if (fitting.is_centred) {
             target.x = (destination.width - target.width) / 2 / cell.cell_width * cell.cell_width;
             target.y =
                 (destination.height - target.height) / 2 / cell.cell_height * cell.cell_height;
         }
     } else if (fitting.fit == Fit::cover) {
-        const double wide = across * destination.height;
-        const double tall = read.height * destination.width;
+        const auto [wide, tall] = turn.axes(across * destination.height, down * destination.width);
         narrow(read.x, read.width, tall / wide);
         narrow(read.y, read.height, wide / tall);
     }
-    framing.content = window ? content_of(crop, read, framing.target) : framing.target;
+    framing.content = window ? content_of(framing) : framing.target;
     return framing;
 }
 

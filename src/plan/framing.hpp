@@ -4,6 +4,8 @@
 
 #include <clframe/window.hpp>
 
+#include "format/turn.hpp"
+
 #include <optional>
 
 namespace clframe::detail {
@@ -13,7 +15,7 @@ inline constexpr int window_parts = 1 << 16;
 
 struct Framing {
     /// Every pixel of `crop`, stretched over a whole destination of that size.
-    [[nodiscard]] static Framing plain(const Rect& crop, int width, int height);
+    [[nodiscard]] static Framing plain(const Rect& crop, int width, int height, Turn turn = {});
 
     [[nodiscard]] bool has_window() const { return window != window_of(crop); }
 
@@ -25,10 +27,11 @@ struct Framing {
 
     friend bool operator==(const Framing&, const Framing&) = default;
 
-    Rect crop;     ///< What may be read.
+    Rect crop;     ///< What may be read. This and the window count the source's stored pixels.
     Window window; ///< It is stretched over the target.
     Rect target;   ///< In the destination, on whole cells.
     Rect content;  ///< The pixels of the target whose centres lie in the crop. It may be empty.
+    Turn turn{};   ///< From the source's axes to the destination's.
 };
 
 /// How a picture is to lie in its destination.
@@ -43,6 +46,6 @@ void check_framing(const std::optional<Window>& window, const Fitting& fitting);
 
 /// For checked arguments. Of the destination, only the size and the cells matter.
 Framing make_framing(const Rect& crop, const std::optional<Window>& window, const Fitting& fitting,
-                     const FrameDesc& destination);
+                     const FrameDesc& destination, Turn turn);
 
 } // namespace clframe::detail

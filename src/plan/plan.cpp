@@ -15,7 +15,7 @@ Geometry Geometry::of_one_picture() const {
         return desc ? std::optional{one(*desc)} : std::nullopt;
     };
     return {one(destination), one(source), if_any(second),    if_any(mask), box,
-            any_box,          any_matrix,  keeps_destination, layer};
+            any_box,          any_matrix,  keeps_destination, lowers_peak,  layer};
 }
 
 Pass grouped_pass(Program program, std::size_t most_items, const Conditions& conditions) {

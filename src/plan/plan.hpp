@@ -20,7 +20,7 @@ namespace clframe::detail {
 struct LayerKind {
     bool is_mask = false;
     bool is_premultiplied = false;
-    bool maps_light = false;
+    bool weighs_frame = false; ///< The frame has straight alpha.
 
     friend bool operator==(const LayerKind&, const LayerKind&) = default;
 };
@@ -35,9 +35,10 @@ struct Geometry {
     bool any_box = false;    ///< One plan is to serve every box, whose taps the device makes.
     bool any_matrix = false; ///< One plan is to serve every matrix of a tensor's items.
     bool keeps_destination = false; ///< Some of its samples stay, or are read, without a mask.
+    bool lowers_peak = false;       ///< The destination is PQ, and its peak is below the source's.
     LayerKind layer{};
 
-    /// With every count set to 1, and without the peaks, which no plan depends on.
+    /// With every count set to 1, and without the peaks, which a plan knows only by `lowers_peak`.
     [[nodiscard]] Geometry of_one_picture() const;
 
     [[nodiscard]] bool reads_destination() const { return mask || keeps_destination; }
@@ -47,7 +48,8 @@ struct Geometry {
         return a.box == b.box && identical(a.destination, b.destination) &&
                identical(a.source, b.source) && a.second == b.second && a.mask == b.mask &&
                a.any_box == b.any_box && a.any_matrix == b.any_matrix &&
-               a.keeps_destination == b.keeps_destination && a.layer == b.layer;
+               a.keeps_destination == b.keeps_destination && a.lowers_peak == b.lowers_peak &&
+               a.layer == b.layer;
     }
 };
 

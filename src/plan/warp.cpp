@@ -1,7 +1,11 @@
 #include "plan/warp.hpp"
 
+#include <clframe/deinterlace.hpp>
+
 #include "format/rules.hpp"
-#include "plan/resample/resize.hpp"
+#include "plan/color/light.hpp"
+#include "plan/convert.hpp"
+#include "plan/resample/arithmetic.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "util/text.hpp"
 
@@ -35,8 +39,8 @@ ResizeOptions as_resize(const WarpOptions& options) {
     return {.filter = options.filter,
             .bicubic_b = options.bicubic_b,
             .bicubic_c = options.bicubic_c,
-            .convert_color = options.convert_color,
-            .alpha = options.alpha};
+            .alpha = options.alpha,
+            .light = options.light};
 }
 
 /// The last row of a matrix at a position, whose sign tells the side of the horizon.
@@ -61,19 +65,16 @@ double front_depth(const Homography& matrix, const Homography& inverse, const Fr
     return std::copysign(std::max(-lowest, highest), side);
 }
 
-/// The position of a component's first sample along one axis.
-float first_position(int cell, bool cosited) {
-    return cosited ? 0.5F : static_cast<float>(cell) / 2;
+wire::Grid to_position(const Component& component, const FrameDesc& desc) {
+    const Sampling across = sampling_across(desc, component);
+    const Sampling down = sampling_down(desc, component);
+    return {{static_cast<float>(across.cell), static_cast<float>(down.cell)},
+            {static_cast<float>(across.first_quarters) / 4,
+             static_cast<float>(down.first_quarters) / 4}};
 }
 
-wire::Grid to_position(const Component& component, Siting siting) {
-    return {{static_cast<float>(component.cell_width), static_cast<float>(component.cell_height)},
-            {first_position(component.cell_width, cosited_across(siting)),
-             first_position(component.cell_height, cosited_down(siting))}};
-}
-
-wire::Grid from_position(const Component& component, Siting siting, Filter filter) {
-    wire::Grid grid = to_position(component, siting);
+wire::Grid from_position(const Component& component, const FrameDesc& desc, Filter filter) {
+    wire::Grid grid = to_position(component, desc);
     for (std::size_t axis = 0; axis < 2; ++axis) {
         grid.scales[axis] = 1 / grid.scales[axis];
         grid.offsets[axis] =
@@ -82,13 +83,19 @@ wire::Grid from_position(const Component& component, Siting siting, Filter filte
     return grid;
 }
 
-void write_cubics(const WarpOptions& options, std::span<float, 8> cubics) {
+/// The sums are the filtered samples over 2 to this power.
+int headroom_of(const Jobs& jobs, const WarpOptions& options) {
+    return options.filter == Filter::bicubic ? headroom_bits(jobs.formats.source) : 0;
+}
+
+void write_cubics(const WarpOptions& options, int headroom, std::span<float, 8> cubics) {
     const double b = options.bicubic_b;
     const double c = options.bicubic_c;
     std::ranges::transform(std::array{b, -3 * b - 6 * c, 3 * b + 12 * c, -b - 6 * c, 6 - 2 * b, 0.0,
                                       12 * b + 6 * c - 18, 12 - 9 * b - 6 * c},
-                           cubics.begin(),
-                           [](double sixths) { return static_cast<float>(sixths / 6); });
+                           cubics.begin(), [&](double sixths) {
+                               return static_cast<float>(std::ldexp(sixths / 6, -headroom / 2));
+                           });
 }
 
 wire::WarpJob plan_job(const Jobs& jobs, const JobOutline& outline, const Geometry& geometry,
@@ -101,20 +108,20 @@ wire::WarpJob plan_job(const Jobs& jobs, const JobOutline& outline, const Geomet
     job.height = outputs.height;
     job.last_column = outputs.width - 1;
     job.tiles_across = divide_up(job.width, int{wire::WARP_TILE_WIDTH});
-    job.to_position = to_position(grid, geometry.destination.siting);
+    job.to_position = to_position(grid, geometry.destination);
     std::ranges::transform(outline.feeds, std::begin(job.feeds), [&](const Component& feed) {
         const Rect pixels = cells_over(whole_picture(geometry.source), feed);
         return wire::WarpFeed{feed.plane, pixels.width, pixels.height, 0,
-                              from_position(feed, geometry.source.siting, options.filter)};
+                              from_position(feed, geometry.source, options.filter)};
     });
     std::ranges::transform(outline.outputs, std::begin(job.output_planes), &Component::plane);
     const auto pick = [](const Codes& codes) {
         return [codes](std::size_t component) { return static_cast<float>(codes[component]); };
     };
     std::ranges::transform(outline.components.inputs, std::begin(job.background),
-                           pick(codes_of(geometry.source, options.background)));
+                           pick(options.background.values));
     std::ranges::transform(outline.components.outputs, std::begin(job.border), pick(border));
-    job.values = stage_values(jobs.stages, outline.components, 0);
+    job.values = stage_values(jobs.stages, outline.components, -headroom_of(jobs, options));
     return job;
 }
 
@@ -145,8 +152,16 @@ void check_warp(const Geometry& geometry, const WarpOptions& options) {
     check_counts(geometry.source, geometry.destination);
     check_warp_filter(options.filter);
     edges.check(options.edge);
-    if (options.background != Color{}) {
+    if (is_interlaced(geometry.source.scan) && is_interlaced(geometry.destination.scan)) {
+        refuse("a warp cannot keep fields apart, and both frames are interlaced; describe the "
+               "destination as progressive");
+    }
+    if (is_named(options.background)) {
         (void)samples_of(geometry.source, options.background);
+    }
+    if (options.background.kind == Color::Kind::codes && light_steps(geometry, options.light)) {
+        refuse("the background is the source's codes, and this call converts light; give it as a "
+               "colour");
     }
     if (const std::optional<FrameDesc>& map = geometry.second) {
         if (map->format != Format::f32x2) {
@@ -170,6 +185,22 @@ wire::WarpMatrix warp_matrix(const Homography& matrix, const FrameDesc& source,
     return made;
 }
 
+Color background_for(const Progress& progress, const FrameDesc& source, const Color& background) {
+    const LightOptions& light = progress.request.options.light;
+    const Color color = background_of(source, progress.destination, background);
+    if (!light.linear_light) {
+        const Codes codes = codes_of(source, color, light.white_nits);
+        return {Color::Kind::codes, progress.desc.format == source.format
+                                        ? codes
+                                        : converted(color_matrix(source, progress.desc), codes)};
+    }
+    Codes codes = codes_of(progress.desc, color);
+    for (double& channel : std::span{codes}.first(3)) {
+        channel *= white_level(source.transfer, light.white_nits);
+    }
+    return {Color::Kind::codes, codes};
+}
+
 Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& options,
                const Codes& border, const Conditions& conditions) {
     wire::Warping warping{jobs.formats,
@@ -179,7 +210,7 @@ Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& op
                           geometry.destination.width,
                           geometry.destination.height,
                           {}};
-    write_cubics(options, warping.cubics);
+    write_cubics(options, headroom_of(jobs, options), warping.cubics);
     int tiles = 0;
     for (std::size_t index = 0; index < wire::MAX_JOBS; ++index) {
         wire::WarpJob& job = warping.jobs[index];
@@ -215,29 +246,43 @@ Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& op
 }
 
 Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
+    // A matrix takes a turn in, but the positions of a map need the turned picture itself.
+    if (const Turn turn = turn_between(geometry.source, geometry.destination);
+        geometry.second && !turn.is_none()) {
+        const auto [width, height] = turn.axes(geometry.source.width, geometry.source.height);
+        Geometry rest = geometry;
+        rest.source = deinterlaced(unpacked(geometry.source)).resized(width, height);
+        rest.source.orientation = geometry.destination.orientation;
+        Plan plan;
+        const int turned = plan.add_intermediate(rest.source);
+        plan.append(plan_convert({rest.source, geometry.source}, {}, conditions),
+                    from_to(source_frame, turned));
+        plan.append(plan_warp(rest, options, conditions),
+                    {destination_frame, turned, second_frame, no_frame});
+        return plan;
+    }
     return without_bit_fields(geometry, conditions, [&](Geometry planar) {
         const FrameDesc& destination = planar.destination;
-        const ColorMatrix matrix = color_matrix(planar.source, destination);
-        const Codes background = codes_of(planar.source, options.background);
-        Codes border{};
-        std::ranges::transform(matrix, border.begin(),
-                               [&](const ColorRow& row) { return row.applied_to(background); });
-
-        const Framing whole =
-            Framing::plain(whole_picture(planar.source), destination.width, destination.height);
-        Progress progress{planar.source, destination, {as_resize(options), whole}, conditions};
-        progress.interleave_for(destination);
-        WarpOptions own = options;
-        if (progress.desc.format != planar.source.format) {
-            own.background = Color::codes(0);
-            std::ranges::transform(color_matrix(planar.source, progress.desc),
-                                   own.background.values.begin(),
-                                   [&](const ColorRow& row) { return row.applied_to(background); });
-            planar.source = progress.desc;
+        const Color background = background_of(planar.source, destination, options.background);
+        const double white_nits = options.light.white_nits;
+        const Codes border = light_steps(planar, options.light)
+                                 ? codes_of(destination, background, white_nits)
+                                 : converted(color_matrix(planar.source, destination),
+                                             codes_of(planar.source, background, white_nits));
+        Request request{as_resize(options), Framing::plain(whole_picture(planar.source),
+                                                           destination.width, destination.height)};
+        if (is_named(options.background)) {
+            request.options.background = {Color::Kind::codes, border};
         }
-        progress.plan.append(
-            warp_pass(progress.jobs_to(destination), planar, own, border, conditions),
-            {destination_frame, progress.frame, second_frame, no_frame});
+        Progress progress{planar, request, conditions};
+        WarpOptions own = options;
+        own.background = background_for(progress, planar.source, options.background);
+        planar.source = progress.desc;
+        const Jobs jobs =
+            make_jobs(format_info(progress.desc.format), format_info(destination.format),
+                      progress.stages_to(destination));
+        progress.plan.append(warp_pass(jobs, planar, own, border, conditions),
+                             {destination_frame, progress.frame, second_frame, no_frame});
         return std::move(progress.plan);
     });
 }

@@ -7,7 +7,7 @@
 #include "cl/wire/warps.h"
 #include "plan/color/codes.hpp"
 #include "plan/plan.hpp"
-#include "plan/resample/jobs.hpp"
+#include "plan/resample/resize.hpp"
 
 namespace clframe::detail {
 
@@ -19,7 +19,11 @@ void check_warp(const Geometry& geometry, const WarpOptions& options);
 wire::WarpMatrix warp_matrix(const Homography& matrix, const FrameDesc& source,
                              const FrameDesc& destination);
 
-/// `border` is what the destination's components are where no tap reads the picture.
+/// The source's codes of a warp's background, as the sampler of `progress` is to read them.
+Color background_for(const Progress& progress, const FrameDesc& source, const Color& background);
+
+/// The options' background is the source's codes. `border` is what the destination's components are
+/// where no tap reads the picture.
 Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& options,
                const Codes& border, const Conditions& conditions);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <limits>
 #include <locale>
 #include <sstream>
 #include <string>
@@ -17,7 +18,14 @@ template <typename... Parts>
 std::string text(const Parts&... parts) {
     std::ostringstream out;
     out.imbue(std::locale::classic());
-    (out << ... << parts);
+    const auto write = [&out]<typename Part>(const Part& part) {
+        if constexpr (std::is_floating_point_v<Part>) {
+            // As many digits as the type keeps show a number as it was typed.
+            out.precision(std::numeric_limits<Part>::digits10);
+        }
+        out << part;
+    };
+    (write(parts), ...);
     return out.str();
 }
 

@@ -47,7 +47,7 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     mapped.second = mapped.source.with_format(f32x2);
     Geometry fields = between(nv12, nv12);
     fields.second = fields.mask = fields.source;
-    return {plan_convert(hdr, {.light = {.map = true, .dither = true}}, conditions),
+    return {plan_convert(hdr, {.light = {.dither = true}}, conditions),
             plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
             plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
             plan_resize(between(rgba, rgba, 400, 300), {.alpha = Alpha::straight}, conditions),
@@ -109,7 +109,7 @@ std::vector<Plan> all_plans(const Conditions& conditions) {
         hdr.destination.transfer = Transfer::bt709;
         plans.insert(plans.end(),
                      {plan_convert(between(format, format == nv12 ? rgb24 : nv12), {}, conditions),
-                      plan_resize(hdr, {.light = {.map = true}}, conditions),
+                      plan_resize(hdr, {}, conditions),
                       plan_move(same, {.across = wire::ORDER_REVERSED}, conditions),
                       plan_warp(same, {}, conditions),
                       plan_warp(same, {.filter = Filter::bicubic}, conditions),

@@ -114,12 +114,12 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xA5AA24481DBD92E3},
         {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
-         [](auto&... call) { return convert(call..., {.light = {.map = true}}); },
+         [](auto&... call) { return convert(call...); },
          0x9BE555A7DF8958A5},
         {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
          lit(out(gbrp10le), Transfer::pq),
          [](auto&... call) {
-             return resize(call..., {.light = {.map = true, .lut = &selftest_lut()}});
+             return resize(call..., {.light = {.lut = &selftest_lut()}});
          },
          0x828C6A7B1E87CC3F},
         {"convert with dither", in(p010le), in(nv12),

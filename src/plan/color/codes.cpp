@@ -1,6 +1,7 @@
 #include "plan/color/codes.hpp"
 
 #include "format/geometry.hpp"
+#include "plan/color/curves.hpp"
 #include "plan/color/matrix.hpp"
 #include "util/text.hpp"
 
@@ -46,9 +47,32 @@ std::uint32_t half_bits(double value) {
     return sign | static_cast<std::uint32_t>((exponent + 14) * 1024 + significand);
 }
 
+/// R, G, B and alpha from 0 to 1, for a colour that is not codes.
+Codes signals_of(const Color& color) {
+    const double top = color.kind == Color::Kind::rgb255 ? 255 : 1;
+    Codes signals = is_named(color) ? color.values : Color::rgb(0, 0, 0).values;
+    for (double& value : signals) {
+        if (!(value >= 0 && value <= top)) {
+            refuse("the colour's value ", value, " is not between 0 and ", top);
+        }
+        value /= top;
+    }
+    return signals;
+}
+
 } // namespace
 
-Codes codes_of(const FrameDesc& desc, const Color& color) {
+double opacity_of(const Color& color) {
+    return color.kind == Color::Kind::codes ? 1 : signals_of(color)[3];
+}
+
+Color background_of(const FrameDesc& source, const FrameDesc& destination, const Color& color) {
+    const bool keeps_alpha =
+        has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
+    return keeps_alpha && !is_named(color) ? Color::rgb(0, 0, 0, 0) : color;
+}
+
+Codes codes_of(const FrameDesc& desc, const Color& color, double white_nits) {
     const FormatInfo& info = format_info(desc.format);
     if (color.kind == Color::Kind::codes) {
         return color.values;
@@ -60,13 +84,14 @@ Codes codes_of(const FrameDesc& desc, const Color& color) {
         return {};
     }
     constexpr double white = 65535;
-    const auto rgba = color.kind == Color::Kind::rgb ? color.values : Color::rgb(0, 0, 0).values;
-    const ColorMatrix matrix = color_matrix({Format::rgba64le}, desc);
+    const FrameDesc untagged{Format::rgba64le};
+    Codes rgba = signals_of(color);
+    if (const auto [from, to] = light_change(untagged, desc); from != to) {
+        std::ranges::copy(from_srgb({rgba[0], rgba[1], rgba[2]}, to, white_nits), rgba.begin());
+    }
+    const ColorMatrix matrix = color_matrix(untagged, desc);
     Codes codes{};
     for (std::size_t row = 0; row < codes.size(); ++row) {
-        if (!(rgba[row] >= 0 && rgba[row] <= 1)) {
-            refuse("the colour's value ", rgba[row], " is not between 0 and 1");
-        }
         double code = matrix[row].offset;
         for (std::size_t column = 0; column < codes.size(); ++column) {
             code += matrix[row].gains[column] * rgba[column] * white;
@@ -77,9 +102,9 @@ Codes codes_of(const FrameDesc& desc, const Color& color) {
     return codes;
 }
 
-Samples samples_of(const FrameDesc& desc, const Color& color) {
+Samples samples_of(const FrameDesc& desc, const Color& color, double white_nits) {
     const FormatInfo& info = format_info(desc.format);
-    const Codes codes = codes_of(desc, color);
+    const Codes codes = codes_of(desc, color, white_nits);
     Samples samples{};
     for (std::size_t index = 0; index < components(info).size(); ++index) {
         samples[index] = stored_sample(info, codes[index]);

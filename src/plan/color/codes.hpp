@@ -12,10 +12,21 @@ using Codes = std::array<double, max_components>;
 using Samples = std::array<std::uint32_t, max_components>;
 
 /// For each component, and not rounded.
-Codes codes_of(const FrameDesc& desc, const Color& color);
+Codes codes_of(const FrameDesc& desc, const Color& color, double white_nits = default_white_nits);
 
 /// The same as they are stored. Those after the last component are 0.
-Samples samples_of(const FrameDesc& desc, const Color& color);
+Samples samples_of(const FrameDesc& desc, const Color& color,
+                   double white_nits = default_white_nits);
+
+/// A colour's alpha, from 0 to 1. Codes count as opaque.
+double opacity_of(const Color& color);
+
+inline bool is_named(const Color& color) {
+    return color.kind != Color::Kind::black;
+}
+
+/// The colour that stands for a call's `background`.
+Color background_of(const FrameDesc& source, const FrameDesc& destination, const Color& color);
 
 wire::Inversion inversion_of(const FrameDesc& desc);
 

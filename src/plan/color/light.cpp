@@ -1,6 +1,7 @@
 #include "plan/color/light.hpp"
 
 #include "format/geometry.hpp"
+#include "format/light.hpp"
 #include "format/lut.hpp"
 #include "plan/color/blue_noise.hpp"
 #include "plan/color/primaries.hpp"
@@ -42,11 +43,11 @@ bool is_linear_float(const FrameDesc& desc) {
 }
 
 /// The light at which the signal is 1.
-double unit_nits(const FrameDesc& desc, const LightOptions& options) {
-    if (!is_hdr(desc.transfer)) {
-        return options.white_nits;
+double unit_nits(Transfer transfer, double white_nits) {
+    if (!is_hdr(transfer)) {
+        return white_nits;
     }
-    return desc.transfer == Transfer::pq ? pq_nits : hlg_nits;
+    return transfer == Transfer::pq ? pq_nits : hlg_nits;
 }
 
 /// It is 0 if there is none, so that nothing is tone-mapped.
@@ -55,35 +56,45 @@ double source_peak(const FrameDesc& source, const LightOptions& options) {
         return options.source_peak_nits.value_or(source.peak_nits.value_or(usual_pq_peak_nits));
     }
     return is_linear_float(source) ? options.source_peak_nits.value_or(0)
-                                   : unit_nits(source, options);
+                                   : unit_nits(source.transfer, options.white_nits);
 }
 
 double destination_peak(const FrameDesc& destination, const LightOptions& options) {
     if (destination.transfer == Transfer::pq) {
-        return options.destination_peak_nits.value_or(pq_nits);
+        return options.destination_peak_nits.value_or(destination.peak_nits.value_or(pq_nits));
     }
-    return is_linear_float(destination) ? no_peak : unit_nits(destination, options);
+    return is_linear_float(destination) ? no_peak
+                                        : unit_nits(destination.transfer, options.white_nits);
 }
 
-/// Without `map`, the destination has the source's light whatever its tags say.
-FrameDesc with_target_tags(FrameDesc destination, const FrameDesc& source,
-                           const LightOptions& options) {
-    if (!options.map) {
-        destination.transfer = source.transfer;
-        destination.primaries = source.primaries;
+/// The two sides of a call, with the light that it takes each of them to have.
+struct Ends {
+    Ends(const FrameDesc& given_source, const FrameDesc& given_destination)
+        : source{given_source}, destination{given_destination} {
+        const auto [from, to] = light_change(source, destination);
+        std::tie(source.transfer, source.primaries) = std::pair{from.transfer, from.primaries};
+        std::tie(destination.transfer, destination.primaries) =
+            std::pair{to.transfer, to.primaries};
     }
-    return destination;
-}
 
-/// Whether any peaks that these options stand for could need the tone curve.
-bool may_map_tones(const FrameDesc& source, const FrameDesc& destination, LightOptions options) {
-    if (options.source_peak_nits || source.transfer == Transfer::pq) {
+    [[nodiscard]] bool have_same_light() const {
+        return source.transfer == destination.transfer && source.primaries == destination.primaries;
+    }
+
+    FrameDesc source;
+    FrameDesc destination;
+};
+
+/// Whether the tone curve is needed. Below PQ it is there for any peak that a source could have, so
+/// that a new peak needs no new program.
+bool may_map_tones(const Ends& ends, LightOptions options, bool lowers_peak) {
+    if (ends.destination.transfer == Transfer::pq) {
+        return lowers_peak;
+    }
+    if (options.source_peak_nits || ends.source.transfer == Transfer::pq) {
         options.source_peak_nits = pq_nits;
     }
-    if (options.destination_peak_nits) {
-        options.destination_peak_nits = lowest_peak_nits;
-    }
-    return options.map && source_peak(source, options) > destination_peak(destination, options);
+    return source_peak(ends.source, options) > destination_peak(ends.destination, options);
 }
 
 void check_nits(std::string_view name, std::optional<double> nits, double lowest) {
@@ -92,55 +103,43 @@ void check_nits(std::string_view name, std::optional<double> nits, double lowest
     }
 }
 
-void check_tags(const FrameDesc& source, const FrameDesc& destination,
-                const LightOptions& options) {
-    const auto require = [](bool is_given, std::string_view tag, std::string_view need) {
-        if (!is_given) {
-            refuse(tag, " unspecified, and ", need, " needs that tag");
-        }
-    };
-    if (options.map || options.linear_light) {
-        require(source.transfer != Transfer::unspecified, "the source's transfer is",
-                options.map ? "mapping" : "filtering in linear light");
+void check_peaks(const Ends& ends, const LightOptions& options) {
+    const auto& [source, destination] = ends;
+    const bool lowers = destination_peak(destination, options) < source_peak(source, options);
+    if (source.transfer == Transfer::pq && !options.source_peak_nits &&
+        !(ends.have_same_light() && !lowers)) {
+        check_nits("the source's peak_nits", source.peak_nits, 1);
     }
-    if (!options.map) {
+    if (destination.transfer != Transfer::pq || !destination.peak_nits) {
         return;
     }
-    require(destination.transfer != Transfer::unspecified, "the destination's transfer is",
-            "mapping");
-    // Frames that name no primaries are taken to share them, which HDR and SDR seldom do.
-    if (source.primaries != destination.primaries ||
-        is_hdr(source.transfer) != is_hdr(destination.transfer)) {
-        require(source.primaries != Primaries::unspecified, "the source's primaries are",
-                "mapping");
-        require(destination.primaries != Primaries::unspecified, "the destination's primaries are",
-                "mapping");
+    if (!options.destination_peak_nits && lowers) {
+        check_nits("the destination's peak_nits", destination.peak_nits, lowest_peak_nits);
     }
-    if (source.transfer == Transfer::pq && !options.source_peak_nits) {
-        check_nits("the source's peak_nits", source.peak_nits, 1);
+    const double held =
+        std::min(source_peak(source, options), destination_peak(destination, options));
+    if (static_cast<float>(held) > *destination.peak_nits) {
+        refuse("destination_peak_nits would leave light of ", held,
+               " nits in a destination whose peak_nits is ", *destination.peak_nits);
     }
 }
 
-/// Only HLG asks for these, and its own primaries are BT.2020's.
+/// Only HLG asks for these.
 void write_luminance(Primaries primaries, std::span<float, 3> weights) {
-    const Triple row =
-        xyz_from_rgb(primaries == Primaries::unspecified ? Primaries::bt2020 : primaries)[1];
+    const Triple row = xyz_from_rgb(primaries)[1];
     std::ranges::transform(row, weights.begin(), [](double w) { return static_cast<float>(w); });
 }
 
-void write_mapping(const FrameDesc& source, const FrameDesc& destination,
-                   const LightOptions& options, wire::CallValues& values) {
+void write_mapping(const Ends& ends, const LightOptions& options, wire::CallValues& values) {
+    const auto& [source, destination] = ends;
     write_luminance(source.primaries, values.source_luminance);
     write_luminance(destination.primaries, values.destination_luminance);
-    const double from = unit_nits(source, options);
-    const double to = unit_nits(destination, options);
+    const double from = unit_nits(source.transfer, options.white_nits);
+    const double to = unit_nits(destination.transfer, options.white_nits);
     const double peak = destination_peak(destination, options);
     values.tone = tone_curve(source_peak(source, options), peak, from);
     values.peak = static_cast<float>(peak / to);
-    const Square primaries =
-        source.primaries == destination.primaries
-            ? identity
-            : product(inverse(xyz_from_rgb(destination.primaries)), xyz_from_rgb(source.primaries));
+    const Square primaries = between_primaries(source.primaries, destination.primaries);
     for (std::size_t i = 0; i < 9; ++i) {
         values.primaries[i] = static_cast<float>(primaries[i / 3][i % 3] * from / to);
     }
@@ -163,16 +162,33 @@ void check_light(const FrameDesc& source, const FrameDesc& destination,
     check_nits("the source's peak", options.source_peak_nits, 1);
     check_nits("the destination's peak", options.destination_peak_nits, lowest_peak_nits);
     check_nits("white", options.white_nits, lowest_peak_nits);
-    if (!uses_light(options)) {
-        return;
-    }
-    for (const Format format : {source.format, destination.format}) {
-        if (format_info(format).family == Family::array) {
-            refuse(to_string(format), " is a plain array and has no light; describe it as a "
-                                      "picture, such as rgbf32le");
+    if (options.lut != nullptr || options.linear_light) {
+        for (const FrameDesc& desc : {source, destination}) {
+            if (family(desc) == Family::array) {
+                refuse(to_string(desc.format),
+                       " is a plain array and has no light; describe it as a "
+                       "picture, such as rgbf32le");
+            }
         }
     }
-    check_tags(source, destination, options);
+    if (options.linear_light) {
+        check_light_is_known(source, "source");
+    }
+    check_peaks({source, destination}, options);
+}
+
+bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
+                 const LightOptions& options) {
+    if (source.transfer != Transfer::pq && destination.transfer != Transfer::pq) {
+        return false;
+    }
+    const Ends ends{source, destination};
+    return ends.destination.transfer == Transfer::pq &&
+           destination_peak(ends.destination, options) < source_peak(ends.source, options);
+}
+
+double white_level(Transfer transfer, double white_nits) {
+    return white_nits / unit_nits(transfer, white_nits);
 }
 
 bool plan_alike(LightOptions a, LightOptions b) {
@@ -184,26 +200,34 @@ bool plan_alike(LightOptions a, LightOptions b) {
     return take_values(a) == take_values(b) && a == b;
 }
 
-wire::LightSteps light_steps(const FrameDesc& source, const FrameDesc& destination,
-                             const LightOptions& options) {
-    const FrameDesc target = with_target_tags(destination, source, options);
-    const bool maps_tones = may_map_tones(source, target, options);
-    const bool curves_cancel = source.transfer == target.transfer &&
-                               source.primaries == target.primaries && !maps_tones &&
-                               !options.linear_light && !(options.map && is_linear_float(source));
-    return {is_linear_float(source) ? 0 : 1,
-            static_cast<int>(curves_cancel ? Transfer::unspecified : source.transfer),
-            static_cast<int>(maps_tones ? options.tone_map : ToneMap::clip),
-            static_cast<int>(curves_cancel ? Transfer::unspecified : target.transfer),
-            options.lut != nullptr ? 1 : 0,
-            format_info(target.format).bits > 12 || options.lut != nullptr ? 1 : 0};
+std::optional<wire::LightSteps> light_steps(const Geometry& geometry, const LightOptions& options) {
+    if (family(geometry.source) == Family::array || family(geometry.destination) == Family::array) {
+        return std::nullopt;
+    }
+    const Ends ends{geometry.source, geometry.destination};
+    const auto& [source, target] = ends;
+    const bool maps_tones = may_map_tones(ends, options, geometry.lowers_peak);
+    const bool curves_cancel = ends.have_same_light() && !maps_tones && !options.linear_light;
+    if (curves_cancel && options.lut == nullptr) {
+        return std::nullopt;
+    }
+    return wire::LightSteps{
+        is_linear_float(source) ? 0 : 1,
+        static_cast<int>(curves_cancel ? Transfer::unspecified : source.transfer),
+        static_cast<int>(maps_tones ? options.tone_map : ToneMap::clip),
+        static_cast<int>(curves_cancel ? Transfer::unspecified : target.transfer),
+        options.lut != nullptr ? 1 : 0,
+        format_info(target.format).bits > 12 || options.lut != nullptr ? 1 : 0};
 }
 
 Values light_values(const FrameDesc& source, const FrameDesc& destination,
                     const LightOptions& options) {
     wire::CallValues values{};
-    if (options.map || options.linear_light) {
-        write_mapping(source, with_target_tags(destination, source, options), options, values);
+    const Geometry geometry{.destination = destination,
+                            .source = source,
+                            .lowers_peak = lowers_peak(source, destination, options)};
+    if (light_steps(geometry, options)) {
+        write_mapping({source, destination}, options, values);
     }
     if (options.lut != nullptr) {
         values.lut = lut_shape(*options.lut);

@@ -11,10 +11,9 @@
 
 namespace clframe::detail {
 
-/// Whether pixels go through R, G and B. Dither alone needs no such thing.
-inline bool uses_light(const LightOptions& options) {
-    return options.map || options.lut != nullptr || options.linear_light;
-}
+/// Whether the destination is PQ with a lower peak than the source.
+bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
+                 const LightOptions& options);
 
 /// Throws InvalidArgument for a call that breaks a rule.
 void check_light(const FrameDesc& source, const FrameDesc& destination,
@@ -30,9 +29,14 @@ bool equal_plans(Options a, Options b) {
     return plan_alike(std::exchange(a.light, {}), std::exchange(b.light, {})) && a == b;
 }
 
-/// These two are for checked arguments.
-wire::LightSteps light_steps(const FrameDesc& source, const FrameDesc& destination,
-                             const LightOptions& options);
+// The rest are for checked arguments.
+
+/// Empty unless pixels have to go through R, G and B. Dither alone needs no such thing.
+std::optional<wire::LightSteps> light_steps(const Geometry& geometry, const LightOptions& options);
+
+/// The light of SDR white, where the signal 1 of that transfer has the light 1.
+double white_level(Transfer transfer, double white_nits);
+
 Values light_values(const FrameDesc& source, const FrameDesc& destination,
                     const LightOptions& options);
 

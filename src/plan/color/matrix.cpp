@@ -1,6 +1,7 @@
 #include "plan/color/matrix.hpp"
 
 #include "format/geometry.hpp"
+#include "plan/color/primaries.hpp"
 #include "util/square.hpp"
 #include "util/text.hpp"
 
@@ -17,17 +18,29 @@ struct LumaWeights {
     double blue;
 
     [[nodiscard]] double green() const { return 1 - red - blue; }
+
+    friend bool operator==(const LumaWeights&, const LumaWeights&) = default;
 };
 
-LumaWeights luma_weights(Matrix matrix) {
-    if (matrix == Matrix::bt601) {
+LumaWeights luma_weights(const FrameDesc& desc) {
+    switch (desc.matrix) {
+    case Matrix::bt601:
         return {0.299, 0.114};
+    case Matrix::bt2020:
+        return {0.2627, 0.0593};
+    case Matrix::fcc:
+        return {0.30, 0.11};
+    case Matrix::smpte240m:
+        return {0.212, 0.087};
+    case Matrix::derived:
+        return {xyz_from_rgb(desc.primaries)[1][0], xyz_from_rgb(desc.primaries)[1][2]};
+    default:
+        return {0.2126, 0.0722};
     }
-    return matrix == Matrix::bt709 ? LumaWeights{0.2126, 0.0722} : LumaWeights{0.2627, 0.0593};
 }
 
-Square yuv_from_rgb(Matrix matrix) {
-    const LumaWeights k = luma_weights(matrix);
+Square yuv_from_rgb(const FrameDesc& desc) {
+    const LumaWeights k = luma_weights(desc);
     const double u = 0.5 / (1 - k.blue);
     const double v = 0.5 / (1 - k.red);
     return {{{k.red, k.green(), k.blue},
@@ -35,8 +48,8 @@ Square yuv_from_rgb(Matrix matrix) {
              {0.5, -k.green() * v, -k.blue * v}}};
 }
 
-Square rgb_from_yuv(Matrix matrix) {
-    const LumaWeights k = luma_weights(matrix);
+Square rgb_from_yuv(const FrameDesc& desc) {
+    const LumaWeights k = luma_weights(desc);
     const double blue = 2 * (1 - k.blue);
     const double red = 2 * (1 - k.red);
     return {{{1, 0, red}, {1, -blue * k.blue / k.green(), -red * k.red / k.green()}, {1, blue, 0}}};
@@ -55,14 +68,14 @@ Square signal_matrix(const FrameDesc& source, const FrameDesc& destination) {
     const Family from = format_info(source.format).family;
     const Family to = format_info(destination.format).family;
     if (from == Family::rgb) {
-        return to == Family::rgb ? identity : yuv_from_rgb(destination.matrix);
+        return to == Family::rgb ? identity : yuv_from_rgb(destination);
     }
     if (to == Family::rgb) {
-        return rgb_from_yuv(source.matrix);
+        return rgb_from_yuv(source);
     }
-    if (from == Family::yuv && to == Family::yuv && source.matrix != destination.matrix) {
-        return without_noise(
-            product(yuv_from_rgb(destination.matrix), rgb_from_yuv(source.matrix)));
+    if (from == Family::yuv && to == Family::yuv &&
+        luma_weights(source) != luma_weights(destination)) {
+        return without_noise(product(yuv_from_rgb(destination), rgb_from_yuv(source)));
     }
     return identity;
 }
@@ -113,6 +126,14 @@ double ColorRow::applied_to(const std::array<double, max_components>& codes) con
     return code;
 }
 
+std::array<double, max_components> converted(const ColorMatrix& matrix,
+                                             const std::array<double, max_components>& codes) {
+    std::array<double, max_components> made{};
+    std::ranges::transform(matrix, made.begin(),
+                           [&](const ColorRow& row) { return row.applied_to(codes); });
+    return made;
+}
+
 ColorMatrix color_matrix(const FrameDesc& source, const FrameDesc& destination) {
     const FormatInfo& from = format_info(source.format);
     const FormatInfo& to = format_info(destination.format);
@@ -142,6 +163,10 @@ std::array<double, max_components> black_codes(const FrameDesc& desc) {
     std::ranges::transform(components(format_info(desc.format)), black.begin(),
                            [&](const Component& each) { return codes(desc, each).offset; });
     return black;
+}
+
+double opaque_code(const FrameDesc& desc) {
+    return codes(desc, {.role = Role::alpha}).span;
 }
 
 ColorMatrix shift_matrix(const FrameDesc& source, const FrameDesc& destination) {

@@ -33,4 +33,8 @@ Square xyz_from_rgb(Primaries primaries) {
     return product(colors, Square{{{amounts[0], 0, 0}, {0, amounts[1], 0}, {0, 0, amounts[2]}}});
 }
 
+Square between_primaries(Primaries from, Primaries to) {
+    return from == to ? identity : product(inverse(xyz_from_rgb(to)), xyz_from_rgb(from));
+}
+
 } // namespace clframe::detail

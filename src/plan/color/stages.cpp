@@ -44,18 +44,63 @@ void write_matrix(const ColorMatrix& matrix, Indexes rows, Indexes columns, int 
     }
 }
 
+/// Makes a matrix from `inputs` add the background, as far as their alpha leaves room for it.
+/// Straight colours arrive multiplied by alpha's code, and premultiplied ones as they are stored.
+void add_background(ColorMatrix& matrix, const FrameDesc& inputs, const AlphaRule& rule) {
+    const std::size_t alpha = components(format_info(inputs.format)).size() - 1;
+    const double opaque = opaque_code(inputs);
+    const auto background = rule.background.value_or(std::array<double, max_components>{});
+    for (std::size_t index = 0; index < matrix.size(); ++index) {
+        ColorRow& row = matrix[index];
+        const double covered =
+            background[index] -
+            (rule.is_straight ? row.offset : row.applied_to(black_codes(inputs)));
+        for (double& gain : row.gains) {
+            gain /= rule.is_straight ? opaque : 1;
+        }
+        row.gains[alpha] = -covered / opaque;
+        row.offset += covered;
+    }
+}
+
+Stages::DivideByAlpha division(const FrameDesc& source, const FrameDesc& destination) {
+    // A float has no code 0 for alpha to round to, so that of 16 bits stands in.
+    const FormatInfo& to = format_info(destination.format);
+    const double highest =
+        opaque_code(is_float(to.sample) ? FrameDesc{Format::rgba64le} : destination);
+    return {highest / opaque_code(source), opaque_code(source), black_codes(source)};
+}
+
 } // namespace
 
+bool AlphaRule::weighs(const FrameDesc& source, const FrameDesc& destination) const {
+    return is_straight && has_alpha(format_info(source.format)) &&
+           (background || has_alpha(format_info(destination.format)));
+}
+
 Stages color_stages(const FrameDesc& source, const FrameDesc& destination,
-                    const std::optional<wire::LightSteps>& steps) {
-    if (!steps) {
-        return {color_matrix(source, destination)};
+                    const std::optional<wire::LightSteps>& steps, const AlphaRule& alpha) {
+    const FormatInfo& from = format_info(source.format);
+    const bool keeps_alpha = has_alpha(from) && has_alpha(format_info(destination.format));
+    const bool flattens = has_alpha(from) && !keeps_alpha && alpha.background;
+    const FrameDesc signals_desc{keeps_alpha || flattens ? Format::rgbaf32le : Format::rgbf32le};
+    const FrameDesc& inputs = steps ? signals_desc : source;
+    Stages stages{color_matrix(inputs, destination)};
+    if (steps) {
+        stages.light = {color_matrix(source, signals_desc), *steps};
     }
-    const bool keeps_alpha =
-        has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
-    const FrameDesc between{keeps_alpha ? Format::rgbaf32le : Format::rgbf32le};
-    return {.matrix = color_matrix(between, destination),
-            .light = {{color_matrix(source, between), *steps}}};
+    if (flattens) {
+        add_background(stages.matrix, inputs, alpha);
+    }
+    if (alpha.weighs(source, destination)) {
+        stages.weighing_alpha = components(from).size() - 1;
+        // A background is added to weighed colours, so only light needs the colours themselves.
+        if (keeps_alpha || steps) {
+            stages.divide_by_alpha = division(source, destination);
+            stages.multiplies_by_alpha = flattens;
+        }
+    }
+    return stages;
 }
 
 bool Stages::needs(std::size_t output, std::size_t input) const {
@@ -63,8 +108,7 @@ bool Stages::needs(std::size_t output, std::size_t input) const {
         return std::ranges::any_of(light->to_signals,
                                    [input](const ColorRow& row) { return row.gains[input] != 0; });
     }
-    return matrix[output].gains[input] != 0 ||
-           (divide_by_alpha && input == divide_by_alpha->component);
+    return matrix[output].gains[input] != 0 || input == weighing_alpha;
 }
 
 Component output_place(const FormatInfo& destination, std::size_t output) {
@@ -93,11 +137,12 @@ wire::Chain make_chain(const Stages& stages, const ChainComponents& components,
     } else {
         write_uses(stages.matrix, outputs, inputs, chain.uses);
     }
-    if (stages.divide_by_alpha) {
-        chain.stages |= wire::STAGE_DIVIDE_BY_ALPHA;
-        chain.alpha_input = static_cast<int>(
-            std::ranges::find(inputs, stages.divide_by_alpha->component) - inputs.begin());
+    if (stages.weighing_alpha) {
+        chain.alpha_input =
+            static_cast<int>(std::ranges::find(inputs, *stages.weighing_alpha) - inputs.begin());
     }
+    chain.stages |= stages.divide_by_alpha ? wire::STAGE_DIVIDE_BY_ALPHA : 0;
+    chain.stages |= stages.multiplies_by_alpha ? wire::STAGE_MULTIPLY_BY_ALPHA : 0;
     chain.stages |= stages.normalise ? wire::STAGE_NORMALISE : 0;
     chain.stages |= dithers ? wire::STAGE_DITHER : 0;
     return chain;
@@ -108,9 +153,13 @@ wire::StageValues stage_values(const Stages& stages, const ChainComponents& comp
     const auto& [inputs, outputs] = components;
     wire::StageValues values{};
     if (const auto& alpha = stages.divide_by_alpha) {
-        values.alpha.gain = static_cast<float>(alpha->gain);
+        values.alpha.gain = static_cast<float>(std::ldexp(alpha->gain, -fraction_bits));
+        // Fixed-point colours are weighed by alpha over its opaque code, and floats by its code.
+        values.alpha.unit =
+            static_cast<float>(std::ldexp(fraction_bits > 0 ? alpha->opaque : 1, fraction_bits));
         for (std::size_t i = 0; i < inputs.size(); ++i) {
-            values.alpha.black[i] = static_cast<float>(alpha->black[inputs[i]]);
+            values.alpha.black[i] =
+                static_cast<float>(std::ldexp(alpha->black[inputs[i]], fraction_bits));
         }
     }
     if (stages.light) {

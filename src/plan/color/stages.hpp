@@ -13,10 +13,10 @@ namespace clframe::detail {
 
 /// The stages of a whole picture, in terms of the source's and the destination's components.
 struct Stages {
-    /// The sampler has weighed the colours by this component.
+    /// It undoes the sampler's weighing.
     struct DivideByAlpha {
-        std::size_t component;
-        double gain; ///< From its codes to those of the destination's alpha.
+        double gain;   ///< From the codes of the source's alpha to those of the destination's.
+        double opaque; ///< The source's code.
         std::array<double, max_components> black;
     };
 
@@ -35,15 +35,28 @@ struct Stages {
     [[nodiscard]] bool needs(std::size_t output, std::size_t input) const;
 
     ColorMatrix matrix;
+    std::optional<std::size_t>
+        weighing_alpha{}; ///< The sampler weighs the colours by this component.
     std::optional<DivideByAlpha> divide_by_alpha{};
     std::optional<Light> light{};
     std::optional<Normalise> normalise{};
+    bool multiplies_by_alpha = false; ///< After the light, for a matrix that adds a background.
     bool dither = false;
+};
+
+/// What becomes of a source's alpha.
+struct AlphaRule {
+    bool is_straight = false;
+    /// The destination's codes of what shows through, if it has no alpha of its own.
+    std::optional<std::array<double, max_components>> background{};
+
+    /// Whether the sampler is to weigh the colours by alpha.
+    [[nodiscard]] bool weighs(const FrameDesc& source, const FrameDesc& destination) const;
 };
 
 /// Those that take a source to a destination, through light if it has `steps`.
 Stages color_stages(const FrameDesc& source, const FrameDesc& destination,
-                    const std::optional<wire::LightSteps>& steps);
+                    const std::optional<wire::LightSteps>& steps, const AlphaRule& alpha = {});
 
 /// The components that go through one chain, in the order of its inputs and of its outputs. The
 /// output after a format's last component is its padding, which is zero.

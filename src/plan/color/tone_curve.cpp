@@ -1,28 +1,13 @@
 #include "plan/color/tone_curve.hpp"
 
+#include "plan/color/curves.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 namespace clframe::detail {
 namespace {
-
-constexpr double pq_unit_nits = 10000;
-constexpr double m1 = 2610.0 / 16384;
-constexpr double m2 = 2523.0 / 32;
-constexpr double c1 = 3424.0 / 4096;
-constexpr double c2 = 2413.0 / 128;
-constexpr double c3 = 2392.0 / 128;
-
-double pq_of(double nits) {
-    const double y = std::pow(nits / pq_unit_nits, m1);
-    return std::pow((c1 + c2 * y) / (1 + c3 * y), m2);
-}
-
-double nits_of(double pq) {
-    const double p = std::pow(pq, 1 / m2);
-    return pq_unit_nits * std::pow((p - c1) / (c2 - c3 * p), 1 / m1);
-}
 
 using Terms = std::array<double, wire::TONE_TERMS>;
 

@@ -54,8 +54,16 @@ wire::BlurAxis append_axis(Words& words, const std::vector<double>& half) {
     return axis;
 }
 
-SharedWords blur_tables(const BlurOptions& options, const wire::Rasters& rasters) {
-    wire::Blurring head{static_cast<int>(options.edge), {}, {}};
+bool weighs_colors(const FormatInfo& info, const BlurOptions& options) {
+    return options.alpha == Alpha::straight && has_alpha(info);
+}
+
+SharedWords blur_tables(const BlurOptions& options, const FormatInfo& info) {
+    const wire::Rasters rasters = rasters_of(info);
+    wire::Blurring head{static_cast<int>(options.edge),
+                        weighs_colors(info, options) ? components(info).back().offset : -1,
+                        {},
+                        {}};
     Words words = words_of(head);
     for (int index = 0; index < rasters.count; ++index) {
         const wire::Raster& raster = rasters.rasters[index];
@@ -67,6 +75,11 @@ SharedWords blur_tables(const BlurOptions& options, const wire::Rasters& rasters
 }
 
 } // namespace
+
+bool suits_blur_kernel(const FrameDesc& frame, const BlurOptions& options) {
+    const FormatInfo& info = format_info(frame.format);
+    return !is_interlaced(frame.scan) && !(weighs_colors(info, options) && info.plane_count > 1);
+}
 
 BlurItems blur_items(std::span<const Rect> rects, const FrameDesc& frame) {
     const wire::Rasters rasters = rasters_of(format_info(unpacked(frame).format));
@@ -123,7 +136,7 @@ Plan plan_blur_rects(const Geometry& geometry, const BlurOptions& options, int t
         const int turned =
             plan.add_intermediate({Format::f32x1, static_cast<int>(turned_row), turned_rows});
         Pass pass = rasters_pass(entry, planar.destination, conditions);
-        pass.tables = blur_tables(options, rasters_of(format_info(planar.destination.format)));
+        pass.tables = blur_tables(options, format_info(planar.destination.format));
         plan.passes = {pass, pass};
         plan.passes[0].kernel = "blur_columns";
         plan.passes[0].frames = from_to(destination_frame, turned);

@@ -6,6 +6,9 @@
 
 namespace clframe::detail {
 
+/// The kernel knows no fields, and weighs colours only by an alpha that lies beside them.
+bool suits_blur_kernel(const FrameDesc& frame, const BlurOptions& options);
+
 /// A list of rectangles, as items that run one after the other.
 struct BlurItems {
     std::vector<Details> details;

@@ -1,5 +1,8 @@
 #include "plan/rects/overlay.hpp"
 
+#include <clframe/deinterlace.hpp>
+
+#include "format/light.hpp"
 #include "plan/color/light.hpp"
 #include "plan/color/stages.hpp"
 #include "plan/convert.hpp"
@@ -20,10 +23,9 @@ std::vector<std::size_t> all_of(const FormatInfo& info) {
 }
 
 /// The frame's alpha is blended as a component in which the layer is opaque.
-Stages layer_stages(const FrameDesc& colors, const FrameDesc& frame, const LayerKind& kind) {
-    Stages stages = color_stages(
-        colors, frame,
-        kind.maps_light ? std::optional{light_steps(colors, frame, {.map = true})} : std::nullopt);
+Stages layer_stages(const Geometry& colors) {
+    const FrameDesc& frame = colors.destination;
+    Stages stages = color_stages(colors.source, frame, light_steps(colors, {}));
     if (has_alpha(format_info(frame.format))) {
         const std::size_t alpha = components(format_info(frame.format)).size() - 1;
         stages.matrix[alpha] = color_matrix({Format::rgb24}, frame)[alpha];
@@ -31,28 +33,32 @@ Stages layer_stages(const FrameDesc& colors, const FrameDesc& frame, const Layer
     return stages;
 }
 
-int wire_kind(const LayerKind& kind) {
+int wire_kind(const LayerKind& kind, const Stages& stages) {
     if (kind.is_premultiplied) {
-        return kind.maps_light ? wire::LAYER_TO_DIVIDE : wire::LAYER_PREMULTIPLIED;
+        return stages.light ? wire::LAYER_TO_DIVIDE : wire::LAYER_PREMULTIPLIED;
     }
     return kind.is_mask ? wire::LAYER_MASK : wire::LAYER_STRAIGHT;
 }
 
 /// Whether the layer may have colours that the frame cannot hold.
-bool needs_clipping(const FrameDesc& layer, const FrameDesc& frame, const LayerKind& kind) {
+bool needs_clipping(const FrameDesc& layer, const FrameDesc& frame, int kind) {
     const FormatInfo& info = format_info(layer.format);
     const bool is_plain_rgb = info.family == Family::rgb && !is_float(info.sample) &&
                               layer.effective_range() == Range::full;
-    return !is_plain_rgb && wire_kind(kind) == wire::LAYER_STRAIGHT &&
+    return !is_plain_rgb && kind == wire::LAYER_STRAIGHT &&
            !is_float(format_info(frame.format).sample);
 }
 
-wire::Overlaying overlaying_of(const FrameDesc& layer, const FrameDesc& frame,
-                               const LayerKind& kind) {
+wire::Overlaying overlaying_of(const Geometry& geometry) {
+    const FrameDesc& layer = geometry.source;
+    const FrameDesc& frame = geometry.destination;
+    const LayerKind& kind = geometry.layer;
     const FormatInfo& from = format_info(layer.format);
     const FormatInfo& to = format_info(frame.format);
-    const FrameDesc colors = layer_colors(layer, kind, frame);
-    const Stages stages = layer_stages(colors, frame, kind);
+    Geometry ends = layer_colors(layer, kind.is_mask, frame);
+    ends.lowers_peak = geometry.lowers_peak;
+    const FrameDesc& colors = ends.source;
+    const Stages stages = layer_stages(ends);
     const ChainComponents chained{all_of(format_info(colors.format)), all_of(to)};
     const Component& cell = coarsest_component(to);
     const bool shows_through = kind.is_mask || has_alpha(from);
@@ -60,17 +66,19 @@ wire::Overlaying overlaying_of(const FrameDesc& layer, const FrameDesc& frame,
     made.formats = {rasters_of(from),
                     rasters_of(to),
                     make_chain(stages, chained, format_info(colors.format), to),
-                    wire_kind(kind),
+                    wire_kind(kind, stages),
                     shows_through ? from.component_count - 1 : -1,
-                    needs_clipping(layer, frame, kind) ? 1 : 0,
+                    needs_clipping(layer, frame, wire_kind(kind, stages)) ? 1 : 0,
                     cell.cell_width,
                     cell.cell_height,
-                    cell.cell_width == 1 || cosited_across(frame.siting) ? 1 : 0,
-                    cell.cell_height == 1 || cosited_down(frame.siting) ? 1 : 0};
+                    sampling_across(frame, cell).first_quarters,
+                    sampling_down(frame, cell).first_quarters,
+                    kind.weighs_frame ? to.component_count - 1 : -1};
     made.values = stage_values(stages, chained, 0);
     const ColorRow alpha = color_matrix(layer, {Format::rgbaf32le})[kind.is_mask ? 0 : 3];
     made.alpha_gain = static_cast<float>(alpha.gains[components(from).size() - 1]);
     made.alpha_offset = static_cast<float>(alpha.offset);
+    made.frame_alpha_gain = static_cast<float>(1 / opaque_code(frame));
     const auto narrow = [](double code) { return static_cast<float>(code); };
     std::ranges::transform(black_codes(colors), std::begin(made.layer_black), narrow);
     std::ranges::transform(black_codes(frame), std::begin(made.frame_black), narrow);
@@ -82,14 +90,13 @@ wire::Overlaying overlaying_of(const FrameDesc& layer, const FrameDesc& frame,
     return made;
 }
 
-Pass overlay_pass(const FrameDesc& layer, const FrameDesc& frame, const LayerKind& kind,
-                  const Conditions& conditions) {
-    const wire::Overlaying overlaying = overlaying_of(layer, frame, kind);
+Pass overlay_pass(const Geometry& geometry, const Conditions& conditions) {
+    const wire::Overlaying overlaying = overlaying_of(geometry);
     Program program{entry, conditions.shape_for_samples(), SAMPLER_DIRECT};
     const wire::LayerTuning tuning =
         program.shape == Shape::cpu ? wire::LayerTuning{1024, 16} : wire::LayerTuning{128, 16};
     program.tuning = words_of(tuning);
-    program.light = kind.maps_light;
+    program.light = (overlaying.formats.chain.stages & wire::STAGE_LIGHT) != 0;
     if (program.shape != Shape::general) {
         program.formats = words_of(overlaying.formats);
     }
@@ -106,39 +113,34 @@ Pass overlay_pass(const FrameDesc& layer, const FrameDesc& frame, const LayerKin
 
 } // namespace
 
-bool is_expanded_first(const FrameDesc& layer) {
-    return is_subsampled(format_info(layer.format)) || has_bit_fields(format_info(layer.format));
+FrameDesc expanded_layer(const FrameDesc& layer, const FrameDesc& frame) {
+    const auto [width, height] = turn_between(layer, frame).axes(layer.width, layer.height);
+    FrameDesc expanded = deinterlaced(unpacked(layer)).resized(width, height);
+    expanded.orientation = frame.orientation;
+    if (const FormatInfo& info = format_info(layer.format); is_subsampled(info)) {
+        expanded.format = has_alpha(info) ? Format::ayuv64le : Format::yuv444p16le;
+    }
+    return expanded;
 }
 
-FrameDesc layer_colors(const FrameDesc& layer, const LayerKind& kind, const FrameDesc& frame) {
-    if (kind.is_mask && !kind.maps_light) {
-        return frame;
-    }
-    FrameDesc colors = kind.is_mask ? layer.with_format(Format::rgbf32le) : layer;
-    if (colors.transfer == Transfer::unspecified) {
-        const bool is_yuv = format_info(colors.format).family == Family::yuv;
-        colors.transfer = is_yuv ? Transfer::bt709 : Transfer::srgb;
-    }
-    if (colors.primaries == Primaries::unspecified) {
-        colors.primaries = is_hdr(colors.transfer) ? Primaries::bt2020 : Primaries::bt709;
-    }
-    return colors;
+Geometry layer_colors(const FrameDesc& layer, bool is_mask, const FrameDesc& frame) {
+    // A frame that names no light is shown as SDR, whatever is laid over it.
+    return is_mask ? Geometry{frame, frame}
+                   : Geometry{with_light_of(layer, frame, Medium::plain_picture), layer};
 }
 
 Plan plan_overlay(const Geometry& geometry, const Conditions& conditions) {
-    return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
+    return without_bit_fields(geometry, conditions, [&](Geometry planar) {
         Plan plan;
-        FrameDesc layer = planar.source;
+        const FrameDesc layer = planar.source;
+        planar.source = expanded_layer(layer, planar.destination);
         int number = source_frame;
-        if (is_subsampled(format_info(layer.format))) {
-            layer.format =
-                has_alpha(format_info(layer.format)) ? Format::ayuv64le : Format::yuv444p16le;
-            number = plan.add_intermediate(layer);
-            plan.append(plan_convert({layer, planar.source}, {}, conditions),
+        if (!identical(layer, planar.source)) {
+            number = plan.add_intermediate(planar.source);
+            plan.append(plan_convert({planar.source, layer}, {}, conditions),
                         from_to(source_frame, number));
         }
-        plan.append(overlay_pass(layer, planar.destination, planar.layer, conditions),
-                    from_to(number, destination_frame));
+        plan.append(overlay_pass(planar, conditions), from_to(number, destination_frame));
         return plan;
     });
 }

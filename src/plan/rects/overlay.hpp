@@ -10,11 +10,12 @@
 
 namespace clframe::detail {
 
-/// Whether a pass first gives each pixel all its components, so that the plan depends on the size.
-bool is_expanded_first(const FrameDesc& layer);
+/// The layer as it is blended: each pixel has all its components, and lies as the frame's do. If
+/// that is not the layer itself, a first pass makes it, and the plan depends on its size.
+FrameDesc expanded_layer(const FrameDesc& layer, const FrameDesc& frame);
 
-/// The description of what goes into a layer's stages, with the tags that are assumed.
-FrameDesc layer_colors(const FrameDesc& layer, const LayerKind& kind, const FrameDesc& frame);
+/// What a layer's stages go from and to. The colour of a mask is given in the frame's codes.
+Geometry layer_colors(const FrameDesc& layer, bool is_mask, const FrameDesc& frame);
 
 /// For checked arguments.
 Plan plan_overlay(const Geometry& geometry, const Conditions& conditions);

@@ -91,7 +91,7 @@ bool always_has_two_taps(const ResizeOptions& options) {
 
 bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
     return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits &&
-           !jobs.stages.light;
+           !jobs.stages.light && jobs.formats.alpha_step == 0;
 }
 
 /// Each tap may cost a float sum 2^-25 of its size. A flat picture stays flat while that comes to

@@ -37,6 +37,12 @@ int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds)
 /// The most taps, of both axes together, that plain floats are accurate enough for.
 int most_float_taps(const wire::Coding& destination);
 
+/// The powers of two that weights which overshoot leave free above a sum, half of them for each
+/// axis.
+inline int headroom_bits(const wire::Coding& source) {
+    return source.kind == wire::KIND_FLOAT && source.bytes == 4 ? 4 : 0;
+}
+
 /// Whatever the sizes.
 bool always_has_two_taps(const ResizeOptions& options);
 

@@ -73,14 +73,15 @@ BoxMaker::BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const Resiz
       most_taps_{most_float_taps(coding(format_info(canvas.format)))},
       axis_count_{is_subsampled(format_info(source.format)) ? 4U : 2U} {
     const Component& chroma = coarsest_component(format_info(source.format));
-    samplings_[2] = {chroma.cell_width, cosited_across(source.siting)};
-    samplings_[3] = {chroma.cell_height, cosited_down(source.siting)};
+    samplings_[2] = sampling_across(source, chroma);
+    samplings_[3] = sampling_down(source, chroma);
 }
 
 std::optional<Box> BoxMaker::box(const Framing& framing) const {
     const Rect& content = framing.content;
     bool reaches_far = false;
-    Box box{{0, 0, content.x, content.y, content.width, content.height, {}, {}},
+    const auto [width, height] = framing.turn.axes(content.width, content.height);
+    Box box{{0, 0, content.x, content.y, width, height, {}, {}},
             head_words,
             canvas_width_,
             canvas_height_};
@@ -101,7 +102,7 @@ std::optional<Box> BoxMaker::box(const Framing& framing) const {
 
 Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc& canvas,
                      const ResizeOptions& options, const Conditions& conditions) {
-    const Framing one_pixel = Framing::plain({0, 0, 1, 1}, 1, 1);
+    const Framing one_pixel = Framing::plain({0, 0, 1, 1}, 1, 1, turn_between(source, canvas));
     Resampling model = make_resampling(jobs, source, canvas, {options, one_pixel, nullptr, true});
     model.words.resize(head_words);
     for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {

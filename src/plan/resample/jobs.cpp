@@ -26,9 +26,9 @@ public:
     Jobs run() {
         wire::ResampleFormats& formats = jobs_.formats;
         formats.source = coding(from_);
-        if (const auto& alpha = jobs_.stages.divide_by_alpha) {
-            formats.alpha_step = from_.components[alpha->component].step;
-            formats.alpha_offset = from_.components[alpha->component].offset;
+        if (const auto& alpha = jobs_.stages.weighing_alpha) {
+            formats.alpha_step = from_.components[*alpha].step;
+            formats.alpha_offset = from_.components[*alpha].offset;
         }
         Outputs left(components(to_).size() + (padding_offset(to_) ? 1 : 0));
         std::iota(left.begin(), left.end(), 0);

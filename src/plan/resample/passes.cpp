@@ -63,6 +63,13 @@ Pass general_model(const Program& program, Resampling& resampling, const Conditi
     return model;
 }
 
+/// The general kernels go over a job's canvas along the source's axes.
+std::pair<int, int> canvas_size(const Resampling& resampling, int index) {
+    const wire::Canvas& canvas = resampling.head.jobs[index].canvas;
+    return Turn{.transposes = transposes(resampling.head.formats)}.axes(canvas.width,
+                                                                        canvas.height);
+}
+
 /// The intermediate frame of resize.cl's general kernels.
 FrameDesc strip_desc(const Resampling& resampling) {
     FrameDesc desc{Format::s32x1, 1, 1};
@@ -71,7 +78,7 @@ FrameDesc strip_desc(const Resampling& resampling) {
     }
     const auto fitting =
         static_cast<int>(most_strip_bytes / 64 / to_size(divide_up(desc.width, 16)));
-    const int wanted = resampling.head.jobs[0].canvas.height * resampling.head.formats.most_inputs;
+    const int wanted = canvas_size(resampling, 0).second * resampling.head.formats.most_inputs;
     desc.height = std::min({wanted, fitting, max_side});
     return desc;
 }
@@ -87,16 +94,17 @@ Plan general_passes(Resampling resampling, const Conditions& conditions) {
         const wire::Job& job = resampling.head.jobs[index];
         const int inputs = recipe_of(resampling.head, job).chain.input_count;
         const int strip_rows = keeps_rows ? kept.height / std::max(inputs, 1) : max_side;
-        for (int top = 0; top < job.canvas.height; top += strip_rows) {
-            const wire::Strip strip{index, top, std::min(strip_rows, job.canvas.height - top)};
+        const auto [width, height] = canvas_size(resampling, index);
+        for (int top = 0; top < height; top += strip_rows) {
+            const wire::Strip strip{index, top, std::min(strip_rows, height - top)};
             if (keeps_rows && inputs != 0) {
                 plan.passes.push_back(general_pass(model, strip, columns_read(resampling, index),
                                                    strip.rows * inputs,
                                                    from_to(source_frame, between)));
                 plan.passes.back().kernel = "resize_columns";
             }
-            plan.passes.push_back(general_pass(model, strip, job.canvas.width, strip.rows,
-                                               from_to(between, destination_frame)));
+            plan.passes.push_back(
+                general_pass(model, strip, width, strip.rows, from_to(between, destination_frame)));
         }
     }
     return plan;
@@ -122,8 +130,9 @@ Plan rows_first_passes(Resampling resampling, const Conditions& conditions) {
                                                from_to(source_frame, between)));
             plan.passes.back().kernel = "resize_rows";
         }
-        plan.passes.push_back(general_pass(model, strip, job.canvas.width, job.canvas.height,
-                                           from_to(between, destination_frame)));
+        const auto [width, height] = canvas_size(resampling, index);
+        plan.passes.push_back(
+            general_pass(model, strip, width, height, from_to(between, destination_frame)));
     }
     return plan;
 }

@@ -16,9 +16,10 @@ namespace {
 constexpr std::size_t block = wire::BLOCK;
 
 /// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
-/// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats.
+/// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats, which are
+/// multiplied by `gain`.
 wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int bits,
-                         std::size_t outputs_together) {
+                         std::size_t outputs_together, double gain) {
     const bool fixed = bits != 0;
     const std::size_t outputs = taps.firsts.size();
     const std::size_t padded = round_up(outputs, block);
@@ -46,7 +47,7 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
             }
         } else {
             for (std::size_t tap = 0; tap < weights.size(); ++tap) {
-                word(tap) = std::bit_cast<std::int32_t>(static_cast<float>(weights[tap]));
+                word(tap) = std::bit_cast<std::int32_t>(static_cast<float>(gain * weights[tap]));
             }
         }
     }
@@ -67,6 +68,9 @@ public:
         const Framing plain =
             Framing::plain(framing_.crop, destination_.width, destination_.height);
         made_.head.formats = jobs_.formats;
+        made_.head.formats.turn = (framing_.turn.reverses_x ? wire::TURN_REVERSES_X : 0) |
+                                  (framing_.turn.reverses_y ? wire::TURN_REVERSES_Y : 0) |
+                                  (framing_.turn.transposes ? wire::TURN_TRANSPOSES : 0);
         made_.head.formats.has_border =
             made_.is_of_a_slot || framing_.content != plain.content ? 1 : 0;
         made_.has_lasting_weights = !framing_.has_window();
@@ -74,6 +78,12 @@ public:
         made_.is_lopsided = is_lopsided(framing_);
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));
+        }
+        // Weights that overshoot could take a sum of the largest floats to infinity.
+        const bool overshoots = std::ranges::any_of(
+            axes_, [](const SharedAxis& own) { return std::ranges::min(own.taps->weights) < 0; });
+        if (overshoots && !made_.is_of_a_slot) {
+            headroom_bits_ = headroom_bits(jobs_.formats.source);
         }
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.jobs[made_.head.job_count++] = plan_job(job);
@@ -127,16 +137,26 @@ private:
         return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
     }
 
+    /// How the destination samples the axes that the source's x and y become.
+    [[nodiscard]] std::pair<Sampling, Sampling> samplings(const Component& grid) const {
+        return framing_.turn.axes(sampling_across(destination_, grid),
+                                  sampling_down(destination_, grid));
+    }
+
     SharedAxis& down(const Component& feed, const Component& grid) {
-        AxisSpec spec = axis_down(framing_, {feed.cell_height, cosited_down(source_.siting)},
-                                  {grid.cell_height, cosited_down(destination_.siting)});
+        AxisSpec spec = axis_down(framing_, sampling_down(source_, feed), samplings(grid).second);
         spec.blur = blur_;
+        if (is_interlaced(source_.scan)) {
+            // The first field is made from the first, wherever each of them lies.
+            const bool swaps = swaps_fields(source_, destination_);
+            spec.first_parity = (cells_over(framing_.content, grid).y + (swaps ? 1 : 0)) % 2;
+        }
         return axis(spec, 1);
     }
 
     SharedAxis& across(const Component& feed, const Component& grid) {
-        AxisSpec spec = axis_across(framing_, {feed.cell_width, cosited_across(source_.siting)},
-                                    {grid.cell_width, cosited_across(destination_.siting)});
+        AxisSpec spec =
+            axis_across(framing_, sampling_across(source_, feed), samplings(grid).first);
         spec.blur = blur_;
         return axis(spec, block);
     }
@@ -146,10 +166,18 @@ private:
             // Two taps can be multiplied as bytes with all their bits.
             const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps->taps > 2;
             const int bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
-            axis.stored = append_tables(made_.words, *axis.taps, made_.is_fixed() ? bits : 0,
-                                        axis.outputs_together);
+            axis.stored =
+                append_tables(made_.words, *axis.taps, made_.is_fixed() ? bits : 0,
+                              axis.outputs_together, std::ldexp(1.0, -headroom_bits_ / 2));
         }
         return *axis.stored;
+    }
+
+    /// The sums are the filtered samples times 2 to this power.
+    [[nodiscard]] int fraction_bits() const {
+        // A fixed-point sum has the fractional bits of both weights, less those shifted out.
+        return made_.is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.formats.source.bits
+                                : -headroom_bits_;
     }
 
     wire::Job plan_job(const JobOutline& outline) {
@@ -157,8 +185,7 @@ private:
         wire::Job job{};
         job.recipe = outline.recipe;
         const Rect content = cells_over(framing_.content, grid);
-        job.width = content.width;
-        job.height = content.height;
+        std::tie(job.width, job.height) = framing_.turn.axes(content.width, content.height);
         job.canvas = {content.x,
                       content.y,
                       divide_up(destination_.width, grid.cell_width),
@@ -174,10 +201,7 @@ private:
             made_.taps.back().feeds.push_back({columns.taps, rows.taps});
         }
         std::ranges::transform(outline.outputs, std::begin(job.output_planes), &Component::plane);
-        // A fixed-point sum has the fractional bits of both weights, less those shifted out.
-        job.values =
-            stage_values(jobs_.stages, outline.components,
-                         made_.is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.formats.source.bits : 0);
+        job.values = stage_values(jobs_.stages, outline.components, fraction_bits());
         return job;
     }
 
@@ -188,6 +212,7 @@ private:
     const Framing& framing_;
     const BlurOptions* blur_;
     bool coarse_;
+    int headroom_bits_ = 0;
     std::list<SharedAxis> axes_;
     Resampling made_;
 };
@@ -203,9 +228,9 @@ bool is_lopsided(const Framing& framing) {
     // About what the tuned kernels gain over the general ones.
     constexpr std::int64_t gain = 32;
     const Rect read = framing.has_window() ? framing.near_window() : framing.crop;
-    const Rect& made = framing.content;
-    return std::int64_t{read.width} * made.height >
-           gain * (std::int64_t{read.width} * read.height + std::int64_t{made.width} * made.height);
+    const auto [width, height] = framing.turn.axes(framing.content.width, framing.content.height);
+    return std::int64_t{read.width} * height >
+           gain * (std::int64_t{read.width} * read.height + std::int64_t{width} * height);
 }
 
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,

@@ -6,6 +6,7 @@
 #include "plan/resample/filters.hpp"
 #include "plan/resample/passes.hpp"
 #include "plan/rows/bit_fields.hpp"
+#include "plan/rows/deinterlace.hpp"
 #include "plan/rows/patterns.hpp"
 #include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
@@ -13,43 +14,40 @@
 namespace clframe::detail {
 namespace {
 
-bool weighs_by_alpha(const FrameDesc& source, const FrameDesc& destination,
-                     const ResizeOptions& options) {
-    return options.alpha == Alpha::straight && has_alpha(format_info(source.format)) &&
-           has_alpha(format_info(destination.format));
+AlphaRule alpha_rule(const FrameDesc& destination, const ResizeOptions& options) {
+    AlphaRule rule{options.alpha == Alpha::straight};
+    if (is_named(options.background)) {
+        rule.background = codes_of(destination, options.background, options.light.white_nits);
+    }
+    return rule;
 }
 
-Jobs jobs_of(Stages stages, const FrameDesc& source, const FrameDesc& destination,
-             const ResizeOptions& options) {
-    const FormatInfo& from = format_info(source.format);
-    const FormatInfo& to = format_info(destination.format);
-    if (weighs_by_alpha(source, destination, options)) {
-        const std::size_t alpha = components(from).size() - 1;
-        // A float has no code 0 for alpha to round to, so that of 16 bits stands in.
-        const FrameDesc coded = is_float(to.sample) ? FrameDesc{Format::rgba64le} : destination;
-        const std::size_t last = components(format_info(coded.format)).size() - 1;
-        stages.divide_by_alpha = {alpha, color_matrix(source, coded)[last].gains[alpha],
-                                  black_codes(source)};
-    }
-    stages.dither = options.light.dither;
-    return make_jobs(from, to, stages);
+/// A sampler weighs a sample by the alpha beside it, so planes have to be interleaved first.
+bool interleaves(const FrameDesc& source, const FrameDesc& destination,
+                 const ResizeOptions& options) {
+    return has_alpha(format_info(source.format)) && plane_count(source) > 1 &&
+           alpha_rule(destination, options).weighs(source, destination);
 }
 
 Framing framing_of(const FrameDesc& source, const FrameDesc& destination,
                    const ResizeOptions& options) {
     return make_framing(options.crop.value_or(whole_picture(source)), options.window,
-                        {options.fit, options.pixel_aspect}, destination);
+                        {options.fit, options.pixel_aspect}, destination,
+                        turn_between(source, destination));
 }
 
 /// Light is mapped at every pixel, and a second pass then filters chroma down.
-void finish(Progress& progress, const FrameDesc& destination) {
+void finish(Progress& progress) {
+    const FrameDesc& destination = progress.destination;
     const FormatInfo& info = format_info(destination.format);
     if (progress.steps && is_subsampled(info)) {
         Request& request = progress.request;
         const ResizeOptions last{
             .filter = Filter::bilinear,
-            .light = {.dither = std::exchange(request.options.light.dither, false)},
-            .background = std::exchange(request.options.background, {})};
+            .alpha = request.options.alpha,
+            .light = {.white_nits = request.options.light.white_nits,
+                      .dither = std::exchange(request.options.light.dither, false)},
+            .background = request.options.background};
         const Rect content = request.framing.content;
         const Rect cells = request.framing.content = on_whole_cells(content, destination);
         const FrameDesc whole =
@@ -61,14 +59,19 @@ void finish(Progress& progress, const FrameDesc& destination) {
     progress.advance(destination, destination_frame);
 }
 
-/// Whether every sample is copied, so that there is nothing for alpha to weigh.
-bool moves_nothing(const Geometry& geometry, const Request& request) {
+/// Whether no output is made of several pixels, so that there is nothing for alpha to weigh.
+bool mixes_no_pixels(const Geometry& geometry, const Request& request) {
     const FrameDesc& source = geometry.source;
-    return request.framing == Framing::plain(whole_picture(source), source.width, source.height) &&
-           request.blur == nullptr &&
-           whole_picture(source) == whole_picture(geometry.destination) &&
-           same_subsampling(source.format, geometry.destination.format) &&
-           same_siting(source, geometry.destination);
+    const FrameDesc& destination = geometry.destination;
+    const Turn turn = request.framing.turn;
+    const auto [width, height] = turn.axes(source.width, source.height);
+    const bool keeps_chroma = turn.is_none() &&
+                              same_subsampling(source.format, destination.format) &&
+                              same_siting(source, destination);
+    return request.framing == Framing::plain(whole_picture(source), width, height, turn) &&
+           request.framing.target == whole_picture(destination) && request.blur == nullptr &&
+           !swaps_fields(source, destination) &&
+           (keeps_chroma || !is_subsampled(format_info(destination.format)));
 }
 
 } // namespace
@@ -87,21 +90,31 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
         check_crop(source, *options.crop);
     }
     check_framing(options.window, {options.fit, options.pixel_aspect});
-    if (options.background != Color{}) {
+    check_light(source, destination, options.light);
+    if (is_named(options.background)) {
         (void)samples_of(destination, options.background);
     }
-    check_light(source, destination, options.light);
-    if (!options.convert_color && !uses_light(options.light)) {
-        check_same_color(source, destination, "make them equal, or set convert_color");
+    if (drops_a_field(source, destination)) {
+        check_can_deinterlace(source);
+    } else if (is_interlaced(source.scan) && source.orientation != destination.orientation) {
+        refuse("fields cannot be turned, and the source's orientation is ",
+               to_string(source.orientation), " and the interlaced destination's ",
+               to_string(destination.orientation), "; describe the destination as progressive");
     }
+}
+
+bool expands_crop(const FrameDesc& source, const FrameDesc& destination,
+                  const ResizeOptions& options) {
+    return options.light.linear_light || interleaves(source, destination, options);
 }
 
 Resampling resampling_of(const FrameDesc& source, const FrameDesc& destination,
                          const ResizeOptions& options, DepthRule depth_rule) {
     const auto matrix = depth_rule == DepthRule::shift ? shift_matrix : color_matrix;
-    return make_resampling(jobs_of({matrix(source, destination)}, source, destination, options),
-                           source, destination,
-                           {options, framing_of(source, destination, options)});
+    const Stages stages{.matrix = matrix(source, destination), .dither = options.light.dither};
+    return make_resampling(
+        make_jobs(format_info(source.format), format_info(destination.format), stages), source,
+        destination, {options, framing_of(source, destination, options)});
 }
 
 void set_border(Resampling& resampling, const Jobs& jobs, const Samples& border) {
@@ -112,42 +125,55 @@ void set_border(Resampling& resampling, const Jobs& jobs, const Samples& border)
     }
 }
 
-Progress::Progress(const FrameDesc& source, const FrameDesc& destination, const Request& asked,
-                   const Conditions& its_conditions)
-    : desc{source}, request{asked}, conditions{its_conditions} {
-    const LightOptions& light = asked.options.light;
-    if (!uses_light(light)) {
-        return;
+Progress::Progress(const Geometry& geometry, const Request& asked, const Conditions& its_conditions)
+    : desc{geometry.source}, destination{geometry.destination}, request{asked},
+      steps{light_steps(geometry, asked.options.light)}, conditions{its_conditions} {
+    if (drops_a_field(desc, destination)) {
+        frame = plan.add_intermediate(deinterlaced(desc));
+        plan.append(plan_deinterlace({deinterlaced(desc), desc}, {}, conditions),
+                    from_to(source_frame, frame));
+        desc = deinterlaced(desc);
+    } else if (desc.scan == Scan::interlaced) {
+        // Any order will do, so long as a crop at an odd row can swap it.
+        destination.scan = desc.scan =
+            destination.scan == Scan::interlaced ? Scan::top_first : destination.scan;
+    } else if (is_interlaced(desc.scan) && destination.scan == Scan::interlaced) {
+        destination.scan = desc.scan;
     }
-    wire::LightSteps later = light_steps(source, destination, light);
-    if (light.linear_light) {
-        const bool keeps_alpha =
-            has_alpha(format_info(source.format)) && has_alpha(format_info(destination.format));
-        expand_crop(keeps_alpha ? Format::rgbaf32le : Format::gbrpf32le,
-                    wire::LightSteps{std::exchange(later.clips, 0),
-                                     std::exchange(later.decodes, wire::TRANSFER_NONE), 0, 0, 0,
-                                     0});
-    }
-    steps = later;
-}
-
-void Progress::interleave_for(const FrameDesc& destination) {
     const FormatInfo& info = format_info(desc.format);
-    if (weighs_by_alpha(desc, destination, request.options) && info.plane_count > 1) {
+    if (steps && asked.options.light.linear_light) {
+        const bool needs_alpha = has_alpha(info) && (has_alpha(format_info(destination.format)) ||
+                                                     is_named(asked.options.background));
+        expand_crop(needs_alpha ? Format::rgbaf32le : Format::gbrpf32le,
+                    wire::LightSteps{std::exchange(steps->clips, 0),
+                                     std::exchange(steps->decodes, wire::TRANSFER_NONE), 0, 0, 0,
+                                     0});
+    } else if (interleaves(desc, destination, asked.options)) {
         const Format rgb = info.bits > 8 ? Format::rgba64le : Format::rgba;
         expand_crop(info.family == Family::yuv ? Format::ayuv64le : rgb, {});
     }
 }
 
-Jobs Progress::jobs_to(const FrameDesc& destination) const {
-    return jobs_of(color_stages(desc, destination, steps), desc, destination, request.options);
+Stages Progress::stages_to(const FrameDesc& made) const {
+    AlphaRule rule = alpha_rule(destination, request.options);
+    if (rule.background) {
+        rule.background = converted(color_matrix(destination, made), *rule.background);
+    }
+    Stages stages = color_stages(desc, made, steps, rule);
+    stages.dither = request.options.light.dither;
+    return stages;
 }
 
 void Progress::advance(const FrameDesc& made, int number) {
-    const Jobs jobs = jobs_to(made);
+    const Jobs jobs =
+        make_jobs(format_info(desc.format), format_info(made.format), stages_to(made));
     Resampling resampling = make_resampling(jobs, desc, made, request);
-    if (resampling.head.formats.has_border != 0) {
-        set_border(resampling, jobs, samples_of(made, request.options.background));
+    // Nothing reads the border of an intermediate.
+    if (resampling.head.formats.has_border != 0 && number == destination_frame) {
+        const ResizeOptions& options = request.options;
+        set_border(resampling, jobs,
+                   samples_of(made, background_of(desc, made, options.background),
+                              options.light.white_nits));
     }
     plan.append(resampling_passes(std::move(resampling), conditions), from_to(frame, number));
     desc = made;
@@ -161,9 +187,13 @@ void Progress::expand_crop(Format format, const std::optional<wire::LightSteps>&
     const Rect crop = later.framing.crop;
     later.framing = later.framing.from(crop.x, crop.y);
     FrameDesc pixels = desc.with_format(format).resized(crop.width, crop.height);
-    pixels.range = first_steps ? Range::full : pixels.range;
+    if (first_steps) {
+        pixels = pixels.with_tags({.range = Range::full, .transfer = Transfer::linear});
+    }
+    pixels = crop.y % 2 == 0 ? pixels : with_fields_swapped(pixels);
 
-    request = {{.filter = Filter::bilinear}, Framing::plain(crop, crop.width, crop.height)};
+    request = {{.filter = Filter::bilinear, .alpha = Alpha::independent},
+               Framing::plain(crop, crop.width, crop.height)};
     const auto later_steps = std::exchange(steps, first_steps);
     advance(pixels, plan.add_intermediate(pixels));
     request = later;
@@ -171,9 +201,11 @@ void Progress::expand_crop(Format format, const std::optional<wire::LightSteps>&
 }
 
 Framing within_reach(const Framing& framing, const ResizeOptions& options) {
+    // Across 4:1:1, and down a field of 4:2:0.
     constexpr int widest_cell = 4;
-    const double ratio = std::max({framing.window.width / framing.target.width,
-                                   framing.window.height / framing.target.height, 1.0});
+    const auto [width, height] = framing.turn.axes(framing.target.width, framing.target.height);
+    const double ratio =
+        std::max({framing.window.width / width, framing.window.height / height, 1.0});
     Framing narrowed = framing;
     narrowed.crop = framing.near_window((filter_radius(options) + 1) * ratio * widest_cell);
     return narrowed;
@@ -183,16 +215,19 @@ Plan plan_resize(const Geometry& geometry, const ResizeOptions& options,
                  const Conditions& conditions, const BlurOptions* blur) {
     Request request{options, framing_of(geometry.source, geometry.destination, options), blur};
     if (request.framing.content.width == 0) {
-        return plan_fill({geometry.destination, geometry.destination}, options.background,
+        const Codes codes =
+            codes_of(geometry.destination,
+                     background_of(geometry.source, geometry.destination, options.background),
+                     options.light.white_nits);
+        return plan_fill({geometry.destination, geometry.destination}, {Color::Kind::codes, codes},
                          conditions);
     }
     const auto filter = [&](const Geometry& planar) {
-        if (moves_nothing(planar, request)) {
+        if (has_alpha(format_info(planar.destination.format)) && mixes_no_pixels(planar, request)) {
             request.options.alpha = Alpha::independent;
         }
-        Progress progress{planar.source, planar.destination, request, conditions};
-        progress.interleave_for(planar.destination);
-        finish(progress, planar.destination);
+        Progress progress{planar, request, conditions};
+        finish(progress);
         return std::move(progress.plan);
     };
     return without_bit_fields(geometry, conditions, [&](const Geometry& whole_samples) {

@@ -127,7 +127,7 @@ bool suits_stencils(const Resampling& resampling) {
     const wire::Coding& destination = destination_coding(formats);
     return formats.source.kind == wire::KIND_UNSIGNED && formats.alpha_step == 0 &&
            (destination.kind == wire::KIND_UNSIGNED || destination.bytes == 4) &&
-           formats.has_border == 0 && resampling.has_lasting_weights;
+           formats.has_border == 0 && formats.turn == 0 && resampling.has_lasting_weights;
 }
 
 bool keeps_codes(const Resampling& resampling, const wire::Job& job) {

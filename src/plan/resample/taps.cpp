@@ -17,9 +17,12 @@ constexpr double negligible_weight = 1e-9;
 /// Keeps rounded weights and their sums in range. Fixed point is never chosen for one above 2.
 constexpr double largest_weight = 2.0;
 
-/// The position of the first sample, in half pixels.
-Long half_pixels(const Sampling& sampling) {
-    return sampling.cosited ? 1 : sampling.cell;
+/// From the start of the destination's length to the axis's first output, in quarters of a pixel.
+Long first_output_quarters(const AxisSpec& axis) {
+    const int sample = axis.first_output + (axis.is_reversed ? axis.outputs - 1 : 0);
+    const Long position =
+        axis.destination.first_quarters + Long{4} * axis.destination.cell * sample;
+    return axis.is_reversed ? Long{4} * axis.destination_length - position : position;
 }
 
 /// One output's weights, without the zeros at each end.
@@ -31,20 +34,20 @@ struct Footprint {
 
 class FootprintMaker : Ticks {
 public:
-    FootprintMaker(const AxisSpec& axis, const ResizeOptions& options)
-        : Ticks{axis, options}, options_{options} {
+    /// The ticks have every `step`th sample of the axis.
+    FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const ResizeOptions& options)
+        : Ticks{ticks}, options_{options} {
+        const int spacing = step * axis.source.cell;
         if (axis.has_window()) {
-            const Long pixel = source_spacing / axis.source.cell;
+            const Long pixel = source_spacing / spacing;
             positions_ = {axis.source_start * pixel,
                           (axis.source_start + axis.source_length) * pixel};
         }
         if (axis.blur != nullptr) {
-            blur_ = blur_weights(*axis.blur, axis.source.cell);
+            blur_ = blur_weights(*axis.blur, spacing);
             reach = std::ssize(blur_) * source_spacing;
         }
     }
-
-    [[nodiscard]] int end() const { return static_cast<int>(highest) + 1; }
 
     /// Appends the footprint's weights to `all`.
     Footprint footprint(int output, std::vector<double>& all) const {
@@ -63,8 +66,9 @@ public:
             }
         }
         all.push_back(1.0);
-        return {static_cast<int>(std::clamp(position / source_spacing, lowest, highest)), 1,
-                all.size() - 1};
+        return {
+            static_cast<int>(std::clamp((position - first_cell) / source_spacing, lowest, highest)),
+            1, all.size() - 1};
     }
 
 private:
@@ -131,10 +135,49 @@ private:
     std::vector<double> blur_;
 };
 
-/// Each pair is a start and a length.
-AxisSpec axis_of(std::pair<int, int> crop, std::pair<double, double> window,
-                 std::pair<int, int> target, std::pair<int, int> content, Sampling source,
-                 Sampling destination) {
+/// Appends the footprints of all outputs, and their weights.
+void add_footprints(const AxisSpec& axis, const ResizeOptions& options,
+                    std::span<Footprint> footprints, std::vector<double>& weights) {
+    const FootprintMaker maker{{axis, options}, 1, axis, options};
+    for (std::size_t output = 0; output < footprints.size(); ++output) {
+        footprints[output] = maker.footprint(static_cast<int>(output), weights);
+    }
+}
+
+/// The same field by field. The rows of the other field lie between the taps, and get no weight.
+void add_field_footprints(const AxisSpec& axis, const ResizeOptions& options,
+                          std::span<Footprint> footprints, std::vector<double>& weights) {
+    const Ticks whole{axis, options};
+    std::vector<double> own;
+    for (int turn = 0; turn < 2; ++turn) {
+        // A single row has to serve both fields.
+        const int parity = whole.lowest == whole.highest ? static_cast<int>(whole.lowest % 2)
+                                                         : axis.first_parity.value_or(0) ^ turn;
+        const FootprintMaker maker{whole.of_field(turn, parity, axis.source.cell), 2, axis,
+                                   options};
+        for (std::size_t output = to_size(turn); output < footprints.size(); output += 2) {
+            own.clear();
+            const Footprint found = maker.footprint(static_cast<int>(output / 2), own);
+            footprints[output] = {2 * found.first + parity, 2 * found.size - 1, weights.size()};
+            for (const double weight : std::span{own}.subspan(found.at, to_size(found.size))) {
+                weights.insert(weights.end(), {weight, 0.0});
+            }
+        }
+    }
+}
+
+/// The start and the length of a rectangle or a window, along x or along y.
+template <typename Rectangle>
+auto extent_of(const Rectangle& rect, bool along_x) {
+    return along_x ? std::pair{rect.x, rect.width} : std::pair{rect.y, rect.height};
+}
+
+AxisSpec axis_of(const Framing& framing, bool along_x, Sampling source, Sampling destination) {
+    const Turn& turn = framing.turn;
+    const auto crop = extent_of(framing.crop, along_x);
+    const auto window = extent_of(framing.window, along_x);
+    const auto target = extent_of(framing.target, along_x != turn.transposes);
+    const auto content = extent_of(framing.content, along_x != turn.transposes);
     const int skipped = content.first - target.first;
     const int first = skipped / destination.cell;
     return {crop.first,
@@ -145,21 +188,18 @@ AxisSpec axis_of(std::pair<int, int> crop, std::pair<double, double> window,
             static_cast<Long>(window.first * window_parts),
             static_cast<Long>(window.second * window_parts),
             first,
-            divide_up(skipped + content.second, destination.cell) - first};
+            divide_up(skipped + content.second, destination.cell) - first,
+            along_x ? turn.reverses_x : turn.reverses_y};
 }
 
 } // namespace
 
 AxisSpec axis_across(const Framing& framing, Sampling source, Sampling destination) {
-    const auto& [crop, window, target, content] = framing;
-    return axis_of({crop.x, crop.width}, {window.x, window.width}, {target.x, target.width},
-                   {content.x, content.width}, source, destination);
+    return axis_of(framing, true, source, destination);
 }
 
 AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination) {
-    const auto& [crop, window, target, content] = framing;
-    return axis_of({crop.y, crop.height}, {window.y, window.height}, {target.y, target.height},
-                   {content.y, content.height}, source, destination);
+    return axis_of(framing, false, source, destination);
 }
 
 Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
@@ -173,24 +213,35 @@ Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
       reach{options.filter == Filter::area ? (source_spacing + destination_spacing) / 2
                                            : filter_radius(options) * filter_unit},
       start{2 * axis.window_start * axis.destination_length +
-            half_pixels(axis.destination) * axis.window_length +
-            axis.first_output * destination_spacing},
-      first_sample{half_pixels(axis.source) * window_parts * axis.destination_length} {}
+            first_output_quarters(axis) * axis.window_length / 2},
+      first_sample{Long{axis.source.first_quarters} * (window_parts / 2) *
+                   axis.destination_length} {}
+
+Ticks Ticks::of_field(int output, int parity, int cell) const {
+    Ticks field = *this;
+    field.lowest = (lowest + 1 - parity) / 2;
+    field.highest = (highest - parity) / 2;
+    field.start += output * destination_spacing;
+    field.first_sample += parity * source_spacing;
+    // A row of a field stands for half of the row above it and half of the row below.
+    field.first_cell = (2 * parity - 1) * (source_spacing / cell / 2);
+    for (Long* distance :
+         {&field.source_spacing, &field.destination_spacing, &field.filter_unit, &field.reach}) {
+        *distance *= 2;
+    }
+    return field;
+}
 
 Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
-    const FootprintMaker maker{axis, options};
-    const int outputs = std::max(axis.outputs, 1);
-    std::vector<Footprint> footprints;
-    footprints.reserve(to_size(outputs));
+    std::vector<Footprint> footprints(to_size(std::max(axis.outputs, 1)));
     std::vector<double> weights;
-    weights.reserve(4 * footprints.capacity());
-    for (int output = 0; output < outputs; ++output) {
-        footprints.push_back(maker.footprint(output, weights));
-    }
+    weights.reserve(4 * footprints.size());
+    (axis.first_parity ? add_field_footprints : add_footprints)(axis, options, footprints, weights);
 
+    const int end = divide_up(axis.source_start + axis.source_length, axis.source.cell);
     Taps taps;
     taps.firsts.resize(footprints.size());
-    int first = maker.end();
+    int first = end;
     for (std::size_t i = footprints.size(); i-- > 0;) {
         first = std::min(first, footprints[i].first);
         taps.firsts[i] = first;
@@ -199,7 +250,7 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
     // A footprint of the full width fits the crop, so it can always be slid back inside.
     taps.weights.resize(footprints.size() * to_size(taps.taps));
     for (std::size_t i = 0; i < footprints.size(); ++i) {
-        taps.firsts[i] = std::min(taps.firsts[i], maker.end() - taps.taps);
+        taps.firsts[i] = std::min(taps.firsts[i], end - taps.taps);
         std::copy_n(
             &weights[footprints[i].at], footprints[i].size,
             &taps.weights[i * to_size(taps.taps) + to_size(footprints[i].first - taps.firsts[i])]);

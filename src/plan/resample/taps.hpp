@@ -2,23 +2,17 @@
 
 #include <clframe/blur.hpp>
 
+#include "format/geometry.hpp"
 #include "plan/framing.hpp"
 #include "util/integers.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace clframe::detail {
-
-/// How a component samples one axis.
-struct Sampling {
-    int cell = 1;         ///< Pixels that share a sample: 1, 2 or 4.
-    bool cosited = false; ///< The sample lies on its cell's first pixel, not in its middle.
-
-    friend bool operator==(const Sampling&, const Sampling&) = default;
-};
 
 /// One axis of a resize, for one pair of components. Lengths are in pixels.
 struct AxisSpec {
@@ -33,7 +27,10 @@ struct AxisSpec {
     /// The destination samples that are made.
     int first_output = 0;
     int outputs = divide_up(destination_length, destination.cell);
+    bool is_reversed = false;          ///< Outputs are counted from the last of those to the first.
     const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
+    /// If set, outputs read the two fields in turn, and the first reads the rows of this parity.
+    std::optional<int> first_parity{};
 
     [[nodiscard]] bool has_window() const {
         return window_start != std::int64_t{source_start} * window_parts ||
@@ -43,7 +40,8 @@ struct AxisSpec {
     friend bool operator==(const AxisSpec&, const AxisSpec&) = default;
 };
 
-/// The axes of a framing. Their outputs are the samples whose cells overlap its content.
+/// The axes of a framing's source. `destination` is of the axis that each becomes. Their outputs
+/// are the samples whose cells overlap its content.
 AxisSpec axis_across(const Framing& framing, Sampling source, Sampling destination);
 AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination);
 
@@ -52,6 +50,9 @@ AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination
 /// equal weights.
 struct Ticks {
     Ticks(const AxisSpec& axis, const ResizeOptions& options);
+
+    /// The axis of every second output from `output` on, which read the samples of one parity.
+    [[nodiscard]] Ticks of_field(int output, int parity, int cell) const;
 
     /// Whether every output lies on a source sample, and the next output on the next.
     [[nodiscard]] bool coincides() const {
@@ -63,10 +64,11 @@ struct Ticks {
     std::int64_t highest;
     std::int64_t source_spacing;
     std::int64_t destination_spacing;
-    std::int64_t filter_unit;  ///< The distance at which a filter's argument is 1.
-    std::int64_t reach;        ///< The distance from which it has no weight.
-    std::int64_t start;        ///< The position of the first output,
-    std::int64_t first_sample; ///< and that of source sample 0.
+    std::int64_t filter_unit;    ///< The distance at which a filter's argument is 1.
+    std::int64_t reach;          ///< The distance from which it has no weight.
+    std::int64_t start;          ///< The position of the first output,
+    std::int64_t first_sample;   ///< and that of source sample 0.
+    std::int64_t first_cell = 0; ///< Where the pixels start for which that sample is the nearest.
 };
 
 /// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.

@@ -1,6 +1,7 @@
 #include "plan/resample/tensor.hpp"
 
 #include "format/geometry.hpp"
+#include "format/light.hpp"
 #include "format/rules.hpp"
 #include "plan/color/codes.hpp"
 #include "plan/color/light.hpp"
@@ -55,8 +56,11 @@ Stages::Normalise normalisation(SampleType sample, const TensorOptions& options)
 }
 
 Stages slot_stages(const Progress& source, const TensorDesc& tensor, const TensorOptions& options) {
-    Stages stages = color_stages(source.desc, slot_colors(tensor, options), source.steps);
-    stages.dither = options.light.dither;
+    Stages stages = source.stages_to(source.destination);
+    if (stages.divide_by_alpha && is_float(tensor.sample)) {
+        // The slot's colours have 8 bits, and its floats show a fainter alpha than those do.
+        stages.divide_by_alpha->gain *= 257;
+    }
     if (tensor.sample == SampleType::u8 && !options.quantization) {
         return stages;
     }
@@ -73,21 +77,11 @@ Stages slot_stages(const Progress& source, const TensorDesc& tensor, const Tenso
     return stages;
 }
 
-std::array<double, 3> pad_codes(const TensorOptions& options) {
-    return options.pad_color.value_or(std::array{options.pad, options.pad, options.pad});
-}
-
-Color pad_color(const TensorOptions& options) {
-    const auto [red, green, blue] = pad_codes(options);
-    return Color::rgb(red / white, green / white, blue / white);
-}
-
 /// The padding's value in each channel, within what the samples hold.
-Codes pad_values(const TensorDesc& tensor, const TensorOptions& options) {
-    const auto [red, green, blue] = pad_codes(options);
-    const bool is_gray = red == green && green == blue;
-    Codes values = is_gray ? Codes{red, red, red, white}
-                           : codes_of(slot_colors(tensor, options), pad_color(options));
+Codes pad_values(const Progress& source, const TensorDesc& tensor, const TensorOptions& options) {
+    Codes values =
+        codes_of(source.destination, background_of(source.desc, source.destination, options.pad),
+                 options.light.white_nits);
     const Stages::Normalise normalise = normalisation(tensor.sample, options);
     const double lowest = is_signed(tensor.sample) ? -128 : 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -104,22 +98,23 @@ Codes pad_values(const TensorDesc& tensor, const TensorOptions& options) {
 /// False if every box of the source is sure to fit the tuned kernels' tiles at their usual size.
 bool may_outgrow_tiles(const FrameDesc& source, const TensorDesc& tensor,
                        const TensorOptions& options) {
+    const FrameDesc upright = source.upright();
     const int ratio =
-        std::max(divide_up(source.width, tensor.width), divide_up(source.height, tensor.height));
+        std::max(divide_up(upright.width, tensor.width), divide_up(upright.height, tensor.height));
     return ratio * filter_radius(as_resize(options)) > 32;
 }
 
 /// Adds the passes that filter a box.
 void resample(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
               const TensorOptions& options, bool any_box) {
-    const FrameDesc canvas = slot_colors(tensor, options);
+    const FrameDesc& canvas = progress.destination;
     Resampling resampling =
         any_box ? box_model(jobs, progress.desc, canvas, as_resize(options), progress.conditions)
                 : make_resampling(jobs, progress.desc, canvas, progress.request);
     Samples border{};
-    std::ranges::transform(pad_values(tensor, options), border.begin(), [&](double value) {
-        return stored_sample(format_info(tensor.storage().format), value);
-    });
+    std::ranges::transform(
+        pad_values(progress, tensor, options), border.begin(),
+        [&](double value) { return stored_sample(format_info(tensor.storage().format), value); });
     set_border(resampling, jobs, border);
     const Program general = general_program(resampling);
     progress.plan.append(resampling_passes(std::move(resampling), progress.conditions),
@@ -129,14 +124,20 @@ void resample(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
     }
 }
 
-void warp(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
+void warp(Progress& progress, const FrameDesc& source, const Jobs& jobs, const TensorDesc& tensor,
           const TensorOptions& options) {
+    const Color& pad = options.pad;
+    const bool are_codes = pad.kind == Color::Kind::codes;
+    const Color outside = are_codes ? Color{Color::Kind::rgb255,
+                                            {pad.values[0], pad.values[1], pad.values[2],
+                                             tensor.channels == 4 ? pad.values[3] : white}}
+                                    : pad;
     const WarpOptions sampler{.filter = options.filter,
-                              .background = pad_color(options),
+                              .background = background_for(progress, source, outside),
                               .bicubic_b = options.bicubic_b,
                               .bicubic_c = options.bicubic_c};
-    progress.plan.append(warp_pass(jobs, {slot_colors(tensor, options), progress.desc}, sampler,
-                                   pad_values(tensor, options), progress.conditions),
+    progress.plan.append(warp_pass(jobs, {progress.destination, progress.desc}, sampler,
+                                   pad_values(progress, tensor, options), progress.conditions),
                          from_to(progress.frame, destination_frame));
 }
 
@@ -154,6 +155,19 @@ void check_quantization(const TensorDesc& tensor, const Quantization& quantizati
     }
 }
 
+/// Codes become colours from 0 to 1, so larger statistics are a slip.
+void check_unit_scale(const TensorOptions& options) {
+    constexpr double widest_deviation = 16;
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        if (options.mean[channel] > 1 || options.std_dev[channel] > widest_deviation) {
+            refuse(
+                "mean[", channel, "] is ", options.mean[channel], " and std_dev[", channel, "] ",
+                options.std_dev[channel],
+                ", but the colours go from 0 to 1; if these are for 0 to 255, divide both by 255");
+        }
+    }
+}
+
 } // namespace
 
 ResizeOptions as_resize(const TensorOptions& options) {
@@ -163,18 +177,23 @@ ResizeOptions as_resize(const TensorOptions& options) {
             .bicubic_b = options.bicubic_b,
             .bicubic_c = options.bicubic_c,
             .lanczos_lobes = options.lanczos_lobes,
-            .light = options.light};
+            .alpha = options.alpha,
+            .light = options.light,
+            .background = options.background};
 }
 
-FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options) {
+FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
+                      const FrameDesc& source) {
     const Format color = tensor.channels == 4 ? Format::rgba : Format::rgb24;
     // Pillow, OpenCV and torchvision all make gray of RGB with BT.601's weights.
-    return {.format = tensor.channels == 1 ? Format::gray : color,
-            .width = tensor.width,
-            .height = tensor.height,
-            .matrix = Matrix::bt601,
-            .transfer = options.transfer,
-            .primaries = options.primaries};
+    return with_light_of(source,
+                         {.format = tensor.channels == 1 ? Format::gray : color,
+                          .width = tensor.width,
+                          .height = tensor.height,
+                          .matrix = Matrix::bt601,
+                          .transfer = options.transfer,
+                          .primaries = options.primaries},
+                         Medium::tensor);
 }
 
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options) {
@@ -182,11 +201,10 @@ void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options
     (void)to_string(options.fit);
     (void)to_string(options.order);
     (void)to_string(options.anchor);
-    validate(slot_colors(tensor, options));
-    for (const double pad : pad_codes(options)) {
-        if (!(pad >= 0 && pad <= white)) {
-            refuse("pad ", pad, " is not between 0 and 255");
-        }
+    const FrameDesc slot = slot_colors(tensor, options, {});
+    validate(slot);
+    if (is_named(options.pad)) {
+        (void)samples_of(slot, options.pad);
     }
     double largest = tensor.sample == SampleType::f16
                          ? largest_half
@@ -195,6 +213,10 @@ void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options
         check_quantization(tensor, *options.quantization);
         largest = largest_quantized * options.quantization->scale;
     } else if (!is_float(tensor.sample)) {
+        if (options.mean != TensorOptions{}.mean || options.std_dev != TensorOptions{}.std_dev) {
+            refuse("a tensor of bytes holds the colours as they are, so it cannot hold a mean or a "
+                   "std_dev; use floats, or give a quantization");
+        }
         return;
     }
     for (std::size_t channel = 0; channel < 3; ++channel) {
@@ -210,28 +232,31 @@ void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options
     }
 }
 
-void check_tensor_source(const FrameDesc& source, const TensorOptions& options) {
+void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
+                         const TensorOptions& options) {
     if (format_info(source.format).family == Family::array) {
         refuse("cannot make a tensor from ", to_string(source.format),
                ": a plain array has no colour; describe it as a picture");
     }
-    check_light(source, slot_colors({1, 1}, options), options.light);
+    if (!is_float(format_info(source.format).sample)) {
+        check_unit_scale(options);
+    }
+    check_resize(source, slot_colors(tensor, options, source), as_resize(options));
 }
 
 Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
                  const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
+        Geometry colors = planar;
+        colors.destination = slot_colors(tensor, options, planar.source);
         const Framing framing = planar.box.value_or(
             Framing::plain(whole_picture(planar.source), tensor.width, tensor.height));
-        Progress progress{planar.source,
-                          slot_colors(tensor, options),
-                          {as_resize(options), framing, nullptr, true},
-                          conditions};
+        Progress progress{colors, {as_resize(options), framing, nullptr, true}, conditions};
         const Jobs jobs =
             make_jobs(format_info(progress.desc.format), slot_format(tensor, options.order),
                       slot_stages(progress, tensor, options));
         if (planar.any_matrix) {
-            warp(progress, jobs, tensor, options);
+            warp(progress, planar.source, jobs, tensor, options);
         } else {
             resample(progress, jobs, tensor, options, planar.any_box);
         }

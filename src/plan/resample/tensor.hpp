@@ -8,13 +8,15 @@ namespace clframe::detail {
 
 /// These throw InvalidArgument.
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options);
-void check_tensor_source(const FrameDesc& source, const TensorOptions& options);
+void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
+                         const TensorOptions& options);
 
-/// A picture with the slot's size, channels and light. Its codes go up to 255, whatever the
-/// tensor's samples.
-FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options);
+/// A picture with the slot's size, channels and light for that source. Its codes go up to 255,
+/// whatever the tensor's samples.
+FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
+                      const FrameDesc& source);
 
-/// Those that decide the taps and the light.
+/// Those that decide the taps, the alpha and the light.
 ResizeOptions as_resize(const TensorOptions& options);
 
 /// The plan of one slot, from a checked source. Its destination has a plane for each channel in

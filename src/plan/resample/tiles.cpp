@@ -104,7 +104,9 @@ Tiling cpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     const int inputs = resampling.head.formats.most_inputs;
     Tiling tiling{.slack = level == 0 ? 256 : 64,
                   .span_counts_samples = level == 0,
-                  .widest = max_side,
+                  // A transposed tile writes to as many rows as it is wide, and they are to stay in
+                  // the cache.
+                  .widest = transposes(resampling.head.formats) ? 256 : max_side,
                   .width_unit = wire::BLOCK,
                   .narrowest = wire::BLOCK};
     wire::TileTuning& tuning = tiling.tuning;
@@ -187,7 +189,7 @@ std::optional<Tiling> choose_tiling(Resampling& resampling, const Conditions& co
     for (int level = 0; level < (on_gpu ? 3 : 2) && best_width < wide_enough; ++level) {
         Tiling tiling = (on_gpu ? gpu_tiling : cpu_tiling)(resampling, conditions, level);
         if (on_gpu && level == 0 && conditions.alignment.rows == ALIGNED_ALL &&
-            tiling.group_size >= to_size(tiling.tuning.rows)) {
+            resampling.head.formats.turn == 0 && tiling.group_size >= to_size(tiling.tuning.rows)) {
             find_periods(resampling, tiling.tuning);
         }
         if (const int width = cut_tiles(resampling, tiling); width > best_width) {
@@ -221,7 +223,7 @@ int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int width, int 
     tiles.width = tile_width;
     tiles.across = divide_up(width, tile_width);
     tiles.content = tiles.across * divide_up(height, rows);
-    const bool has_border = canvas.width != width || canvas.height != height;
+    const bool has_border = canvas.width * canvas.height != width * height;
     return tiles.content + (has_border ? divide_up(canvas.height, rows) : 0);
 }
 

@@ -47,4 +47,8 @@ inline bool has_light(const ResampleFormats& formats) {
     return (formats.recipes[0].chain.stages & STAGE_LIGHT) != 0;
 }
 
+inline bool transposes(const ResampleFormats& formats) {
+    return (formats.turn & TURN_TRANSPOSES) != 0;
+}
+
 } // namespace clframe::detail::wire

@@ -13,7 +13,7 @@ constexpr EntryPoint entry{"pack.cl", "pack_general", "pack_gpu", "pack_cpu"};
 wire::PackFormats pack_formats(const FrameDesc& packed, bool packs) {
     const FormatInfo& info = format_info(packed.format);
     const Component& coarsest = coarsest_component(info);
-    wire::PackFormats formats{packs ? 1 : 0, coarsest.step, coarsest.cell_width, {}, {}, {}};
+    wire::PackFormats formats{packs ? 1 : 0, coarsest.step, coarsest.cell_width, {}, {}, {}, 0};
     for (std::size_t index = 0; index < components(info).size(); ++index) {
         const Component& component = info.components[index];
         const int plane = format_info(unpacked(packed).format).components[index].plane;
@@ -35,10 +35,12 @@ FrameDesc unpacked(const FrameDesc& desc) {
     return desc.with_format(info.family == Family::rgb ? Format::gbrp10le : Format::yuv422p10le);
 }
 
-Pass pack_pass(const FrameDesc& source, const FrameDesc& destination,
-               const Conditions& conditions) {
+Pass pack_pass(const FrameDesc& source, const FrameDesc& destination, const Conditions& conditions,
+               PackedCodes codes) {
     const bool packs = has_bit_fields(format_info(destination.format));
-    const wire::PackFormats formats = pack_formats(packs ? destination : source, packs);
+    wire::PackFormats formats = pack_formats(packs ? destination : source, packs);
+    formats.reserved_codes =
+        destination.format == Format::v210 && codes == PackedCodes::legal ? 4 : 0;
     Program program = row_program(entry, {destination, source}, conditions, Reads::samples);
     program.formats = words_of(formats);
     const auto words = static_cast<int>(destination.plane_size(0).row_bytes / 4);
@@ -50,7 +52,7 @@ Pass pack_pass(const FrameDesc& source, const FrameDesc& destination,
 }
 
 Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
-                        const std::function<Plan(const Geometry&)>& plan_for) {
+                        const std::function<Plan(const Geometry&)>& plan_for, PackedCodes codes) {
     Plan plan;
     Geometry planar = geometry;
     PassFrames frames{destination_frame, source_frame, second_frame, mask_frame};
@@ -61,7 +63,8 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
         }
         frames[to_size(own)] = plan.add_intermediate(desc);
         if (is_read) {
-            plan.append(pack_pass(packed, desc, conditions), from_to(own, frames[to_size(own)]));
+            plan.append(pack_pass(packed, desc, conditions, codes),
+                        from_to(own, frames[to_size(own)]));
         }
     };
     stand_in(planar.source, source_frame, true);
@@ -74,7 +77,8 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
     stand_in(planar.destination, destination_frame, planar.reads_destination());
     plan.append(plan_for(planar), frames);
     if (frames[destination_frame] != destination_frame) {
-        plan.append(pack_pass(planar.destination, geometry.destination, conditions),
+        plan.append(pack_pass(planar.destination, geometry.destination, conditions,
+                              planar.keeps_destination ? PackedCodes::any : codes),
                     from_to(frames[destination_frame], destination_frame));
     }
     return plan;
@@ -83,7 +87,7 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
 Plan in_whole_pixels(const Geometry& geometry, const Conditions& conditions,
                      const std::function<Plan(const Geometry&)>& plan_for) {
     return is_subsampled(format_info(geometry.destination.format))
-               ? without_bit_fields(geometry, conditions, plan_for)
+               ? without_bit_fields(geometry, conditions, plan_for, PackedCodes::any)
                : plan_for(geometry);
 }
 

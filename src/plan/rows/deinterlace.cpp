@@ -2,6 +2,7 @@
 
 #include "plan/rows/bit_fields.hpp"
 #include "plan/rows/work.hpp"
+#include "util/text.hpp"
 
 namespace clframe::detail {
 namespace {
@@ -14,12 +15,20 @@ constexpr int gpu_rows = 8;
 
 } // namespace
 
+void check_can_deinterlace(const FrameDesc& source) {
+    const FormatInfo& info = format_info(source.format);
+    if (is_float(info.sample) || is_signed(info.sample)) {
+        refuse("cannot deinterlace ", info.name, "; that takes unsigned samples of 8 to 16 bits");
+    }
+}
+
 Plan plan_deinterlace(const Geometry& geometry, const DeinterlaceOptions& options,
                       const Conditions& conditions) {
+    const Field first = options.first_field.value_or(
+        geometry.source.scan == Scan::bottom_first ? Field::bottom : Field::top);
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
         const wire::Fields fields{coding(format_info(planar.source.format)),
-                                  (options.first_field == Field::top) == options.second_field ? 1
-                                                                                              : 0,
+                                  (first == Field::top) == options.second_field ? 1 : 0,
                                   options.second_field ? 1 : 0};
         Conditions own = conditions;
         own.shape = conditions.shape_for_samples();

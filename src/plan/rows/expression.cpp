@@ -2,6 +2,7 @@
 
 #include "cl/wire/samplewise.h"
 #include "format/geometry.hpp"
+#include "plan/color/matrix.hpp"
 #include "plan/rows/expression_syntax.hpp"
 #include "plan/rows/promotions.hpp"
 #include "util/text.hpp"
@@ -74,9 +75,72 @@ bool mentions(std::string_view expression, std::string_view name) {
     return false;
 }
 
+/// Whether the destination has an alpha that the expression does not compute.
+bool leaves_alpha(const std::string& expression, const Geometry& geometry) {
+    const auto names_alpha = [&](char source, const std::optional<FrameDesc>& desc) {
+        return desc && has_alpha(format_info(desc->format)) &&
+               mentions(expression, text(source, format_info(desc->format).component_count - 1));
+    };
+    return has_alpha(format_info(geometry.destination.format)) &&
+           family(geometry.source) != Family::array && !mentions(expression, "c") &&
+           !names_alpha('a', geometry.source) && !names_alpha('b', geometry.second);
+}
+
+/// Code that returns the alpha of `a` where that is asked for, or an opaque one if `a` has none.
+std::string alpha_source(const Geometry& geometry) {
+    const FormatInfo& from = format_info(geometry.source.format);
+    const FormatInfo& to = format_info(geometry.destination.format);
+    const int alpha = to.component_count - 1;
+    const double opaque = opaque_code(geometry.destination);
+    std::string value = text(opaque);
+    if (has_alpha(from)) {
+        value = text("clframe_", is_float(from.sample) ? "float" : "int",
+                     "(clframe_in->a[clframe_is_folded ? c : ", from.component_count - 1,
+                     "], OPERAND_A)");
+        if (opaque != opaque_code(geometry.source)) {
+            value = text("(float)", value, " * ", opaque, ".0f / ", opaque_code(geometry.source),
+                         ".0f");
+        }
+    }
+    // Where a pixel's channels are folded into one run of samples, x counts those.
+    return text("    const bool clframe_is_folded = formats.parts[0].fold > 1;\n"
+                "    if (clframe_is_folded ? (x & (formats.parts[0].fold - 1)) == ",
+                components(to).back().offset, " : c == ", alpha,
+                ") {\n"
+                "        return clframe_result(",
+                value, ");\n    }\n");
+}
+
+/// A sample that is divided by a whole number loses its fraction, which floats were meant to hold.
+void check_divisions(const Expression& expression, const Geometry& geometry) {
+    const auto is_whole_sample = [&](std::string_view word) {
+        const std::optional<FrameDesc> desc = word[0] == 'a' ? geometry.source : geometry.second;
+        return is_listed(word, " a a0 a1 a2 a3 b b0 b1 b2 b3 ") && desc &&
+               !is_float(format_info(desc->format).sample);
+    };
+    const auto is_whole = [&](std::string_view token) {
+        const auto parameter =
+            std::ranges::find(expression.parameters, token, &Expression::Name::name);
+        return is_whole_sample(token) || is_listed(token, " x y c abs min max clamp ") ||
+               (parameter != expression.parameters.end() && !parameter->is_float) ||
+               token.find_first_not_of("0123456789") == std::string_view::npos ||
+               (!is_word_character(token[0]) && token != ".");
+    };
+    const std::vector<std::string_view> tokens = split_tokens(expression.text);
+    for (const auto& [dividend, divisor] : divisions(tokens)) {
+        if (std::ranges::any_of(dividend, is_whole_sample) &&
+            std::ranges::all_of(dividend, is_whole) && std::ranges::all_of(divisor, is_whole)) {
+            refuse("the expression '", expression.text,
+                   "' divides whole numbers, which drops the fraction, and the destination holds "
+                   "floats; write a / 255.0, or (int)a / 255 if you mean that");
+        }
+    }
+}
+
 /// `a` and `a0` to `a3`, or the same for `b`, as far as the expression mentions them.
 std::string source_variables(const std::string& expression, const std::string& source,
-                             const std::optional<FrameDesc>& desc, const FormatInfo& destination) {
+                             const std::optional<FrameDesc>& desc, const FormatInfo& destination,
+                             int channels) {
     std::string lines;
     for (int channel = -1; channel < max_components; ++channel) {
         const std::string name = channel < 0 ? source : source + std::to_string(channel);
@@ -93,12 +157,9 @@ std::string source_variables(const std::string& expression, const std::string& s
                    " and c");
         }
         if (channel >= info.component_count ||
-            (channel < 0 && info.component_count != 1 &&
-             info.component_count < destination.component_count)) {
+            (channel < 0 && info.component_count != 1 && info.component_count < channels)) {
             refuse(uses, info.name, " has only ", info.component_count, " channel(s)",
-                   channel < 0
-                       ? text(" for the ", destination.component_count, " of ", destination.name)
-                       : "");
+                   channel < 0 ? text(" for the ", channels, " of ", destination.name) : "");
         }
         const char* type = is_float(info.sample) ? "float" : "int";
         const std::string own = info.component_count == 1 ? "0" : "c";
@@ -151,14 +212,20 @@ std::string evaluator_source(const Expression& expression, const Geometry& geome
     check_expression_size(expression.text);
     check_form(expression.text);
     const FormatInfo& destination = format_info(geometry.destination.format);
+    if (is_float(destination.sample)) {
+        check_divisions(expression, geometry);
+    }
+    const bool keeps_alpha = leaves_alpha(expression.text, geometry);
+    const int channels = destination.component_count - (keeps_alpha ? 1 : 0);
     std::string source =
         "#line 1 \"variables\"\n#undef abs\n#define abs clframe_abs\n" +
         promotion_source(expression.text) + wide_types(geometry) +
         "INLINE uint clframe_evaluate(const clframe_inputs* clframe_in, const int c) {\n"
         "    const int x = clframe_in->x;\n"
         "    const int y = clframe_in->y;\n" +
-        source_variables(expression.text, "a", geometry.source, destination) +
-        source_variables(expression.text, "b", geometry.second, destination);
+        (keeps_alpha ? alpha_source(geometry) : "") +
+        source_variables(expression.text, "a", geometry.source, destination, channels) +
+        source_variables(expression.text, "b", geometry.second, destination, channels);
     int index = 0;
     for (const auto& [name, is_float] : expression.parameters) {
         // The name may be that of a macro of the kernel's, or of the driver's.

@@ -89,6 +89,37 @@ std::vector<std::string_view> split_tokens(std::string_view expression) {
     return tokens;
 }
 
+std::vector<Division> divisions(std::span<const std::string_view> tokens) {
+    std::vector<Division> found;
+    // For each open parenthesis, where the run of factors starts that has been read last.
+    std::vector<std::size_t> starts{0};
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+        const std::string_view token = tokens[at];
+        if (token == "(") {
+            starts.push_back(at + 1);
+        } else if (token == ")") {
+            starts.resize(std::max(starts.size() - 1, std::size_t{1}));
+        } else if (token == "/") {
+            std::size_t end = at + 1;
+            for (int depth = 0; end < tokens.size(); ++end) {
+                const std::string_view next = tokens[end];
+                depth += next == "(" ? 1 : (next == ")" ? -1 : 0);
+                const bool is_sign = end == at + 1;
+                if (depth < 0 ||
+                    (depth == 0 && !is_sign && !is_operand(next) && next != ")" && next != ".")) {
+                    break;
+                }
+            }
+            found.push_back({tokens.subspan(starts.back(), at - starts.back()),
+                             tokens.subspan(at + 1, end - at - 1)});
+        } else if (!is_operand(token) && !is_listed(token, " * % . ")) {
+            const bool is_sign = at > 0 && is_listed(tokens[at - 1], " * / % ");
+            starts.back() = is_sign ? starts.back() : at + 1;
+        }
+    }
+    return found;
+}
+
 bool is_vector_type(std::string_view word) {
     const std::size_t digits = std::min(word.find_first_of("0123456789"), word.size());
     return is_listed(word.substr(0, digits), scalar_types) &&

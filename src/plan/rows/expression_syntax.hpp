@@ -2,10 +2,20 @@
 
 // What the host reads of an expression's text. The compiler does the real parsing.
 
+#include <span>
 #include <string_view>
 #include <vector>
 
 namespace clframe::detail {
+
+/// The tokens on the two sides of a `/`.
+struct Division {
+    std::span<const std::string_view> dividend;
+    std::span<const std::string_view> divisor;
+};
+
+/// For the tokens of an expression with balanced parentheses.
+std::vector<Division> divisions(std::span<const std::string_view> tokens);
 
 /// The names, numbers, literals, operators and brackets, without blanks and comments.
 std::vector<std::string_view> split_tokens(std::string_view expression);

@@ -89,6 +89,22 @@ Plan move_pass(const Geometry& geometry, const Movement& movement, const Conditi
     return pass;
 }
 
+/// The source with the scan that its rows have after the movement.
+FrameDesc with_fields_moved(const FrameDesc& source, const Movement& movement) {
+    if (!is_interlaced(source.scan) ||
+        (movement.down == wire::ORDER_SAME && !movement.transposed)) {
+        return source;
+    }
+    // Reversing an even number of rows puts each field on the rows of the other.
+    const int chroma_rows = plane_size(source, plane_count(source) > 1 ? 1 : 0).rows;
+    if (movement.transposed || movement.down == wire::ORDER_MIRRORED ||
+        chroma_rows % 2 != source.height % 2) {
+        refuse("this move would mix the fields of interlaced ", to_string(source),
+               "; deinterlace it first");
+    }
+    return source.height % 2 == 0 ? with_fields_swapped(source) : source;
+}
+
 } // namespace
 
 FrameDesc moved(const FrameDesc& source, const Movement& movement) {
@@ -104,7 +120,7 @@ FrameDesc moved(const FrameDesc& source, const Movement& movement) {
     if (std::max(width, height) > max_side) {
         refuse("the mirror of ", to_string(source), " would have a side of more than ", max_side);
     }
-    FrameDesc result = source.resized(width, height);
+    FrameDesc result = with_fields_moved(source, movement).resized(width, height);
     if (movement.transposed) {
         std::swap(result.width, result.height);
     }
