@@ -54,7 +54,7 @@ Plan plan_draw(const Geometry& geometry, const Conditions& conditions) {
 }
 
 Details draw_details(std::span<const DrawItem> items, const FrameDesc& frame) {
-    TileLists lists{wire::DRAW_TILE_WIDTH, wire::DRAW_TILE_HEIGHT};
+    Tiles<std::vector<int>> lists{wire::DRAW_TILE_WIDTH, wire::DRAW_TILE_HEIGHT};
     Words bars;
     Samples samples{};
     for (std::size_t index = 0; index < items.size(); ++index) {
@@ -65,11 +65,11 @@ Details draw_details(std::span<const DrawItem> items, const FrameDesc& frame) {
             if (bar.width == 0) {
                 continue;
             }
-            lists.under(bar, [&](TileLists::Tile& tile) {
-                if (covers(bar, clipped(tile.rect, frame))) {
-                    tile.numbers.clear();
+            lists.under(bar, [&](const Rect& tile, std::vector<int>& numbers) {
+                if (covers(bar, clipped(tile, frame))) {
+                    numbers.clear();
                 }
-                tile.numbers.push_back(static_cast<int>(bars.size()) / bar_words);
+                numbers.push_back(static_cast<int>(bars.size()) / bar_words);
             });
             append_words(bars, wire::Bar{bar.x,
                                          bar.y,
@@ -86,8 +86,8 @@ Details draw_details(std::span<const DrawItem> items, const FrameDesc& frame) {
         const int start = std::exchange(end, end + static_cast<int>(numbers.size()));
         append_words(details.words, wire::DrawTile{rect.x, rect.y, start, end});
     }
-    for (const TileLists::Tile& tile : lists.tiles) {
-        for (const int number : tile.numbers) {
+    for (const auto& tile : lists.tiles) {
+        for (const int number : tile.value) {
             details.words.push_back(end + number * bar_words);
         }
     }

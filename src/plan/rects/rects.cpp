@@ -10,6 +10,69 @@ bool intersect(const Rect& a, const Rect& b) {
            b.y < a.y + a.height;
 }
 
+/// The rounds of the rectangles that lie in one tile. A few are a list. A crowd is a number for
+/// each pixel, so that a rectangle's cost does not grow with the count of those before it.
+class TileRounds {
+public:
+    static constexpr int width = 256;
+    static constexpr int height = 64;
+
+    /// The first round after those under `part`, which lies within the tile, counted from its
+    /// corner.
+    [[nodiscard]] int first_free(const Rect& part) const {
+        int round = 0;
+        for (const Entry& entry : list_) {
+            round = std::max(round, intersect(part, entry.part) ? entry.first_free : 0);
+        }
+        for (int y = part.y; !pixels_.empty() && y < part.y + part.height; ++y) {
+            for (const int own :
+                 std::span{pixels_}.subspan(place(part.x, y), to_size(part.width))) {
+                round = std::max(round, own);
+            }
+        }
+        return round;
+    }
+
+    /// The round is first_free() or a later one.
+    void add(const Rect& part, int round) {
+        // What overlaps a covered rectangle overlaps this one too.
+        std::erase_if(list_, [&](const Entry& entry) { return covers(part, entry.part); });
+        if (covers(part, {0, 0, width, height})) {
+            pixels_.clear();
+        }
+        list_.push_back({part, round + 1});
+        if (pixels_.empty() && list_.size() <= longest_list) {
+            return;
+        }
+        pixels_.resize(place(0, height));
+        for (const auto& [own, first_free] : list_) {
+            for (int y = own.y; y < own.y + own.height; ++y) {
+                std::fill_n(&pixels_[place(own.x, y)], own.width, first_free);
+            }
+        }
+        list_.clear();
+    }
+
+private:
+    static constexpr std::size_t longest_list = 64;
+
+    struct Entry {
+        Rect part;
+        int first_free;
+    };
+
+    static std::size_t place(int x, int y) { return to_size(y * width + x); }
+
+    std::vector<Entry> list_;
+    std::vector<int> pixels_;
+};
+
+/// The part of `rect` in a tile that it overlaps, counted from the tile's corner.
+Rect part_in(const Rect& tile, const Rect& rect) {
+    return clipped({rect.x - tile.x, rect.y - tile.y, rect.width, rect.height},
+                   {Format::gray, tile.width, tile.height});
+}
+
 } // namespace
 
 wire::Rasters rasters_of(const FormatInfo& info) {
@@ -59,19 +122,15 @@ bool covers(const Rect& outer, const Rect& inner) {
 
 std::vector<int> rounds_of(std::span<const Rect> rects) {
     std::vector<int> rounds(rects.size());
-    TileLists earlier{256, 64};
+    Tiles<TileRounds> earlier{TileRounds::width, TileRounds::height};
     for (std::size_t index = 0; rects.size() > 1 && index < rects.size(); ++index) {
         const Rect& own = rects[index];
-        earlier.under(own, [&](TileLists::Tile& tile) {
-            // What overlaps a covered one overlaps this one too, so the lists stay short.
-            std::erase_if(tile.numbers, [&](int number) {
-                const Rect& other = rects[to_size(number)];
-                if (intersect(own, other)) {
-                    rounds[index] = std::max(rounds[index], rounds[to_size(number)] + 1);
-                }
-                return covers(own, other) || covers(own, tile.rect);
-            });
-            tile.numbers.push_back(static_cast<int>(index));
+        int& round = rounds[index];
+        earlier.under(own, [&](const Rect& tile, const TileRounds& known) {
+            round = std::max(round, known.first_free(part_in(tile, own)));
+        });
+        earlier.under(own, [&](const Rect& tile, TileRounds& known) {
+            known.add(part_in(tile, own), round);
         });
     }
     return rounds;

@@ -18,17 +18,18 @@ Pass rasters_pass(const EntryPoint& entry, const FrameDesc& frame, const Conditi
 /// The part of the list's rectangle `index` that lies in the frame. Refuses a negative side.
 Rect visible_part(const Rect& rect, std::size_t index, const FrameDesc& frame);
 
-/// Lists of numbers, for the tiles of a picture that have any.
-class TileLists {
+/// A value for each tile of a picture that some rectangle overlaps.
+template <typename Value>
+class Tiles {
 public:
     struct Tile {
         Rect rect;
-        std::vector<int> numbers{};
+        Value value{};
     };
 
-    TileLists(int tile_width, int tile_height) : width_{tile_width}, height_{tile_height} {}
+    Tiles(int tile_width, int tile_height) : width_{tile_width}, height_{tile_height} {}
 
-    /// Calls `visit(tile)` for each tile that a rectangle of the picture overlaps.
+    /// Calls `visit(rect, value)` for each tile that a rectangle of the picture overlaps.
     template <typename Visit>
     void under(const Rect& rect, const Visit& visit) {
         const Rect own = cells_over(rect, {.cell_width = width_, .cell_height = height_});
@@ -38,7 +39,7 @@ public:
                 if (is_new) {
                     tiles.push_back({{x * width_, y * height_, width_, height_}});
                 }
-                visit(tiles[place->second]);
+                visit(tiles[place->second].rect, tiles[place->second].value);
             }
         }
     }
@@ -54,7 +55,8 @@ private:
 /// Whether `outer` has every pixel of `inner`.
 bool covers(const Rect& outer, const Rect& inner);
 
-/// For each rectangle, the first round after those of all earlier ones that it overlaps.
+/// For each rectangle, the first round after those of all earlier ones that it overlaps. The time
+/// is in proportion to their count, however they crowd.
 std::vector<int> rounds_of(std::span<const Rect> rects);
 
 } // namespace clframe::detail
