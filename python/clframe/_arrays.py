@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any, Self, TypeAlias, Unpack
 
 import numpy as np
@@ -104,14 +105,32 @@ def name_of(dtype: np.dtype[Any], name: str) -> str:
 
 
 def _on_host(given: Any, name: str) -> Array | None:
-    if hasattr(given, "__dlpack_device__"):
-        return None if given.__dlpack_device__()[0] == _DLPACK_CUDA else np.from_dlpack(given)
+    has_dlpack = hasattr(given, "__dlpack_device__")
+    if has_dlpack and given.__dlpack_device__()[0] == _DLPACK_CUDA:
+        return None
     try:
+        # A buffer always says whether it is read-only, so it comes first.
         return np.asarray(memoryview(given))
-    except TypeError:
-        raise TypeError(
-            f"{name} must be an array, a PyAV frame or a clframe.Frame, not {type(given).__name__}"
-        ) from None
+    except (TypeError, BufferError):
+        if not has_dlpack:
+            raise TypeError(
+                f"{name} must be an array, a PyAV frame or a clframe.Frame, not {type(given).__name__}"
+            ) from None
+    return _from_dlpack(given)
+
+
+def _from_dlpack(given: Any) -> Array:
+    """NumPy makes the array read-only before 2.2.5, and for an exporter older than DLPack 1.0."""
+    array: Array = np.from_dlpack(given)
+    if array.flags.writeable:
+        return array
+    try:
+        # The older protocol cannot say "read-only", so an exporter refuses it for such memory.
+        given.__dlpack__()
+    except BufferError:
+        return array
+    interface = {**array.__array_interface__, "data": (array.ctypes.data, False)}
+    return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
 
 
 class View(Local):
@@ -123,23 +142,36 @@ class View(Local):
         self._handle = handle
         self._is_cuda = is_cuda
         self._copies: list[tuple[Array, Array]] = []
+        self._arrays: Sequence[Array | None] = ()
 
     def _retagged(self, desc: FrameDesc) -> "View":
         made = View(desc, self._handle.retagged(desc._handle), self._is_cuda)
-        made._copies = self._copies
+        made._copies, made._arrays = self._copies, self._arrays
         return made
 
     def _refresh(self) -> None:
         for original, copy in self._copies:
             copy[...] = original
 
-    def _write_back(self) -> None:
-        for original, copy in self._copies:
-            if original.flags.writeable:
-                original[...] = copy
-
     def __repr__(self) -> str:
         return f"<clframe.View of {self.desc}{' in CUDA' if self._is_cuda else ''}>"
+
+
+def write_back(views: Sequence[View]) -> None:
+    """Brings the results from copies to the caller's arrays, with later ones on top.
+
+    Arrays that were written directly are written again, since an earlier copy may overlap them.
+    """
+    results: list[tuple[Array, Array]] = []
+    for own in views:
+        copies = {id(original): copy for original, copy in own._copies}
+        results += [
+            (array, copies[id(array)] if id(array) in copies else array.copy())
+            for array in own._arrays
+            if array is not None and array.flags.writeable
+        ]
+    for array, result in results:
+        array[...] = result
 
 
 def _planes(
@@ -166,7 +198,7 @@ def view_of(memory: Memory, desc: FrameDesc, name: str) -> View:
     copies: list[tuple[Array, Array]] = []
     array, spacing = _planes(memory, desc, name, copies)
     made = View(desc, core.View.make(desc._handle, (array,), spacing), memory.array is None)
-    made._copies = copies
+    made._copies, made._arrays = copies, (memory.array,)
     return made
 
 
@@ -205,7 +237,7 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
         desc._handle, tuple(own for own, _ in planes), [own[0] for _, own in planes]
     )
     made = View(desc, handle, arrays[0].array is None)
-    made._copies = copies
+    made._copies, made._arrays = copies, [memory.array for memory in arrays]
     return made
 
 

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, ca
 import numpy as np
 
 from . import _av
-from ._arrays import Array, Picture, View, labelled, name_of, new_array, view_of_array
+from ._arrays import Array, Picture, View, labelled, name_of, new_array, view_of_array, write_back
 from ._desc import FrameDesc, Size, desc_of, layout_of
 from ._errors import InvalidArgument
 from ._frames import Frame, Tensor
@@ -157,8 +157,8 @@ class Call:
             own = view_of_array(given, name, format)
         if own._copies:
             own._refresh()
-            if is_written:
-                self._written.append(own)
+        if is_written and (own._copies or self._written):
+            self._written.append(own)
         return own
 
     def source(self, given: Source, name: str = "source", is_written: bool = False) -> Operand:
@@ -188,8 +188,7 @@ class Call:
         return frame, frame._handle
 
     def finish(self) -> None:
-        for own in self._written:
-            own._write_back()
+        write_back(self._written)
 
 
 _Operand = TypeVar("_Operand", View, Frame)

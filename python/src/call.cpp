@@ -14,7 +14,8 @@ namespace {
 
 using namespace detail;
 
-/// Shared memory that stands in for ordinary CUDA arrays. A context keeps it from call to call.
+/// Shared memory that stands in for ordinary CUDA arrays. A context keeps it from call to call,
+/// unless it is large.
 class CudaStaging {
 public:
     CudaStaging(const Context& context, std::size_t size_bytes) : context_{context} {
@@ -40,6 +41,9 @@ public:
 
     /// After a call that succeeded.
     void keep() {
+        if (buffer_->size_bytes > most_kept_bytes) {
+            return;
+        }
         Kept& kept = Access::state(context_).attachment<Kept>();
         const std::lock_guard lock{kept.mutex};
         std::swap(kept.buffer, buffer_);

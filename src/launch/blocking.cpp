@@ -8,21 +8,84 @@
 namespace clframe::detail {
 namespace {
 
-/// A call keeps no larger frame for the next, which is a 4K picture of four 16-bit channels.
-constexpr std::size_t most_kept_bytes = std::size_t{64} << 20U;
+/// A driver's own records of a buffer or a queue take memory too, however small that is.
+constexpr std::size_t least_counted_bytes = std::size_t{64} << 10U;
 
-/// What blocking calls have left, one entry for each that ran at the same time as others.
+/// What blocking calls have left, one entry for each that ran at the same time as others. The
+/// latest is last, and together they hold no more than `most_kept_bytes`.
 struct IdleQueues {
     struct Entry {
         cl::CommandQueue queue;
-        BufferPtr scratch;
-        TableArena tables;
-        std::vector<BufferPtr> buffers;
+        BufferPtr scratch{};
+        TableArena tables{};
+        std::vector<BufferPtr> buffers{};
+        std::size_t bytes = least_counted_bytes;
+
+        /// Counts the buffer if it fits. It may be null.
+        bool make_room_for(const Buffer* buffer) {
+            const std::size_t own =
+                buffer != nullptr ? std::max(buffer->size_bytes, least_counted_bytes) : 0;
+            const bool fits = own <= most_kept_bytes - bytes;
+            bytes += fits ? own : 0;
+            return fits;
+        }
     };
+
+    /// Returns the entries that have to go, for the caller to free outside the lock.
+    std::vector<Entry> add(Entry entry) {
+        const std::lock_guard lock{mutex};
+        std::size_t bytes = entry.bytes;
+        auto first_kept = entries.end();
+        while (first_kept != entries.begin() && bytes + first_kept[-1].bytes <= most_kept_bytes) {
+            bytes += (--first_kept)->bytes;
+        }
+        std::vector<Entry> dropped{std::move_iterator{entries.begin()},
+                                   std::move_iterator{first_kept}};
+        entries.erase(entries.begin(), first_kept);
+        entries.push_back(std::move(entry));
+        return dropped;
+    }
 
     std::mutex mutex;
     std::vector<Entry> entries;
 };
+
+/// As much of a finished call's memory as may be kept.
+IdleQueues::Entry left_by(StreamState& stream, std::vector<BufferPtr> buffers) {
+    IdleQueues::Entry entry{stream.queue};
+    if (entry.make_room_for(stream.tables.buffer())) {
+        entry.tables = std::move(stream.tables);
+    }
+    if (stream.scratch && stream.scratch->size_bytes <= usual_scratch_bytes &&
+        entry.make_room_for(stream.scratch.get())) {
+        entry.scratch = stream.scratch;
+    }
+    for (BufferPtr& buffer : buffers) {
+        buffer = entry.make_room_for(buffer.get()) ? buffer : nullptr;
+    }
+    while (!buffers.empty() && !buffers.back()) {
+        buffers.pop_back();
+    }
+    entry.buffers = std::move(buffers);
+    return entry;
+}
+
+/// From the view's lowest address to the end of its highest row, for steps of any sign.
+AddressRange range_of(const ConstHostView& view) {
+    AddressRange range{UINTPTR_MAX, 0};
+    for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
+        const auto& [data, pitch, stride] = view.planes[index];
+        const PlaneSize size = plane_size(view.desc, index);
+        auto first = reinterpret_cast<std::uintptr_t>(data);
+        std::uintptr_t end = first + size.row_bytes;
+        for (const std::ptrdiff_t reach :
+             {pitch * (size.rows - 1), stride * (view.desc.count - 1)}) {
+            (reach < 0 ? first : end) += static_cast<std::uintptr_t>(reach);
+        }
+        range = {std::min(range.first, first), std::max(range.second, end)};
+    }
+    return range;
+}
 
 Stream idle_stream(const Context& context, std::vector<BufferPtr>& buffers) {
     auto& idle = Access::state(context).attachment<IdleQueues>();
@@ -63,7 +126,6 @@ std::optional<Frame> BlockingStream::borrow(const ConstHostView& view) {
         return std::nullopt;
     }
     HostView writable{view.desc};
-    std::pair<std::uintptr_t, std::uintptr_t> range{UINTPTR_MAX, 0};
     std::size_t spanned_bytes = 0;
     for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
         const auto& [data, pitch, stride] = view.planes[index];
@@ -74,21 +136,20 @@ std::optional<Frame> BlockingStream::borrow(const ConstHostView& view) {
                 0) {
             return std::nullopt;
         }
-        const std::size_t extent =
-            check_plane_spacing(view.desc, index, to_size(pitch), to_size(stride));
-        range = {std::min(range.first, address), std::max(range.second, address + extent)};
-        spanned_bytes += extent;
+        spanned_bytes += check_plane_spacing(view.desc, index, to_size(pitch), to_size(stride));
         writable.planes[index] = {const_cast<void*>(data), pitch, stride};
     }
-    // OpenCL leaves buffers over the same memory undefined. A narrow part of a wide picture could
-    // span more than a buffer may.
+    // OpenCL leaves buffers over the same memory undefined, and an earlier destination that is
+    // downloaded would land on top of this one. A narrow part of a wide picture could span more
+    // than a buffer may.
+    const AddressRange range = range_of(view);
     const auto overlaps = [&](const auto& other) {
         return range.first < other.second && other.first < range.second;
     };
-    if (std::ranges::any_of(borrowed_, overlaps) || spanned_bytes > device.max_allocation_bytes) {
+    if (std::ranges::any_of(taken_, overlaps) || spanned_bytes > device.max_allocation_bytes) {
         return std::nullopt;
     }
-    borrowed_.push_back(range);
+    taken_.push_back(range);
     return Frame::borrow(stream_->context(), writable);
 }
 
@@ -103,6 +164,7 @@ Frame BlockingStream::source(const ConstHostView& view) {
 
 Frame BlockingStream::destination(const HostView& view, bool is_read) {
     const std::optional<Frame> ready = is_read ? source(view) : borrow(view);
+    taken_.push_back(range_of(view));
     return destinations_.emplace_back(ready ? *ready : frame(view.desc), view).first;
 }
 
@@ -122,19 +184,11 @@ void BlockingStream::finish() {
     if (is_callers_) {
         return;
     }
-    StreamState& state = Access::state(*stream_);
-    const bool is_usual = state.scratch && state.scratch->size_bytes <= usual_scratch_bytes;
-    for (BufferPtr& buffer : buffers_) {
-        buffer = buffer && buffer->size_bytes <= most_kept_bytes ? buffer : nullptr;
-    }
-    IdleQueues::Entry entry{state.queue, is_usual ? state.scratch : nullptr,
-                            std::move(state.tables), std::move(buffers_)};
+    IdleQueues::Entry entry = left_by(Access::state(*stream_), std::move(buffers_));
     // The stream waits for its queue as it ends, and is not to wait for another call's work.
     const Context context = stream_->context();
     stream_.reset();
-    auto& idle = Access::state(context).attachment<IdleQueues>();
-    const std::lock_guard lock{idle.mutex};
-    idle.entries.push_back(std::move(entry));
+    (void)Access::state(context).attachment<IdleQueues>().add(std::move(entry));
 }
 
 Result run_blocking(const Context& context, const Operation& operation, const HostSources& sources,

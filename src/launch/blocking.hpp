@@ -9,6 +9,13 @@
 
 namespace clframe::detail {
 
+/// The device memory that a context keeps from one blocking call for the next, for all threads
+/// together. It has room for a call between two 4K pictures of four 16-bit channels.
+inline constexpr std::size_t most_kept_bytes = std::size_t{256} << 20U;
+
+/// The first address, and the end.
+using AddressRange = std::pair<std::uintptr_t, std::uintptr_t>;
+
 /// A stream for one call. It takes over the queue and the device memory of an earlier one, since a
 /// driver takes long to make those.
 class BlockingStream {
@@ -23,7 +30,8 @@ public:
     /// A frame with the view's pixels, which must stay as they are until finish().
     [[nodiscard]] Frame source(const ConstHostView& view);
 
-    /// A frame whose pixels go to the view. It starts with the view's own if `is_read`.
+    /// A frame whose pixels go to the view. It starts with the view's own if `is_read`. Where
+    /// views overlap, the later one ends on top.
     [[nodiscard]] Frame destination(const HostView& view, bool is_read = false);
 
     /// The same for new memory, which the finish() below returns.
@@ -40,7 +48,7 @@ private:
     [[nodiscard]] std::optional<Frame> borrow(const ConstHostView& view);
 
     std::optional<HostFrame> picture_;
-    std::vector<std::pair<std::uintptr_t, std::uintptr_t>> borrowed_; ///< Ranges of addresses.
+    std::vector<AddressRange> taken_; ///< Of the destinations, and of the borrowed sources.
     std::vector<std::pair<Frame, HostView>> destinations_;
     std::vector<BufferPtr> buffers_; ///< Those of the earlier call, in the order that it took them.
     std::size_t buffers_taken_ = 0;
