@@ -1,6 +1,7 @@
 #include "runtime/buffer.hpp"
 
 #include "runtime/context_state.hpp"
+#include "runtime/fork.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
 
@@ -13,6 +14,7 @@ Value property(const cl::Memory& memory, cl_mem_info name) {
 }
 
 Buffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes, void* data) {
+    check_not_forked();
     ContextState& state = Access::state(context);
     check_allocation(context, size_bytes);
     cl_int status = CL_SUCCESS;
@@ -55,8 +57,10 @@ public:
     PinnedMemory(const PinnedMemory&) = delete;
     PinnedMemory& operator=(const PinnedMemory&) = delete;
     ~PinnedMemory() {
-        queue_.enqueueUnmapMemObject(buffer_.handle, data_);
-        queue_.finish();
+        if (!is_forked()) {
+            queue_.enqueueUnmapMemObject(buffer_.handle, data_);
+            queue_.finish();
+        }
     }
 
     [[nodiscard]] void* data() const noexcept { return data_; }

@@ -1,12 +1,14 @@
 #include <clframe/version.hpp>
 
 #include "runtime/context_state.hpp"
+#include "runtime/fork.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
 namespace {
 
 cl::Device handle_of(const Device& device) {
+    detail::check_not_forked();
     if (device.handle == nullptr) {
         detail::refuse("the device did not come from list_devices() or select_device()");
     }
@@ -39,6 +41,7 @@ detail::ContextState::ContextState(Device chosen, const ContextOptions& options,
                                                                                        options} {}
 
 cl::CommandQueue detail::ContextState::create_queue(bool timed) const {
+    check_not_forked();
     const cl_command_queue_properties properties = timed ? CL_QUEUE_PROFILING_ENABLE : 0;
     cl_int status = CL_SUCCESS;
     cl::CommandQueue queue{clCreateCommandQueue(handle(), device_handle(), properties, &status)};

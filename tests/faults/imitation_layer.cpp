@@ -5,6 +5,8 @@
 //   writing may not overlap another, and memory that the driver has mapped may not be borrowed.
 // - `phone` has 16 KiB of local memory and work-groups of 64, and refuses a launch that needs more.
 // - `apple` has the names of an M1, and gives event times in its ticks.
+// - `picky` builds every program, and then rejects all kernels but the general ones, as Apple's
+//   driver does with some.
 
 #include "layer_entry.hpp"
 
@@ -174,6 +176,18 @@ cl_int event_time(cl_event /*event*/, cl_profiling_info name, std::size_t room, 
 
 } // namespace apple
 
+namespace picky {
+
+cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
+    if (std::string_view{name}.ends_with("general")) {
+        return driver.clCreateKernel(program, name, status);
+    }
+    *status = CL_INVALID_KERNEL;
+    return nullptr;
+}
+
+} // namespace picky
+
 } // namespace
 
 void layers::install_hooks(cl_icd_dispatch& layer) {
@@ -191,5 +205,7 @@ void layers::install_hooks(cl_icd_dispatch& layer) {
         layer.clGetPlatformInfo = apple::platform_info;
         layer.clGetDeviceInfo = apple::device_info;
         layer.clGetEventProfilingInfo = apple::event_time;
+    } else if (imitated == "picky") {
+        layer.clCreateKernel = picky::create_kernel;
     }
 }

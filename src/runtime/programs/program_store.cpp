@@ -1,5 +1,6 @@
 #include "runtime/programs/program_store.hpp"
 
+#include "runtime/fork.hpp"
 #include "runtime/programs/kernel_source.hpp"
 #include "runtime/programs/private_files.hpp"
 #include "util/text.hpp"
@@ -28,6 +29,16 @@ std::vector<unsigned char> binary_of(const cl::Program& program) {
     return binaries.size() == 1 ? std::move(binaries.front()) : std::vector<unsigned char>{};
 }
 
+/// Some drivers report code that they cannot compile under another status, or only once its kernel
+/// is asked for, as Apple's does with CL_INVALID_KERNEL. A lack of resources may pass, and says
+/// nothing about the code.
+void check_accepted(cl_int status, std::string_view call) {
+    if (status != CL_SUCCESS && status != CL_OUT_OF_RESOURCES && status != CL_OUT_OF_HOST_MEMORY) {
+        throw BuildError{text(call, " failed with ", error_text(status)), ""};
+    }
+    check(status, call);
+}
+
 } // namespace
 
 ProgramStore::ProgramStore(cl::Context context, const Device& device, const Quirks& quirks,
@@ -38,6 +49,7 @@ ProgramStore::ProgramStore(cl::Context context, const Device& device, const Quir
 
 template <typename Make>
 ProgramStore::ProgramPtr ProgramStore::find_or_make(const std::string& key, const Make& make) {
+    check_not_forked();
     ProgramPtr program;
     {
         const std::lock_guard lock{mutex_};
@@ -114,9 +126,10 @@ KernelPtr ProgramStore::kernel_of(const ProgramPtr& program, std::string_view na
     auto made = std::make_unique<Kernel>();
     cl_int status = CL_SUCCESS;
     made->handle = cl::Kernel{program->handle, std::string{name}.c_str(), &status};
-    check(status, text("clCreateKernel for ", name));
-    check(made->handle.getWorkGroupInfo(handle_, CL_KERNEL_WORK_GROUP_SIZE, &made->max_group_size),
-          "clGetKernelWorkGroupInfo");
+    check_accepted(status, text("clCreateKernel for ", name));
+    check_accepted(
+        made->handle.getWorkGroupInfo(handle_, CL_KERNEL_WORK_GROUP_SIZE, &made->max_group_size),
+        text("clGetKernelWorkGroupInfo for ", name));
     made->max_group_size = std::min(made->max_group_size, device_.max_work_item_sizes.at(0));
     made->parameter_count = query<cl_uint>(made->handle, CL_KERNEL_NUM_ARGS, "clGetKernelInfo");
     made->name = name;
@@ -175,7 +188,7 @@ cl::Program ProgramStore::build(std::string_view file, const std::string& source
             text(file, " does not compile for ", device_.name),
             locate_messages(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_), source)};
     }
-    check(status, "clBuildProgram");
+    check_accepted(status, text("clBuildProgram for ", file));
     return program;
 }
 

@@ -1,5 +1,6 @@
 #include <clframe/event.hpp>
 
+#include "runtime/fork.hpp"
 #include "runtime/queue/event_state.hpp"
 
 #include <memory>
@@ -44,6 +45,7 @@ void CL_CALLBACK on_event(cl_event /*event*/, cl_int status, void* data) {
 } // namespace
 
 cl_event detail::EventState::last() {
+    check_not_forked();
     const std::lock_guard lock{marking_};
     used_ = true;
     if (unmarked_) {

@@ -1,4 +1,5 @@
 #include "runtime/context_state.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/queue/stream_state.hpp"
 #include "util/text.hpp"
 
@@ -47,6 +48,9 @@ detail::StreamState::StreamState(const Context& owner, const StreamOptions& opti
       queue{*shared_queue}, caller_has_queue{adopted() != nullptr} {}
 
 detail::StreamState::~StreamState() {
+    if (is_forked()) {
+        return;
+    }
     try {
         close_latest();
     } catch (const Error&) {
@@ -82,6 +86,7 @@ void detail::StreamState::close_latest() {
 }
 
 void detail::StreamState::prepare_direct_use() {
+    check_not_forked();
     const std::lock_guard lock{mutex};
     close_latest();
     report_failure();

@@ -1,6 +1,7 @@
 #include "runtime/queue/submission.hpp"
 
 #include "runtime/context_state.hpp"
+#include "runtime/fork.hpp"
 #include "util/integers.hpp"
 
 #include <algorithm>
@@ -10,6 +11,7 @@ namespace clframe::detail {
 
 Submission::Submission(const Stream& stream)
     : stream_{Access::state(stream)}, lock_{stream_.mutex} {
+    check_not_forked();
     stream_.release_finished();
     stream_.close_latest();
     stream_.report_failure();
