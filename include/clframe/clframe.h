@@ -737,7 +737,11 @@ CLFRAME_C_API clframe_status clframe_pipeline_input(clframe_pipeline* pipeline,
 CLFRAME_C_API clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline,
                                                      const clframe_host_view* picture);
 CLFRAME_C_API clframe_status clframe_pipeline_finish(clframe_pipeline* pipeline);
-CLFRAME_C_API void clframe_pipeline_release(clframe_pipeline* pipeline);
+/// Drops the frames that have not been delivered. Only the release may follow. Null does nothing.
+CLFRAME_C_API void clframe_pipeline_cancel(clframe_pipeline* pipeline);
+/// Finishes first, unless the pipeline was cancelled or a call has returned its failure. The handle
+/// is released whatever the status.
+CLFRAME_C_API clframe_status clframe_pipeline_release(clframe_pipeline* pipeline);
 
 /// @}
 

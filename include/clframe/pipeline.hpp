@@ -94,8 +94,8 @@ struct PipelineOptions {
 /// `deliver` may call it.
 class CLFRAME_API Pipeline {
 public:
-    /// Enqueues one frame's operations on its stream. Runs inside submit(), change_source()
-    /// or finish().
+    /// Enqueues one frame's operations on its stream. Runs inside submit(), change_source(),
+    /// finish() or the destructor.
     using Work = std::function<void(const PipelineFrame&)>;
     /// Runs on a thread of the pipeline, one picture at a time: in the order of the frames, then of
     /// their results, and then of the destinations.
@@ -120,8 +120,10 @@ public:
     Pipeline(const Pipeline&) = delete;
     Pipeline& operator=(const Pipeline&) = delete;
 
-    /// Waits for the devices and for a delivery under way. Drops the frames not yet delivered.
-    ~Pipeline();
+    /// Calls finish(), or cancel() if an exception is unwinding the stack. It throws a FrameError
+    /// that no call has thrown yet. Smart pointers and containers end the program on that, so call
+    /// finish() yourself on a pipeline that one of them holds.
+    ~Pipeline() noexcept(false); // NOLINT(bugprone-exception-escape)
 
     /// The memory to put the next frame in. Waits while the ring is full.
     [[nodiscard]] const HostFrame& input();
@@ -140,6 +142,10 @@ public:
 
     /// Waits until every frame has been delivered. More may be submitted afterwards.
     void finish();
+
+    /// Drops the frames that have not been delivered, and waits for the devices and for a delivery
+    /// under way. Every other call is refused afterwards.
+    void cancel() noexcept;
 
 private:
     class State;

@@ -1,5 +1,10 @@
 """The exceptions."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._pipeline import PipelineOutput
+
 
 class Error(RuntimeError):
     """The base of clframe's own exceptions."""
@@ -38,3 +43,5 @@ class FrameError(Error):
     def __init__(self, message: str, frame: int) -> None:
         super().__init__(message, frame)
         self.frame = frame
+        self.outputs: list[PipelineOutput] = []
+        """Those of earlier frames that the failing call would have returned."""

@@ -1,7 +1,6 @@
 """The compiled module. The package can be imported even where that cannot be loaded."""
 
 import importlib
-import os
 from typing import Any, NoReturn
 
 from ._errors import DeviceNotFound
@@ -27,6 +26,3 @@ except ImportError as error:
     if "OpenCL" not in str(error):
         raise
     core = _WithoutLoader(error)
-else:
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=core.note_fork)

@@ -1,5 +1,8 @@
 """Overlapping the uploads, work and downloads of a video."""
 
+import os
+import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,7 +10,7 @@ from typing import Any, Self
 from ._arrays import Array, View, from_bytes
 from ._call import Call, Source, listed
 from ._desc import FrameDesc
-from ._errors import Error, FrameError
+from ._errors import Error, FrameError, InvalidArgument
 from ._frames import Frame
 from ._native import core
 from ._runtime import Context, Local, Stream, checked, current_context, using
@@ -49,6 +52,13 @@ class PipelineOutput:
     picture: Array
 
 
+def _loss_of(count: int) -> str:
+    return (
+        f"the pipeline ended with {count} output(s) not taken; call finish() to get them, or "
+        "cancel() to drop them"
+    )
+
+
 class Pipeline(Local):
     """Takes frames through one device or several, and back in their order.
 
@@ -62,7 +72,13 @@ class Pipeline(Local):
         with clframe.Pipeline(work, clframe.FrameDesc("nv12", 1280, 720)) as pipeline:
             for output in pipeline.map(container.decode(video=0)):
                 encode(output.picture)
+
+    No output is lost in silence: take them all through `map` or `finish`, or call `cancel`. The end
+    of `with` calls `close`, or `cancel` if an exception is on its way.
     """
+
+    _untaken = 0
+    """Outputs of the submitted frames that the caller has not had."""
 
     def __init__(
         self,
@@ -76,6 +92,8 @@ class Pipeline(Local):
         results: int = 1,
         timings: bool = False,
     ) -> None:
+        if not callable(work):
+            raise TypeError(f"work must be a function, not {type(work).__name__}")
         self._work = work
         self.destinations = tuple(
             checked(desc, FrameDesc, "a destination") for desc in listed(destinations)
@@ -88,77 +106,145 @@ class Pipeline(Local):
             "results": results,
             "timings": timings,
         }
+        self._outputs_per_frame = results * len(self.destinations)
         self._handle = None
+        self._process = os.getpid()
+        self._streams: dict[int, Stream] = {}
+        self._ready: deque[PipelineOutput] = deque()
         self._is_closed = False
-        self._failure: BaseException | None = None
+        self._has_failed = False
+        self._cause: Exception | None = None
 
     def submit(self, picture: Source) -> list[PipelineOutput]:
         """Sends a picture, and returns the outputs that are ready by now."""
-        self._advance(picture)
-        return self._collect()
+        return self._outputs_after(self._submit, picture)
 
     def finish(self) -> list[PipelineOutput]:
         """Waits for all frames, and returns the remaining outputs. More may be submitted afterwards."""
-        self._advance(None)
-        return self._collect()
+        return self._outputs_after(self._finish)
 
     def map(self, pictures: Iterable[Source]) -> Iterator[PipelineOutput]:
-        """Submits all the pictures. After a failure, the outputs before it still come first."""
+        """Submits all the pictures. After a failure, the outputs before it still come first.
+
+        To stop early, call `cancel`, which also ends the iteration.
+        """
         try:
             for picture in pictures:
-                yield from self.submit(picture)
-            yield from self.finish()
+                self._submit(picture)
+                yield from self._take()
+                if self._is_closed:
+                    return
+            self._finish()
         except FrameError:
-            yield from self._collect()
+            yield from self._take()
             raise
+        yield from self._take()
+
+    def cancel(self) -> None:
+        """Ends the pipeline, waits for the devices, and drops the outputs that were not taken."""
+        self._is_closed = True
+        self._untaken = 0
+        self._ready.clear()
+        self._streams.clear()
+        self._handle = None
 
     def close(self) -> None:
-        """Waits for the devices, and drops the outputs that have not been taken."""
-        self._is_closed = True
-        self._handle = None
+        """Ends the pipeline. Raises an error if that loses outputs, and no failure has said so."""
+        try:
+            # It finishes first, since a frame's own failure says more.
+            if self._is_losing_outputs() and (lost := self.finish()):
+                raise Error(_loss_of(len(lost)))
+        finally:
+            self.cancel()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+    def __exit__(self, kind: type[BaseException] | None, *exception: object) -> None:
+        if kind is None:
+            self.close()
+        else:
+            self.cancel()
+
+    def __del__(self) -> None:
+        if self._is_losing_outputs():
+            warnings.warn(_loss_of(self._untaken), RuntimeWarning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<clframe.Pipeline to {', '.join(map(repr, self.destinations))}>"
 
-    def _advance(self, picture: Source) -> None:
+    def _is_losing_outputs(self) -> bool:
+        # Those that a forked child has inherited are the parent's to take.
+        return self._untaken > 0 and not self._has_failed and self._process == os.getpid()
+
+    def _check_open(self) -> None:
         if self._is_closed:
             raise Error("the pipeline is closed")
-        own = None if picture is None else Call({}).source(picture, "picture")
-        if own is not None and not isinstance(own, View):
+
+    def _submit(self, picture: Source) -> None:
+        self._check_open()
+        own = Call({}).source(picture, "picture")
+        if not isinstance(own, View):
             raise TypeError("picture must be on the host; a Frame needs no pipeline")
-        if self._handle is None and own is not None:
+        if self._handle is None:
             handles = [context._handle for context in self._contexts]
             self._handle = core.Pipeline(handles, own.desc, self.destinations, self._options)
+        # Counted first, since an interruption may come between the two.
+        self._untaken += self._outputs_per_frame
         try:
-            if self._handle is not None:
-                self._handle.advance(own and own._handle, self._do_work)
-        except FrameError as error:
-            if self._failure is None or isinstance(self._failure, Exception):
-                raise error from self._failure
-            raise self._failure from None
+            self._advance(self._handle.submit, own._handle)
+        except InvalidArgument:
+            self._untaken -= self._outputs_per_frame
+            raise
 
-    def _collect(self) -> list[PipelineOutput]:
-        return [
+    def _finish(self) -> None:
+        self._check_open()
+        if self._handle is not None:
+            self._advance(self._handle.finish)
+            self._collect()
+            self._untaken = len(self._ready)
+
+    def _advance(self, step: Callable[..., None], *arguments: object) -> None:
+        try:
+            step(*arguments, self._do_work)
+        except FrameError as error:
+            self._has_failed = True
+            raise error from self._cause
+
+    def _outputs_after(self, step: Callable[..., None], *arguments: object) -> list[PipelineOutput]:
+        try:
+            step(*arguments)
+        except FrameError as error:
+            error.outputs = list(self._take())
+            raise
+        return list(self._take())
+
+    def _collect(self) -> None:
+        self._ready.extend(
             PipelineOutput(number, result, index, from_bytes(data, self.destinations[index]))
             for number, result, index, data in (self._handle.collect() if self._handle else ())
-        ]
+        )
+
+    def _take(self) -> Iterator[PipelineOutput]:
+        """What is left when the caller stops iterating stays for the next call."""
+        self._collect()
+        while self._ready:
+            self._untaken -= 1
+            yield self._ready.popleft()
 
     def _do_work(
         self, number: int, result: int, device: int, handle: Any, *lent: list[Any]
     ) -> str | None:
         context = self._contexts[device]
-        stream = Stream._of(context, handle)
+        # The end of a Stream runs a callback, in which Python would swallow a KeyboardInterrupt.
+        if device not in self._streams:
+            self._streams[device] = Stream._of(context, handle)
+        stream = self._streams[device]
         source, *others = ([Frame._of(context, own) for own in frames] for frames in lent)
         try:
             with using(stream):
                 self._work(PipelineFrame(number, result, stream, source[0], *others))
-        except BaseException as error:
-            self._failure = error
+        except Exception as error:
+            self._cause = error
             return ascii(error)
         return None

@@ -2,6 +2,8 @@
 
 #include <clframe/pipeline.hpp>
 
+#include "runtime/fork.hpp"
+
 #include <thread>
 
 namespace clframe::python {
@@ -9,19 +11,38 @@ namespace {
 
 /// The GIL guards these.
 struct {
-    bool has_used_driver = false;
-    bool is_forked = false;
     std::optional<std::thread::id> exiting_thread;
     int unlocked_threads = 0;
 } process;
 
-/// A thread that takes the GIL back after the exit has begun is killed, and takes the process with
-/// it. So the exit waits here for every call under way.
+/// The driver's exit handlers must not run beside a call, so the exit waits here for every call
+/// under way. It does not wait for Python code that a call has called, which may never return.
 void begin_exit() {
     process.exiting_thread = std::this_thread::get_id();
-    while (!process.is_forked && process.unlocked_threads > 0) {
+    while (!detail::is_forked() && process.unlocked_threads > 0) {
         const nb::gil_scoped_release release;
         std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+}
+
+void check_not_exiting() {
+    if (!Unlocked::is_allowed()) {
+        PyErr_SetNone(PyExc_SystemExit);
+        throw nb::python_error{};
+    }
+}
+
+/// Python ends a thread that wants the GIL during the exit by unwinding its stack, which would end
+/// the process at the first `noexcept`. Such a thread sleeps here instead. `call` is a function of
+/// Python's C interface, so it throws nothing else.
+template <typename Call>
+auto outlasting_exit(const Call& call) {
+    try {
+        return call();
+    } catch (...) {
+        while (true) {
+            std::this_thread::sleep_for(std::chrono::hours{1});
+        }
     }
 }
 
@@ -58,36 +79,40 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 
 bool Unlocked::is_allowed() {
     const std::thread::id own = std::this_thread::get_id();
-    return !process.is_forked && process.exiting_thread.value_or(own) == own;
+    return !detail::is_forked() && process.exiting_thread.value_or(own) == own;
 }
 
 Unlocked::Unlocked() {
-    if (process.is_forked) {
-        throw Error{"this process is a fork of one that has used OpenCL, which cannot work in it; "
-                    "start workers with multiprocessing's 'spawn' method"};
-    }
-    if (!is_allowed()) {
-        PyErr_SetNone(PyExc_SystemExit);
-        throw nb::python_error{};
-    }
-    process.has_used_driver = true;
+    detail::check_not_forked();
+    check_not_exiting();
     ++process.unlocked_threads;
     thread_ = PyEval_SaveThread();
 }
 
 Unlocked::~Unlocked() {
-    PyEval_RestoreThread(thread_);
+    outlasting_exit([&] { PyEval_RestoreThread(thread_); });
     --process.unlocked_threads;
+}
+
+nb::object call_back(nb::handle function, const nb::tuple& arguments) {
+    --process.unlocked_threads;
+    nb::object result = nb::steal(
+        outlasting_exit([&] { return PyObject_CallObject(function.ptr(), arguments.ptr()); }));
+    ++process.unlocked_threads;
+    if (!result.is_valid()) {
+        throw nb::python_error{};
+    }
+    check_not_exiting();
+    return result;
 }
 
 void bind_interpreter(nb::module_& module) {
     // A thread that is stopped at the exit keeps its objects.
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);
-    module.def("note_fork", [] { process.is_forked = process.has_used_driver; });
     module.def("begin_exit", [] {
         begin_exit();
-        return !process.is_forked;
+        return !detail::is_forked();
     });
 }
 

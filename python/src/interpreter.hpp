@@ -11,7 +11,7 @@ namespace clframe::python {
 namespace nb = nanobind;
 
 /// Releases the GIL for a call that may reach the driver. It refuses in the forked child of a
-/// process that has made one, and ends a thread that arrives while the interpreter exits.
+/// process that has used OpenCL, and ends a thread that arrives while the interpreter exits.
 class Unlocked {
 public:
     Unlocked();
@@ -25,6 +25,10 @@ public:
 private:
     PyThreadState* thread_;
 };
+
+/// Calls Python code from inside an Unlocked call that has taken the GIL again. The exit does not
+/// wait for that code, and raises SystemExit here if it returns too late.
+nb::object call_back(nb::handle function, const nb::tuple& arguments);
 
 /// Owns something of the driver's. Its end may wait for the device, so it comes without the GIL.
 /// Where the driver may no longer be called, it never comes.
@@ -47,7 +51,7 @@ auto make_held(const Make& make) {
     return held(new auto(make()));
 }
 
-/// The exceptions, and the functions that the package calls at a fork and at the exit.
+/// The exceptions, and the function that the package calls at the exit.
 void bind_interpreter(nb::module_& module);
 
 } // namespace clframe::python

@@ -49,6 +49,13 @@ private:
     std::vector<std::shared_ptr<Uses>> uses_;
 };
 
+/// The package finishes a pipeline itself, or says that it did not. By the time that one is
+/// destroyed there is no work function to call.
+struct CancelledAtEnd : Pipeline {
+    using Pipeline::Pipeline;
+    ~CancelledAtEnd() noexcept { cancel(); } // NOLINT(bugprone-exception-escape): it is cancelled
+};
+
 class PythonPipeline {
 public:
     PythonPipeline(const std::vector<Handle<Context>>& contexts, nb::handle source,
@@ -63,7 +70,7 @@ public:
             std::vector<Context> own;
             std::ranges::transform(contexts, std::back_inserter(own),
                                    [](const auto& context) { return *context.value; });
-            return Pipeline{
+            return CancelledAtEnd{
                 own,
                 from,
                 to,
@@ -73,24 +80,19 @@ public:
         });
     }
 
-    /// Submits the picture, or with none finishes. `function` does the work of the frames that
-    /// start.
-    void advance(const std::optional<View>& picture, const nb::callable& function) {
-        if (function_.is_valid() || (picture && picture->cuda_device)) {
-            throw InvalidArgument{
-                function_.is_valid()
-                    ? "the pipeline is in use: by another thread, or by its own work function"
-                    : "a pipeline takes pictures from the host, and not from CUDA"};
+    /// `function` does the work of the frames that start, here and in finish().
+    void submit(const View& picture, const nb::callable& function) {
+        if (picture.cuda_device) {
+            throw InvalidArgument{"a pipeline takes pictures from the host, and not from CUDA"};
         }
-        const std::unique_ptr<nb::handle, void (*)(nb::handle*)> in_use{
-            &(function_ = function), [](nb::handle* own) { *own = {}; }};
-        const Unlocked unlocked;
-        if (picture) {
-            pipeline_->change_source(picture->pixels.desc);
-            pipeline_->submit(picture->pixels);
-        } else {
-            pipeline_->finish();
-        }
+        advance(function, [&] {
+            pipeline_->change_source(picture.pixels.desc);
+            pipeline_->submit(picture.pixels);
+        });
+    }
+
+    void finish(const nb::callable& function) {
+        advance(function, [&] { pipeline_->finish(); });
     }
 
     nb::list collect() {
@@ -128,20 +130,43 @@ private:
         std::vector<Delivered> waiting_;
     };
 
-    /// The function returns a message if it fails, and keeps the exception for itself.
-    void work(const PipelineFrame& frame) const {
+    template <typename Step>
+    void advance(const nb::callable& function, const Step& step) {
+        if (function_.is_valid()) {
+            throw InvalidArgument{
+                "the pipeline is in use: by another thread, or by its own work function"};
+        }
+        const std::unique_ptr<nb::handle, void (*)(nb::handle*)> in_use{
+            &(function_ = function), [](nb::handle* own) { *own = {}; }};
+        try {
+            const Unlocked unlocked;
+            step();
+        } catch (const FrameError&) {
+            if (interruption_) {
+                std::rethrow_exception(std::exchange(interruption_, nullptr));
+            }
+            throw;
+        }
+    }
+
+    /// The function returns a message for an ordinary failure, and keeps that exception itself.
+    /// What it raises is an interruption, which advance() passes on as it is. Python raises a
+    /// pending KeyboardInterrupt on entering a function, where no `try` of the function's can be.
+    void work(const PipelineFrame& frame) {
         Loan loan{frame.stream};
         std::optional<std::string> failure;
         {
             const nb::gil_scoped_acquire locked;
             try {
-                failure = nb::cast<std::optional<std::string>>(
-                    function_(frame.number, frame.result, frame.device,
-                              Handle<Stream>{held(new Stream{frame.stream})},
-                              loan.lend({frame.source}), loan.lend(frame.destinations),
-                              loan.lend(frame.earlier), loan.lend(frame.later)));
-            } catch (const nb::python_error& error) {
-                failure = error.what();
+                failure = nb::cast<std::optional<std::string>>(call_back(
+                    function_,
+                    nb::make_tuple(frame.number, frame.result, frame.device,
+                                   Handle<Stream>{held(new Stream{frame.stream})},
+                                   loan.lend({frame.source}), loan.lend(frame.destinations),
+                                   loan.lend(frame.earlier), loan.lend(frame.later))));
+            } catch (const nb::python_error&) {
+                interruption_ = std::current_exception();
+                failure = "the work function was interrupted";
             }
         }
         loan.end();
@@ -151,8 +176,9 @@ private:
     }
 
     std::shared_ptr<Results> results_ = std::make_shared<Results>();
-    std::shared_ptr<Pipeline> pipeline_;
-    nb::handle function_; ///< Only during advance().
+    std::shared_ptr<CancelledAtEnd> pipeline_;
+    nb::handle function_; ///< This and the next are set only during advance().
+    std::exception_ptr interruption_;
 };
 
 } // namespace
@@ -161,7 +187,8 @@ void bind_pipeline(nb::module_& module) {
     nb::class_<PythonPipeline>(module, "Pipeline")
         .def(nb::init<const std::vector<Handle<Context>>&, nb::handle, nb::handle,
                       const nb::dict&>())
-        .def("advance", &PythonPipeline::advance, nb::arg().none(), nb::arg())
+        .def("submit", &PythonPipeline::submit)
+        .def("finish", &PythonPipeline::finish)
         .def("collect", &PythonPipeline::collect);
 }
 

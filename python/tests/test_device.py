@@ -129,9 +129,9 @@ def test_a_pipeline_delivers_the_frames_before_a_failure():
         kept[0].numpy()
 
 
-def test_a_pipeline_may_be_closed_by_its_own_work():
+def test_a_pipeline_may_be_cancelled_by_its_own_work():
     def work(frame):
-        pipeline.close()
+        pipeline.cancel()
 
     pipeline = clframe.Pipeline(work, GRAY)
     assert pipeline.submit(np.zeros((8, 16), np.uint8)) == []

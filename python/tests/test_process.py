@@ -1,6 +1,8 @@
 """Forks, workers, exits and missing drivers. Each test has an interpreter of its own."""
 
+import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import av
@@ -72,11 +74,50 @@ def test_a_fork_is_refused_only_after_use_and_spawn_works(script):
     assert printed[3] == "0"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.parametrize("imported_in", ["parent", "child"])
+@pytest.mark.parametrize("opencv_in", ["parent", "child"])
+def test_a_fork_is_refused_after_another_library_has_used_opencl(
+    tmp_path: Path, imported_in: str, opencv_in: str
+) -> None:
+    program = f"""
+        import os, signal
+        import cv2, numpy as np
+
+        def prepare(process):
+            if process == {opencv_in!r}:
+                cv2.ocl.useOpenCL()
+            if process == {imported_in!r}:
+                import clframe
+
+        def invert():
+            import clframe
+            try:
+                print(clframe.invert(np.zeros((4, 4), np.uint8))[0, 0], flush=True)
+            except clframe.Error as error:
+                print(error, flush=True)
+
+        prepare("parent")
+        if os.fork() == 0:
+            signal.alarm(100)
+            prepare("child")
+            invert()
+            os._exit(0)
+        os.wait()
+        invert()
+        """
+    command = [sys.executable, "-c", textwrap.dedent(program)]
+    child, parent = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    assert parent == "255"
+    assert ("is a fork" if opencv_in == "parent" else "255") in child
+
+
 def test_the_exit_is_clean_with_work_and_threads_under_way(script):
     printed = script(
         """
-        import threading
+        import threading, warnings
 
+        warnings.filterwarnings("ignore", "the pipeline ended")
         picture = np.zeros((1500, 1500), np.uint8)
         started = threading.Event()
 

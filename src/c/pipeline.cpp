@@ -99,6 +99,12 @@ clframe_status clframe_pipeline_finish(clframe_pipeline* pipeline) {
     return guarded([&] { needed(pipeline, "pipeline").value.finish(); });
 }
 
-void clframe_pipeline_release(clframe_pipeline* pipeline) {
-    delete pipeline;
+void clframe_pipeline_cancel(clframe_pipeline* pipeline) {
+    if (pipeline != nullptr) {
+        pipeline->value.cancel();
+    }
+}
+
+clframe_status clframe_pipeline_release(clframe_pipeline* pipeline) {
+    return guarded([&] { delete pipeline; });
 }

@@ -1,6 +1,7 @@
 #include "format/rules.hpp"
 #include "pipeline/device_ring.hpp"
 #include "runtime/buffer.hpp"
+#include "runtime/fork.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
 
@@ -70,15 +71,23 @@ public:
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
-    ~State() {
-        change([&] { stopping_ = true; });
-        deliverer_.join();
-        for (const DeviceRing& ring : rings_) {
-            ring.drain();
+    ~State() { cancel(); }
+
+    void cancel() noexcept {
+        if (deliverer_.joinable()) {
+            change([&] { is_cancelled_ = true; });
+            deliverer_.join();
+            drain();
         }
     }
 
+    /// Whether the caller would still expect every frame.
+    [[nodiscard]] bool owes_frames() const noexcept {
+        return !is_cancelled_ && !has_thrown_ && std::uncaught_exceptions() <= exceptions_at_start_;
+    }
+
     const DeviceRing::Side& next_source() {
+        check_usable();
         const std::uint64_t first_needed = wait_for_room();
         try {
             return ring_of(submitted_).source(submitted_, source_, first_needed);
@@ -88,6 +97,7 @@ public:
     }
 
     void submit(const ConstHostView& picture) {
+        check_usable();
         check_host_view(picture);
         check_same_pictures(picture.desc, source_, {"input", "pipeline's source"});
         const std::uint64_t first_needed = wait_for_room();
@@ -101,6 +111,7 @@ public:
     }
 
     void change_source(const FrameDesc& source) {
+        check_usable();
         validate_as(source, "pipeline's source");
         if (source != source_) {
             for (const DeviceRing& ring : rings_) {
@@ -113,13 +124,27 @@ public:
     }
 
     void finish() {
+        check_usable();
         start_all_but(0);
         wait_for_fewer_than(1);
     }
 
 private:
+    void check_usable() const {
+        check_not_forked();
+        if (is_cancelled_) {
+            refuse("the pipeline has been cancelled; make another for more frames");
+        }
+    }
+
     DeviceRing& ring_of(std::uint64_t number) {
         return rings_[static_cast<std::size_t>(number % rings_.size())];
+    }
+
+    void drain() const noexcept {
+        for (const DeviceRing& ring : rings_) {
+            ring.drain();
+        }
     }
 
     /// Returns how many are in flight. Throws the failure, if there has been one.
@@ -127,6 +152,7 @@ private:
         std::unique_lock lock{mutex_};
         changed_.wait(lock, [&] { return failure_ || in_flight_.size() < frames; });
         if (failure_) {
+            has_thrown_ = true;
             throw FrameError{*failure_};
         }
         return in_flight_.size();
@@ -184,19 +210,18 @@ private:
 
     /// The frames before this one are delivered first, and a failure of theirs takes precedence.
     [[noreturn]] void fail(const FrameError& error) {
-        for (const DeviceRing& ring : rings_) {
-            ring.drain();
-        }
+        drain();
         wait_for_fewer_than(1);
         change([&] { failure_ = error; });
+        has_thrown_ = true;
         throw FrameError{error};
     }
 
     void deliver_frames() {
         std::unique_lock lock{mutex_};
         while (true) {
-            changed_.wait(lock, [&] { return stopping_ || !in_flight_.empty(); });
-            if (stopping_) {
+            changed_.wait(lock, [&] { return is_cancelled_ || !in_flight_.empty(); });
+            if (is_cancelled_) {
                 return;
             }
             // Appending to a deque moves none of its elements.
@@ -228,12 +253,14 @@ private:
     std::uint64_t submitted_ = 0;
     std::uint64_t started_ = 0;
     std::uint64_t first_alike_ = 0; ///< The first frame since the source last changed.
+    bool has_thrown_ = false;       ///< The caller has been given `failure_`.
+    int exceptions_at_start_ = std::uncaught_exceptions();
 
     std::mutex mutex_; ///< Guards the three members after `changed_`.
     std::condition_variable changed_;
     std::deque<std::vector<PipelineOutput>> in_flight_;
     std::optional<FrameError> failure_;
-    bool stopping_ = false;
+    bool is_cancelled_ = false; ///< The caller's thread alone writes it, so it reads it freely.
     std::thread deliverer_;
 };
 
@@ -260,7 +287,15 @@ Pipeline::Pipeline(std::span<const Context> contexts, const FrameDesc& source,
     : state_{std::make_unique<State>(contexts, source, destinations, std::move(work),
                                      std::move(deliver), options)} {}
 
-Pipeline::~Pipeline() = default;
+// NOLINTNEXTLINE(bugprone-exception-escape): frames would otherwise be lost in silence
+Pipeline::~Pipeline() noexcept(false) {
+    if (is_forked()) {
+        // The frames are the parent's, and so is the thread that the state would wait for.
+        (void)state_.release();
+    } else if (state_->owes_frames()) {
+        state_->finish();
+    }
+}
 
 const HostFrame& Pipeline::input() {
     return state_->next_source().host;
@@ -280,6 +315,12 @@ void Pipeline::change_source(const FrameDesc& source) {
 
 void Pipeline::finish() {
     state_->finish();
+}
+
+void Pipeline::cancel() noexcept {
+    if (!is_forked()) {
+        state_->cancel();
+    }
 }
 
 } // namespace clframe

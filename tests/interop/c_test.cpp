@@ -316,6 +316,37 @@ TEST_CASE("C: a pipeline delivers in order, until a function stops it") {
     CHECK(delivered == Bytes{255, 254, 253});
 }
 
+TEST_CASE("C: releasing a pipeline finishes it, unless it was cancelled") {
+    const Session session;
+    Picture picture = noise(big);
+    const clframe_host_view view = view_of(picture);
+    const auto work = [](void* /*user*/, const clframe_pipeline_frame* frame) {
+        return frame->number == 2 ? CLFRAME_STOPPED : CLFRAME_OK;
+    };
+    const auto deliver = [](void* user, const clframe_pipeline_output* /*output*/) {
+        ++*static_cast<int*>(user);
+        return CLFRAME_OK;
+    };
+    // No work starts before the end, since every frame waits for later ones.
+    const clframe_pipeline_options options{sizeof options, 4, 0, 4, 1};
+    const auto outcome = [&](int frames, bool cancels) {
+        int delivered = 0;
+        clframe_pipeline* pipeline = nullptr;
+        MUST(clframe_pipeline_create(session.context.it, &view.desc, &view.desc, 1, work, deliver,
+                                     &delivered, &options, &pipeline));
+        for (int number = 0; number < frames; ++number) {
+            MUST(clframe_pipeline_submit(pipeline, &view));
+        }
+        clframe_pipeline_cancel(cancels ? pipeline : nullptr);
+        const clframe_status status = clframe_pipeline_release(pipeline);
+        return std::pair{status, delivered};
+    };
+    CHECK(outcome(2, false) == std::pair{CLFRAME_OK, 2});
+    CHECK(outcome(2, true) == std::pair{CLFRAME_OK, 0});
+    CHECK(outcome(4, false) == std::pair{CLFRAME_STOPPED, 2});
+    check_contains(clframe_last_error(), "frame 2: the work function stopped");
+}
+
 TEST_CASE("C: what is null, short or from a later release is refused") {
     const Session session;
     CFrame from;

@@ -131,22 +131,61 @@ TEST_CASE("pipeline: the earliest failure reaches the caller, after the frames b
     CHECK_ERROR(FrameError, pipeline.finish(), "broken");
 }
 
-TEST_CASE("pipeline: it can be destroyed with frames in flight") {
+TEST_CASE("pipeline: its end delivers every frame") {
+    const int later = GENERATE(0, 2);
     Log log;
     std::optional<Frame> kept;
     {
-        Pipeline pipeline{context(), desc, desc,
+        Pipeline pipeline{context(),
+                          desc,
+                          desc,
                           [&](const PipelineFrame& frame) {
                               inverting(frame);
                               kept = frame.destination;
                           },
-                          std::ref(log)};
+                          std::ref(log),
+                          {.later = later}};
         for (int number = 0; number < 10; ++number) {
             submit_number(pipeline, number);
         }
     }
-    CHECK(log.numbers == first_numbers(log.numbers.size()));
+    CHECK(log.numbers == first_numbers(10));
     CHECK(fetch(Stream{context()}, kept.value()).bytes().back() == 255 - 9);
+}
+
+TEST_CASE("pipeline: its end throws a failure that no call has thrown") {
+    const auto leave = [] {
+        Pipeline pipeline{context(), desc, desc, inverting, [](const PipelineOutput& /*output*/) {
+                              throw std::domain_error{"broken"};
+                          }};
+        submit_number(pipeline, 0);
+    };
+    CHECK_ERROR(FrameError, leave(), "frame 0: broken");
+}
+
+TEST_CASE("pipeline: cancelling and unwinding drop the frames that wait") {
+    Log log;
+    const auto run = [&](const std::function<void(Pipeline&)>& end) {
+        Pipeline pipeline{context(), desc, desc, inverting, std::ref(log), {.later = 2}};
+        for (int number = 0; number < 10; ++number) {
+            submit_number(pipeline, number);
+        }
+        end(pipeline);
+    };
+    SECTION("cancelling") {
+        run([](Pipeline& pipeline) {
+            pipeline.cancel();
+            pipeline.cancel();
+            CHECK_REFUSED(pipeline.submit(), "cancelled");
+            CHECK_REFUSED(pipeline.finish(), "cancelled");
+        });
+    }
+    SECTION("unwinding") {
+        CHECK_ERROR(std::domain_error,
+                    run([](Pipeline& /*pipeline*/) { throw std::domain_error{"own"}; }), "own");
+    }
+    CHECK(log.numbers.size() <= 8);
+    CHECK(log.numbers == first_numbers(log.numbers.size()));
 }
 
 TEST_CASE("pipeline: bad arguments are refused, and a wrong picture does not end it") {

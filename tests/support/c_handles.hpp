@@ -5,7 +5,7 @@
 namespace test {
 
 /// Owns a handle of the C interface.
-template <typename Handle, void (*Release)(Handle*)>
+template <typename Handle, auto Release>
 struct Owned {
     Owned() = default;
     Owned(const Owned&) = delete;
