@@ -48,6 +48,7 @@ typedef struct {
     float frame_alpha_gain;
     float layer_black[MAX_COMPONENTS];
     float frame_black[MAX_COMPONENTS];
+    PADDING_WORD(unused);
 } LayerValues;
 
 /// The frame's components times alpha, and alpha.

@@ -33,26 +33,26 @@ __kernel void resize_columns(ITEM_PARAMETERS, Strip strip) {
     }
 }
 
-static float filter_row(const Spot* spot, Axis across, Table filtered) {
+static Sum filter_row(const Spot* spot, Axis across, Table filtered) {
     const Table weights = weights_across(spot->by.resampling, across, spot->output.x);
     const Table columns = firsts(spot->by.resampling, across);
     filtered += columns[spot->output.x] - columns[0];
-    Sum sum = {0, EMPTY_SUM, 0.0f};
+    Sum sum = {0, 0, EMPTY_SUM, 0.0f};
     for (int tap = 0; tap < across.taps; ++tap) {
         add_column(&sum, filtered[tap], weights, tap, &spot->by);
     }
-    return row_sum(sum, &spot->by);
+    return sum;
 }
 
 __kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const int row = (int)get_global_id(2);
     const Spot spot = find_spot(tables, items, strip, row);
-    float pixel[MAX_COMPONENTS] = {0.0f};
+    Sum sums[MAX_INPUTS];
     for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
-        pixel[i] = filter_row(&spot, spot.job->feeds[spot.recipe->inputs[i].feed].across,
-                              (Table)source_row(source_rows(ITEM, 0), i * strip.rows + row));
+        sums[i] = filter_row(&spot, spot.job->feeds[spot.recipe->inputs[i].feed].across,
+                             (Table)source_row(source_rows(ITEM, 0), i * strip.rows + row));
     }
-    finish_spot(ITEM, call, &spot, pixel);
+    finish_spot(ITEM, call, &spot, sums);
 }
 
 #else

@@ -20,7 +20,7 @@ __kernel void resize_rows(ITEM_PARAMETERS, Strip strip) {
     const int first = firsts(spot.by.resampling, feed.across)[x] * step + input.offset;
     const Table weights = weights_across(spot.by.resampling, feed.across, x);
     __global const uchar* source = source_row(source_rows(ITEM, feed.plane), y);
-    Sum sum = {0, EMPTY_SUM, 0.0f};
+    Sum sum = {0, 0, EMPTY_SUM, 0.0f};
     for (int tap = 0; tap < feed.across.taps; ++tap) {
         add_float(&sum, sample_value(source, first + tap * step, spot.by.formats),
                   as_float(weights[tap * BLOCK]), &spot.by);
@@ -30,18 +30,18 @@ __kernel void resize_rows(ITEM_PARAMETERS, Strip strip) {
 
 __kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const Spot spot = find_spot(tables, items, strip, (int)get_global_id(2));
-    float pixel[MAX_COMPONENTS] = {0.0f};
+    Sum sums[MAX_INPUTS];
     for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
         const Axis down = spot.job->feeds[spot.recipe->inputs[i].feed].down;
         const Table rows = firsts(spot.by.resampling, down);
         const Table weights = weights_down(spot.by.resampling, down, spot.output.y);
         const int first = i * strip.rows + rows[spot.output.y] - rows[0];
-        Sum sum = {0, EMPTY_SUM, 0.0f};
+        Sum sum = {0, 0, EMPTY_SUM, 0.0f};
         for (int tap = 0; tap < down.taps; ++tap) {
             const Table filtered = (Table)source_row(source_rows(ITEM, 0), first + tap);
             add_float(&sum, as_float(filtered[spot.output.x]), as_float(weights[tap]), &spot.by);
         }
-        pixel[i] = sum.value;
+        sums[i] = sum;
     }
-    finish_spot(ITEM, call, &spot, pixel);
+    finish_spot(ITEM, call, &spot, sums);
 }

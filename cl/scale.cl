@@ -14,13 +14,13 @@
 
 __kernel void KERNEL(ITEM_PARAMETERS, Strip strip, CallValues call) {
     const Spot spot = find_spot(tables, items, strip, (int)get_global_id(2));
-    float pixel[MAX_COMPONENTS] = {0.0f};
+    Sum sums[MAX_INPUTS];
     for (int i = 0; is_output(&spot) && i < spot.recipe->chain.input_count; ++i) {
         const int plane = spot.job->feeds[spot.recipe->inputs[i].feed].plane;
-        pixel[i] =
+        sums[i] =
             filter_input(&spot.by, spot.job, spot.recipe, i, source_rows(ITEM, plane), spot.output);
     }
-    finish_spot(ITEM, call, &spot, pixel);
+    finish_spot(ITEM, call, &spot, sums);
 }
 
 #elif SAMPLER == SAMPLER_STENCIL

@@ -41,19 +41,12 @@ INLINE void change_primaries(Floats rgb[3], int transfer, const CallValues* call
     }
 }
 
-/// Bounds linear floats, so that no sum of them overflows and none is infinity times 0.
-INLINE Floats finite_light(Floats light) {
-    return smaller((Floats)0x1p60f, larger((Floats)-0x1p60f, light));
-}
-
 /// Takes a pixel through one of the PHASES.
 INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValues* call,
                       __global const int* tables) {
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        if (phase == 0) {
-            rgb[i] = steps.clips != 0 ? saturated(rgb[i]) : finite_light(rgb[i]);
-        }
+        rgb[i] = phase == 0 && steps.clips != 0 ? saturated(rgb[i]) : rgb[i];
     }
     if (phase == 0 && steps.decodes != TRANSFER_NONE) {
         decode_color(rgb, steps.decodes, call->source_luminance);

@@ -19,7 +19,9 @@ INLINE Ints decode_integer(Uints stored, Coding coding) {
 
 INLINE Floats decode(Uints stored, Coding coding) {
     if (coding.kind == KIND_FLOAT) {
-        return coding.bytes == 2 ? from_half_bits(stored) : as_floats(stored);
+        const Floats value = coding.bytes == 2 ? from_half_bits(stored) : as_floats(stored);
+        // Infinite light is to come out white, and sums of infinities would make a NaN of it.
+        return LIGHT ? smaller((Floats)0x1p60f, larger((Floats)-0x1p60f, value)) : value;
     }
     return to_floats(decode_integer(stored, coding));
 }

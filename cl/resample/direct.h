@@ -9,6 +9,7 @@
 /// A running sum in any of the arithmetics.
 typedef struct {
     int whole;
+    int weighed; ///< The same with the colours weighed by alpha, in fixed point.
     float value;
     float excess; ///< What rounding has added to `value`.
 } Sum;
@@ -51,21 +52,33 @@ INLINE float sample_value(__global const uchar* row, int index, FormatsPointer o
     return first_lane(weighed_by_alpha(value, decode(alpha, source), index, of));
 }
 
-/// Filters the column of sample `index` for output row `y`. Returns an int, or a float's bits.
+INLINE bool weighs_bytes(const Filtering* by) {
+    return by->arithmetic == ARITHMETIC_FIXED && by->formats->alpha_step != 0;
+}
+
+/// Filters the column of sample `index` for output row `y`. Returns a float's bits, or in fixed
+/// point the unweighed value and the weighed one as the low and the high half of a word.
 INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int index, int y) {
     const Coding source = by->formats->source;
     const Table weights = weights_down(by->resampling, down, y);
     __global const uchar* row = source_row(rows, firsts(by->resampling, down)[y]);
-    Sum sum = {column_rounding(source), EMPTY_SUM, 0.0f};
+    Sum sum = {column_rounding(source), 0, EMPTY_SUM, 0.0f};
     NO_UNROLL
     for (int tap = 0; tap < down.taps; ++tap, row += rows.pitch_bytes) {
         if (by->arithmetic == ARITHMETIC_FIXED) {
             const uint stored = load_sample(row + index * source.bytes, source.bytes);
-            sum.whole +=
+            const int term =
                 (int)(stored >> source.shift & code_mask(source)) * fixed_weight(weights, tap, 1);
+            const int alpha = ALPHA_INDEX(by->formats, index);
+            sum.whole += term;
+            sum.weighed += weighs_bytes(by) ? term * (alpha == index ? 255 : row[alpha]) : 0;
         } else {
             add_float(&sum, sample_value(row, index, by->formats), as_float(weights[tap]), by);
         }
+    }
+    if (weighs_bytes(by)) {
+        return (sum.whole >> 8 & 0xFFFF) |
+               (int)((uint)(first_lane(weighed_column_sum(sum.weighed)) >> 8) << 16);
     }
     return by->arithmetic == ARITHMETIC_FIXED ? sum.whole >> source.bits : as_int(sum.value);
 }
@@ -73,29 +86,35 @@ INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int in
 /// Adds what filter_column() gave for one tap along the row.
 INLINE void add_column(Sum* sum, int column, Table weights, int tap, const Filtering* by) {
     if (by->arithmetic == ARITHMETIC_FIXED) {
-        sum->whole += column * fixed_weight(weights, tap, BLOCK);
+        sum->whole += (short)column * fixed_weight(weights, tap, BLOCK);
+        sum->weighed += (column >> 16) * fixed_weight(weights, tap, BLOCK);
     } else {
         add_float(sum, as_float(column), as_float(weights[tap * BLOCK]), by);
     }
 }
 
-INLINE float row_sum(Sum sum, const Filtering* by) {
-    return by->arithmetic == ARITHMETIC_FIXED ? (float)sum.whole : sum.value;
+/// An input's value, from its sum along the row and that of its pixel's last input, which is alpha
+/// if anything is.
+INLINE float input_value(Sum sum, Sum last, const Filtering* by) {
+    if (by->arithmetic != ARITHMETIC_FIXED) {
+        return sum.value;
+    }
+    return (float)(weighs_bytes(by) && last.whole != 0 ? sum.weighed : sum.whole);
 }
 
-/// One input of the output at `place`. Each column is filtered anew for each output that reads it,
-/// which suits few taps. `rows` are those of the input's feed.
-INLINE float filter_input(const Filtering* by, JobPointer job, RecipePointer recipe, int input,
-                          SourceRows rows, int2 place) {
+/// The sum of one input of the output at `place`. Each column is filtered anew for each output that
+/// reads it, which suits few taps. `rows` are those of the input's feed.
+INLINE Sum filter_input(const Filtering* by, JobPointer job, RecipePointer recipe, int input,
+                        SourceRows rows, int2 place) {
     const Input own = recipe->inputs[input];
     const Feed feed = job->feeds[own.feed];
     const int step = recipe->feed_steps[own.feed];
     const Table weights = weights_across(by->resampling, feed.across, place.x);
     int index = firsts(by->resampling, feed.across)[place.x] * step + own.offset;
-    Sum sum = {0, EMPTY_SUM, 0.0f};
+    Sum sum = {0, 0, EMPTY_SUM, 0.0f};
     NO_UNROLL
     for (int tap = 0; tap < feed.across.taps; ++tap, index += step) {
         add_column(&sum, filter_column(by, rows, feed.down, index, place.y), weights, tap, by);
     }
-    return row_sum(sum, by);
+    return sum;
 }

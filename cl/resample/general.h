@@ -37,9 +37,9 @@ INLINE bool is_output(const Spot* spot) {
     return in_output_rows(spot) && spot->output.x >= 0 && spot->output.x < spot->job->width;
 }
 
-/// Takes an output's inputs through the stages and stores it, or else fills the border.
+/// Takes an output's sums through the stages and stores it, or else fills the border.
 INLINE void finish_spot(ITEM_PARAMETERS, CallValues call, const Spot* spot,
-                        float pixel[MAX_COMPONENTS]) {
+                        const Sum sums[MAX_INPUTS]) {
     const ChainPointer chain = &spot->recipe->chain;
     const Canvas canvas = spot->job->canvas;
     const int2 at = is_output(spot) ? (int2)(canvas.left, canvas.top) +
@@ -50,6 +50,10 @@ INLINE void finish_spot(ITEM_PARAMETERS, CallValues call, const Spot* spot,
         rows[i] = row_of(destination_rows(ITEM, spot->job->output_planes[i]), at.y);
     }
     if (is_output(spot)) {
+        float pixel[MAX_COMPONENTS] = {0.0f};
+        for (int i = 0; i < chain->input_count; ++i) {
+            pixel[i] = input_value(sums[i], sums[chain->input_count - 1], &spot->by);
+        }
         const StageData values = {{tables, call}, spot->job->values};
         run_stages(pixel, spot->output, chain, &values);
         store_pixel(pixel, chain, rows, at.x);

@@ -15,6 +15,9 @@ typedef FORMATS_SPACE const Recipe* RecipePointer;
 static __constant ResampleFormats formats = FORMATS;
 #endif
 
+/// Whether a tuned kernel weighs bytes by alpha in fixed point; taps.h says how.
+#define WEIGHS_BYTES (FIXED && formats.alpha_step != 0)
+
 /// Calls `step(recipe, tile, argument)` with the tile's recipe as a constant, so that each call
 /// compiles to code for that recipe alone.
 #define WITH_RECIPE(step, tile, argument)                                                          \

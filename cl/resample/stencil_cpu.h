@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "pixel/gathers.h"
 #include "pixel/store_lanes.h"
 #include "resample/stencil_cpu_taps.h"
 
@@ -49,6 +50,28 @@ INLINE size_t run_offset(int job, int feed, size_t x) {
     return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
 }
 
+/// Weighs by alpha the colours of 16 outputs, from `lane` on, of the run that starts at `x`.
+LATE void weigh_colors(int job, const Row* row, size_t x, int lane, Floats pixel[MAX_COMPONENTS]) {
+    Ints sums[MAX_INPUTS] = {0, 0, 0, 0};
+    UNROLL
+    for (int i = 0; i < stencils.taps_across; ++i) {
+        // Offsets count from the first lane's, since that may lie before the run's own source.
+        const Ints offsets = tap_offsets(job, 0, lane, i);
+        Uints pixels[MOST_STENCIL_TAPS];
+        UNROLL
+        for (int j = 0; j < stencils.taps_down; ++j) {
+            if (i < FEED(job, 0).across.taps && j < FEED(job, 0).down.taps) {
+                pixels[j] = gather_words(row->sources[0][j] + run_offset(job, 0, x) + offsets.s0,
+                                         as_uints(offsets - offsets.s0));
+            }
+        }
+        if (i < FEED(job, 0).across.taps) {
+            add_weighed_column(job, pixels, row->weights[0], tap_weights(job, 0, i), sums);
+        }
+    }
+    take_weighed(job, sums, pixel);
+}
+
 /// The inputs of 16 outputs, from `lane` on, of the run that starts at `x`.
 INLINE void weigh_lanes(int job, const Row* row, size_t x, int lane, Floats pixel[MAX_COMPONENTS]) {
     UNROLL
@@ -64,6 +87,9 @@ INLINE void weigh_lanes(int job, const Row* row, size_t x, int lane, Floats pixe
 LATE void make_lanes(int job, const Row* row, size_t x, int lane) {
     Floats pixel[MAX_COMPONENTS];
     weigh_lanes(job, row, x, lane, pixel);
+    if (WEIGHS_BYTES && in_any_lane(needs_weighing(job, pixel[CHAIN(job)->alpha_input]))) {
+        weigh_colors(job, row, x, lane, pixel);
+    }
     run_stages(pixel, (int2)((int)x + lane, row->y), CHAIN(job), &row->values);
     store_pixels(pixel, CHAIN(job), row->outputs, x + lane, true);
 }
@@ -89,14 +115,24 @@ LATE void make_run(int job, const Row* row, size_t x) {
     fetch_ahead(job, row, x);
     if (HAS_BYTE_LANES && fits_short_lanes(job)) {
         __global uchar* at = row->outputs[0] + x * feed_stride(job, 0);
+        Uints all = 0xFFFFFFFFU;
+        Uints any = 0;
         UNROLL
         for (int sample = 0; sample < STENCIL_RUN * feed_stride(job, 0); sample += 32) {
             const Uints sums = weigh_in_short_lanes(job, row->sources[0], row->weights[0],
                                                     run_offset(job, 0, x), sample);
             store_rounded_pairs(at + sample, sums,
                                 FEED(job, 0).down.bits + FEED(job, 0).across.bits);
+            all &= sums;
+            any |= sums;
         }
-        return;
+        // Each pixel's sums are a pair of lanes. Only an opaque alpha's has all of its bits.
+        const Ints holds_alpha = LANE_NUMBERS % 2 == formats.alpha_offset / 2;
+        const uint opaque = (uint)opaque_sum(job) << 16 * (formats.alpha_offset % 2);
+        if (!WEIGHS_BYTES || !in_any_lane(holds_alpha && (all & opaque) != opaque) ||
+            !in_any_lane(holds_alpha && (any & 0xFFFFU << 16 * (formats.alpha_offset % 2)) != 0)) {
+            return;
+        }
     }
     make_lanes(job, row, x, 0);
     make_lanes(job, row, x, 16);

@@ -141,6 +141,26 @@ INLINE int weigh_input(int job, int input, Footprint footprints[MAX_FEEDS], int 
     return (int)sum;
 }
 
+/// Weighs the colours of output (`x`, `y`) of the unit by alpha.
+INLINE void weigh_colors(int job, Footprint footprint, int x, int y, float pixel[MAX_COMPONENTS]) {
+    __constant const StencilAxis* down = &FEED(job, 0).down;
+    __constant const StencilAxis* across = &FEED(job, 0).across;
+    int sums[MAX_INPUTS] = {0};
+    UNROLL_ON_GPU
+    for (int i = 0; i < across->taps; ++i) {
+        uint pixels[MOST_STENCIL_TAPS];
+        int weights[MOST_STENCIL_TAPS];
+        UNROLL_ON_GPU
+        for (int j = 0; j < down->taps; ++j) {
+            pixels[j] = footprint[first_tap(down, y) - down->firsts[0] + j]
+                                 [first_tap(across, x) + i - footprint_start(job, 0) / 4];
+            weights[j] = down->weights[y % down->phases][j];
+        }
+        add_weighed_column(job, pixels, weights, across->weights[x % across->phases][i], sums);
+    }
+    take_weighed(job, sums, pixel);
+}
+
 INLINE void write_row(int job, int output, Place* unit, int y, const float* values) {
     const int count = unit_row_bytes(job, output) / 4;
     uint words[2 * MOST_UNIT_WIDTH] = NOT_UNDEFINED;
@@ -199,6 +219,9 @@ LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const 
             if (i < CHAIN(job)->input_count) {
                 pixel[i] = (float)weigh_input(job, i, footprints, x, y);
             }
+        }
+        if (WEIGHS_BYTES && needs_weighing(job, pixel[CHAIN(job)->alpha_input])) {
+            weigh_colors(job, footprints[0], x, y, pixel);
         }
         const int2 place = (int2)(unit->x * unit_width(job) + x, unit->y * unit_height(job) + y);
         run_stages(pixel, place, CHAIN(job), values);

@@ -63,12 +63,70 @@ INLINE void find_output_rows(int job, const Planes* planes, int y,
     }
 }
 
+// A source that WEIGHS_BYTES has one feed, whose pixels are words. No weight is negative, so an
+// output's alpha shows whether its taps are all opaque or all clear.
+
+/// The tables' sums over the stencil's.
+INLINE float table_scale(int job) {
+    return (float)(1 << (2 * WEIGHT_BITS - 8 - FEED(job, 0).down.bits - FEED(job, 0).across.bits));
+}
+
+INLINE int opaque_sum(int job) {
+    return 255 << (FEED(job, 0).down.bits + FEED(job, 0).across.bits);
+}
+
+INLINE Ints needs_weighing(int job, Floats alpha) {
+    return alpha != 0.0f && alpha != (float)opaque_sum(job);
+}
+
+/// Adds one column of an output's taps to its weighed colours. `pixels` has that column's words.
+INLINE void add_weighed_column(int job, const Uints pixels[MOST_STENCIL_TAPS],
+                               const int weights_down[MOST_STENCIL_TAPS], Ints weight,
+                               Ints sums[MAX_INPUTS]) {
+    UNROLL
+    for (int i = 0; i < MAX_INPUTS - 1; ++i) {
+        Ints products = 0;
+        UNROLL
+        for (int j = 0; j < stencils.taps_down; ++j) {
+            if (i < CHAIN(job)->alpha_input && j < FEED(job, 0).down.taps) {
+                products += as_ints((pixels[j] >> 8 * RECIPE(job).inputs[i].offset & 255) *
+                                    (pixels[j] >> 8 * formats.alpha_offset & 255)) *
+                            weights_down[j];
+            }
+        }
+        sums[i] +=
+            (weighed_column_sum(products << (WEIGHT_BITS - FEED(job, 0).down.bits)) >> 8) * weight;
+    }
+}
+
+/// Replaces the colours of the lanes that need it with those sums.
+INLINE void take_weighed(int job, const Ints sums[MAX_INPUTS], Floats pixel[MAX_COMPONENTS]) {
+    // The columns have 6 fractional bits, and the stencil's own have those of the weights down.
+    const float scale = (float)(1 << FEED(job, 0).down.bits) * 0.015625f;
+    const Ints needs = needs_weighing(job, pixel[CHAIN(job)->alpha_input]);
+    UNROLL
+    for (int i = 0; i < MAX_INPUTS - 1; ++i) {
+        if (i < CHAIN(job)->alpha_input) {
+            pixel[i] = needs ? to_floats(sums[i]) * scale : pixel[i];
+        }
+    }
+}
+
 /// The job's values, with the matrix that suits the stencil's whole-number sums.
 INLINE StageData stencil_values(int job, const Planes* planes, const StencilLaunch* launch) {
     StageData values = {planes->call, planes->resampling->jobs[job].values};
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
         values.job.matrix[i] = launch->matrices[job * MAX_OUTPUTS + i];
+    }
+    if (WEIGHS_BYTES) {
+        const float inverse = 1.0f / table_scale(job); // A constant, and a power of two.
+        values.job.alpha.gain *= table_scale(job);
+        values.job.alpha.unit *= inverse;
+        UNROLL
+        for (int i = 0; i < MAX_INPUTS; ++i) {
+            values.job.alpha.black[i] *= inverse;
+        }
     }
     return values;
 }
@@ -79,11 +137,13 @@ INLINE void make_edge_pixel(int job, const Planes* planes, int x, int y) {
                           FIXED ? ARITHMETIC_FIXED : ARITHMETIC_FLOAT};
     const JobPointer own = &planes->resampling->jobs[job];
     Floats pixel[MAX_COMPONENTS];
+    Sum sums[MAX_INPUTS];
     UNROLL
-    for (int i = 0; i < formats.most_inputs; ++i) {
+    for (int i = formats.most_inputs - 1; i >= 0; --i) {
         const SourceRows rows = planes->sources[FEED(job, RECIPE(job).inputs[i].feed).plane];
         if (i < CHAIN(job)->input_count) {
-            pixel[i] = filter_input(&by, own, &RECIPE(job), i, rows, (int2)(x, y));
+            sums[i] = filter_input(&by, own, &RECIPE(job), i, rows, (int2)(x, y));
+            pixel[i] = input_value(sums[i], sums[CHAIN(job)->input_count - 1], &by);
         }
     }
     const StageData values = {planes->call, own->values};

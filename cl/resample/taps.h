@@ -64,3 +64,20 @@ INLINE int column_rounding(Coding source) {
 INLINE Floats weighed_by_alpha(Floats samples, Floats alphas, Ints index, FormatsPointer of) {
     return (index == ALPHA_INDEX(of, index) ? (Floats)1.0f : samples) * alpha_weight(alphas);
 }
+
+// In fixed point, the samples are bytes, and a colour is weighed by its alpha over 255. Under
+// opaque taps that gives exactly the sums of a filter that knows nothing of alpha, so the tuned
+// samplers run that filter, and weigh only where they meet another alpha. An output whose alpha
+// sums to 0 keeps the unweighed colours.
+
+/// From a column's sum of weight * colour * alpha to its sum as the unweighed filter would have it.
+INLINE Ints weighed_column_sum(Ints products) {
+    // The offset makes every sum positive, so that the division rounds down.
+    enum { OFFSET = 1 << 23, ROUNDING = 128 };
+    return as_ints((as_uints(products) + 255U * OFFSET) / 255U) - OFFSET + ROUNDING;
+}
+
+/// The bits of the alphas in a word of bytes that starts with a pixel.
+INLINE uint alpha_bits(FormatsPointer of) {
+    return (of->alpha_step == 2 ? 0x00FF00FFU : 0xFFU) << 8 * of->alpha_offset;
+}

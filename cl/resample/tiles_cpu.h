@@ -10,24 +10,28 @@
 #include "pixel/gathers.h"
 #include "pixel/store_lanes.h"
 #include "resample/tiles_cpu_across.h"
+#include "resample/tiles_cpu_alpha.h"
 #include "resample/tiles_cpu_down.h"
 
 typedef Uints TileMemory;
 
 // The memory holds a run of each input after both filters, then each input's row buffers, and then
-// a line for an interleaved feed before it is dealt to those.
+// a line for an interleaved feed before it is dealt to those. A kernel that WEIGHS_BYTES has a
+// second set of inputs, for the weighed colours.
+
+#define ALL_INPUTS (formats.most_inputs * (WEIGHS_BYTES ? 2 : 1))
 
 INLINE __local Sums* run_sums(__local TileMemory* memory, int input) {
     return (__local Sums*)memory + input * RUN_BLOCKS * tuning.rows_together;
 }
 
 INLINE __local Middle* row_buffer(__local TileMemory* memory, int input, int y) {
-    return (__local Middle*)run_sums(memory, formats.most_inputs) +
+    return (__local Middle*)run_sums(memory, ALL_INPUTS) +
            (input * tuning.rows_together + y % tuning.rows_together) * BUFFER_PITCH;
 }
 
 INLINE __local Middle* line_buffer(__local TileMemory* memory) {
-    return row_buffer(memory, formats.most_inputs, 0);
+    return row_buffer(memory, ALL_INPUTS, 0);
 }
 
 /// The pixel of a feed's rows at which the tile's buffers start: early enough for a step that
@@ -48,7 +52,7 @@ INLINE void deal(__local const Middle* restrict line, int step, int pixels,
 
 /// The first filter, for destination row `y` and `pixels` of one feed from `left` on.
 INLINE void filter_pixels(const Tile* tile, int index, int step, int y, int left, int pixels,
-                          __local Middle* filtered) {
+                          bool weighs, __local Middle* filtered) {
     const Feed feed = tile->job->feeds[index];
     const SourceRows rows = tile->feeds[index];
     const int first = firsts(tile->resampling, feed.down)[y];
@@ -63,12 +67,13 @@ INLINE void filter_pixels(const Tile* tile, int index, int step, int y, int left
                              weights_down(tile->resampling, feed.down, y),
                              source_row(rows, next_first + feed.down.taps - next_rows) +
                                  skipped_bytes,
-                             next_rows};
+                             next_rows,
+                             weighs};
     filter_columns(&columns, filtered);
 }
 
 /// The first filter, for one feed and destination row `y`.
-INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y,
+INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y, bool weighs,
                         __local TileMemory* memory) {
     const int step = recipe->feed_steps[index];
     const int origin = buffer_origin(tile, tile->job->feeds[index], step);
@@ -84,12 +89,12 @@ INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y
     NO_UNROLL
     for (int done = 0; done < pixels; done += at_once) {
         const int count = min(pixels - done, at_once);
-        filter_pixels(tile, index, step, y, origin + done, count, filtered);
+        filter_pixels(tile, index, step, y, origin + done, count, weighs, filtered);
         UNROLL
         for (int i = 0; i < formats.most_inputs; ++i) {
             if (step > 1 && reads_feed(recipe, i, index)) {
                 deal(filtered + recipe->inputs[i].offset, step, count,
-                     row_buffer(memory, i, y) + done);
+                     row_buffer(memory, weighs ? formats.most_inputs + i : i, y) + done);
             }
         }
     }
@@ -178,8 +183,28 @@ LATE void store_turned_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS],
     }
 }
 
+/// Replaces a run's colours with the weighed ones, wherever alpha is not 0.
+LATE void take_weighed(RecipePointer recipe, const Tile* tile, int left, int right,
+                       __local TileMemory* memory) {
+    const Feed feed = tile->job->feeds[0];
+    const int origin = buffer_origin(tile, feed, recipe->feed_steps[0]);
+    __local const Sums* alphas = run_sums(memory, recipe->chain.alpha_input);
+    NO_UNROLL
+    for (int i = 0; i < recipe->chain.alpha_input; ++i) {
+        __local Sums* plain = run_sums(memory, i);
+        __local Sums* weighed = run_sums(memory, formats.most_inputs + i);
+        filter_across(tile->resampling, feed.across, left, right,
+                      row_buffer(memory, formats.most_inputs + i, 0) - origin, weighed);
+        NO_UNROLL
+        for (int at = 0; at < (right - left + BLOCK - 1) / BLOCK * tuning.rows_together; ++at) {
+            plain[at] = alphas[at] != 0 ? weighed[at] : plain[at];
+        }
+    }
+}
+
 /// Filters along the rows that go together from `top` on and stores them, a run at a time.
-LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local TileMemory* memory) {
+LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, bool weighs,
+                    __local TileMemory* memory) {
     const StageData values = {tile->call, tile->job->values};
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);
@@ -196,6 +221,9 @@ LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local Til
                               row_buffer(memory, i, 0) - origin, run_sums(memory, i));
             }
         }
+        if (WEIGHS_BYTES && weighs) {
+            take_weighed(recipe, tile, left, right, memory);
+        }
         NO_UNROLL
         for (int y = top; y < min(top + tuning.rows_together, tile->bottom); ++y) {
             if (formats.turn != 0) {
@@ -210,6 +238,7 @@ LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, __local Til
 }
 
 LATE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+    AlphaScan scan = {0, -1, -1};
     NO_UNROLL
     for (int top = tile->top; top < tile->bottom; top += tuning.rows_together) {
         NO_UNROLL
@@ -217,11 +246,17 @@ LATE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* 
             UNROLL
             for (int feed = 0; feed < formats.most_feeds; ++feed) {
                 if (feed < recipe->feed_count) {
-                    filter_down(recipe, tile, feed, y, memory);
+                    filter_down(recipe, tile, feed, y, false, memory);
                 }
             }
         }
-        make_rows(recipe, tile, top, memory);
+        const int bottom = min(top + tuning.rows_together, tile->bottom);
+        const bool weighs = WEIGHS_BYTES && reads_mixed_alpha(&scan, tile, top, bottom);
+        NO_UNROLL
+        for (int y = top; weighs && y < bottom; ++y) {
+            filter_down(recipe, tile, 0, y, true, memory);
+        }
+        make_rows(recipe, tile, top, weighs, memory);
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     Table weights;
     __global const uchar* next; ///< The rows that the next output row adds.
     int next_rows;
+    int weighs; ///< 1 if fixed-point colours are weighed by alpha.
 } Columns;
 
 /// For rows that are shorter than a step.
@@ -68,6 +69,24 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
     }
     store_pairs(filtered + x,
                 unzip(sums[0] >> formats.source.bits, sums[1] >> formats.source.bits));
+}
+
+/// filter_step() for 16 columns of bytes, with the colours weighed by alpha.
+INLINE void filter_weighed_step(Columns columns, int x, __local short* filtered) {
+    const Ints alpha_lanes = ALPHA_INDEX(&formats, LANE_NUMBERS);
+    __global const uchar* at = columns.at + x;
+    Ints products = 0;
+    NO_UNROLL
+    for (int tap = 0; tap < columns.down.taps; ++tap, at += columns.pitch) {
+        const Uints samples =
+            columns.samples >= LANES ? load_lanes(at, 1) : load_few(at, columns.samples, 0);
+        const Uints alphas =
+            alpha_lanes == LANE_NUMBERS ? (Uints)255 : SHUFFLE(samples, as_uints(alpha_lanes));
+        const int word = columns.weights[tap / 2];
+        products +=
+            as_ints(samples * alphas) * (tap % 2 == 0 ? low_weight(word) : high_weight(word));
+    }
+    STORE(ushort16, __local, filtered + x, CONVERT(weighed_column_sum(products) >> 8, ushort16));
 }
 
 #else
@@ -224,6 +243,15 @@ INLINE bool filter_bytes(Columns columns, __local short* filtered) {
 STEP void filter_columns(const Columns* source, __local Middle* filtered) {
     Columns columns = *source;
     columns.down = known(columns.down, tuning.words_down);
+#if FIXED
+    if (WEIGHS_BYTES && columns.weighs != 0) {
+        NO_UNROLL
+        for (int next = 0; next < columns.length; next += LANES) {
+            filter_weighed_step(columns, max(min(next, columns.samples - LANES), 0), filtered);
+        }
+        return;
+    }
+#endif
     if (columns.samples < STEP_SAMPLES) {
         filter_step(columns, 0, columns.samples, filtered);
         return;

@@ -63,12 +63,14 @@ INLINE int2 periodic_columns(const Tile* tile) {
                : (int2)(left, clamp(tile->job->tiles.periodic_right, left, tile->right));
 }
 
-/// The second filter, the stages and the store, for the other columns.
-LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+/// The second filter, the stages and the store, for the other columns. Colours that `are_weighed`
+/// come after the unweighed ones, and replace those in all columns wherever alpha is not 0.
+LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory,
+                       bool are_weighed) {
     const StageData values = {tile->call, tile->job->values};
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);
-    const int2 skipped = periodic_columns(tile);
+    const int2 skipped = are_weighed ? (int2)tile->right : periodic_columns(tile);
     const int count = skipped.y - skipped.x;
     const int first_row = (int)((uint)get_local_id(0) % COLUMN_ITEMS);
     NO_UNROLL
@@ -90,7 +92,8 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
         UNROLL_ON_GPU
         for (int row = 0; row < OWN_ROWS; ++row) {
             const int y = tile->top + first_row + row * COLUMN_ITEMS;
-            if (y < tile->bottom) {
+            if (y < tile->bottom &&
+                !(are_weighed && VALUE_OF(sums[row][recipe->chain.alpha_input]) == 0.0f)) {
                 float pixel[MAX_COMPONENTS];
                 finish_sums(sums[row], (int2)(x, y), recipe, &values, pixel);
                 __global uchar* rows[MAX_OUTPUTS];
@@ -102,9 +105,37 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
     }
 }
 
+INLINE void make_plain_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory) {
+    make_columns(recipe, tile, memory, false);
+}
+
+INLINE void make_weighed_columns(RecipePointer recipe, const Tile* tile,
+                                 __local TileMemory* memory) {
+    make_columns(recipe, tile, memory, true);
+}
+
+/// Makes a tile again with its colours weighed, unless it is opaque or clear throughout.
+INLINE void weigh_tile(const Tile* tile, __local TileMemory* memory) {
+    const bool is_mixed = alphas_met(memory)->not_opaque != 0 && alphas_met(memory)->not_clear != 0;
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    if (is_mixed) {
+        filter_down(tile, true, memory);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (is_mixed) {
+        WITH_RECIPE(make_weighed_columns, tile, memory)
+    }
+}
+
 INLINE void make_tile(const Tile* tile, __local TileMemory* memory) {
+    if (WEIGHS_BYTES) {
+        if (get_local_id(0) == 0) {
+            alphas_met(memory)->not_opaque = alphas_met(memory)->not_clear = 0;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
     if (tile->kind == TILE_OF_OUTPUTS) {
-        filter_down(tile, memory);
+        filter_down(tile, false, memory);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (tile->kind == TILE_OF_OUTPUTS) {
@@ -113,8 +144,11 @@ INLINE void make_tile(const Tile* tile, __local TileMemory* memory) {
             i, tuning.period_count, if (tile->job->tiles.period == i) {
                 make_units(&tuning.periods[i], tile, columns.x, columns.y, memory);
             })
-        WITH_RECIPE(make_columns, tile, memory)
+        WITH_RECIPE(make_plain_columns, tile, memory)
     } else if (formats.has_border != 0 && tile->kind == TILE_OF_BORDER) {
         WITH_RECIPE(fill_border, tile, (int)get_local_id(0))
+    }
+    if (WEIGHS_BYTES) {
+        weigh_tile(tile, memory);
     }
 }

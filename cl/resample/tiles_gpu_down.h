@@ -30,8 +30,20 @@ typedef uint4 TileMemory;
 typedef struct {
     __global const uchar* at; ///< Of the next tap.
     uint pitch;
-    int bytes_left; ///< From `at` to the end of the row.
+    int bytes_left;   ///< From `at` to the end of the row.
+    int weighs;       ///< A constant: 1 if fixed-point colours are weighed by alpha.
+    uint common_bits; ///< Those that every word so far has.
 } ChunkColumn;
+
+/// What the first filter has met in a tile that WEIGHS_BYTES. It lies at the end of the memory.
+typedef struct {
+    int not_opaque;
+    int not_clear;
+} Alphas;
+
+INLINE __local Alphas* alphas_met(__local TileMemory* memory) {
+    return (__local Alphas*)(memory + LOCAL_BYTES / sizeof(TileMemory) - 1);
+}
 
 INLINE Chunk load_chunk(const ChunkColumn* column, uint below) {
     if (ALIGNMENT >= ALIGNED_SOURCES) {
@@ -49,11 +61,29 @@ typedef int Sum;
 #define VALUE_OF(sum) (float)(sum)
 #define FIRST_COLUMN_SUM column_rounding(formats.source)
 
+INLINE int weighed_byte(const Chunk* chunk, int index) {
+    const int alpha = ALPHA_INDEX(&formats, index);
+    return decode_integer(chunk_sample(chunk, index, 1), formats.source) *
+           (index == alpha ? 1 : decode_integer(chunk_sample(chunk, alpha, 1), formats.source));
+}
+
 /// Adds the taps of one word of weights, of which there are `taps` from here on.
 INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weights, int taps) {
     const Chunk a = load_chunk(column, 0);
     const Chunk b = load_chunk(column, taps > 1 ? column->pitch : 0);
     column->at += 2 * (size_t)column->pitch;
+    if (column->weighs != 0) {
+        UNROLL
+        for (int i = 0; i < 16; ++i) {
+            sums[i] += weighed_byte(&a, i) * low_weight(weights) +
+                       weighed_byte(&b, i) * high_weight(weights);
+        }
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        column->common_bits &= a.words[i] & b.words[i];
+    }
     UNROLL_PAIRED_PRODUCTS
     for (int i = 0; i < CHUNK_SAMPLES; i += formats.source.bytes == 1 ? 4 : 1) {
         if (formats.source.bytes == 1) {
@@ -63,6 +93,25 @@ INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weights, int taps) {
                 decode_integer(chunk_sample(&a, i, 2), formats.source) * low_weight(weights) +
                 decode_integer(chunk_sample(&b, i, 2), formats.source) * high_weight(weights);
         }
+    }
+}
+
+/// Completes the sums of weighed colours, or notes the alphas that unweighed ones have met.
+INLINE void heed_alpha(Sum sums[16], const ChunkColumn* column, __local Alphas* met) {
+    int visible = 0;
+    UNROLL
+    for (int i = 0; i < 16; ++i) {
+        if (i == ALPHA_INDEX(&formats, i)) {
+            visible |= sums[i];
+        } else if (column->weighs != 0) {
+            sums[i] = weighed_column_sum(sums[i] - FIRST_COLUMN_SUM);
+        }
+    }
+    if (column->weighs == 0 && (~column->common_bits & alpha_bits(&formats)) != 0) {
+        met->not_opaque = 1;
+    }
+    if (column->weighs == 0 && visible >> 8 != 0) {
+        met->not_clear = 1;
     }
 }
 
@@ -128,7 +177,8 @@ INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer re
     run_stages(pixel, place, &recipe->chain, values);
 }
 
-INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local uint4* filtered) {
+INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local uint4* filtered,
+                         __local Alphas* met) {
     Sum sums[16];
     UNROLL
     for (int i = 0; i < CHUNK_SAMPLES; ++i) {
@@ -136,6 +186,13 @@ INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local u
     }
     FOR_EACH_WORD(word, tuning.words_down, down, UNROLL_A_FEW,
                   add_rows(sums, &column, weights[word], down.taps - word * TAPS_PER_WORD))
+#if FIXED
+    if (WEIGHS_BYTES) {
+        heed_alpha(sums, &column, met);
+    }
+#else
+    (void)met;
+#endif
     keep_sums(sums, filtered);
 }
 
@@ -148,7 +205,9 @@ INLINE __local Middle* feed_buffer(__local TileMemory* memory, int feed) {
     return (__local Middle*)memory + feed * tuning.rows * BUFFER_PITCH;
 }
 
-INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* buffer) {
+INLINE void filter_feed(const Tile* tile, int index, int step, bool weighs,
+                        __local TileMemory* memory) {
+    __local Middle* buffer = feed_buffer(memory, index);
     const Feed feed = tile->job->feeds[index];
     const SourceRows rows = tile->feeds[index];
     const Axis down = known(feed.down, tuning.words_down);
@@ -169,10 +228,12 @@ INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* b
                 const int y = min(tile->top + row, tile->bottom - 1);
                 const ChunkColumn column = {
                     source_row(rows, firsts(tile->resampling, down)[y]) + x * formats.source.bytes,
-                    rows.pitch_bytes, (feed.row_samples - x) * formats.source.bytes};
+                    rows.pitch_bytes, (feed.row_samples - x) * formats.source.bytes, weighs,
+                    0xFFFFFFFFU};
                 if (together > 1 || y == tile->top + row) {
                     filter_chunk(column, down, weights_down(tile->resampling, down, y),
-                                 (__local uint4*)(buffer + row * BUFFER_PITCH + (x - origin)));
+                                 (__local uint4*)(buffer + row * BUFFER_PITCH + (x - origin)),
+                                 alphas_met(memory));
                 }
             }
         }
@@ -180,12 +241,12 @@ INLINE void filter_feed(const Tile* tile, int index, int step, __local Middle* b
 }
 
 /// The first filter. It is the same code for every recipe.
-INLINE void filter_down(const Tile* tile, __local TileMemory* memory) {
+INLINE void filter_down(const Tile* tile, bool weighs, __local TileMemory* memory) {
     __global const Recipe* recipe = &tile->resampling->formats.recipes[tile->job->recipe];
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {
         if (feed < recipe->feed_count) {
-            filter_feed(tile, feed, recipe->feed_steps[feed], feed_buffer(memory, feed));
+            filter_feed(tile, feed, recipe->feed_steps[feed], weighs, memory);
         }
     }
 }

@@ -451,6 +451,7 @@ CLFRAME_C_API void clframe_lut_release(clframe_lut* lut);
 
 typedef struct clframe_light_options {
     size_t size;
+    int32_t reserved; ///< It is not read.
     int32_t tone_map;
     int32_t linear_light;
     int32_t dither;
@@ -469,6 +470,7 @@ typedef struct clframe_resize_options {
     int32_t lanczos_lobes;
     double bicubic_b;
     double bicubic_c;
+    int32_t reserved; ///< It is not read.
     int32_t alpha;
     int32_t fit;
     double pixel_aspect;
@@ -490,6 +492,7 @@ typedef struct clframe_warp_options {
     size_t size;
     int32_t filter;
     int32_t edge;
+    int32_t reserved; ///< It is not read.
     int32_t alpha;
     double bicubic_b;
     double bicubic_c;
@@ -638,8 +641,9 @@ typedef struct clframe_layer {
 
 typedef struct clframe_overlay_options {
     size_t size;
-    int32_t alpha;
+    int32_t reserved; ///< It is not read.
     double white_nits;
+    int32_t alpha;
 } clframe_overlay_options;
 
 typedef struct clframe_deinterlace_options {

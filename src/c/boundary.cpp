@@ -46,16 +46,17 @@ clframe_status current_status() noexcept {
     }
 }
 
-void check_size(const void* structure, std::size_t known_bytes, const char* name) {
+void check_size(const void* structure, std::size_t least_bytes, std::size_t known_bytes,
+                const char* name) {
     const std::size_t size = *static_cast<const std::size_t*>(structure);
     // No structure will grow to this, so a size beyond it was never set.
     constexpr std::size_t most_bytes = 1024;
-    if (size < known_bytes || size > most_bytes || size % alignof(std::size_t) != 0) {
+    if (size < least_bytes || size > most_bytes || size % alignof(std::size_t) != 0) {
         refuse(name, ": size is ", size, ", and the structure has ", known_bytes,
                " bytes; set it up with CLFRAME_INIT");
     }
-    const std::span later =
-        std::span{static_cast<const std::byte*>(structure), size}.subspan(known_bytes);
+    const std::span later = std::span{static_cast<const std::byte*>(structure), size}.subspan(
+        std::min(size, known_bytes));
     if (std::ranges::any_of(later, [](std::byte byte) { return byte != std::byte{}; })) {
         refuse(name, ": a member is set that clframe ", version(), " does not have");
     }

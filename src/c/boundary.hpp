@@ -8,6 +8,7 @@
 #include "util/text.hpp"
 
 #include <bit>
+#include <cstddef>
 #include <cstring>
 
 struct clframe_context {
@@ -105,19 +106,46 @@ clframe_status enqueued(const clframe_stream* stream, clframe_event** done, cons
     return done != nullptr ? created(done, call) : guarded(call);
 }
 
-/// Refuses a structure that is shorter than this release's, or that uses a later release's members.
-void check_size(const void* structure, std::size_t known_bytes, const char* name);
+/// The size that a structure had before it first grew.
+template <typename Structure>
+inline constexpr std::size_t first_size = sizeof(Structure);
+template <>
+inline constexpr std::size_t first_size<clframe_convert_options> = offsetof(clframe_convert_options,
+                                                                            background);
+template <>
+inline constexpr std::size_t first_size<clframe_warp_options> = offsetof(clframe_warp_options,
+                                                                         light);
+template <>
+inline constexpr std::size_t first_size<clframe_overlay_options> = offsetof(clframe_overlay_options,
+                                                                            alpha);
+template <>
+inline constexpr std::size_t first_size<clframe_tensor_options> = offsetof(clframe_tensor_options,
+                                                                           alpha);
+
+/// Refuses a structure that is shorter than in any release, or that uses a later release's members.
+void check_size(const void* structure, std::size_t least_bytes, std::size_t known_bytes,
+                const char* name);
+
+/// The caller's structure, with zeros for the members that lie beyond its size.
+template <typename Structure>
+Structure sized_copy(const Structure& given, const char* name) {
+    check_size(&given, first_size<Structure>, sizeof(Structure), name);
+    Structure whole{};
+    std::memcpy(&whole, &given, std::min(given.size, sizeof whole));
+    return whole;
+}
 
 /// `defaults` has every member but the size.
 template <typename Structure>
 clframe_status initialised(Structure* structure, std::size_t size,
                            const Structure& defaults) noexcept {
     return guarded([&] {
-        if (size < sizeof(Structure)) {
-            refuse("size ", size, " is less than the structure's ", sizeof(Structure), " bytes");
+        if (size < first_size<Structure>) {
+            refuse("size ", size, " is less than the structure's ", first_size<Structure>,
+                   " bytes");
         }
         std::memset(&needed(structure, "the structure"), 0, size);
-        *structure = defaults;
+        std::memcpy(structure, &defaults, std::min(size, sizeof defaults));
         structure->size = size;
     });
 }
@@ -128,8 +156,7 @@ auto options_from(const Structure* options, const Convert& convert) -> decltype(
     if (options == nullptr) {
         return {};
     }
-    check_size(options, sizeof(Structure), "options");
-    return convert(*options);
+    return convert(sized_copy(*options, "options"));
 }
 
 /// `convert` of each in an array of structures that carry their size.
@@ -145,8 +172,7 @@ auto items_from(const Structure* first, std::size_t count, const char* name,
         if (item.size != stride) {
             refuse(name, ": item ", i, " has size ", item.size, ", and the first ", stride);
         }
-        check_size(&item, sizeof(Structure), name);
-        items.push_back(convert(item));
+        items.push_back(convert(sized_copy(item, name)));
     }
     return items;
 }

@@ -131,7 +131,7 @@ clframe_status clframe_init_layer(clframe_layer* layer, size_t size) {
 }
 
 clframe_status clframe_init_overlay_options(clframe_overlay_options* options, size_t size) {
-    return initialised(options, size, {0, CLFRAME_ALPHA_STRAIGHT, default_white_nits});
+    return initialised(options, size, {0, 0, default_white_nits, CLFRAME_ALPHA_STRAIGHT});
 }
 
 clframe_status clframe_overlay(const clframe_stream* stream, const clframe_frame* frame,

@@ -145,7 +145,7 @@ void clframe_lut_release(clframe_lut* lut) {
 
 clframe_status clframe_init_light_options(clframe_light_options* options, size_t size) {
     return initialised(options, size,
-                       {0, CLFRAME_TONE_MAP_BT2390, 0, 0, 0, 0, default_white_nits, nullptr});
+                       {0, 0, CLFRAME_TONE_MAP_BT2390, 0, 0, 0, 0, default_white_nits, nullptr});
 }
 
 clframe_status clframe_init_resize_options(clframe_resize_options* options, size_t size) {
@@ -164,6 +164,7 @@ clframe_status clframe_init_warp_options(clframe_warp_options* options, size_t s
                        {0,
                         CLFRAME_FILTER_BILINEAR,
                         CLFRAME_WARP_EDGE_CONSTANT,
+                        0,
                         CLFRAME_ALPHA_STRAIGHT,
                         0,
                         WarpOptions{}.bicubic_c,

@@ -27,6 +27,13 @@ inline bool identical(const FrameDesc& a, const FrameDesc& b) {
     return members(a) == members(b);
 }
 
+/// The description without the tags that may change from one frame of a clip to the next.
+inline FrameDesc lasting_tags(FrameDesc desc) {
+    desc.scan = Scan::progressive;
+    desc.peak_nits.reset();
+    return desc;
+}
+
 /// Whether the two take the same memory, whatever their tags.
 inline bool same_extent(const FrameDesc& a, const FrameDesc& b) {
     return a.format == b.format && a.width == b.width && a.height == b.height && a.count == b.count;

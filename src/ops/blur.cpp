@@ -2,6 +2,7 @@
 
 #include "format/rules.hpp"
 #include "launch/forms.hpp"
+#include "plan/color/light.hpp"
 #include "plan/rects/rects.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/resize.hpp"
@@ -27,7 +28,7 @@ struct Blur {
     void check(const Geometry& geometry) const {
         check_blur_options(options);
         check_same_pictures(geometry.source, geometry.destination);
-        check_resize(geometry.source, geometry.destination, as_resize());
+        check_resize(geometry.source, geometry.source, as_resize());
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
@@ -35,9 +36,8 @@ struct Blur {
         return plan_resize({geometry.source, geometry.source}, as_resize(), conditions, &options);
     }
 
-    [[nodiscard]] static const LightOptions& light() {
-        static constexpr LightOptions unchanged;
-        return unchanged;
+    [[nodiscard]] static Values values(const Geometry& geometry) {
+        return light_values(geometry.source, geometry.source, {});
     }
 
     friend bool operator==(const Blur&, const Blur&) = default;
@@ -80,7 +80,7 @@ struct BlurView {
 Event blur_views(const Stream& stream, const Frame& frame, std::span<const Rect> rects,
                  const BlurOptions& options) {
     const FrameDesc& desc = frame.desc();
-    const auto values = Operation{Blur{options}}.values({desc, desc});
+    const auto values = std::make_shared<const Values>(Blur::values({desc, desc}));
     std::list<Frame> views;
     std::vector<Item> items;
     for (std::size_t index = 0; index < rects.size(); ++index) {

@@ -76,8 +76,7 @@ Event deinterlace(const Stream& stream, std::span<const Frame> sources,
         next.push_back(neighbor(neighbors[i].next, neighbors[i].previous, i));
         for (const Frame* frame : {&previous.back(), &next.back()}) {
             check_readable(stream, *frame, "neighbour");
-            // A stream may change its scan from one frame to the next.
-            check_same_pictures(deinterlaced(sources[i].desc()), deinterlaced(frame->desc()),
+            check_same_pictures(lasting_tags(sources[i].desc()), lasting_tags(frame->desc()),
                                 {"source", "neighbour"});
             check_apart(*frame, destinations[i]);
         }

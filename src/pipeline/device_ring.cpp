@@ -46,13 +46,18 @@ DeviceRing::Side& DeviceRing::source(std::uint64_t number, const FrameDesc& desc
         sources_.insert(std::move(oldest));
     }
     auto found = sources_.find(number);
-    if (found == sources_.end() || found->second.frame.desc() != desc) {
+    const auto differs = [&](FrameDesc own) {
+        own.peak_nits = desc.peak_nits;
+        return own != desc;
+    };
+    if (found == sources_.end() || differs(found->second.frame.desc())) {
         sources_.erase(number);
         found = sources_.emplace(number, make_side(context(), desc)).first;
     }
-    // The tags of light may change while the memory stays.
+    // The peak may change with every frame, while the memory stays.
     Frame& frame = found->second.frame;
-    frame = Access::frame(context(), desc, Access::planes(frame));
+    frame = frame.retagged(desc);
+    found->second.view.desc = desc;
     return found->second;
 }
 

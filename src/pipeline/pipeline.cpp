@@ -1,3 +1,4 @@
+#include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "pipeline/device_ring.hpp"
 #include "runtime/buffer.hpp"
@@ -113,7 +114,7 @@ public:
     void change_source(const FrameDesc& source) {
         check_usable();
         validate_as(source, "pipeline's source");
-        if (source != source_) {
+        if (lasting_tags(source) != lasting_tags(source_)) {
             for (const DeviceRing& ring : rings_) {
                 check_allocation(ring.context(), source.packed_bytes());
             }

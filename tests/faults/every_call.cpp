@@ -124,7 +124,7 @@ Bytes analytics(const Context& context) {
     overlay(stream, turned, {logo, 10, 10});
     const std::array items{TensorItem{turned, Rect{1, 1, 50, 40}},
                            TensorItem{turned, Rect{9, 3, 21, 33}}};
-    to_tensor(stream, items, faces, {.light = {.map = true}});
+    to_tensor(stream, items, faces, {});
     const ConstMapping left{stream, faces.storage().crop({0, 0, 8, 16})};
     const ConstMapping all{stream, faces.storage()};
     const auto* values = static_cast<const std::byte*>(all.view().planes[0].data);

@@ -186,9 +186,9 @@ TEST_CASE("C: a tensor, with its placements") {
                                      placements.data(), nullptr);
         },
         [](auto& stream, auto&& from, auto& to) {
-            to_tensor(stream, std::vector<TensorItem>{{from}, {from, Rect{4, 4, 32, 16}}},
-                      Tensor{to},
-                      {.fit = Fit::letterbox, .mean = {0, 0, 0.5}, .pad_color = {{0, 114, 0}}});
+            to_tensor(
+                stream, std::vector<TensorItem>{{from}, {from, Rect{4, 4, 32, 16}}}, Tensor{to},
+                {.fit = Fit::letterbox, .pad = Color::rgb255(0, 114, 0), .mean = {0, 0, 0.5}});
         });
     CHECK(placements[1].content.y == 4);
     CHECK(std::to_array(placements[1].to_frame.values) ==

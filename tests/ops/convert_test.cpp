@@ -130,10 +130,8 @@ TEST_CASE("resize: straight alpha is the formula on premultiplied colours", "[pi
                                                               {gbrap, Path::passes},
                                                               {yuva420p, Path::passes}}));
     const Picture source{{format, 151, 23}, GENERATE(Pattern::noise, Pattern::extremes), 1};
-    const ResizeOptions options{.filter = Filter::lanczos, .alpha = Alpha::straight};
-    const Picture result =
-        run_everywhere(resizing(options), source, source.desc().resized(90, 31), {.path = path});
-    check_straight_alpha(source, result, options);
+    check_resize(source, source.desc().resized(90, 31), {.filter = Filter::lanczos},
+                 {.path = path});
 }
 
 TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixels]") {

@@ -13,8 +13,6 @@ using namespace test;
 using enum Format;
 using enum Transfer;
 
-constexpr LightOptions mapping{.map = true};
-
 FrameDesc tagged(FrameDesc desc, Transfer transfer, std::optional<Primaries> primaries = {}) {
     desc.transfer = transfer;
     desc.primaries = primaries.value_or(is_hdr(transfer) ? Primaries::bt2020 : Primaries::bt709);
@@ -45,8 +43,7 @@ void check_once(const Picture& source, const FrameDesc& destination, const Resiz
 std::vector<double> mapped_codes(const FrameDesc& from, const std::vector<double>& codes,
                                  const FrameDesc& to, double unit) {
     std::vector<double> first;
-    for (const auto& channel :
-         resized(Picture::flat(from, codes), to, {.light = mapping}).values()) {
+    for (const auto& channel : resized(Picture::flat(from, codes), to, {}).values()) {
         first.push_back(channel[0] / unit);
     }
     return first;
@@ -60,17 +57,14 @@ double mean(const std::vector<double>& values) {
 
 TEST_CASE("light: HDR becomes SDR with the same bytes everywhere", "[pixels][thorough]") {
     const Picture film = noise(tagged({p010le, 150, 38}, pq));
-    check_light(film, tagged({nv12, 150, 38}, bt709),
-                {.filter = Filter::bilinear, .light = mapping});
-    check_light(noise(tagged({yuv420p10le, 150, 38}, hlg)), tagged({rgb24, 91, 23}, srgb),
-                {.light = mapping}, Spacing::samples);
+    check_light(film, tagged({nv12, 150, 38}, bt709), {.filter = Filter::bilinear});
+    check_light(noise(tagged({yuv420p10le, 150, 38}, hlg)), tagged({rgb24, 91, 23}, srgb), {},
+                Spacing::samples);
 }
 
 TEST_CASE("light: SDR becomes HDR with the same bytes everywhere", "[pixels][thorough]") {
-    check_light(noise(tagged({rgba, 70, 20}, srgb)), tagged({rgba64le, 70, 20}, pq),
-                {.light = mapping});
-    check_light(noise(tagged({rgb24, 70, 20}, gamma22)), tagged({yuv444p10le, 70, 20}, hlg),
-                {.light = mapping});
+    check_light(noise(tagged({rgba, 70, 20}, srgb)), tagged({rgba64le, 70, 20}, pq), {});
+    check_light(noise(tagged({rgb24, 70, 20}, gamma22)), tagged({yuv444p10le, 70, 20}, hlg), {});
 }
 
 TEST_CASE("light: any transfer goes to any other, at every depth") {
@@ -78,8 +72,7 @@ TEST_CASE("light: any transfer goes to any other, at every depth") {
         const Picture source = noise(tagged({rgb48le, 120, 80}, from, Primaries::bt2020));
         for (const Transfer to : {bt709, gamma22, srgb, linear, pq, hlg}) {
             for (const Format format : {rgb24, gbrp10le, gbrp12le, rgb48le, gbrpf32le}) {
-                check_once(source, tagged({format, 120, 80}, to, Primaries::bt709),
-                           {.light = mapping});
+                check_once(source, tagged({format, 120, 80}, to, Primaries::bt709), {});
             }
         }
     }
@@ -90,7 +83,7 @@ TEST_CASE("light: any primaries go to any others") {
     for (const Primaries from : {bt601_525, bt601_625, Primaries::bt709, p3, bt2020}) {
         for (const Primaries to : {bt601_525, bt601_625, Primaries::bt709, p3, bt2020}) {
             check_once(noise(tagged({rgb24, 60, 40}, srgb, from)),
-                       tagged({gbrp10le, 60, 40}, srgb, to), {.light = mapping});
+                       tagged({gbrp10le, 60, 40}, srgb, to), {});
         }
     }
 }
@@ -99,9 +92,9 @@ TEST_CASE("light: every picture format is mapped, from and to") {
     for (const FormatInfo& info : all_formats()) {
         if (info.family != Family::array) {
             check_once(noise(tagged({info.format, 50, 22}, pq)), tagged({yuva420p, 37, 15}, bt709),
-                       {.light = mapping});
+                       {});
             check_once(noise(tagged({rgba, 50, 22}, srgb)), tagged({info.format, 37, 15}, hlg),
-                       {.crop = Rect{1, 1, 45, 20}, .light = mapping});
+                       {.crop = Rect{1, 1, 45, 20}});
         }
     }
 }
@@ -112,7 +105,7 @@ TEST_CASE("light: peaks, white and the kinds of tone map") {
         for (const double peak : {1.0, 203.0, 203.5, 260.0, 1000.0, 4000.0, 10000.0}) {
             for (const double white : {40.0, 203.0, 600.0}) {
                 CAPTURE(tone_map, peak, white);
-                const LightOptions light{true, peak, white, white, tone_map};
+                const LightOptions light{peak, white, white, tone_map};
                 check_once(film, tagged({rgb48le, 100, 60}, bt709, Primaries::bt2020),
                            {.light = light});
                 check_once(film, tagged({gbrp12le, 100, 60}, pq), {.light = light});
@@ -124,11 +117,11 @@ TEST_CASE("light: peaks, white and the kinds of tone map") {
 TEST_CASE("light: linear floats are not clipped, and have a peak only if it is given") {
     const FrameDesc floats = tagged({rgbf32le, 40, 30}, linear, Primaries::bt2020);
     const Picture film = noise(tagged({rgb48le, 40, 30}, pq));
-    const Picture light = resized(film, floats, {.light = mapping});
+    const Picture light = resized(film, floats, {});
     CHECK(std::ranges::max(light.get(0)) > 40);
-    check_accuracy(resized(light, film.desc(), {.light = mapping}), film.values());
-    check_once(light, tagged({rgb24, 40, 30}, srgb), {.light = mapping});
-    check_once(light, tagged({rgb24, 40, 30}, srgb), {.light = {true, 4000}});
+    check_accuracy(resized(light, film.desc(), {}), film.values());
+    check_once(light, tagged({rgb24, 40, 30}, srgb), {});
+    check_once(light, tagged({rgb24, 40, 30}, srgb), {.light = {4000}});
 }
 
 TEST_CASE("light: known values") {
@@ -163,7 +156,7 @@ TEST_CASE("light: gray stays gray, and ramps rise") {
             for (const Format format : {yuv444p, yuv444p10le, yuv444p12le, yuv444p16le}) {
                 CAPTURE(from, to, format);
                 const Picture result =
-                    resized(source, tagged({format, 1024, 1}, to), {.light = {true, 4000}});
+                    resized(source, tagged({format, 1024, 1}, to), {.light = {4000}});
                 const std::vector neutral(1024, (result.spelling().highest() + 1) / 2);
                 CHECK(std::ranges::is_sorted(result.get(0)));
                 CHECK((result.get(1) == neutral && result.get(2) == neutral));
@@ -178,7 +171,7 @@ TEST_CASE("light: the option's peak wins over the frame's, and a new one compile
     const FrameDesc sdr = tagged({rgb24, 64, 32}, srgb);
     const Frame result{context(), sdr};
     const auto run = [&](std::optional<double> peak) {
-        convert(stream, send(stream, noise(desc)), result, {.light = {true, peak}});
+        convert(stream, send(stream, noise(desc)), result, {.light = {peak}});
         return fetch(stream, result).bytes();
     };
     const Bytes usual = run({});
@@ -207,17 +200,16 @@ TEST_CASE("light: each frame of a span is mapped by its own tags") {
         sources.push_back(send(stream, noise(desc)));
         results.emplace_back(context(), sdr);
     }
-    resize(stream, sources, results, {.light = mapping});
+    resize(stream, sources, results, {});
     for (std::size_t i = 0; i < descs.size(); ++i) {
-        CHECK(fetch(stream, results[i]).bytes() ==
-              resized(noise(descs[i]), sdr, {.light = mapping}).bytes());
+        CHECK(fetch(stream, results[i]).bytes() == resized(noise(descs[i]), sdr, {}).bytes());
     }
 }
 
 TEST_CASE("light: a tensor takes HDR frames and their boxes", "[pixels][thorough]") {
     const Picture film = noise(tagged({p010le, 90, 40}, pq));
     const Rect box{7, 3, 61, 30};
-    const LightOptions light{.map = true, .linear_light = GENERATE(false, true)};
+    const LightOptions light{.linear_light = GENERATE(false, true)};
     const Operation operation{
         "resize", [&](const Stream& stream, const Frame& from, const Frame& to) {
             const std::vector<TensorItem> items{{from, box}};
@@ -237,7 +229,7 @@ TEST_CASE("light: a LUT", "[pixels]") {
         check_once(noise({rgb48le, 60, 40}), {rgb48le, 60, 40}, {.light = {.lut = &other}});
     }
     check_once(noise(tagged({p010le, 60, 40}, pq)), tagged({bgra, 33, 21}, srgb),
-               {.light = {.map = true, .lut = &grade}});
+               {.light = {.lut = &grade}});
 }
 
 TEST_CASE("light: filtering in linear light", "[pixels][thorough]") {
@@ -250,7 +242,7 @@ TEST_CASE("light: filtering in linear light", "[pixels][thorough]") {
     check_light(noise(tagged({nv12, 90, 40}, bt709)), {nv12, 51, 22},
                 {.crop = Rect{3, 1, 80, 37}, .light = options.light});
     check_once(noise(tagged({yuva420p10le, 90, 40}, hlg)), tagged({rgba, 51, 22}, srgb),
-               {.light = {.map = true, .linear_light = true}});
+               {.light = {.linear_light = true}});
 }
 
 TEST_CASE("light: colours that straight alpha hides do not bleed") {
@@ -259,7 +251,7 @@ TEST_CASE("light: colours that straight alpha hides do not bleed") {
         source.set(1, {90, 255});
         source.set(3, {255, 0});
         for (const bool linear_light : {false, true}) {
-            const LightOptions light{.map = true, .linear_light = linear_light};
+            const LightOptions light{.linear_light = linear_light};
             const Picture result =
                 resized(source, source.desc().resized(1, 1),
                         {.filter = Filter::area, .alpha = Alpha::straight, .light = light});
@@ -305,19 +297,10 @@ TEST_CASE("dither: the noise is blue, and floats are dithered too") {
     CHECK(std::inner_product(blocks.begin(), blocks.end(), blocks.begin(), 0.0) / 64 < 4);
 }
 
-TEST_CASE("light: calls that do not ask ignore the tags") {
-    FrameDesc odd = tagged({nv12, 20, 10}, pq);
+TEST_CASE("light: a call that maps nothing does not mind a wrong peak") {
+    FrameDesc odd = tagged({p010le, 20, 10}, pq);
     odd.peak_nits = -1;
-    FrameDesc plain{nv12, 20, 10, 1, Matrix::bt2020};
-    const Stream stream{context(), {.shape = Shape::general}};
-    const Frame frame{context(), plain};
-    const Frame other{context(), odd};
-    upload(stream, noise(odd).view(), frame);
-    copy(stream, frame, other);
-    convert(stream, other, frame);
-    CHECK(fetch(stream, frame).bytes() == noise(odd).bytes());
-    CHECK(resized(noise(odd), {rgb24, 7, 5}, {}).bytes() ==
-          resized(noise(plain), tagged({rgb24, 7, 5}, hlg), {}).bytes());
+    CHECK(resized(noise(odd), odd, {}).bytes() == noise(odd).cleaned().bytes());
 }
 
 TEST_CASE("light: refusals") {
@@ -326,25 +309,18 @@ TEST_CASE("light: refusals") {
     const auto run = [](const FrameDesc& from, const FrameDesc& to, const LightOptions& light) {
         return resize(context(), Picture{from}.view(), to, {.light = light});
     };
-    CHECK_REFUSED(run({nv12, 8, 8}, sdr, mapping), "the source's transfer is unspecified");
-    CHECK_REFUSED(run({nv12, 8, 8}, sdr, {.linear_light = true}), "linear light needs");
-    CHECK_REFUSED(run(hdr, {nv12, 8, 8}, mapping), "the destination's transfer is unspecified");
-    CHECK_REFUSED(run(tagged(hdr, pq, Primaries::unspecified), sdr, mapping),
-                  "the source's primaries are unspecified");
-    CHECK_REFUSED(run(hdr, tagged(sdr, srgb, Primaries::unspecified), mapping),
-                  "the destination's primaries are unspecified");
     for (const double peak : {0.0, -5.0, 10001.0, std::nan("")}) {
-        CHECK_REFUSED(run(hdr, sdr, {true, peak}), "is not between 1 and 10000 nits");
-        CHECK_REFUSED(run(hdr, hdr, {true, {}, peak}), "the destination's peak");
-        CHECK_REFUSED(run(hdr, sdr, {true, {}, {}, peak}), "white");
+        CHECK_REFUSED(run(hdr, sdr, {peak}), "is not between 1 and 10000 nits");
+        CHECK_REFUSED(run(hdr, hdr, {{}, peak}), "the destination's peak");
+        CHECK_REFUSED(run(hdr, sdr, {{}, {}, peak}), "white");
         FrameDesc odd = hdr;
         odd.peak_nits = static_cast<float>(peak);
-        CHECK_REFUSED(run(odd, sdr, mapping), "peak_nits");
+        CHECK_REFUSED(run(odd, sdr, {}), "peak_nits");
     }
-    CHECK_REFUSED(run(tagged({f32x3, 8, 8}, linear), sdr, mapping), "has no light");
+    CHECK_REFUSED(run(tagged({f32x3, 8, 8}, linear), sdr, {.linear_light = true}), "has no light");
     CHECK_REFUSED(convert(context(), Picture{hdr}.view(), hdr,
                           {.depth_rule = DepthRule::shift, .light = {.dither = true}}),
-                  "neither map light nor dither");
+                  "a shift changes only the depth");
     CHECK_REFUSED(parse_transfer("log"), "choose from unspecified, bt709");
     CHECK(parse_transfer("SMPTE2084") == pq);
     CHECK(parse_primaries("bt470bg") == Primaries::bt601_625);

@@ -89,7 +89,7 @@ TEST_CASE("overlay: SDR white goes to the reference white of an HDR frame", "[pi
                         .transfer = Transfer::pq,
                         .primaries = Primaries::bt2020};
     const auto call = [](const Stream& stream, const Frame& from, const Frame& to) {
-        return overlay(stream, to, {from}, {.map_light = true});
+        return overlay(stream, to, {from});
     };
     const Picture result = run_everywhere({"overlay", call, noise(hdr)},
                                           Picture::flat({rgba, 40, 6}, {255, 255, 255, 255}), hdr);
@@ -98,7 +98,7 @@ TEST_CASE("overlay: SDR white goes to the reference white of an HDR frame", "[pi
     const Stream stream{context(), {.shape = Shape::general}};
     const Frame frame = send(stream, noise(hdr));
     const Frame mask = send(stream, Picture::flat({gray, 40, 6}, {255}));
-    overlay(stream, frame, {.frame = mask, .color = Color::rgb(1, 1, 1)}, {true, 1000});
+    overlay(stream, frame, {.frame = mask, .color = Color::rgb(1, 1, 1)}, {.white_nits = 1000});
     check_exact(fetch(stream, frame), Picture::flat(hdr, {723, 512, 512}).values());
 }
 
@@ -115,7 +115,7 @@ TEST_CASE("overlay: refusals") {
                   "the destination is u8x4");
     CHECK_REFUSED(overlay(stream, frame, {Frame{context(), {rgba, 8, 8, 2}}}), "it has 2 pictures");
     CHECK_REFUSED(overlay(stream, frame, {frame.crop({0, 0, 8, 8})}), "overlap");
-    CHECK_REFUSED(overlay(stream, frame, {logo}, {.map_light = true}), "transfer");
+    CHECK_REFUSED(overlay(stream, frame, {logo}), "transfer");
     overlay(stream, frame, std::span<const Layer>{}).wait();
     CHECK(context().counters().launches == launches);
 }

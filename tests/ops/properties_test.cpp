@@ -59,7 +59,6 @@ public:
             const int y = from(0, source.height - 1);
             options.crop = Rect{x, y, from(1, source.width - x), from(1, source.height - y)};
         }
-        options.convert_color = true;
         return options;
     }
 
@@ -130,8 +129,7 @@ TEST_CASE("properties: any warp follows the formula", "[pixels][thorough]") {
         const WarpOptions options{.filter =
                                       dice.from(0, 1) == 0 ? Filter::bilinear : Filter::bicubic,
                                   .edge = dice.up_to(WarpEdge::mirror),
-                                  .background = dice.color(),
-                                  .convert_color = true};
+                                  .background = dice.color()};
         CAPTURE(round, to_string(source.desc()), to_string(destination));
         const auto call = [&](const Stream& stream, const Frame& from, const Frame& to) {
             return warp(stream, from, to, matrix, options);
@@ -202,8 +200,7 @@ TEST_CASE("properties: any mapping of light follows the formula", "[pixels][thor
         };
         const Picture source = noise(any_desc());
         const FrameDesc destination = any_desc();
-        const ResizeOptions options{.convert_color = true,
-                                    .light = {.map = true, .tone_map = dice.up_to(ToneMap::clip)}};
+        const ResizeOptions options{.light = {.tone_map = dice.up_to(ToneMap::clip)}};
         CAPTURE(round, to_string(source.desc()), to_string(destination));
         check_light_accuracy(run_round(round, resizing(options).run, source, destination, dice),
                              reference_light(source, destination, options));

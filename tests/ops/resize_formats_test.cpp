@@ -80,7 +80,7 @@ void convert(Format from, Format to, Spacing spacing = Spacing::samples) {
         FrameDesc destination = dice.desc(to, 2).resized(dice.between(50, 99), dice.between(9, 20));
         destination.matrix = source.matrix;
         check_resize({source, dice.up_to(Pattern::extremes), seed}, destination,
-                     {.edge = Edge::mirror, .convert_color = true}, {spacing, Path::tuned, seed});
+                     {.edge = Edge::mirror}, {spacing, Path::tuned, seed});
     }
 }
 
@@ -161,7 +161,7 @@ TEST_CASE("resize: a change of matrix, when asked for", "[pixels]") {
         .format = Format::nv12, .width = 70, .height = 22, .matrix = Matrix::bt601};
     const FrameDesc destination{
         .format = Format::nv12, .width = 45, .height = 31, .range = Range::full};
-    check_resize({source, Pattern::noise, 1}, destination, {.convert_color = true});
+    check_resize({source, Pattern::noise, 1}, destination, {});
 }
 
 TEST_CASE("resize: every format, from and to each kind of layout, on the general kernels",
@@ -172,7 +172,7 @@ TEST_CASE("resize: every format, from and to each kind of layout, on the general
     const auto check = [&](Format from, Format to) {
         const Picture source{dice.desc(from, 1).resized(11, 7), Pattern::noise, 3};
         const Frame output{context(), dice.desc(to, 1).resized(7, 9)};
-        const ResizeOptions options{.convert_color = true};
+        const ResizeOptions options{};
         resize(stream, send(stream, source), output, options);
         CAPTURE(to_string(from), to_string(to));
         check_accuracy(fetch(stream, output), reference_resize(source, output.desc(), options));

@@ -83,7 +83,7 @@ TEST_CASE("light: agrees with zimg") {
     CAPTURE(to_string(transfer), to_string(other));
     const Stream stream{test::context(), {.shape = Shape::general}};
     const Frame result{test::context(), to};
-    resize(stream, test::send(stream, source), result, {.light = {.map = true}});
+    resize(stream, test::send(stream, source), result, {});
     test::check_accuracy(test::fetch(stream, result), by_zimg(source, to, {}));
 #else
     test::report_skip("zimg is not installed");

@@ -76,7 +76,7 @@ TEST_CASE("small frames: light, a LUT and dither", "[pixels][small][long-build]"
     const FrameDesc hdr{.format = p010le, .width = 26, .height = 6, .transfer = Transfer::pq};
     const FrameDesc other{.format = rgb24, .width = 19, .height = 5, .transfer = Transfer::hlg};
     check_light({hdr, Pattern::noise, 1}, other,
-                {.light = {.map = true, .source_peak_nits = 4000, .lut = &grade, .dither = true}});
+                {.light = {.source_peak_nits = 4000, .lut = &grade, .dither = true}});
 }
 
 TEST_CASE("small frames: a warp and a remap", "[pixels][small][long-build][thorough]") {

@@ -97,7 +97,7 @@ TEST_CASE("fits: with light, the picture is the same and the bars are exact", "[
     sdr.primaries = Primaries::bt709;
     const Stream stream{context(), {.shape = Shape::general}};
     const Frame source = send(stream, noise(hdr));
-    const LightOptions light{.map = true, .linear_light = GENERATE(false, true)};
+    const LightOptions light{.linear_light = GENERATE(false, true)};
     const Frame fitted{context(), sdr};
     const Frame by_hand{context(), sdr};
     resize(stream, source, fitted, {.light = light, .fit = Fit::letterbox, .background = orange});
@@ -147,7 +147,7 @@ TEST_CASE("windows: refusals") {
     CHECK_REFUSED(run({.matrix = Homography{{}}}), "item 0: the matrix");
     CHECK_REFUSED(run({.matrix = Homography{}}, {Filter::area}), "cannot filter with area");
     CHECK_REFUSED(run({}, {.quantization = Quantization{}}), "this one holds floats");
-    CHECK_REFUSED(run({}, {.pad_color = {{0, 256, 0}}}), "pad 256");
+    CHECK_REFUSED(run({}, {.pad = Color::rgb255(0, 256, 0)}), "256 is not between 0 and 255");
     CHECK_REFUSED((Tensor{context(), {.width = 8, .height = 8, .channels = 2}}), "1, 3 or 4");
     CHECK_REFUSED((Tensor{tensor.storage(), {8, 9}}), "the tensor needs 3 x f32x1 8x9");
     const Tensor bytes{context(), {.width = 8, .height = 8, .sample = SampleType::s8}};
@@ -162,7 +162,7 @@ TEST_CASE("tensors: windows are padded where they reach outside", "[pixels]") {
     }
     const Fit fit = GENERATE(Fit::stretch, Fit::letterbox, Fit::cover);
     const auto placements = check_parts(noise({nv12, 121, 63}), parts, {37, 28},
-                                        {.fit = fit, .pad_color = {{255, 128, 0}}});
+                                        {.fit = fit, .pad = Color::rgb255(255, 128, 0)});
     CHECK(placements.back().content.width == 0);
     // The window's centre is the slot's, unless a letterbox has an odd pixel over.
     CHECK(std::abs(placements[3].frame_x(18.5) - (-13.3 + 35.1)) < 1);
@@ -185,7 +185,7 @@ TEST_CASE("tensors: items with a matrix, beside boxes", "[pixels]") {
     const auto placements = check_parts(
         noise({nv12, 121, 63}),
         {{Rect{3, 1, 50, 40}}, {.matrix = face}, {.matrix = page}, {.matrix = shift}}, {37, 28},
-        {.mean = {0.4, 0.5, 0.6}, .std_dev = {0.3, 0.2, 0.4}, .pad_color = {{255, 128, 0}}});
+        {.pad = Color::rgb255(255, 128, 0), .mean = {0.4, 0.5, 0.6}, .std_dev = {0.3, 0.2, 0.4}});
     for (const Placement& placement : placements) {
         const Point back = placement.frame_point(placement.to_slot()({17, 9}));
         CHECK(std::hypot(back.x - 17, back.y - 9) < 1e-9);
@@ -204,10 +204,10 @@ TEST_CASE("tensors: one or four channels, and quantized bytes", "[pixels][thorou
     TensorOptions options{.filter = Filter::bilinear,
                           .antialias = false,
                           .fit = Fit::letterbox,
+                          .pad = Color::rgb255(255, 128, 0),
                           .order = ChannelOrder::bgr,
                           .mean = {0.4, 0.5, 0.6},
-                          .std_dev = {0.3, 0.2, 0.4},
-                          .pad_color = {{255, 128, 0}}};
+                          .std_dev = {0.3, 0.2, 0.4}};
     if (is_quantized) {
         options.quantization = {0.017, sample == u8 ? 120 : -14};
     }

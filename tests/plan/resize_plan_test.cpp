@@ -158,7 +158,7 @@ TEST_CASE("plan: every picture format has tuned kernels to and from every other"
     for (const Format from : pictures) {
         for (const Format to : pictures) {
             const FrameDesc source{from, 96, 16};
-            const ResizeOptions options{.convert_color = true, .alpha = Alpha::straight};
+            const ResizeOptions options{.alpha = Alpha::straight};
             const std::string both =
                 steps(plan_resize({{to, 64, 12}, source}, options, conditions)) +
                 steps(plan_convert({{to, 96, 16}, source}, {}, conditions));

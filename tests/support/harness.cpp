@@ -4,6 +4,7 @@
 #include "info/selftest_cases.hpp"
 #include "runtime/device/quirks.hpp"
 #include "support/catch.hpp"
+#include "support/reference_alpha.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -174,41 +175,6 @@ void check_accuracy(const Picture& result, const Exact& exact) {
     CHECK(result.padding_bits_clear());
 }
 
-void check_straight_alpha(const Picture& source, const Picture& result,
-                          const ResizeOptions& options) {
-    const double opaque = source.spelling().highest();
-    const std::size_t alpha = source.channels() - 1;
-    const bool is_yuv = source.spelling().model == Spelling::Model::yuv;
-    const double black = source.desc().effective_range() == Range::limited ? (opaque + 1) / 16 : 0;
-    // Each pixel has a chroma of its own before it is weighed.
-    const FrameDesc whole =
-        is_yuv ? source.desc().with_format(opaque > 255 ? Format::yuva444p10le : Format::yuva444p)
-               : source.desc();
-    const Exact pixels = reference_resize(source, whole, {.filter = Filter::bilinear});
-
-    Exact expected = result.values();
-    for (std::size_t channel = 0; channel < alpha; ++channel) {
-        std::vector<double> weighed = pixels[channel];
-        std::ranges::transform(weighed, pixels[alpha], weighed.begin(), std::multiplies{});
-        const Channel& grid = result.spelling().channels[channel];
-        const auto sums = reference_filter(weighed, whole, result.desc(), grid, options);
-        const auto weights = reference_filter(pixels[alpha], whole, result.desc(), grid, options);
-        for (std::size_t i = 0; i < sums.size(); ++i) {
-            // An error in a colour counts for as much as the colour shows.
-            const double shown = std::clamp(weights[i] / opaque, 0.0, 1.0);
-            const double exact = std::clamp(sums[i] / weights[i], 0.0, opaque);
-            if (weights[i] > 0) {
-                expected[channel][i] += (exact - expected[channel][i]) * shown;
-            }
-            if (weights[i] < 0.49) {
-                expected[channel][i] = is_yuv && channel != 0 ? (opaque + 1) / 2 : black;
-            }
-        }
-    }
-    expected[alpha] = reference_filter(pixels[alpha], whole, result.desc(), {}, options);
-    check_accuracy(result, expected);
-}
-
 void check_exact(const Picture& result, const Exact& exact) {
     for (std::size_t channel = 0; channel < result.channels(); ++channel) {
         const std::vector<double> values = result.get(channel);
@@ -251,7 +217,16 @@ Picture check_resize(const Picture& source, const FrameDesc& destination,
                                   << ", crop " << crop.x << ',' << crop.y << ',' << crop.width
                                   << ',' << crop.height);
     Picture result = run_everywhere(resizing(options), source, destination, conditions);
-    check_accuracy(result, reference_resize(source, destination, options));
+    const auto filtered = [&](const Picture& picture, const Color& background) {
+        ResizeOptions own = options;
+        own.background = background;
+        return reference_resize(picture, destination, own);
+    };
+    const bool flattens = source.spelling().has_alpha() && !result.spelling().has_alpha() &&
+                          options.background != Color{};
+    check_accuracy(result,
+                   reference_alpha(flattens ? flattened(source, options.background) : source,
+                                   result, options.alpha, options.background, filtered));
     return result;
 }
 

@@ -55,10 +55,6 @@ double tolerance(const Spelling& spelling);
 /// Checks the accuracy that docs/formula.md promises, and that padding bits are zero.
 void check_accuracy(const Picture& result, const Exact& exact);
 
-/// check_accuracy() for a resize with straight alpha, within one format.
-void check_straight_alpha(const Picture& source, const Picture& result,
-                          const clframe::ResizeOptions& options);
-
 /// Checks that each sample is exactly the expected value, and that padding bits are zero.
 void check_exact(const Picture& result, const Exact& exact);
 

@@ -1,6 +1,7 @@
 #include "support/operations.hpp"
 
 #include "support/catch.hpp"
+#include "support/reference_alpha.hpp"
 
 #include <clframe/clframe.hpp>
 
@@ -46,6 +47,45 @@ Picture noise(const FrameDesc& desc, std::uint32_t seed) {
     return Picture{desc, Pattern::noise, seed}.cleaned();
 }
 
+namespace {
+
+void check_warped(const Picture& source, const Picture& result, const Positions& positions,
+                  const WarpOptions& options) {
+    const auto filtered = [&](const Picture& picture, const Color& background) {
+        WarpOptions own = options;
+        own.background = background;
+        return reference_warp(picture, result.desc(), positions, own);
+    };
+    // The background stands in for the source's samples.
+    const Pixel outside = converter(source.desc(), {Format::rgbaf32le})(color_codes(
+        background_between(source.desc(), result.desc(), options.background), source.desc()));
+    const bool is_weighed = keeps_alpha(source.desc(), result.desc());
+    const bool flattens =
+        source.spelling().has_alpha() && !is_weighed && options.background != Color{};
+    const Color background =
+        is_weighed || flattens ? Color{Color::Kind::rgb, outside} : options.background;
+    check_accuracy(result, reference_alpha(flattens ? flattened(source, background) : source,
+                                           result, options.alpha, background, filtered));
+}
+
+} // namespace
+
+Exact reference_blurred(const Picture& source, const Picture& result, const BlurOptions& options,
+                        const Rect& rect) {
+    return reference_alpha(source, result, options.alpha, {},
+                           [&](const Picture& picture, const Color& /*background*/) {
+                               const Exact exact = reference_blur(picture, options, rect);
+                               if (picture.desc().format == result.desc().format) {
+                                   return exact;
+                               }
+                               Picture blurred{picture.desc()};
+                               for (std::size_t channel = 0; channel < exact.size(); ++channel) {
+                                   blurred.set(channel, exact[channel]);
+                               }
+                               return reference_resize(blurred, result.desc(), {});
+                           });
+}
+
 Picture check_warp(const Picture& source, const FrameDesc& destination,
                    const std::vector<Homography>& matrices, const WarpOptions& options,
                    const Conditions& conditions) {
@@ -55,7 +95,7 @@ Picture check_warp(const Picture& source, const FrameDesc& destination,
         return warp(stream, from, to, matrices, options);
     };
     Picture result = run_everywhere({"warp", call}, source, destination, conditions);
-    check_accuracy(result, reference_warp(source, destination, positions_of(matrices), options));
+    check_warped(source, result, positions_of(matrices), options);
     return result;
 }
 
@@ -68,7 +108,7 @@ Picture check_remap(const Picture& source, const FrameDesc& destination, const P
         return remap(stream, from, positions.frame(), to, options);
     };
     Picture result = run_everywhere({"remap", call}, source, destination, conditions);
-    check_accuracy(result, reference_warp(source, destination, positions_of(map), options));
+    check_warped(source, result, positions_of(map), options);
     return result;
 }
 
@@ -88,9 +128,8 @@ void check_blur_rects(const Picture& frame, const std::vector<Rect>& rects,
         const int top = std::max(rect.y, 0);
         const Rect within{left, top, std::min(rect.x + rect.width, desc.width) - left,
                           std::min(rect.y + rect.height, desc.height) - top};
-        const Exact exact = reference_blur(latest, options, within);
-        latest = blurred(latest, {&rect, 1});
-        check_accuracy(latest, exact);
+        const Picture before = std::exchange(latest, blurred(latest, {&rect, 1}));
+        check_accuracy(latest, reference_blurred(before, latest, options, within));
     }
     check_exact(blurred(frame, rects), latest.values());
 }
@@ -142,7 +181,7 @@ Picture check_overlay(const Picture& frame, const HostLayer& layer, const Condit
 
 Picture check_deinterlace(const Picture& frame, const std::vector<Picture>& around,
                           const DeinterlaceOptions& options, Spacing spacing) {
-    CAPTURE(around.size(), to_string(options.first_field), options.second_field);
+    CAPTURE(around.size(), options.second_field);
     const auto call = [&](const Stream& stream, const Frame& from, const Frame& to) {
         Neighbors neighbors;
         for (const Picture& picture : around) {
@@ -152,7 +191,8 @@ Picture check_deinterlace(const Picture& frame, const std::vector<Picture>& arou
         }
         return deinterlace(stream, from, neighbors, to, options);
     };
-    Picture result = run_everywhere({"deinterlace", call}, frame, frame.desc(), {spacing});
+    Picture result =
+        run_everywhere({"deinterlace", call}, frame, deinterlaced(frame.desc()), {spacing});
     check_exact(result, reference_deinterlace(frame, around, options));
     return result;
 }

@@ -20,6 +20,11 @@ void check_move(const clframe::FrameDesc& desc, Motion motion, Spacing spacing);
 /// Noise with nothing in its padding.
 Picture noise(const clframe::FrameDesc& desc, std::uint32_t seed = 1);
 
+/// reference_blur() under the options' alpha, which is straight only where chroma is not
+/// subsampled.
+Exact reference_blurred(const Picture& source, const Picture& result,
+                        const clframe::BlurOptions& options, const clframe::Rect& rect);
+
 /// These run everywhere, and check the result against the reference.
 Picture check_warp(const Picture& source, const clframe::FrameDesc& destination,
                    const std::vector<clframe::Homography>& matrices,

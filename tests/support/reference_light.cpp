@@ -203,8 +203,10 @@ Exact reference_light(const Picture& source, const FrameDesc& destination,
     const double own_peak = light.source_peak_nits.value_or(tags.peak_nits.value_or(1000));
     const Side from{tags, tags.format, light.white_nits, own_peak,
                     light.source_peak_nits.value_or(0)};
-    const Side to{light.map ? destination : tags, destination.format, light.white_nits,
-                  light.destination_peak_nits.value_or(10000), HUGE_VAL};
+    const Side to{destination.transfer != Transfer::unspecified ? destination : tags,
+                  destination.format, light.white_nits,
+                  light.destination_peak_nits.value_or(destination.peak_nits.value_or(10000)),
+                  HUGE_VAL};
     const auto to_nits = [&](const Rgb& signals) { return from.nits(signals); };
     const FrameDesc floats{Format::rgbaf32le, destination.width, destination.height, tags.count};
 
@@ -225,7 +227,7 @@ Exact reference_light(const Picture& source, const FrameDesc& destination,
         light.lut != nullptr ? light.lut->values() : std::vector<float>{};
     const std::vector<double> nodes(floats_of_lut.begin(), floats_of_lut.end());
     change_pixels(pixels, [&](const Rgb& nits) {
-        const Rgb signals = mapped(nits, from, to, light.map ? light.tone_map : ToneMap::clip);
+        const Rgb signals = mapped(nits, from, to, light.tone_map);
         return light.lut != nullptr ? looked_up(signals, *light.lut, nodes) : signals;
     });
     return reference_resize(as_picture(floats, pixels), destination, {.filter = Filter::bilinear});

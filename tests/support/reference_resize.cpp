@@ -217,8 +217,13 @@ public:
 
 private:
     [[nodiscard]] std::array<double, 2> red_and_blue() const {
-        constexpr std::array<std::array<double, 2>, 3> weights{
-            {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}}};
+        constexpr std::array<std::array<double, 2>, 6> weights{
+            {{0.299, 0.114},
+             {0.2126, 0.0722},
+             {0.2627, 0.0593},
+             {0.30, 0.11},
+             {0.212, 0.087},
+             {0.2289746, 0.0792869}}}; // The last is derived from P3.
         return weights.at(static_cast<std::size_t>(matrix_));
     }
 
@@ -286,8 +291,11 @@ Pixel color_codes(const clframe::Color& color, const FrameDesc& desc) {
     if (color.kind == Kind::codes || spelling.model == Model::array) {
         return color.values;
     }
-    Pixel codes = converter({clframe::Format::rgbaf32le},
-                            desc)(color.kind == Kind::rgb ? color.values : Pixel{0, 0, 0, 1});
+    Pixel signals = color.kind == Kind::black ? Pixel{0, 0, 0, 1} : color.values;
+    for (double& signal : signals) {
+        signal /= color.kind == Kind::rgb255 ? 255 : 1;
+    }
+    Pixel codes = converter({clframe::Format::rgbaf32le}, desc)(signals);
     for (double& code : codes) {
         code = std::clamp(code, 0.0, spelling.highest());
     }
@@ -307,9 +315,9 @@ Layout reference_layout(const FrameDesc& source, const FrameDesc& destination,
         window = {window.x + (window.width - width) / 2, window.y + (window.height - height) / 2,
                   width, height};
     }
-    const auto shrink = [](int& start, int& length, double share, int cell) {
+    const auto shrink = [](int& start, int& length, double exact, int cell) {
         const auto nearest = [&](int unit) {
-            return static_cast<int>(std::floor(length * share / unit + 0.5 + 1e-9)) * unit;
+            return static_cast<int>(std::nearbyint(exact / unit)) * unit;
         };
         const int side =
             nearest(1) >= length ? length : std::min(std::max(nearest(cell), cell), length);
@@ -317,8 +325,9 @@ Layout reference_layout(const FrameDesc& source, const FrameDesc& destination,
     };
     if (options.fit == clframe::Fit::letterbox) {
         const Channel cell = spell(destination.format).chroma();
-        shrink(target.x, target.width, std::min(down / across, 1.0), cell.across);
-        shrink(target.y, target.height, std::min(across / down, 1.0), cell.down);
+        const double gain = std::min(across, down);
+        shrink(target.x, target.width, window.width * options.pixel_aspect * gain, cell.across);
+        shrink(target.y, target.height, window.height * gain, cell.down);
     }
     return layout;
 }

@@ -1,6 +1,7 @@
 #include "support/reference_tensor.hpp"
 
 #include "support/catch.hpp"
+#include "support/reference_alpha.hpp"
 #include "support/reference_warp.hpp"
 
 #include <algorithm>
@@ -37,9 +38,7 @@ void anchor(Exact& colors, const FrameDesc& slot, const Rect& target) {
 /// From 0 to 255, and not clipped.
 Exact slot_colors(const FrameDesc& slot, const Picture& source, const Part& part,
                   const TensorOptions& options) {
-    const auto [red, green, blue] =
-        options.pad_color.value_or(std::array{options.pad, options.pad, options.pad});
-    const Color pad = Color::rgb(red / 255, green / 255, blue / 255);
+    const Color pad = background_between(source.desc(), slot, options.pad);
     if (part.matrix) {
         return reference_warp(
             source, slot, positions_of({*part.matrix}),
@@ -88,8 +87,9 @@ void check_part(const Picture& storage, int channels, int slot, const Picture& s
         const std::vector<double> values = channel_of(storage, channels, slot, channel);
         double worst = 0;
         for (std::size_t i = 0; i < values.size() && !std::isnan(worst); ++i) {
+            const double code = colors[own][index_of(picture) * values.size() + i];
             const double exact =
-                std::clamp(colors[own][index_of(picture) * values.size() + i], 0.0, 255.0) * gain +
+                (source.spelling().number == 'f' ? code : std::clamp(code, 0.0, 255.0)) * gain +
                 offset;
             const double error = std::abs(
                 values[i] -

@@ -72,6 +72,24 @@ std::vector<std::pair<int, double>> pixels_of(int sample, int cell, bool cosited
     return found;
 }
 
+/// The frame's own alpha from 0 to 1, as the mean over one cell.
+double cover_at(const Picture& frame, const std::vector<double>& alphas, const Channel& cell, int x,
+                int y, int picture) {
+    if (!frame.spelling().has_alpha()) {
+        return 1;
+    }
+    const FrameDesc& desc = frame.desc();
+    double sum = 0;
+    for (int i = 0; i < cell.across * cell.down; ++i) {
+        const int row = std::min(y * cell.down + i / cell.across, desc.height - 1);
+        const int column = std::min(x * cell.across + i % cell.across, desc.width - 1);
+        sum += std::clamp(at(alphas, (picture * desc.height + row) * desc.width + column) /
+                              frame.spelling().highest(),
+                          0.0, 1.0);
+    }
+    return sum / (cell.across * cell.down);
+}
+
 /// Reads a picture's sample that many rows below the one that is being made.
 using Column = std::function<int(int)>;
 
@@ -104,6 +122,7 @@ Exact reference_overlay(const Picture& frame, const HostLayer& layer) {
     const FrameDesc& own = layer.picture.desc();
     const std::vector<Paint> paints = paints_of(layer, desc);
     Exact result = frame.values();
+    const std::vector<double> alphas = result.back();
     for (std::size_t channel = 0; channel < result.size(); ++channel) {
         const Channel& cell = frame.spelling().channels[channel];
         const int width = frame.width(channel);
@@ -128,7 +147,17 @@ Exact reference_overlay(const Picture& frame, const HostLayer& layer) {
                     }
                 }
             }
-            at(result[channel], i) = weighed + (1 - alpha) * at(result[channel], i);
+            const double cover = channel + 1 < result.size()
+                                     ? cover_at(frame, alphas, cell, i % width, i / width % height,
+                                                i / (width * height))
+                                     : 1;
+            const double rest = (1 - alpha) * cover;
+            double& value = at(result[channel], i);
+            if (alpha + rest > 0) {
+                value = (weighed + rest * value) / (alpha + rest);
+            } else {
+                value = weighed != 0 ? weighed : value;
+            }
         }
     }
     return result;
@@ -136,7 +165,10 @@ Exact reference_overlay(const Picture& frame, const HostLayer& layer) {
 
 Exact reference_deinterlace(const Picture& frame, const std::vector<Picture>& around,
                             const DeinterlaceOptions& options) {
-    const bool keeps_top = (options.first_field == Field::top) != options.second_field;
+    const bool keeps_top =
+        (options.first_field.value_or(
+             frame.desc().scan == Scan::bottom_first ? Field::bottom : Field::top) == Field::top) !=
+        options.second_field;
     Exact result = frame.values();
     for (std::size_t channel = 0; channel < result.size(); ++channel) {
         Exact frames{result[channel]};

@@ -106,10 +106,10 @@ void add_light_cases(std::vector<Case>& cases) {
         work.destination.primaries = Primaries::bt709;
         return work;
     };
-    add("PQ p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::pq), {true});
-    add("HLG p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::hlg), {true});
+    add("PQ p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::pq), {});
+    add("HLG p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::hlg), {});
     add("PQ p010le 4K to SDR nv12 1080p, bicubic",
-        tone_mapped(resized(bicubic, p010le, uhd, nv12, fhd), Transfer::pq), {true});
+        tone_mapped(resized(bicubic, p010le, uhd, nv12, fhd), Transfer::pq), {});
     add("33-point LUT on nv12 4K", converted(nv12, nv12), {.lut = &grade()}).is_smooth = true;
     add("33-point LUT on nv12 4K, noise", converted(nv12, nv12), {.lut = &grade()});
     add("dithered p010le 4K to nv12", converted(p010le, nv12), {.dither = true});
@@ -361,8 +361,7 @@ std::vector<Case> all_cases() {
                       .width = fhd.width,
                       .height = fhd.height,
                       .transfer = Transfer::bt709,
-                      .primaries = Primaries::bt709},
-                     {.light = {.map = true}}});
+                      .primaries = Primaries::bt709}});
     cases.push_back(measured_as(Kind::host_cost, "host cost: ",
                                 resized(quick, nv12, {"48x48", 48, 48}, nv12, {"32x32", 32, 32})));
     cases.push_back(

@@ -140,7 +140,7 @@ std::optional<Offer> offer_avfilter(const Case& work) {
     if (light.lut != nullptr) {
         return Offer{own, "planar chroma", on_threads([own] { return with_lut(own); })};
     }
-    if (light.map) {
+    if (clframe::is_hdr(work.source.transfer)) {
         Offer offer =
             filtered(own, "planar chroma, Hable's curve",
                      fmt::format("zscale={}:t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,"

@@ -43,6 +43,8 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     Geometry hdr = between(p010le, nv12);
     hdr.source.transfer = Transfer::pq;
     hdr.destination.transfer = Transfer::hlg;
+    Geometry turned = between(nv12, rgb24, 300, 400);
+    turned.source.orientation = Orientation::rotate_90;
     Geometry mapped = between(nv12, nv12);
     mapped.second = mapped.source.with_format(f32x2);
     Geometry fields = between(nv12, nv12);
@@ -50,7 +52,10 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     return {plan_convert(hdr, {.light = {.dither = true}}, conditions),
             plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
             plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
-            plan_resize(between(rgba, rgba, 400, 300), {.alpha = Alpha::straight}, conditions),
+            plan_resize(between(rgba, rgba, 400, 300), {}, conditions),
+            plan_resize(between(bgra, bgra, 320, 240), quick, conditions),
+            plan_resize(between(rgba64le, rgba64le, 400, 300), {}, conditions),
+            plan_resize(turned, {}, conditions),
             plan_resize(between(nv12, nv12, 320, 240), quick, conditions),
             plan_tensor(boxes, {224, 224}, {quick.filter, false}, conditions),
             plan_convert(between(v210, rgb24), {}, conditions),

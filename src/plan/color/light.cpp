@@ -85,6 +85,16 @@ struct Ends {
     FrameDesc destination;
 };
 
+/// Whether a PQ destination's peak is below the source's. A peak that is only assumed contradicts
+/// no tag, since decoders may give a clip's peak with its first frame alone.
+bool is_lower(const Ends& ends, const LightOptions& options) {
+    const auto& [source, destination] = ends;
+    const bool is_assumed =
+        source.transfer == Transfer::pq && !source.peak_nits && !options.source_peak_nits;
+    return destination.transfer == Transfer::pq && (options.destination_peak_nits || !is_assumed) &&
+           destination_peak(destination, options) < source_peak(source, options);
+}
+
 /// Whether the tone curve is needed. Below PQ it is there for any peak that a source could have, so
 /// that a new peak needs no new program.
 bool may_map_tones(const Ends& ends, LightOptions options, bool lowers_peak) {
@@ -105,7 +115,7 @@ void check_nits(std::string_view name, std::optional<double> nits, double lowest
 
 void check_peaks(const Ends& ends, const LightOptions& options) {
     const auto& [source, destination] = ends;
-    const bool lowers = destination_peak(destination, options) < source_peak(source, options);
+    const bool lowers = is_lower(ends, options);
     if (source.transfer == Transfer::pq && !options.source_peak_nits &&
         !(ends.have_same_light() && !lowers)) {
         check_nits("the source's peak_nits", source.peak_nits, 1);
@@ -116,11 +126,11 @@ void check_peaks(const Ends& ends, const LightOptions& options) {
     if (!options.destination_peak_nits && lowers) {
         check_nits("the destination's peak_nits", destination.peak_nits, lowest_peak_nits);
     }
-    const double held =
-        std::min(source_peak(source, options), destination_peak(destination, options));
-    if (static_cast<float>(held) > *destination.peak_nits) {
-        refuse("destination_peak_nits would leave light of ", held,
-               " nits in a destination whose peak_nits is ", *destination.peak_nits);
+    if (const std::optional<double> asked = options.destination_peak_nits;
+        asked && static_cast<float>(std::min(*asked, source_peak(source, options))) >
+                     *destination.peak_nits) {
+        refuse("destination_peak_nits is ", *asked, ", for a destination whose peak_nits is ",
+               *destination.peak_nits);
     }
 }
 
@@ -179,12 +189,8 @@ void check_light(const FrameDesc& source, const FrameDesc& destination,
 
 bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options) {
-    if (source.transfer != Transfer::pq && destination.transfer != Transfer::pq) {
-        return false;
-    }
-    const Ends ends{source, destination};
-    return ends.destination.transfer == Transfer::pq &&
-           destination_peak(ends.destination, options) < source_peak(ends.source, options);
+    return (source.transfer == Transfer::pq || destination.transfer == Transfer::pq) &&
+           is_lower({source, destination}, options);
 }
 
 double white_level(Transfer transfer, double white_nits) {

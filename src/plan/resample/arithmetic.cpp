@@ -31,9 +31,11 @@ bool fixed_is_enough(const Jobs& jobs, const JobOutline& job, std::span<const Fe
     const auto fits = [](const AxisBounds& axis) {
         return axis.magnitude + axis.weight_error < largest_fixed_magnitude;
     };
+    const bool suits_alpha = jobs.formats.alpha_step == 0 ||
+                             (jobs.formats.source.bytes == 1 && jobs.stages.divide_by_alpha);
     if (jobs.formats.source.kind != wire::KIND_UNSIGNED ||
         jobs.formats.source.bits > most_fixed_bits ||
-        destination_coding(jobs.formats).kind == wire::KIND_FLOAT || jobs.formats.alpha_step != 0 ||
+        destination_coding(jobs.formats).kind == wire::KIND_FLOAT || !suits_alpha ||
         jobs.stages.light || !std::ranges::all_of(feeds, [&](const FeedBounds& feed) {
             return fits(feed.down) && fits(feed.across);
         })) {

@@ -125,7 +125,9 @@ bool suits_stencils(const Resampling& resampling) {
         planes_seen |= planes;
     }
     const wire::Coding& destination = destination_coding(formats);
-    return formats.source.kind == wire::KIND_UNSIGNED && formats.alpha_step == 0 &&
+    const bool suits_alpha =
+        formats.alpha_step == 0 || (formats.alpha_step == 4 && resampling.is_fixed());
+    return formats.source.kind == wire::KIND_UNSIGNED && suits_alpha &&
            (destination.kind == wire::KIND_UNSIGNED || destination.bytes == 4) &&
            formats.has_border == 0 && formats.turn == 0 && resampling.has_lasting_weights;
 }
@@ -135,8 +137,9 @@ bool keeps_codes(const Resampling& resampling, const wire::Job& job) {
     const wire::Recipe& recipe = recipe_of(resampling.head, job);
     const wire::Chain& chain = recipe.chain;
     const float unit = std::ldexp(1.0F, bits - 2 * wire::WEIGHT_BITS);
-    bool keeps = resampling.is_fixed() && recipe.feed_count == 1 && chain.stages == 0 &&
-                 bits == chain.coding.bits && recipe.feed_steps[0] == chain.output_count;
+    bool keeps = resampling.is_fixed() && recipe.feed_count == 1 &&
+                 (chain.stages & ~wire::STAGE_DIVIDE_BY_ALPHA) == 0 && bits == chain.coding.bits &&
+                 recipe.feed_steps[0] == chain.output_count;
     for (int i = 0; keeps && i < chain.output_count; ++i) {
         const wire::Output& output = chain.outputs[i];
         const wire::MatrixRow& row = job.values.matrix[i];

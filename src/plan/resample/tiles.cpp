@@ -31,6 +31,10 @@ int taps_per_word(const Resampling& resampling) {
     return resampling.is_fixed() ? 2 : 1;
 }
 
+bool weighs_bytes(const Resampling& resampling) {
+    return resampling.is_fixed() && resampling.head.formats.alpha_step != 0;
+}
+
 std::size_t buffer_bytes(const Resampling& resampling, int samples) {
     return to_size(samples) * sizeof(std::int32_t) / to_size(taps_per_word(resampling));
 }
@@ -86,8 +90,10 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     tuning.rows = std::array{8, 4, 1}.at(to_size(level));
     tuning.span = 512 << 2 * level;
     const auto bytes = [&] {
+        const std::size_t alphas_met = weighs_bytes(resampling) ? 16 : 0;
         return to_size(resampling.head.formats.most_feeds * tuning.rows) *
-               (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES);
+                   (buffer_bytes(resampling, tuning.span) + wire::ROW_SLACK_BYTES) +
+               alphas_met;
     };
     // Smaller tiles let more work-groups share a compute unit and hide each other's waits, which
     // matters most where two taps leave little to compute.
@@ -114,7 +120,7 @@ Tiling cpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     tuning.span = level == 0 ? wire::LINE_SAMPLES : max_side + 1024;
     tuning.rows_together = level != 0 ? 1 : (inputs > 2 ? 2 : int{wire::MOST_ROWS_TOGETHER});
     fit_local_memory(tiling, conditions, [&] {
-        const int buffers = inputs * tuning.rows_together;
+        const int buffers = inputs * tuning.rows_together * (weighs_bytes(resampling) ? 2 : 1);
         const int line = std::min(4 * tuning.span, int{wire::LINE_SAMPLES});
         return buffer_bytes(resampling, buffers * (tuning.span + wire::BUFFER_SLACK) + line +
                                             wire::BUFFER_SLACK) +
