@@ -72,6 +72,18 @@ TEST_CASE("opencv: scale and convert agree with resize and cvtColor") {
     CHECK(difference(opencv::mat(view), yuv) == 0);
 }
 
+TEST_CASE("opencv: gray is cvtColor's, at any size") {
+    const cv::Mat bgr = noise(GENERATE(16, 1280), 2, CV_8UC3);
+    cv::Mat expected;
+    cv::cvtColor(bgr, expected, cv::COLOR_BGR2GRAY);
+    const HostView view = opencv::view(bgr);
+    for (const FrameDesc& gray : {opencv::view(expected).desc, view.desc.with_format(Format::gray),
+                                  result_of(view.desc, {.format = Format::gray})}) {
+        const Result made = convert(context(), view, gray);
+        CHECK(difference(opencv::mat(made.picture), expected) <= 1);
+    }
+}
+
 TEST_CASE("opencv: warps agree, as far as its positions in 32nds of a pixel allow") {
     cv::Mat image = noise(64, 48, CV_8UC3);
     cv::GaussianBlur(image, image, {}, 1.5);
@@ -101,14 +113,16 @@ TEST_CASE("opencv: warps agree, as far as its positions in 32nds of a pixel allo
 }
 
 TEST_CASE("opencv: the documented options match Ultralytics' letterbox and blobFromImage") {
-    const cv::Mat bgr = noise(GENERATE(90, 31), 53, CV_8UC3);
+    // At a width of 128 the height becomes 26.5, which Ultralytics rounds to 26.
+    const cv::Mat bgr = noise(GENERATE(90, 31, 128), 53, CV_8UC3);
     const auto tensor = [&](const TensorOptions& options) {
         const TensorResult made =
             to_tensor(context(), opencv::view(bgr), {64, 64, 1, TensorLayout::nhwc}, options);
         return opencv::mat(made.values).clone();
     };
-    const auto in_rgb = [](cv::Mat picture) {
-        cv::cvtColor(picture, picture, cv::COLOR_BGR2RGB);
+    const auto in_rgb = [](const cv::Mat& source) {
+        cv::Mat picture;
+        cv::cvtColor(source, picture, cv::COLOR_BGR2RGB);
         picture.convertTo(picture, CV_32F);
         return picture;
     };
@@ -134,6 +148,16 @@ TEST_CASE("opencv: the documented options match Ultralytics' letterbox and blobF
                              .std_dev = {58 / 255.0, 58 / 255.0, 58 / 255.0}}) *
                          58,
                      in_rgb(stretched) - cv::Scalar{124, 116, 104}) <= 1);
+
+    // Without swapRB, its mean is B, G, R.
+    stretched.convertTo(stretched, CV_32F);
+    CHECK(difference(tensor({.filter = Filter::bilinear,
+                             .antialias = false,
+                             .order = ChannelOrder::bgr,
+                             .mean = {104 / 255.0, 116 / 255.0, 124 / 255.0},
+                             .std_dev = {58 / 255.0, 58 / 255.0, 58 / 255.0}}) *
+                         58,
+                     stretched - cv::Scalar{124, 116, 104}) <= 1);
 }
 
 TEST_CASE("opencv: planes and pictures, and what is refused") {

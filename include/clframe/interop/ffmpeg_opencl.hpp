@@ -30,12 +30,14 @@ namespace clframe::ffmpeg {
     return opencl::adopt(handles.context, handles.device_id, options);
 }
 
-/// opencl::wrap_images() for the frame's images, less what its `crop_` members leave out.
+/// opencl::wrap_images() for the frame's images, less what its `crop_` members leave out. `tags`
+/// are as for describe().
 ///
 /// Keep your reference to the AVFrame until the work on it is done: FFmpeg reuses the images of a
 /// frame that has been freed, and its own queue does not wait for a Stream.
-[[nodiscard]] inline Frame wrap(const Context& context, const AVFrame& frame) {
-    const FrameDesc desc = describe(frame);
+[[nodiscard]] inline Frame wrap(const Context& context, const AVFrame& frame,
+                                const Tags& tags = {}) {
+    const FrameDesc desc = describe(frame, tags);
     if (frame.format != AV_PIX_FMT_OPENCL) {
         throw InvalidArgument{"the AVFrame is in host memory; use ffmpeg::view and upload"};
     }

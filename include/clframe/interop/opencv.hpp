@@ -62,7 +62,8 @@ namespace clframe::opencv {
 ///
 /// Without a `format`, 8-bit Mats of 1, 3 and 4 channels are `gray`, `bgr24` and `bgra`, `CV_16UC1`
 /// is `gray16le`, and the others are plain arrays. A 4:2:0 format takes one channel of 3/2 the
-/// picture's height, as `cv::cvtColor` does. YUV is tagged BT.601, which OpenCV's conversions are.
+/// picture's height, as `cv::cvtColor` does. YUV and gray are tagged BT.601, which OpenCV's
+/// conversions are.
 [[nodiscard]] inline HostView view(const cv::Mat& image, std::optional<Format> format = {}) {
     if (image.empty() || image.dims != 2) {
         throw InvalidArgument{"the cv::Mat is empty, or has more than two dimensions"};
