@@ -1,4 +1,5 @@
-// Decodes a video with libavcodec, and makes batches of letterboxed tensors for a model.
+// Decodes a video with libavcodec, and makes batches of letterboxed tensors for a model. Their
+// pictures are upright, progressive and SDR, whatever the video is.
 
 #include <clframe/clframe.hpp>
 #include <clframe/interop/ffmpeg.hpp>
@@ -37,7 +38,8 @@ int main(int argc, char** argv) try {
             picture.emplace(context, pixels.desc);
         }
         upload(stream, pixels, *picture);
-        to_tensor(stream, *picture, batch[filled],
+        const TensorItem item{.frame = *picture, .pixel_aspect = ffmpeg::pixel_aspect(*decoded)};
+        to_tensor(stream, {&item, 1}, batch[filled],
                   {.filter = Filter::bilinear, .fit = Fit::letterbox, .pad = 114});
         if (++filled == slots) {
             deliver();

@@ -1,6 +1,6 @@
-// transcoder INPUT LOGO PREFIX: makes a ladder of three sizes, PREFIX720.mp4 to PREFIX360.mp4. It
-// deinterlaces, turns and maps tones as the input's tags require, and lays a logo over each size.
-// The sound is left out, and the frame rate is taken as constant.
+// transcoder INPUT LOGO PREFIX: makes a ladder of three sizes, PREFIX720.mp4 to PREFIX360.mp4, in
+// upright BT.709 with a logo. Interlaced video gives a picture for each field. The sound is left
+// out, and the frame rate is taken as constant.
 
 #include <clframe/clframe.hpp>
 #include <clframe/interop/ffmpeg.hpp>
@@ -15,92 +15,47 @@ using namespace clframe;
 
 constexpr std::array heights{720, 480, 360};
 
-/// Frames that say nothing of their light are taken for SDR.
-ConstHostView pixels_of(const AVFrame& frame) {
-    ConstHostView pixels = ffmpeg::view(frame);
-    FrameDesc& desc = pixels.desc;
-    desc.transfer = desc.transfer == Transfer::unspecified ? Transfer::bt709 : desc.transfer;
-    if (desc.primaries == Primaries::unspecified) {
-        desc.primaries = is_hdr(desc.transfer) ? Primaries::bt2020 : Primaries::bt709;
+/// The tags of a destination decide what resize() does, so it turns and maps tones to reach these.
+std::vector<FrameDesc> ladder_for(const FrameDesc& source, double pixel_aspect) {
+    std::vector<FrameDesc> ladder;
+    for (const int height : heights) {
+        const FrameDesc size =
+            fitted_within(source, height * 16 / 9, height, pixel_aspect).upright();
+        ladder.push_back({.format = Format::yuv420p,
+                          .width = size.width,
+                          .height = size.height,
+                          .transfer = Transfer::bt709,
+                          .primaries = Primaries::bt709});
     }
-    return pixels;
+    return ladder;
 }
 
-/// From a decoded frame to the pictures of the ladder. The first frame's tags decide the steps.
-class Steps {
-public:
-    Steps(const Stream& stream, const AVFrame& first, const AVFrame& logo)
-        : first_field_{ffmpeg::first_field(first)}, turn_{ffmpeg::display_rotation(first)},
-          logo_{stream.context(), ffmpeg::describe(logo)} {
-        upload(stream, ffmpeg::view(logo), logo_);
-        const bool is_sideways = turn_.angle % 180 != 0;
-        pixel_aspect_ = ffmpeg::pixel_aspect(first);
-        const FrameDesc sdr{.format = Format::yuv420p,
-                            .width = first.width,
-                            .height = first.height,
-                            .transfer = Transfer::bt709,
-                            .primaries = Primaries::bt709};
-        for (const int height : heights) {
-            const FrameDesc size = fitted_within(sdr, height * 16 / 9, height, pixel_aspect_);
-            ladder.push_back(is_sideways ? size.resized(size.height, size.width) : size);
-        }
-        const FrameDesc largest =
-            fitted_within(sdr, heights[0] * 16 / 9, heights[0], pixel_aspect_);
-        pool_.emplace(stream.context(), largest);
-    }
-
-    /// Interlaced video gives a picture for each field.
-    [[nodiscard]] PipelineOptions options() const {
-        return first_field_ ? PipelineOptions{.earlier = 1, .later = 1, .results = 2}
-                            : PipelineOptions{};
-    }
+/// From a decoded frame to the pictures of the ladder.
+struct Steps {
+    Frame logo;
+    double pixel_aspect = 1;
+    std::optional<Frame> progressive{};
 
     void operator()(const PipelineFrame& frame) {
         const Stream& stream = frame.stream;
         Frame source = frame.source;
-        if (first_field_) {
-            if (!woven_ || woven_->desc() != source.desc()) {
-                woven_.emplace(stream.context(), source.desc());
+        // resize() alone would take the first field, and so lose half of the motion.
+        if (is_interlaced(source.desc().scan)) {
+            if (!progressive || progressive->desc() != deinterlaced(source.desc())) {
+                progressive.emplace(stream.context(), deinterlaced(source.desc()));
             }
-            deinterlace(stream, source, frame.neighbors(), *woven_,
-                        {*first_field_, frame.result == 1});
-            source = *woven_;
+            deinterlace(stream, source, frame.neighbors(), *progressive,
+                        {.second_field = frame.result == 1});
+            source = *progressive;
         }
 
         // The largest size is made first, so that the other steps have fewer pixels to work on. If
         // the input changes its shape in mid-stream, it is letterboxed.
-        const bool is_turned = turn_ != ffmpeg::DisplayRotation{};
         const Frame& largest = frame.destinations[0];
-        Frame small = is_turned ? pool_->acquire() : largest;
-        const bool is_sdr =
-            !is_hdr(source.desc().transfer) && source.desc().primaries == Primaries::bt709;
-        resize(stream, source, small,
-               {.convert_color = true,
-                .light = {.map = !is_sdr},
-                .fit = Fit::letterbox,
-                .pixel_aspect = pixel_aspect_});
-        if (turn_.flips) {
-            const Frame flipped = pool_->acquire();
-            flip(stream, small, flipped, {Axis::horizontal});
-            small = flipped;
-        }
-        if (is_turned) {
-            rotate(stream, small, largest, {turn_.angle});
-        }
-
-        overlay(stream, largest, {.frame = logo_, .x = 24, .y = 24, .opacity = 0.8});
+        resize(stream, source, largest, {.fit = Fit::letterbox, .pixel_aspect = pixel_aspect});
+        overlay(stream, largest, {.frame = logo, .x = 24, .y = 24, .opacity = 0.8});
         resize(stream, std::vector(2, largest), std::span{frame.destinations}.subspan(1));
     }
-
-    std::vector<FrameDesc> ladder;
-
-private:
-    std::optional<Field> first_field_;
-    ffmpeg::DisplayRotation turn_;
-    double pixel_aspect_ = 1;
-    Frame logo_;
-    std::optional<Frame> woven_;
-    std::optional<FramePool> pool_;
 };
 
 /// Over the pipeline's memory, which the encoder copies.
@@ -120,6 +75,14 @@ const AVFrame& first_frame(video::Decoder& decoder) {
     return frame != nullptr ? *frame : throw std::runtime_error{"a file has no picture"};
 }
 
+Frame load_picture(const Context& context, const char* path) {
+    video::Decoder decoder{path};
+    const ConstHostView pixels = ffmpeg::view(first_frame(decoder));
+    Frame picture{context, pixels.desc};
+    upload(Stream{context}, pixels, picture).wait();
+    return picture;
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -128,26 +91,29 @@ int main(int argc, char** argv) try {
         return 2;
     }
     video::Decoder input{argv[1]};
-    video::Decoder logo{argv[2]};
     const AVFrame* decoded = &first_frame(input);
+    const FrameDesc source = ffmpeg::describe(*decoded);
     const Context context;
-    Steps steps{Stream{context}, *decoded, first_frame(logo)};
+    const Steps steps{load_picture(context, argv[2]), ffmpeg::pixel_aspect(*decoded)};
+    const std::vector<FrameDesc> ladder = ladder_for(source, steps.pixel_aspect);
+    const PipelineOptions options = is_interlaced(source.scan)
+                                        ? PipelineOptions{.earlier = 1, .later = 1, .results = 2}
+                                        : PipelineOptions{};
 
     std::vector<video::Encoder> encoders;
     encoders.reserve(heights.size());
     for (std::size_t i = 0; i < heights.size(); ++i) {
         encoders.emplace_back(argv[3] + std::to_string(heights[i]) + ".mp4",
-                              *av_frame_of({steps.ladder[i]}),
-                              av_mul_q(input.frame_rate(), {steps.options().results, 1}));
+                              *av_frame_of({ladder[i]}),
+                              av_mul_q(input.frame_rate(), {options.results, 1}));
     }
     const auto encode = [&](const PipelineOutput& output) {
         encoders[output.destination].write(av_frame_of(output.picture).get());
     };
 
-    Pipeline pipeline{context, pixels_of(*decoded).desc, steps.ladder, std::ref(steps),
-                      encode,  steps.options()};
+    Pipeline pipeline{context, source, ladder, steps, encode, options};
     for (; decoded != nullptr; decoded = input.next()) {
-        const ConstHostView pixels = pixels_of(*decoded);
+        const ConstHostView pixels = ffmpeg::view(*decoded);
         pipeline.change_source(pixels.desc);
         pipeline.submit(pixels);
     }

@@ -7,10 +7,13 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
+#include <algorithm>
 #include <array>
 #include <memory>
+#include <new>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace video {
 
@@ -36,9 +39,6 @@ public:
             throw std::runtime_error{"the file ends too soon"};
         }
         file_ = owned(opened, avformat_close_input);
-#if LIBAVFORMAT_VERSION_INT < AV_VERSION_INT(60, 16, 100)
-        av_format_inject_global_side_data(opened);
-#endif
         check(avformat_find_stream_info(opened, nullptr));
         const AVCodec* codec = nullptr;
         check(stream_ = av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0));
@@ -63,10 +63,28 @@ public:
             }
             av_packet_unref(packet_.get());
         }
+        add_container_data();
         return frame_.get();
     }
 
 private:
+    /// Gives the frame the container's orientation and peak, as FFmpeg itself does from 6.1 on.
+    void add_container_data() {
+#if LIBAVFORMAT_VERSION_INT < AV_VERSION_INT(60, 16, 100)
+        for (const auto& [in_stream, in_frame] :
+             {std::pair{AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX},
+              {AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL},
+              {AV_PKT_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA}}) {
+            std::size_t size = 0;
+            const auto* bytes = av_stream_get_side_data(file_->streams[stream_], in_stream, &size);
+            if (bytes != nullptr && av_frame_get_side_data(frame_.get(), in_frame) == nullptr) {
+                const AVFrameSideData* added = av_frame_new_side_data(frame_.get(), in_frame, size);
+                std::copy_n(bytes, size, added != nullptr ? added->data : throw std::bad_alloc{});
+            }
+        }
+#endif
+    }
+
     std::shared_ptr<AVFormatContext> file_;
     std::shared_ptr<AVCodecContext> codec_;
     std::shared_ptr<AVPacket> packet_ = owned(av_packet_alloc(), av_packet_free);
