@@ -31,12 +31,10 @@ int main(void) {
 
     clframe_light_options light;
     CLFRAME_INIT(light_options, &light);
-    light.map = 1;
     clframe_resize_options options;
     CLFRAME_INIT(resize_options, &options);
     options.filter = CLFRAME_FILTER_LANCZOS;
     options.fit = CLFRAME_FIT_LETTERBOX;
-    options.convert_color = 1;
     options.light = &light;
     TRY(clframe_resize(stream, &source, &thumbnail, 1, &options, NULL));
 

@@ -42,10 +42,10 @@ int main() {
     EXPECT(scaled->data[0][1] == 140 && scaled->pts == 42 && scaled->color_trc == AVCOL_TRC_SMPTE170M);
     EXPECT(ffmpeg::pixel_aspect(*scaled) == 1.5 && ffmpeg::first_field(*scaled) == Field::bottom);
 
-    const Frame progressive{context, destination.desc()};
+    const Frame progressive{context, deinterlaced(destination.desc())};
     deinterlace(stream, destination, {}, progressive, {*ffmpeg::first_field(*decoded)});
     const Frame upright{context, {Format::gray, 2, 2}};
-    rotate(stream, progressive, upright, {ffmpeg::display_rotation(*decoded).angle});
+    convert(stream, progressive, upright);
     EXPECT(holds(stream, upright, {20, 20, 140, 140}));
 
     av_frame_free(&scaled);

@@ -32,7 +32,7 @@ void colours(const Stream& stream) {
     const Frame red{context, {Format::nv12, 2, 2}};
     fill(stream, red, Color::rgb(1, 0, 0));
     const Frame sd{context, {Format::nv12, 1, 1, 1, Matrix::bt601}};
-    resize(stream, red, sd, {.convert_color = true});
+    resize(stream, red, sd);
     EXPECT(holds(stream, sd, {81.5, 90.2, 240}, 1.5));
 
     const Frame hdr = holding<std::uint16_t>(
@@ -41,16 +41,17 @@ void colours(const Stream& stream) {
          .transfer = Transfer::pq, .primaries = Primaries::bt2020},
         {509, 512, 512});
     FrameDesc sdr = hdr.desc().with_format(Format::yuv444p);
-    EXPECT(same_light(sdr, hdr.desc()));
+    EXPECT(sdr.transfer == hdr.desc().transfer && sdr.primaries == hdr.desc().primaries &&
+           sdr.peak_nits == hdr.desc().peak_nits);
     sdr.matrix = Matrix::bt709;
     sdr.transfer = Transfer::bt709;
     sdr.primaries = Primaries::bt709;
     const Frame shown{context, sdr};
-    convert(stream, hdr, shown, {.light = {.map = true, .tone_map = ToneMap::bt2390}});
+    convert(stream, hdr, shown, {.light = {.tone_map = ToneMap::bt2390}});
     EXPECT(holds(stream, shown, {178.6, 128, 128}));
 
     const Frame logo = holding(stream, {Format::rgba, 1, 1}, {255, 255, 255, 255});
-    overlay(stream, hdr, {.frame = logo}, {.map_light = true});
+    overlay(stream, hdr, {.frame = logo});
     EXPECT(holds<std::uint16_t>(stream, hdr, {572.7, 512, 512}));
 }
 
@@ -62,8 +63,8 @@ void tensors(const Stream& stream) {
     EXPECT(holds<float>(stream, batch.storage(), {0.4, 1, 0.4, 0.4, 0.2, 0.4, 0.4, 0, 0.4}, 0.001));
     EXPECT(placements[0].frame_x(1.5) == 0.5);
     to_tensor(stream, frame, batch,
-              {.filter = Filter::bilinear, .fit = Fit::letterbox, .mean = {0.5, 0, 0}, .std_dev = {0.5, 1, 1},
-               .pad_color = {{0, 0, 255}}});
+              {.filter = Filter::bilinear, .fit = Fit::letterbox, .pad = Color::rgb255(0, 0, 255),
+               .mean = {0.5, 0, 0}, .std_dev = {0.5, 1, 1}});
     EXPECT(holds<float>(stream, batch.storage(), {-1, 1, -1, 0, 0.2, 0, 1, 0, 1}, 0.001));
 }
 
