@@ -44,7 +44,7 @@ from ._runtime import (
     set_default_context,
 )
 from ._tensor import Placement, TensorItem, to_tensor
-from ._transfers import download, to_av, upload
+from ._transfers import describe, download, to_av, upload
 from ._values import Codes, Function, Homography, Lut
 
 __all__ = [
@@ -86,6 +86,7 @@ __all__ = [
     "copy",
     "default_context",
     "deinterlace",
+    "describe",
     "download",
     "draw",
     "fill",

@@ -10,11 +10,13 @@ from typing import Any, Self, TypeAlias, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ._desc import FrameDesc, Size, Tags, layout_of
+from ._desc import FrameDesc, Size, Tags, is_format, layout_of
 from ._errors import InvalidArgument
+from ._label import Label
 from ._native import core
+from ._parts import desc_of_part
 from ._runtime import Context, Local, checked, current_context
-from ._shapes import Shape, Spacing, array_type, describe, packed_spacing, spacing_of
+from ._shapes import Shape, Spacing, array_type, desc_of_array, packed_spacing, spacing_of
 
 Array: TypeAlias = NDArray[Any]
 
@@ -24,11 +26,38 @@ _DLPACK_CUDA = 2
 class Picture(np.ndarray[Any, np.dtype[Any]]):
     """A NumPy array that knows its format and tags, so that the next call needs no telling.
 
-    A result is one of these wherever its shape and dtype do not say all. A part of it, or anything
+    A result is one of these wherever its shape and dtype do not say all. A view of whole pictures
+    keeps `desc`, and so does a crop of packed RGB or gray. Any other part of it, or anything
     computed from it, has no `desc` and counts as a plain array.
     """
 
-    desc: FrameDesc | None = None
+    _own_label: Label | None = None
+    _whole: "Picture | None" = None
+    """What it is a view of, until its label has been worked out."""
+
+    def __array_finalize__(self, source: Any) -> None:
+        # NumPy may still change the shape, the strides and the dtype after this.
+        if isinstance(source, Picture) and source._label and np.may_share_memory(self, source):
+            self._whole = source
+
+    @property
+    def _label(self) -> Label | None:
+        if (whole := self._whole) is not None:
+            label = whole._label
+            if label and (named := desc_of_part(label._named, whole, self)):
+                self._own_label = Label(named)
+                self._own_label._make_view_of(label)
+            self._whole = None
+        return self._own_label
+
+    @property
+    def desc(self) -> FrameDesc | None:
+        """What it holds."""
+        return label.desc if (label := self._label) else None
+
+    @desc.setter
+    def desc(self, desc: FrameDesc | None) -> None:
+        self._own_label, self._whole = Label(desc) if desc else None, None
 
     def copy(self, order: Any = "C") -> Self:
         """A copy, which keeps `desc`."""
@@ -51,14 +80,14 @@ class Picture(np.ndarray[Any, np.dtype[Any]]):
 
 def _described(array: Array, desc: FrameDesc | None) -> Picture:
     made = array.view(Picture)
-    made.desc = desc
+    made._own_label = Label(desc) if desc else None
     return made
 
 
 @lru_cache(maxsize=256)
 def _speaks_for_itself(desc: FrameDesc) -> bool:
     try:
-        return describe(*array_type(desc), None, None, "") == desc
+        return desc_of_array(*array_type(desc), None, None, "") == desc
     except (TypeError, InvalidArgument):
         return False
 
@@ -97,10 +126,14 @@ class Memory:
 
 @lru_cache(maxsize=64)
 def name_of(dtype: np.dtype[Any], name: str) -> str:
-    if dtype.kind not in "iuf" or not dtype.isnative:
+    if dtype.kind == "b":
         raise TypeError(
-            f"{name} has the dtype {dtype}; clframe takes numbers in the host's byte order"
+            f"{name} has the dtype bool; for a picture in black and white, multiply it by np.uint8(255)"
         )
+    if dtype.kind not in "iuf":
+        raise TypeError(f"{name} has the dtype {dtype}; clframe takes integers and floats")
+    if not dtype.isnative:
+        raise TypeError(f"{name} has the dtype {dtype}, which is not in the host's byte order")
     return dtype.name
 
 
@@ -133,12 +166,12 @@ def _from_dlpack(given: Any) -> Array:
     return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
 
 
-class View(Local):
+class View(Local, Label):
     """Pictures in arrays, with their description. `clframe.view` makes one. It copies nothing that
     has rows of whole pixels, so it may be kept for as long as the arrays are reused."""
 
     def __init__(self, desc: FrameDesc, handle: Any, is_cuda: bool = False) -> None:
-        self.desc = desc
+        self._named = desc
         self._handle = handle
         self._is_cuda = is_cuda
         self._copies: list[tuple[Array, Array]] = []
@@ -231,7 +264,7 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
             raise InvalidArgument(
                 f"plane {index} has the shape {memory.shape}, and needs {rows} rows of {row} samples"
             )
-        plain = describe(memory.shape, dtype, None, None, f"plane {index}")
+        plain = desc_of_array(memory.shape, dtype, None, None, f"plane {index}")
         planes.append(_planes(memory, plain, f"plane {index}", copies))
     handle = core.View.make(
         desc._handle, tuple(own for own, _ in planes), [own[0] for _, own in planes]
@@ -245,10 +278,15 @@ def view_of_array(
     given: Any, name: str, format: str | None = None, size: Size | None = None
 ) -> View:
     memory = Memory(given, name)
-    known = given.desc if isinstance(given, Picture) and size is None else None
-    if known is not None and format in {None, known.format}:
-        return view_of(memory, known, name)
-    return view_of(memory, describe(memory.shape, memory.dtype, format, size, name), name)
+    known = given.desc if isinstance(given, Picture) else None
+    if known is None:
+        return view_of(memory, desc_of_array(memory.shape, memory.dtype, format, size, name), name)
+    if (format or size) and not (is_format(known, format) and size in {None, known.size}):
+        said = desc_of_array(memory.shape, memory.dtype, format or known.format, size, name)
+        if layout_of(said).family == layout_of(known).family:
+            said = replace(known.resized(*said.size), format=said.format, count=said.count)
+        known = said
+    return view_of(memory, known, name)
 
 
 def view(
@@ -268,4 +306,4 @@ def view(
         raise TypeError("planes need a format")
     else:
         made = _view_of_planes(data, format, size)
-    return made._retagged(replace(made.desc, **tags)) if tags else made
+    return made._retagged(made.desc.with_tags(**tags)) if tags else made

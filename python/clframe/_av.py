@@ -1,20 +1,34 @@
-"""PyAV's frames. Nothing here imports PyAV."""
+"""PyAV's frames. PyAV is imported only once there is one of its frames, or one has to be made."""
 
+import gc
 import struct
 import sys
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ._arrays import View
-from ._desc import FrameDesc, desc_of, layout_of
+from ._desc import UNSPECIFIED, FrameDesc, TagItems, desc_of, layout_of, range_of, result_of, tagged
 from ._errors import InvalidArgument
 from ._native import core
+from ._shapes import packed_bytes
 
-# The numbers of ITU-T H.273, and FFmpeg's for the range.
-_MATRICES = {1: "bt709", 5: "bt601", 6: "bt601", 9: "bt2020"}
-_UNSPECIFIED = 2
 _RANGES = {1: "limited", 2: "full"}
+
+# PyAV does not give the chroma's siting. It calls full-range H.264 yuvj too, so a JPEG is known by
+# the numbers that FFmpeg's decoder always gives it: BT.470BG's matrix, and no light.
+_JPEG_NUMBERS = (5, UNSPECIFIED, UNSPECIFIED)
+_JPEG_TAGS = (("matrix", "bt601"), ("range", "full"), ("siting", "center"))
+_JPEG_FORMATS = {"yuv420p": "yuvj420p", "yuv422p": "yuvj422p"}
+
+# The kinds of side data that hold tags, by their names in a frame and in a packet.
+_SIDE_DATA = {
+    "DISPLAYMATRIX": "display_matrix",
+    "CONTENT_LIGHT_LEVEL": "content_light_level",
+    "MASTERING_DISPLAY_METADATA": "mastering_display_metadata",
+}
 
 
 def is_av_frame(given: object) -> bool:
@@ -22,45 +36,92 @@ def is_av_frame(given: object) -> bool:
     return av is not None and isinstance(given, av.VideoFrame)
 
 
-def _peak_nits(frame: Any) -> float | None:
-    """MaxCLL, or else the mastering display's peak."""
-    peaks = []
-    if light := frame.side_data.get("CONTENT_LIGHT_LEVEL"):
-        peaks.append(struct.unpack_from("I", bytes(light))[0])
-    if display := frame.side_data.get("MASTERING_DISPLAY_METADATA"):
-        numerator, denominator, _, is_given = struct.unpack_from("4i", bytes(display), 72)
-        peaks.append(numerator / denominator if is_given and denominator else 0)
-    return next((float(nits) for nits in peaks if 1 <= nits <= 10000), None)
+def _is_yuvj(frame: Any) -> bool:
+    return bool(frame.format.name.startswith("yuvj"))
 
 
-def fixed_tags(frame: Any) -> tuple[tuple[str, str], ...]:
-    """Those that PyAV gives no way to change."""
-    is_jpeg = frame.format.name.startswith("yuvj")
-    return (("range", "full"), ("siting", "center")) if is_jpeg else (("siting", "left"),)
+def _numbers(frame: Any) -> tuple[int, int, int]:
+    return frame.colorspace, frame.color_trc, frame.color_primaries
 
 
-def _describe(frame: Any) -> FrameDesc:
-    fixed = dict(fixed_tags(frame))
-    format = frame.format.name.replace("yuvj", "yuv")
-    if format not in core.formats():
-        raise InvalidArgument(
-            f"the PyAV frame is {format}, which clframe does not have; reformat it"
-        )
-    family = layout_of(desc_of((format, frame.width, frame.height))).family
-    matrix = "bt709"
-    if family == "yuv":
-        if frame.colorspace not in {*_MATRICES, _UNSPECIFIED}:
-            raise InvalidArgument(
-                f"the PyAV frame's colorspace is number {frame.colorspace}; clframe has BT.601, BT.709 and BT.2020"
-            )
-        matrix = _MATRICES.get(frame.colorspace, "bt601" if frame.height <= 576 else "bt709")
-    codes = fixed.get("range", None if family == "rgb" else _RANGES.get(frame.color_range))
-    transfer, primaries = core.light_of_numbers(frame.color_trc, frame.color_primaries)
-    peak = _peak_nits(frame) if transfer == "pq" else None
-    siting = fixed["siting"]
-    return desc_of(
-        (format, frame.width, frame.height, 1, matrix, codes, siting, transfer, primaries, peak)
+def _filtered(frame: Any, *filters: tuple[str, str]) -> Any:
+    """What FFmpeg's filters make of the frame; None if they drop it."""
+    import av
+
+    graph = av.filter.Graph()
+    source = graph.add_buffer(
+        width=frame.width, height=frame.height, format=frame.format, time_base=Fraction(1)
     )
+    nodes = [graph.add(name, arguments) for name, arguments in filters]
+    graph.link_nodes(source, *nodes, graph.add("buffersink")).configure()
+    graph.push(frame)
+    try:
+        return graph.pull()
+    except BlockingIOError:
+        return None
+
+
+def _side_data(frame: Any) -> dict[str, bytes]:
+    # Up to PyAV 18.1.0, `frame.side_data` is kept, and dangles after `make_writable`.
+    module = sys.modules["av.sidedata.sidedata"]
+    try:
+        found = module.SideDataContainer(frame)
+    except ValueError:
+        # PyAV 18.1.0 fails on a kind that is newer than itself, such as a JPEG's EXIF.
+        newer = range(len(module.Type), 64)
+        known = _filtered(frame, *(("sidedata", f"mode=delete:type={kind}") for kind in newer))
+        found = module.SideDataContainer(known)
+    if not found:
+        return {}
+    return {name: bytes(item) for kind, name in _SIDE_DATA.items() if (item := found.get(kind))}
+
+
+def _peak_nits(side_data: dict[str, bytes]) -> float | None:
+    content = mastering = 0.0
+    if light := side_data.get("content_light_level"):
+        (content,) = struct.unpack_from("I", light)
+    if display := side_data.get("mastering_display_metadata"):
+        numerator, denominator, _, is_given = struct.unpack_from("4i", display, 72)
+        mastering = numerator / denominator if is_given and denominator else 0
+    peak: float | None = core.peak_of(content, mastering)
+    return peak
+
+
+def _fixed_tags(frame: Any) -> TagItems:
+    """Those that PyAV gives no way to change."""
+    orientation, peak = "upright", None
+    if side_data := _side_data(frame):
+        peak = _peak_nits(side_data)
+        if matrix := side_data.get("display_matrix"):
+            orientation = core.orientation_of(struct.unpack_from("9i", matrix))
+    scan = "interlaced" if frame.interlaced_frame else "progressive"
+    tags = (("scan", scan), ("orientation", orientation))
+    return (*tags, ("peak_nits", peak)) if peak else tags
+
+
+@lru_cache(maxsize=64)
+def _format_of(name: str) -> tuple[str, bool]:
+    """clframe's name, and whether FFmpeg takes the format for full range whatever its tag."""
+    format = name.replace("yuvj", "yuv")
+    if format not in core.formats():
+        raise InvalidArgument(f"the PyAV frame is {name}, which clframe does not have; reformat it")
+    return format, format != name or layout_of(FrameDesc(format, 1, 1)).family == "rgb"
+
+
+@lru_cache(maxsize=256)
+def _completed(
+    name: str, width: int, height: int, numbers: tuple[int, ...], color_range: int, tags: TagItems
+) -> FrameDesc:
+    format, is_full = _format_of(name)
+    is_yuvj = format != name
+    codes = "full" if is_yuvj else _RANGES.get(color_range)
+    if is_full and not is_yuvj:
+        # RGB often has the range of the YUV that it was made from, or a video codec's default. A
+        # decoded picture file has a true one, with the matrix number of RGB.
+        is_of_file = numbers[0] == 0 and len(layout_of(FrameDesc(format, 1, 1)).planes) == 1
+        codes = "limited" if is_of_file and codes == "limited" else None
+    own = _JPEG_TAGS if is_yuvj and numbers == _JPEG_NUMBERS else (("range", codes),)
+    return desc_of(core.completed(format, width, height, numbers, (*own, *tags)))
 
 
 class _Rows:
@@ -77,27 +138,137 @@ class _Rows:
         }
 
 
-def view_of_frame(frame: Any, is_written: bool) -> View:
-    desc = _describe(frame)
-    if is_written:
-        # A decoder may still refer to the pixels.
-        frame.make_writable()
+def _view(frame: Any, desc: FrameDesc) -> View:
     planes = list(zip(frame.planes, layout_of(desc).planes, strict=False))
     arrays = tuple(np.asarray(_Rows(plane, *size)) for plane, size in planes)
     spacing = [(0, plane.line_size, 0) for plane, _ in planes]
     return View(desc, core.View.make(desc._handle, arrays, spacing))
 
 
-def set_tags(frame: Any, desc: FrameDesc, source: object) -> None:
-    """The time stamp comes from the source, if that has one."""
-    family = layout_of(desc).family
-    matrix, frame.color_trc, frame.color_primaries = core.tag_numbers(desc)
-    frame.colorspace = 0 if family == "rgb" else matrix
-    frame.color_range = (
-        1 if (desc.range or ("limited" if family == "yuv" else "full")) == "limited" else 2
+def make_writable(frame: Any) -> None:
+    """A decoder may still refer to the pixels. This may free them, so it comes before any view."""
+    frame.make_writable()
+    # Up to PyAV 18.1.0, the frame's owner would crash on the side data that it has kept.
+    for kept in gc.get_referents(frame):
+        if type(kept).__name__ == "SideDataContainer":
+            kept.__init__(frame)
+
+
+def view_of_frame(frame: Any, said: TagItems) -> View:
+    """What the caller has `said` overrides the frame's own tags."""
+    tags = (*_fixed_tags(frame), *said)
+    size = frame.width, frame.height
+    return _view(
+        frame, _completed(frame.format.name, *size, _numbers(frame), frame.color_range, tags)
     )
-    if is_av_frame(source):
-        like: Any = source
-        frame.pts = like.pts
+
+
+def view_of_result(frame: Any, source: FrameDesc, asked: TagItems, resamples: bool) -> View:
+    """A frame that a call overwrites. Without `resamples`, `source` describes the result itself."""
+    format, is_full = _format_of(frame.format.name)
+    size = frame.width, frame.height
+    fixed = (*_fixed_tags(frame), *((("range", "full"),) if is_full else ()))
+    if not resamples:
+        return _view(frame, tagged(source.resized(*size).with_format(format)._handle, fixed))
+    # A yuvj frame is bound for a JPEG, unless it gets video of the kind that PyAV calls so.
+    is_video = (layout_of(source).family, source.range, source.siting) == ("yuv", "full", "left")
+    is_jpeg = _is_yuvj(frame) and not is_video and dict(asked).get("matrix") in {None, "bt601"}
+    usual = _JPEG_TAGS if is_jpeg else (("siting", "left"),)
+    desc = result_of(source._handle, size, format, (*usual, *fixed, *asked), is_jpeg)
+    for tag, value in fixed:
+        given = getattr(desc, tag)
+        is_ordered = value == "interlaced" and given.endswith("_first")
+        if tag in dict(asked) and given not in {None, value} and not is_ordered:
+            raise InvalidArgument(
+                f"the call asks for the {tag} {given}, and out is a PyAV frame that has {value} and "
+                "cannot be retagged; leave out `out`, and give the result to to_av()"
+            )
+    return _view(frame, desc)
+
+
+def _is_jpeg(desc: FrameDesc) -> bool:
+    has_tags = all(getattr(desc, tag) == value for tag, value in _JPEG_TAGS)
+    is_srgb = desc.transfer in {None, "bt709", "srgb"} and desc.primaries in {None, "bt709"}
+    return has_tags and is_srgb
+
+
+def set_tags(frame: Any, desc: FrameDesc, like: Any) -> None:
+    """The times come from `like`, if that is a frame."""
+    matrix, transfer, primaries = desc._handle.tag_numbers()
+    color_range = 2 if range_of(desc) == "full" else 1
+    if layout_of(desc).family != "yuv":
+        # An encoder that converts the frame to YUV would keep these, and tell its stream neither.
+        matrix, color_range = UNSPECIFIED, 0 if color_range == 2 else color_range
+    elif _is_yuvj(frame) and _is_jpeg(desc):
+        matrix, transfer, primaries = _JPEG_NUMBERS
+    elif _is_yuvj(frame) and (matrix, transfer, primaries) == _JPEG_NUMBERS:
+        matrix = 6  # The same matrix by its other number, which is not taken for a JPEG's.
+    frame.colorspace, frame.color_trc, frame.color_primaries = matrix, transfer, primaries
+    frame.color_range = color_range
+    if is_av_frame(like):
+        frame.pts, frame.duration = like.pts, like.duration
         if like.time_base is not None:
             frame.time_base = like.time_base
+
+
+def storable_tags(desc: FrameDesc) -> dict[str, Any]:
+    """What has to change before a PyAV frame can say truly what it holds."""
+    tags = {}
+    if layout_of(desc).family == "rgb" and desc.range == "limited":
+        tags["range"] = "full"
+    if desc.scan.endswith("_field"):
+        tags["scan"] = "progressive"
+    return tags
+
+
+def _field_order(desc: FrameDesc, like: Any) -> str:
+    """By FFmpeg's name."""
+    if desc.scan != "interlaced":
+        return {"top_first": "tt", "bottom_first": "bb"}.get(desc.scan, "progressive")
+    if like is None or not like.interlaced_frame:
+        raise InvalidArgument(
+            "the source is interlaced in an unknown order, and a PyAV frame must have one; give the "
+            'frame that it came from as `like`, say in_scan="top_first" or "bottom_first", or '
+            "deinterlace it"
+        )
+    return "tt" if _filtered(like, ("select", "eq(interlace_type,TOPFIRST)")) else "bb"
+
+
+def _side_data_for(desc: FrameDesc, like: Any) -> dict[str, bytes]:
+    made = {}
+    if like is not None and desc.transfer in {"pq", "hlg"}:
+        own = _side_data(like)
+        has_same_peak = desc.transfer == "hlg" or _peak_nits(own) == desc.peak_nits
+        if has_same_peak and _numbers(like)[1:] == desc._handle.tag_numbers()[1:]:
+            made = {name: data for name, data in own.items() if name != "display_matrix"}
+    if not made and desc.transfer == "pq" and desc.peak_nits:
+        made["content_light_level"] = struct.pack("2I", round(desc.peak_nits), 0)
+    if desc.orientation != "upright":
+        made["display_matrix"] = struct.pack("9i", *desc._handle.display_matrix())
+    return made
+
+
+def new_frame(desc: FrameDesc, like: Any) -> Any:
+    """A frame that has the tags which `set_tags` cannot give it."""
+    import av
+
+    if desc.count != 1:
+        raise InvalidArgument(f"the source has {desc.count} pictures, and a PyAV frame holds one")
+    format = _JPEG_FORMATS.get(desc.format, desc.format) if _is_jpeg(desc) else desc.format
+    order, side_data = _field_order(desc, like), _side_data_for(desc, like)
+    if order == "progressive" and not side_data:
+        return av.VideoFrame(desc.width, desc.height, format)
+    # Only a decoder sets these. That of raw video passes on its packet's memory as it is.
+    decoder: Any = av.CodecContext.create("rawvideo", "r")
+    decoder.width, decoder.height, decoder.pix_fmt = desc.width, desc.height, format
+    decoder.options = {"field_order": order}
+    packets: Any = av.packet
+    packet = packets.Packet(packed_bytes(desc))
+    for name, data in side_data.items():
+        item = packets.PacketSideData(packets.packet_sidedata_type_from_literal(name), len(data))
+        item.update(data)
+        packet.set_sidedata(item)
+    (frame,) = decoder.decode(packet)
+    # An encoder would make a key frame of each.
+    frame.pict_type = 0
+    return frame

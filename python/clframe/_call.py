@@ -1,93 +1,27 @@
 """What all operations do with their sources, their `out`, and the keywords that they share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, cast, overload
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 from . import _av
-from ._arrays import Array, Picture, View, labelled, name_of, new_array, view_of_array, write_back
-from ._desc import FrameDesc, Size, desc_of, layout_of
+from ._arrays import Picture, View, labelled, new_array, view_of_array, write_back
+from ._desc import FrameDesc, Size, TagItems, is_format, moved, range_of, result_of, tagged
 from ._errors import InvalidArgument
 from ._frames import Frame, Tensor
-from ._native import core
+from ._label import Label, Storage, with_light
 from ._runtime import Context, Stream, choose_target, context_of
-from ._shapes import Shape, array_type, describe, packed_spacing, spacing_of
 
 Source: TypeAlias = Any
 """An array, anything with the buffer protocol or DLPack, a PyAV frame, a View or a Frame."""
 Operand: TypeAlias = View | Frame
-TagItems: TypeAlias = tuple[tuple[str, Any], ...]
 
-_P = ParamSpec("_P")
-
-
-class Operation(Protocol[_P]):
-    """Frames give Frames and the rest arrays, unless `out` is given, which is then returned."""
-
-    @overload
-    def __call__(self, source: Frame, /, *args: _P.args, **kwargs: _P.kwargs) -> Frame: ...  # type: ignore[overload-overlap]
-    @overload
-    def __call__(  # type: ignore[overload-overlap]
-        self, source: list[Any] | tuple[Any, ...], /, *args: _P.args, **kwargs: _P.kwargs
-    ) -> list[Any]: ...
-    @overload
-    def __call__(self, source: object, /, *args: _P.args, **kwargs: _P.kwargs) -> Array: ...
-
-
-def operation(function: Callable[Concatenate[Source, _P], Any]) -> Operation[_P]:
-    return cast(Operation[_P], function)
-
-
-_TAGS = ("matrix", "range", "siting", "transfer", "primaries")
+_TAGS = ("matrix", "range", "siting", "transfer", "primaries", "scan", "orientation")
 _SOURCE_TAGS = {f"in_{tag}": tag for tag in _TAGS}
-_SHARED = {*_TAGS, *_SOURCE_TAGS, "in_format", "map", "linear_light", "stream", "context"}
-_HDR = {"pq", "hlg"}
-_MATRIX_OF_PRIMARIES = {"bt2020": "bt2020", "bt601-525": "bt601", "bt601-625": "bt601"}
-
-
-@lru_cache(maxsize=256)
-def tagged(desc: FrameDesc, tags: TagItems) -> FrameDesc:
-    return replace(desc, **dict(tags))
-
-
-def _usual_primaries(transfer: str | None) -> str:
-    return "bt2020" if transfer in _HDR else "bt709"
-
-
-@lru_cache(maxsize=256)
-def _with_assumed_light(desc: FrameDesc) -> FrameDesc:
-    transfer = desc.transfer or ("bt709" if layout_of(desc).family == "yuv" else "srgb")
-    return replace(desc, transfer=transfer, primaries=desc.primaries or _usual_primaries(transfer))
-
-
-@lru_cache(maxsize=256)
-def _said_of_source(desc: FrameDesc, tags: TagItems) -> FrameDesc:
-    made, given = tagged(desc, tags), dict(tags)
-    is_new_hdr = made.transfer in _HDR and desc.transfer not in _HDR
-    return replace(made, matrix="bt2020") if is_new_hdr and "matrix" not in given else made
-
-
-@lru_cache(maxsize=256)
-def converted(
-    source: FrameDesc, size: Size | None, format: str | None, tags: TagItems
-) -> FrameDesc:
-    """The usual description of a result."""
-    made = source.with_format(format or source.format).resized(*(size or source.size))
-    given = dict(tags)
-    if "transfer" in given or "primaries" in given:
-        mapped = tagged(made, tags)
-        primaries = mapped.primaries if "primaries" in given else _usual_primaries(mapped.transfer)
-        made = replace(
-            made,
-            primaries=primaries,
-            peak_nits=made.peak_nits if mapped.transfer == made.transfer else None,
-        )
-        if primaries != source.primaries and layout_of(made).family == "yuv":
-            made = replace(made, matrix=_MATRIX_OF_PRIMARIES.get(primaries or "", "bt709"))
-    return tagged(made, tags)
+SHARED_KEYWORDS = {*_TAGS, *_SOURCE_TAGS, "in_format", "stream", "context"}
 
 
 def checked_size(size: Any) -> Size | None:
@@ -103,58 +37,79 @@ def checked_size(size: Any) -> Size | None:
 
 
 class Call:
-    """Takes the shared keywords out of `options`, and turns the caller's objects into operands."""
+    """Takes the shared keywords out of `options`, and turns the caller's objects into operands.
+
+    With `resamples`, the keywords that name tags describe the results.
+    """
 
     __slots__ = (
+        "_av_results",
         "_context",
         "_frames_context",
-        "_has_light",
         "_in_format",
         "_in_tags",
+        "_lights",
+        "_resamples",
+        "_source_peak_nits",
         "_stream",
+        "_tags",
         "_written",
-        "tags",
     )
 
-    def __init__(self, options: dict[str, Any], converts: bool = False) -> None:
+    def __init__(self, options: dict[str, Any], resamples: bool = False) -> None:
         self._stream = options.pop("stream", None)
         self._context = options.pop("context", None)
         self._in_format = options.pop("in_format", None)
+        self._resamples = resamples
         self._frames_context: Context | None = None
         self._written: list[View] = []
+        self._lights: dict[Storage, FrameDesc] = {}
+        self._av_results: list[tuple[Any, FrameDesc, Source]] = []
         self._in_tags: TagItems = ()
-        self.tags: TagItems = ()
-        self._has_light = False
+        self._tags: TagItems = ()
+        self._source_peak_nits = None
         if not options.keys().isdisjoint(_SOURCE_TAGS):
             self._in_tags = tuple(
                 (tag, value)
                 for key, tag in _SOURCE_TAGS.items()
                 if (value := options.pop(key, None))
             )
-        if converts and options:
-            if options.get("transfer") or options.get("primaries"):
-                options.setdefault("map", True)
-            self._has_light = bool(options.get("map") or options.get("linear_light"))
+        if resamples and options:
             if not options.keys().isdisjoint(_TAGS):
-                self.tags = tuple(
+                self._tags = tuple(
                     (tag, value) for tag in _TAGS if (value := options.pop(tag, None))
                 )
+            if peak := options.get("destination_peak_nits"):
+                self._tags += (("peak_nits", peak),)
+            self._source_peak_nits = options.get("source_peak_nits")
 
     def operand(
-        self, given: Source, name: str, format: str | None = None, is_written: bool = False
+        self,
+        given: Source,
+        name: str,
+        format: str | None = None,
+        is_written: bool = False,
+        said: TagItems = (),
     ) -> Operand:
-        if isinstance(given, np.ndarray):
-            own = view_of_array(given, name, format)
-        elif isinstance(given, Frame | Tensor):
+        """Its handle says what it holds now, or what the caller has `said` of that."""
+        if not isinstance(given, np.ndarray) and _av.is_av_frame(given):
+            if is_written:
+                _av.make_writable(given)
+            return _in_format(_av.view_of_frame(given, said), format, name)
+        own = self._as_named(given, name, format, is_written)
+        if said:
+            return retagged(own, tagged(own.desc._handle, said))
+        return retagged(own, own.desc) if own._storage else own
+
+    def _as_named(self, given: Source, name: str, format: str | None, is_written: bool) -> Operand:
+        if isinstance(given, (Frame, Tensor)):
             frame = given.storage if isinstance(given, Tensor) else given
             self._frames_context = self._frames_context or frame.context
-            return _in_format(frame, format, name)
-        elif isinstance(given, View):
-            own = _in_format(given, format, name)
-        elif _av.is_av_frame(given):
-            own = _in_format(_av.view_of_frame(given, is_written), format, name)
-        else:
-            own = view_of_array(given, name, format)
+            return _in_format(frame, format, name) if format else frame
+        is_view = isinstance(given, View)
+        own: View = (
+            _in_format(given, format, name) if is_view else view_of_array(given, name, format)
+        )
         if own._copies:
             own._refresh()
         if is_written and (own._copies or self._written):
@@ -163,21 +118,29 @@ class Call:
 
     def source(self, given: Source, name: str = "source", is_written: bool = False) -> Operand:
         """An operand that the `in_` keywords describe."""
-        is_plain = not (self._in_tags or self._has_light)
         if (
-            is_plain
-            and type(given) is View
-            and not given._copies
-            and self._in_format in (None, given.desc.format)
+            type(given) is View
+            and not (self._in_tags or given._copies or given._storage)
+            and self._in_format in (None, given._named.format)
         ):
             return given
-        own = self.operand(given, name, self._in_format, is_written)
-        desc = _said_of_source(own.desc, self._in_tags) if self._in_tags else own.desc
-        return retagged(own, _with_assumed_light(desc) if self._has_light else desc)
+        return self.operand(given, name, self._in_format, is_written, self._in_tags)
 
     @property
     def target(self) -> Context | Stream:
         return choose_target(self._stream, self._context, self._frames_context)
+
+    def result(
+        self,
+        source: FrameDesc,
+        size: Size | None,
+        format: str | None,
+        usual: TagItems = (),
+    ) -> FrameDesc:
+        """The description of a result. The call's own tags override the `usual` ones."""
+        if not self._resamples:
+            return moved(source._handle, None, format) if format else source
+        return result_of(self._with_peak(source)._handle, size, format, usual + self._tags)
 
     def new_result(self, desc: FrameDesc, like: Operand) -> tuple[Any, Any]:
         """What the caller gets, and its handle."""
@@ -187,123 +150,124 @@ class Call:
         frame = Frame(desc, context_of(self.target), cuda=isinstance(like, View))
         return frame, frame._handle
 
+    def given_result(
+        self,
+        out: Any,
+        source: FrameDesc,
+        size: Size | None = None,
+        format: str | None = None,
+        *,
+        usual: TagItems = (),
+        like: Source = None,
+        is_partial: bool = False,
+    ) -> Operand:
+        """The operand for `out`, which `finish` tags with what it then holds.
+
+        For a call that resamples, `out` decides the size and the format unless they are given. For
+        the others, `source` is already moved. `is_partial` says that some of `out` stays as it is.
+        """
+        own: Operand
+        if (label := _label_of(out)) is not None:
+            own = _in_format(self._as_named(out, "out", None, True), format, "out")
+            own = retagged(own, self._labelled_result(label, source, is_partial))
+        elif _av.is_av_frame(out):
+            _av.make_writable(out)
+            own = _av.view_of_result(out, self._with_peak(source), self._tags, self._resamples)
+            self._av_results.append((out, _in_format(own, format, "out").desc, like))
+        else:
+            try:
+                own = self.operand(out, "out", format or source.format, True)
+            except (TypeError, InvalidArgument):
+                if format or not self._resamples:
+                    raise
+                own = self.operand(out, "out", None, True)
+            made = self.result(source, own.desc.size, own.desc.format, usual)
+            if (made.size, made.count) == (own.desc.size, own.desc.count):
+                own = retagged(own, made)
+        size = size if self._resamples else source.size
+        if own._named.count != source.count or size not in (None, own._named.size):
+            wanted = self.result(source, size, format, usual)
+            raise InvalidArgument(f"out has the shape of {own.desc}, and this call makes {wanted}")
+        return own
+
     def finish(self) -> None:
         write_back(self._written)
+        for storage, desc in self._lights.items():
+            storage.written = desc
+        for frame, desc, like in self._av_results:
+            _av.set_tags(frame, desc, like)
+
+    def _with_peak(self, source: FrameDesc) -> FrameDesc:
+        if not self._source_peak_nits:
+            return source
+        return tagged(source._handle, (("peak_nits", self._source_peak_nits),))
+
+    def _labelled_result(self, label: Label, source: FrameDesc, is_partial: bool) -> FrameDesc:
+        """What the library is told of an `out` that says what it holds."""
+        storage, desc = label._shared_storage(), label._named
+        # A part has to match the light of the rest.
+        rest = self._lights.get(storage) or storage.written
+        if rest and (is_partial or not label._is_whole):
+            desc = with_light(desc._handle, rest._handle)
+        if self._tags:
+            desc = _agreeing(desc._handle, self._tags)
+        if self._resamples:
+            source = _light_of_result(self._with_peak(source)._handle, desc._handle)
+        self._lights[storage] = with_light(desc._handle, source._handle)
+        return desc
 
 
-_Operand = TypeVar("_Operand", View, Frame)
+@lru_cache(maxsize=256)
+def _agreeing(handle: Any, tags: TagItems) -> FrameDesc:
+    """The description of an `out`, with the tags that a call names for it."""
+    desc = tagged(handle, ())
+    made = tagged(handle, (("matrix", desc.matrix), *tags))
+    for tag, value in tags:
+        own: Any = range_of(desc) if tag == "range" else getattr(desc, tag)
+        if own is not None and replace(made, **{tag: own}) != made:
+            keyword = "destination_peak_nits" if tag == "peak_nits" else tag
+            raise InvalidArgument(
+                f"{keyword}={value!r} contradicts out, whose {tag} is {own}; drop the keyword to "
+                f"convert to the tags of out, or give an out that is described with {tag}={value!r}"
+            )
+    return made
+
+
+@lru_cache(maxsize=256)
+def _light_of_result(source: Any, out: Any) -> FrameDesc:
+    """A description with the light that resampling gives to `out`. Both are handles."""
+    desc = tagged(out, ())
+    named = tuple((tag, getattr(desc, tag)) for tag in ("transfer", "primaries", "peak_nits"))
+    return result_of(source, desc.size, desc.format, (("matrix", "bt709"), *named))
+
+
+_Operand = TypeVar("_Operand", bound=Operand)
 
 
 def _in_format(own: _Operand, format: str | None, name: str) -> _Operand:
-    if format not in {None, own.desc.format} and own.desc.format != desc_of((format, 1, 1)).format:
+    if not is_format(own._named, format):
         raise InvalidArgument(f"{name} is {own.desc.format}, and not {format}")
     return own
 
 
 def retagged(own: Operand, desc: FrameDesc) -> Operand:
-    return own if desc is own.desc or desc == own.desc else own._retagged(desc)
+    if desc is own._named or desc._members == own._named._members:
+        return own
+    # A loop asks for the same again.
+    last: Operand | None = vars(own).get("_last_retagged")
+    if last is None or last._named._members != desc._members:
+        last = vars(own)["_last_retagged"] = own._retagged(desc)
+    return last
 
 
 def listed(given: Any) -> Sequence[Any]:
-    return given if isinstance(given, list | tuple) else (given,)
+    return given if isinstance(given, (list, tuple)) else (given,)
 
 
-def _says_what_it_holds(given: object) -> bool:
-    return isinstance(given, Frame | Tensor | View) or (
-        isinstance(given, Picture) and given.desc is not None
-    )
-
-
-def _given_result(
-    call: Call,
-    out: Any,
-    source: FrameDesc,
-    result_of: Callable[[FrameDesc], FrameDesc],
-    size: Size | None,
-    format: str | None,
-    is_free: bool,
-) -> Operand:
-    """`is_free` says that `out` decides the size and the format, unless they are given."""
-    is_plain = not _says_what_it_holds(out) and not _av.is_av_frame(out)
-    try:
-        own = call.operand(out, "out", format or (source.format if is_plain else None), True)
-    except (TypeError, InvalidArgument):
-        if format or not (is_plain and is_free):
-            raise
-        own = call.operand(out, "out", None, True)
-    wanted = result_of(source)
-    if own.desc.count != wanted.count or (own.desc.size != wanted.size and (size or not is_free)):
-        raise InvalidArgument(f"out has the shape of {own.desc}, and this call makes {wanted}")
-    if _says_what_it_holds(out):
-        return retagged(own, tagged(own.desc, call.tags))
-    tags = call.tags
-    if is_free and not is_plain:
-        tags = (*_av.fixed_tags(out), *tags)
-    return retagged(own, converted(source, own.desc.size, own.desc.format, tags))
-
-
-@lru_cache(maxsize=256)
-def _plan_of_array(
-    shape: Shape, strides: Shape, dtype: np.dtype[Any], size: Size | None, format: str | None
-) -> tuple[Any, ...] | None:
-    """For the commonest call, from one plain array to a new one. None if the array needs a copy."""
-    name = name_of(dtype, "source")
-    desc = describe(shape, name, None, None, "source")
-    spacing = spacing_of(desc, shape, strides, name)
-    made = converted(desc, size, format, ())
-    return spacing and (desc._handle, spacing, made, array_type(made), packed_spacing(made))
-
-
-def run(
-    function: Callable[[Any, list[Any], list[Any], dict[str, Any]], None],
-    source: Source,
-    out: Any,
-    options: dict[str, Any],
-    *,
-    size: Any = None,
-    format: str | None = None,
-    converts: bool = False,
-    reshape: Callable[[FrameDesc], FrameDesc] | None = None,
-    others: Callable[[Call], list[Operand]] | None = None,
-) -> Any:
-    """One source or a list of them, to as many results. `others` are read after the sources."""
-    size = checked_size(size)
-    if (
-        type(source) is np.ndarray
-        and (out is None and reshape is None and others is None)
-        and _SHARED.isdisjoint(options)
-        and (plan := _plan_of_array(source.shape, source.strides, source.dtype, size, format))
-    ):
-        desc, spacing, result_desc, result_type, result_spacing = plan
-        array = np.empty(*result_type)
-        function(
-            choose_target(None, None, None)._handle,
-            [core.View.make(desc, (source,), spacing)],
-            [core.View.make(result_desc._handle, (array,), result_spacing)],
-            options,
-        )
-        return labelled(array, result_desc)
-
-    call = Call(options, converts)
-    sources = [call.source(given) for given in listed(source)]
-    read = [own._handle for own in (sources + others(call) if others else sources)]
-
-    def result_of(desc: FrameDesc) -> FrameDesc:
-        return converted(reshape(desc) if reshape else desc, size, format, call.tags)
-
-    if out is None:
-        made = [call.new_result(result_of(own.desc), own) for own in sources]
-        function(call.target._handle, read, [handle for _, handle in made], options)
-        return [result for result, _ in made] if isinstance(source, list | tuple) else made[0][0]
-    if len(listed(out)) != len(sources):
-        raise InvalidArgument(f"there are {len(sources)} source(s), and out has {len(listed(out))}")
-    results = [
-        _given_result(call, given, own.desc, result_of, size, format, converts)
-        for given, own in zip(listed(out), sources, strict=True)
-    ]
-    function(call.target._handle, read, [own._handle for own in results], options)
-    call.finish()
-    for given, own, like in zip(listed(out), results, listed(source), strict=True):
-        if _av.is_av_frame(given):
-            _av.set_tags(given, own.desc, like)
-    return out
+def _label_of(given: object) -> Label | None:
+    """That of something which says what it holds."""
+    if isinstance(given, Label):
+        return given
+    if isinstance(given, Picture):
+        return given._label
+    return given.storage if isinstance(given, Tensor) else None

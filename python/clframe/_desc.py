@@ -1,9 +1,11 @@
 """Descriptions of pictures and tensors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, TypedDict, Unpack
 
+from ._errors import InvalidArgument
 from ._native import core
 
 Size: TypeAlias = tuple[int, int]
@@ -25,11 +27,23 @@ class Tags(TypedDict, total=False):
     transfer: str | None
     primaries: str | None
     peak_nits: float | None
+    scan: str
+    orientation: str
 
 
-@dataclass(frozen=True, repr=False)
+TagItems: TypeAlias = tuple[tuple[str, Any], ...]
+"""Names of tags with their values. Of two with one name, the later counts."""
+
+UNSPECIFIED = 2
+"""In the numbers of ITU-T H.273."""
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class FrameDesc:
-    """What a frame or an array holds. Formats have FFmpeg's names; see `formats()`."""
+    """What a frame or an array holds. Formats have FFmpeg's names; see `formats()`.
+
+    `==` compares meaning, so a tag that the format does not use makes no difference.
+    """
 
     format: str
     width: int
@@ -42,21 +56,39 @@ class FrameDesc:
     transfer: str | None = None
     primaries: str | None = None
     peak_nits: float | None = None
+    scan: str = "progressive"
+    """Or top_first, bottom_first, interlaced in an unknown order, top_field or bottom_field."""
+    orientation: str = "upright"
+    """What shows the stored pixels, such as rotate_90. `width` and `height` count those."""
+    came_as: tuple[int, int, int] = (UNSPECIFIED,) * 3
+    """The H.273 numbers that the matrix, the transfer and the primaries came with."""
 
+    # Equal descriptions may give different results, so a cache of those is keyed by the handle.
     _handle: ClassVar[Any]
+    _members: ClassVar[tuple[Any, ...]]
     _hash: ClassVar[int]
 
     def __post_init__(self) -> None:
         handle = core.FrameDesc.read(self)
         members = handle.members()
         names = (field.name for field in fields(self))
-        vars(self).update(zip(names, members, strict=True), _handle=handle, _hash=hash(members))
+        vars(self).update(zip(names, members, strict=True), _handle=handle, _members=members)
+        # Equal descriptions agree in at least these.
+        meaning: list[object] = [self.format, self.size, self.count, self.scan, self.orientation]
+        if handle.layout()[1] != "array":
+            meaning += [handle.effective_range(), self.transfer, self.primaries]
+        vars(self)["_hash"] = hash(tuple(meaning))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, FrameDesc):
+            return NotImplemented
+        return self._members == other._members or bool(self._handle.equals(other._handle))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._handle.members()
+        return type(self), self._members
 
     def __repr__(self) -> str:
         tags = "".join(
@@ -76,17 +108,25 @@ class FrameDesc:
         return replace(self, width=width, height=height)
 
     def with_format(self, format: str) -> "FrameDesc":
-        """A copy in another format. Outside its family, the coding is that format's usual one."""
-        made = replace(self, format=format)
-        if layout_of(made).family == layout_of(self).family:
+        """A copy in another format. Outside its family, the range is that format's usual one."""
+        return desc_of(self._handle.with_format(format))
+
+    def with_tags(self, **tags: Unpack[Tags]) -> "FrameDesc":
+        """A copy that says something else of the same codes. None takes a tag away.
+
+        Naming PQ or HLG for YUV also brings BT.2020's matrix, unless one is given or came with it.
+        """
+        made = tagged(self._handle, tuple(tags.items()))
+        removed: dict[str, Any] = {name: None for name, value in tags.items() if value is None}
+        if not removed:
             return made
-        matrix = "bt2020" if self.primaries == "bt2020" else "bt709"
-        return replace(
-            made,
-            range=None,
-            siting="left",
-            matrix=matrix if layout_of(made).family == "yuv" else "bt709",
-        )
+        numbers = zip(("matrix", "transfer", "primaries"), made.came_as, strict=True)
+        removed["came_as"] = tuple(UNSPECIFIED if tag in removed else own for tag, own in numbers)
+        return replace(made, **removed)
+
+    def upright(self) -> "FrameDesc":
+        """A copy with the size that the pictures have when they are shown, and no turn left to do."""
+        return desc_of(self._handle.upright())
 
 
 class Layout(NamedTuple):
@@ -98,12 +138,49 @@ class Layout(NamedTuple):
 
 @lru_cache(maxsize=256)
 def layout_of(desc: FrameDesc) -> Layout:
-    return Layout(*core.layout(desc))
+    return Layout(*desc._handle.layout())
 
 
 @lru_cache(maxsize=256)
 def desc_of(members: tuple[Any, ...]) -> FrameDesc:
     return FrameDesc(*members)
+
+
+def range_of(desc: FrameDesc) -> str:
+    """Its own, or else its format's."""
+    return str(desc._handle.effective_range())
+
+
+def is_format(desc: FrameDesc, format: str | None) -> bool:
+    """None is any format, and an alias is the one that it stands for."""
+    return format in (None, desc.format) or desc.format == desc_of((format, 1, 1)).format
+
+
+@lru_cache(maxsize=256)
+def tagged(handle: Any, tags: TagItems) -> FrameDesc:
+    return desc_of(handle.with_tags(tags))
+
+
+@lru_cache(maxsize=256)
+def result_of(
+    source: Any, size: Size | None, format: str | None, tags: TagItems, is_jpeg: bool = False
+) -> FrameDesc:
+    """What a call that resamples makes of the source with that handle."""
+    if size == (0, 0):
+        # The library would take it for no size.
+        raise InvalidArgument("size (0, 0) holds no pixels")
+    return desc_of(core.result_of(source, format, *(size or (0, 0)), tags, is_jpeg))
+
+
+Move: TypeAlias = tuple[Callable[..., tuple[Any, ...]], *tuple[Any, ...]]
+"""One of the library's functions that describe a result, and its arguments after the source."""
+
+
+@lru_cache(maxsize=256)
+def moved(source: Any, move: Move | None, format: str | None) -> FrameDesc:
+    """What any other call makes of it."""
+    made = desc_of(move[0](source, *move[1:]) if move else source.members())
+    return made.with_format(format) if format else made
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,12 +218,22 @@ def formats() -> list[str]:
     return list(core.formats())
 
 
-def fitted_within(source: Size, box: Size, pixel_aspect: float = 1.0) -> Size:
-    """The largest size within `box` that keeps the shape of `source`, with even sides."""
-    return desc_of(core.fitted_within(FrameDesc("gray", *source), *box, pixel_aspect)).size
+def _of_size(source: FrameDesc | Size) -> FrameDesc:
+    return source if isinstance(source, FrameDesc) else FrameDesc("gray", *source)
 
 
-def center_crop(source: Size, shorter_side: int, size: Size) -> Window:
-    """The window that torchvision's `Resize(shorter_side)` and then `CenterCrop` show."""
-    x, y, width, height = core.center_crop(FrameDesc("gray", *source), shorter_side, *size)
+def fitted_within(source: FrameDesc | Size, box: Size, pixel_aspect: float = 1.0) -> Size:
+    """The largest size within `box` that keeps the shape of the upright `source`, with even sides."""
+    desc = _of_size(source)
+    # The library fits the stored pixels, and a turn swaps the sides there and back alike.
+    stored_box = desc.resized(*box).upright().size
+    return desc_of(core.fitted_within(desc._handle, *stored_box, pixel_aspect)).upright().size
+
+
+def center_crop(source: FrameDesc | Size, shorter_side: int, size: Size) -> Window:
+    """The window that torchvision's `Resize(shorter_side)` and then `CenterCrop` show.
+
+    They are taken to work on the upright picture, and the window counts stored pixels.
+    """
+    x, y, width, height = core.center_crop(_of_size(source)._handle, shorter_side, *size)
     return x, y, width, height

@@ -10,6 +10,7 @@ import numpy as np
 from ._arrays import Array, View, labelled, new_array, view_of_array
 from ._desc import FrameDesc, Rect, Tags, TensorDesc, desc_of
 from ._errors import InvalidArgument
+from ._label import Label
 from ._native import core
 from ._runtime import Context, Event, Local, checked, choose_target, current_context
 from ._shapes import Shape, array_type, packed_spacing
@@ -73,7 +74,7 @@ class _OnDevice(Local):
         return frame._handle.export(shape)
 
 
-class Frame(_OnDevice):
+class Frame(_OnDevice, Label):
     """Pictures on a device, with unspecified contents at first.
 
     Views share the storage. Calls on a frame and its views run in the order in which they are made,
@@ -84,13 +85,18 @@ class Frame(_OnDevice):
         self, desc: FrameDesc, context: Context | None = None, *, cuda: bool = False
     ) -> None:
         self.context = current_context(context)
-        self.desc = checked(desc, FrameDesc, "desc")
+        self._named = checked(desc, FrameDesc, "desc")
         self._handle = core.Frame.allocate(self.context._handle, desc._handle, cuda)
 
     @classmethod
     def _of(cls, context: Context, handle: Any) -> Self:
         made = cls.__new__(cls)
-        made.context, made.desc, made._handle = context, desc_of(handle.desc()), handle
+        made.context, made._named, made._handle = context, desc_of(handle.desc()), handle
+        return made
+
+    def _view(self, handle: Any) -> Self:
+        made = self._of(self.context, handle)
+        made._make_view_of(self)
         return made
 
     @classmethod
@@ -106,7 +112,7 @@ class Frame(_OnDevice):
                 "memory does not have rows of whole pixels; upload() takes any strides"
             )
         context = current_context(context)
-        return cls._of(context, core.Frame.borrow(context._handle, own._handle))
+        return cls._of(context, core.Frame.borrow(context._handle, own._retagged(own.desc)._handle))
 
     @property
     def event(self) -> Event | None:
@@ -121,27 +127,27 @@ class Frame(_OnDevice):
         return labelled(array, self.desc)
 
     def __len__(self) -> int:
-        return self.desc.count
+        return self._named.count
 
     def __getitem__(self, index: int | slice) -> Self:
         """A view of some of its pictures."""
-        return self._of(self.context, self._handle.pictures(*_run_of(index, len(self))))
+        return self._view(self._handle.pictures(*_run_of(index, len(self))))
 
     def crop(self, rect: Rect) -> Self:
         """A view of a rectangle of every picture. It may not split a chroma cell."""
-        return self._of(self.context, self._handle.crop(rect))
+        return self._view(self._handle.crop(rect))
 
     def plane(self, index: int) -> Self:
         """A view of one plane."""
-        return self._of(self.context, self._handle.plane(index))
+        return self._of(self.context, self._handle.retagged(self.desc._handle).plane(index))
 
     def field(self, which: Literal["top", "bottom"]) -> Self:
         """A view of every second row."""
-        return self._of(self.context, self._handle.field(which))
+        return self._view(self._handle.field(which))
 
     def with_tags(self, **tags: Unpack[Tags]) -> Self:
         """A view that says something else of the same codes."""
-        return self._retagged(replace(self.desc, **tags))
+        return self._retagged(self.desc.with_tags(**tags))
 
     def _retagged(self, desc: FrameDesc) -> Self:
         return self._of(self.context, self._handle.retagged(desc._handle))

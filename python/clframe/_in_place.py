@@ -85,14 +85,16 @@ def overlay(
 ) -> _Target:
     """Blends layers over a picture, in their order.
 
-    With `map_light`, their white lies at `white_nits` in an HDR picture.
+    Each is converted to the picture's tags, and in HDR its white lies at `white_nits`. A layer with
+    no pixels draws nothing. alpha="independent" suits a premultiplied picture.
     """
     keywords: dict[str, Any] = dict(options)
     call = Call(keywords)
     own = call.source(picture, "the picture", True)
     if not all(isinstance(layer, Layer) for layer in listed(layers)):
         raise TypeError("layers must be a clframe.Layer, or a list of them")
-    frames = [call.operand(layer.frame, "a layer")._handle for layer in listed(layers)]
-    core.overlay(call.target._handle, own._handle, frames, list(listed(layers)), keywords)
+    shown = [layer for layer in listed(layers) if 0 not in getattr(layer.frame, "shape", ())]
+    frames = [call.operand(layer.frame, "a layer")._handle for layer in shown]
+    core.overlay(call.target._handle, own._handle, frames, shown, keywords)
     call.finish()
     return picture

@@ -10,8 +10,8 @@ from typing import Any, Literal, TypeAlias, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._call import Call, Operand, Source, listed, operation, run
-from ._desc import Size, desc_of
+from ._call import Call, Operand, Source, listed
+from ._desc import Size
 from ._errors import InvalidArgument
 from ._native import core
 from ._options import (
@@ -22,9 +22,13 @@ from ._options import (
     SourceOptions,
     WarpOptions,
 )
+from ._run import operation, run
 from ._values import Function, Homography
 
 Axis: TypeAlias = Literal["vertical", "horizontal"]
+
+# Fields have no meaning once their rows are moved freely.
+_PROGRESSIVE = (("scan", "progressive"),)
 
 
 @operation
@@ -39,11 +43,11 @@ def resize(
     """Resamples to `size`, which is (width, height), and converts to `format` in the same pass.
 
     `filter` is nearest, bilinear, bicubic (the default), lanczos or area, and `antialias` is on.
-    `crop` or `window` chooses a part of the source. `fit` is stretch, letterbox or cover, with
-    `background` beside the picture. alpha="straight" keeps hidden colours from bleeding. The
-    keywords for tags and light are those of `convert`.
+    `crop` or `window` chooses a part of the stored pixels. `fit` is stretch, letterbox or cover,
+    with `background` beside the picture. alpha="independent" suits a premultiplied picture. The
+    result is upright, and the keywords for tags and light are those of `convert`.
     """
-    return run(core.resize, source, out, dict(options), size=size, format=format, converts=True)
+    return run(core.resize, source, out, dict(options), size=size, format=format, resamples=True)
 
 
 @operation
@@ -56,19 +60,21 @@ def scale(
     **options: Unpack[ScaleOptions],
 ) -> Any:
     """The quick 2x2 sampler: `resize` with bilinear and no antialiasing, as `cv2.resize` does."""
-    return run(core.scale, source, out, dict(options), size=size, format=format, converts=True)
+    return run(core.scale, source, out, dict(options), size=size, format=format, resamples=True)
 
 
 @operation
 def convert(
     source: Source, format: str | None = None, *, out: Any = None, **options: Unpack[ConvertOptions]
 ) -> Any:
-    """Changes the format, the `matrix`, the `range` or the `siting`, at the same size.
+    """Changes the format or the tags. The result is upright, and has the size that is shown.
 
-    A `transfer` or `primaries` converts light too, and maps tones from HDR to SDR; `lut` and
-    `dither` follow that. `in_format`, `in_matrix` and the like say what the source holds.
+    `matrix`, `range`, `siting`, `transfer`, `primaries`, `scan` and `orientation` describe the
+    result. HDR becomes SDR where the format drops to 8 bits, unless a `transfer` is named; `lut` and
+    `dither` follow that. `background` shows through a source whose alpha the format lacks.
+    `in_format`, `in_matrix` and the like say what the source holds.
     """
-    return run(core.convert, source, out, dict(options), format=format, converts=True)
+    return run(core.convert, source, out, dict(options), format=format, resamples=True)
 
 
 @operation
@@ -81,10 +87,10 @@ def warp(
     out: Any = None,
     **options: Unpack[WarpOptions],
 ) -> Any:
-    """Moves the pixels by a 2x3 or 3x3 matrix, or by a list with one for each picture.
+    """Moves the upright picture by a 2x3 or 3x3 matrix, or by a list with one for each picture.
 
     `filter` is nearest, bilinear (the default) or bicubic. `edge` is constant, which shows
-    `background`, or clamp or mirror.
+    `background`, or clamp or mirror. The keywords for tags and light are those of `convert`.
     """
     given: Any = homography
     is_list = any(isinstance(own, Homography) for own in listed(given)) or np.ndim(given) == 3
@@ -97,7 +103,8 @@ def warp(
         {**options, "matrices": matrices},
         size=size,
         format=format,
-        converts=True,
+        resamples=True,
+        usual=_PROGRESSIVE,
     )
 
 
@@ -122,7 +129,8 @@ def remap(
         dict(options),
         size=size,
         format=format,
-        converts=True,
+        resamples=True,
+        usual=_PROGRESSIVE,
         others=lambda call: [call.operand(positions, "positions")],
     )
 
@@ -140,35 +148,23 @@ def mirror(
     source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
 ) -> Any:
     """The picture followed by its reflection, below it or to its right."""
-    return run(
-        core.mirror,
-        source,
-        out,
-        {**options, "axis": axis},
-        reshape=lambda desc: desc_of(core.mirrored(desc._handle, axis)),
-    )
+    return run(core.mirror, source, out, {**options, "axis": axis}, move=(core.mirrored, axis))
 
 
 @operation
 def flip(
     source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
 ) -> Any:
-    """The reflection alone. "vertical" puts the top row at the bottom."""
-    return run(core.flip, source, out, {**options, "axis": axis})
+    """The reflection of the stored pixels, tagged upright. "vertical" swaps top and bottom."""
+    return run(core.flip, source, out, {**options, "axis": axis}, move=(core.flipped, axis))
 
 
 @operation
 def rotate(
     source: Source, angle: int = 90, *, out: Any = None, **options: Unpack[SourceOptions]
 ) -> Any:
-    """Turns clockwise by a multiple of 90 degrees."""
-    return run(
-        core.rotate,
-        source,
-        out,
-        {**options, "angle": angle},
-        reshape=lambda desc: desc_of(core.rotated(desc._handle, angle)),
-    )
+    """Turns the stored pixels clockwise by a multiple of 90 degrees, and tags them upright."""
+    return run(core.rotate, source, out, {**options, "angle": angle}, move=(core.rotated, angle))
 
 
 @operation
@@ -189,7 +185,7 @@ def deinterlace(
     previous: Source = None,
     next: Source = None,
     *,
-    first_field: Literal["top", "bottom"] = "top",
+    first_field: Literal["top", "bottom"] | None = None,
     second_field: bool = False,
     out: Any = None,
     **options: Unpack[SourceOptions],
@@ -197,7 +193,8 @@ def deinterlace(
     """Keeps the rows of the first field, or of the second, and makes the others.
 
     With the frame before or the one after, they adapt to motion. With neither, they come from that
-    field alone.
+    field alone. The order is that of the source's tag. PyAV's frames do not give theirs, so they
+    need `first_field` for a neighbour or for `second_field`.
     """
 
     def neighbors(call: Call) -> list[Operand]:
@@ -214,7 +211,14 @@ def deinterlace(
         return [call.source(given, name) for name, side in sides.items() for given in listed(side)]
 
     fields = {"first_field": first_field, "second_field": second_field}
-    return run(core.deinterlace, source, out, {**options, **fields}, others=neighbors)
+    return run(
+        core.deinterlace,
+        source,
+        out,
+        {**options, **fields},
+        move=(core.deinterlaced,),
+        others=neighbors,
+    )
 
 
 @operation
@@ -233,7 +237,8 @@ def transform(
 
     An expression is OpenCL C over a, b, x, y, c and the parameters, such as "a * gain + 16". It is
     code, and runs unchecked: never take one from somebody you do not trust. Where `mask` is 0, `out`
-    keeps its samples, and a new result has those of `a`.
+    keeps its samples, and a new result has those of `a`. Alpha is that of `a`, unless the expression
+    names it or c.
     """
     if not isinstance(function, str | Function):
         raise TypeError(
@@ -272,7 +277,9 @@ def transform(
         and out.dtype != getattr(a, "dtype", out.dtype)
     ):
         format = Call({}).operand(out, "out").desc.format
-    return run(compute, a, out, dict(options), format=format, others=others)
+    return run(
+        compute, a, out, dict(options), format=format, others=others, is_partial=mask is not None
+    )
 
 
 def _is_boolean(given: object) -> bool:

@@ -22,22 +22,25 @@ class SourceOptions(Placing, total=False):
     in_siting: str | None
     in_transfer: str | None
     in_primaries: str | None
+    in_scan: str | None
+    in_orientation: str | None
 
 
 class CodingOptions(SourceOptions, total=False):
-    """The result's tags, which are otherwise the source's."""
+    """The result's tags, which otherwise follow from the source's."""
 
     matrix: str | None
     range: str | None
     siting: str | None
+    scan: str | None
+    orientation: str | None
 
 
 class LightOptions(SourceOptions, total=False):
-    """A `transfer` or `primaries` converts to them, and maps tones from HDR to SDR."""
+    """The result's light, and how the source's is converted to it."""
 
     transfer: str | None
     primaries: str | None
-    map: bool
     source_peak_nits: float | None
     destination_peak_nits: float | None
     white_nits: float
@@ -72,9 +75,10 @@ class ResizeOptions(ScaleOptions, FilterOptions, total=False):
 class ConvertOptions(CodingOptions, LightOptions, total=False):
     filter: Filter
     depth_rule: Literal["scale", "shift"]
+    background: Color | None
 
 
-class WarpOptions(CodingOptions, total=False):
+class WarpOptions(CodingOptions, LightOptions, total=False):
     filter: Literal["nearest", "bilinear", "bicubic"]
     edge: Literal["constant", "clamp", "mirror"]
     background: Color | None
@@ -90,14 +94,16 @@ class BlurOptions(SourceOptions, total=False):
 
 
 class OverlayOptions(SourceOptions, total=False):
-    map_light: bool
     white_nits: float
+    alpha: Alpha
 
 
 class TensorOptions(LightOptions, FilterOptions, total=False):
     fit: Fit
     anchor: Literal["center", "top_left"]
-    pad: float | Sequence[float]
+    pad: Color | None
+    background: Color | None
+    alpha: Alpha
     order: Literal["rgb", "bgr"]
     mean: float | Sequence[float]
     std: float | Sequence[float]

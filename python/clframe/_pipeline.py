@@ -110,6 +110,7 @@ class Pipeline(Local):
         self._handle = None
         self._process = os.getpid()
         self._streams: dict[int, Stream] = {}
+        self._written: dict[tuple[int, int, int], FrameDesc] = {}
         self._ready: deque[PipelineOutput] = deque()
         self._is_closed = False
         self._has_failed = False
@@ -220,10 +221,9 @@ class Pipeline(Local):
         return list(self._take())
 
     def _collect(self) -> None:
-        self._ready.extend(
-            PipelineOutput(number, result, index, from_bytes(data, self.destinations[index]))
-            for number, result, index, data in (self._handle.collect() if self._handle else ())
-        )
+        for number, result, index, data in self._handle.collect() if self._handle else ():
+            picture = from_bytes(data, self._written.pop((number, result, index)))
+            self._ready.append(PipelineOutput(number, result, index, picture))
 
     def _take(self) -> Iterator[PipelineOutput]:
         """What is left when the caller stops iterating stays for the next call."""
@@ -247,4 +247,6 @@ class Pipeline(Local):
         except Exception as error:
             self._cause = error
             return ascii(error)
+        for index, destination in enumerate(others[0]):
+            self._written[number, result, index] = destination.desc
         return None

@@ -61,7 +61,7 @@ def _guesses(shape: Shape, format: str) -> list[tuple[int, int, int]]:
 
 
 @lru_cache(maxsize=256)
-def describe(
+def desc_of_array(
     shape: Shape, dtype: str, format: str | None, size: Size | None, name: str
 ) -> FrameDesc:
     """What an array holds. `name` is for messages."""

@@ -1,10 +1,10 @@
 """From pictures to a model's input."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple, Unpack
+from typing import Any, Literal, NamedTuple, Unpack, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._arrays import Memory, View, new_array, view_of
 from ._call import Call, Operand, Source, checked_size, listed
@@ -14,12 +14,15 @@ from ._frames import Tensor
 from ._native import core
 from ._options import TensorOptions
 from ._runtime import context_of
-from ._values import Homography
+from ._values import Homography, coordinates, points
 
 
 @dataclass(frozen=True)
 class TensorItem:
-    """What goes into one slot: a box of a picture, a window of it, or what a matrix makes of it."""
+    """What goes into one slot: a box of a picture, a window of it, or what a matrix makes of it.
+
+    All three count the stored pixels. The slot shows a box or a window upright.
+    """
 
     frame: Source
     box: Rect | None = None
@@ -29,16 +32,20 @@ class TensorItem:
 
 
 class Placement(NamedTuple):
-    """Where an item went: slot position = frame position * scale + offset."""
+    """Where an item went: slot position = frame position * scale + offset.
+
+    Positions in the frame count its stored pixels.
+    """
 
     content: Rect
     """The part of the slot that is not padding."""
     scale_x: float
-    """This and the next three are NaN for a matrix that turns or tilts the picture."""
+    """This and the next three are NaN where the picture is turned or tilted."""
     scale_y: float
     offset_x: float
     offset_y: float
     matrix: Homography | None
+    """The item's, or else the one that shows a turned frame upright."""
 
     def to_slot(self) -> Homography:
         """From the frame to the slot."""
@@ -46,21 +53,24 @@ class Placement(NamedTuple):
             (self.scale_x, 0, self.offset_x, 0, self.scale_y, self.offset_y)
         )
 
-    def frame_point(self, point: Point) -> Point:
-        """From a position in the slot, such as a detection's corner, to that in the frame."""
+    @overload
+    def frame_point(self, point: Point) -> Point: ...  # type: ignore[overload-overlap]
+    @overload
+    def frame_point(self, point: ArrayLike) -> NDArray[np.float64]: ...
+    def frame_point(self, point: ArrayLike) -> Any:
+        """From a position in the slot, such as a detection's corner, to that in the frame.
+
+        It also takes an array whose last axis is x and y, such as Nx2, and gives one of that shape.
+        """
         if self.matrix:
             return self.matrix.inverse()(point)
-        return (point[0] - self.offset_x) / self.scale_x, (point[1] - self.offset_y) / self.scale_y
+        x, y = coordinates(point)
+        return points((x - self.offset_x) / self.scale_x, (y - self.offset_y) / self.scale_y)
 
     def window(self, rect: Rect, mask_scale: float = 1.0) -> Window:
         """Where a rectangle of the frame lies in a mask of `mask_scale` times the slot's size."""
-        x, y = self.to_slot()(rect[:2])
-        return (
-            x * mask_scale,
-            y * mask_scale,
-            rect[2] * self.scale_x * mask_scale,
-            rect[3] * self.scale_y * mask_scale,
-        )
+        x, y, width, height = core.slot_window(self.to_slot(), rect, mask_scale)
+        return x, y, width, height
 
 
 def _desc_of_array(memory: Memory, layout: Literal["nchw", "nhwc"]) -> TensorDesc:
@@ -87,16 +97,25 @@ def to_tensor(
 ) -> tuple[Any, list[Placement]]:
     """Resizes, converts to RGB and normalises pictures or TensorItems, each into the next slot.
 
-    A value is (colour from 0 to 1 - `mean`) / `std`. `fit` is stretch, letterbox or cover, and `pad`
-    is from 0 to 255. The default is three channels of float32 in NCHW. The other keywords are those
-    of `resize`.
+    A slot shows its picture upright, deinterlaced and in SDR. The default is three channels of
+    float32 in NCHW, and a value is (colour from 0 to 1 - `mean`) / `std`. The keywords are these:
+
+    - `filter`, `antialias`, `edge`, `bicubic_b`, `bicubic_c`, `lanczos_lobes` and `alpha` are those
+      of resize.
+    - `fit` is stretch, letterbox or cover. A letterbox lies at `anchor`, with `pad` beside it.
+    - `background` shows through transparent pixels. It and `pad` are colours or grays, up to 255.
+    - `order` is rgb or bgr. `quantization` is a scale and a zero point, for uint8 and int8.
+    - `transfer`, `primaries`, `source_peak_nits`, `destination_peak_nits`, `white_nits`,
+      `tone_map`, `lut`, `linear_light` and `dither` are those of convert.
+    - `in_format`, `in_matrix` and the like say what the sources hold.
+
+    A TensorItem chooses a box or a window of its picture.
 
     Returns the batch, and a Placement for each slot. The batch is a NumPy array for sources on the
     host, and otherwise a Tensor. `out` may be either, or another library's CUDA tensor.
     """
     keywords: dict[str, Any] = dict(options)
-    call = Call(keywords, converts=True)
-    keywords.update(call.tags)
+    call = Call(keywords)
     indexes: dict[int, int] = {}
     operands: list[Operand] = []
     items: list[tuple[int, TensorItem | None]] = []
@@ -109,7 +128,7 @@ def to_tensor(
         if (index := indexes.setdefault(id(picture), len(operands))) == len(operands):
             operands.append(call.source(picture))
         items.append((index, item))
-    slots = sum(operands[index].desc.count for index, _ in items)
+    slots = sum(operands[index]._named.count for index, _ in items)
 
     width, height = checked_size(size) or (None, None)
     asked = {

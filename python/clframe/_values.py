@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._desc import Point
 from ._errors import InvalidArgument
@@ -24,8 +24,8 @@ class Codes:
         object.__setattr__(self, "codes", codes)
 
 
-Color: TypeAlias = Sequence[float] | Codes
-"""R, G, B and perhaps alpha, each from 0 to 255; or Codes."""
+Color: TypeAlias = float | Sequence[float] | Codes
+"""A gray, or R, G, B and perhaps alpha, in sRGB from 0 to 255; or Codes."""
 
 
 @dataclass(frozen=True, init=False)
@@ -66,10 +66,34 @@ class Homography:
         """This matrix, and the other after it."""
         return type(self)(np.reshape(following.values, (3, 3)) @ np.reshape(self.values, (3, 3)))
 
-    def __call__(self, point: Point) -> Point:
-        """Where a position goes."""
-        x, y, depth = (np.reshape(self.values, (3, 3)) @ (*point, 1)).tolist()
-        return x / depth, y / depth
+    @overload
+    def __call__(self, point: Point) -> Point: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, point: ArrayLike) -> NDArray[np.float64]: ...
+    def __call__(self, point: ArrayLike) -> Any:
+        """Where a position goes, or each of an array whose last axis is x and y, such as Nx2."""
+        a, b, c, d, e, f, g, h, i = self.values
+        x, y = coordinates(point)
+        depth = g * x + h * y + i
+        return points((a * x + b * y + c) / depth, (d * x + e * y + f) / depth)
+
+
+def coordinates(given: ArrayLike) -> tuple[Any, Any]:
+    """The x and the y of one point, or of an array of points."""
+    array = np.asarray(given, dtype=float)
+    if array.shape == (0,):
+        array = array.reshape(0, 2)
+    if array.shape[-1:] != (2,):
+        raise InvalidArgument(
+            f"the points have the shape {array.shape}; the last axis must be x and y, as in Nx2"
+        )
+    x, y = array.tolist() if array.ndim == 1 else np.moveaxis(array, -1, 0)
+    return x, y
+
+
+def points(x: Any, y: Any) -> Any:
+    """The inverse of `coordinates`."""
+    return (x, y) if isinstance(x, float) else np.stack([x, y], axis=-1)
 
 
 class Lut:

@@ -112,6 +112,7 @@ void bind_kernels(nb::module_& module) {
 NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param)
     using namespace clframe::python;
     bind_interpreter(module);
+    bind_descriptions(module);
     bind_values(module);
     bind_contexts(module);
     bind_streams(module);

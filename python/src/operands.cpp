@@ -147,10 +147,7 @@ void bind_frames(nb::module_& module) {
         .def("retagged",
              [](const DeviceFrame& own, nb::handle given) {
                  const auto desc = value_of<FrameDesc>(given, "desc");
-                 check_same_layout(own.frame->desc(), desc);
-                 return view_of(own, [&](const Frame& all) {
-                     return Access::frame(all.context(), desc, Access::planes(all));
-                 });
+                 return view_of(own, [&](const Frame& all) { return all.retagged(desc); });
              })
         .def("event",
              [](const DeviceFrame& own) {

@@ -42,16 +42,15 @@ void run_in_place(nb::handle target, nb::handle frame, const nb::list& others,
 
 template <typename Options>
 void read_framing(Keywords& keywords, Options& to) {
-    to.convert_color = true;
     keywords("crop", to.crop)("alpha", to.alpha)("window", to.window)("fit", to.fit)(
         "pixel_aspect", to.pixel_aspect)("background", to.background)
         .light(to.light);
 }
 
 void read_warp(Keywords& keywords, WarpOptions& to) {
-    to.convert_color = true;
     keywords("filter", to.filter)("edge", to.edge)("background", to.background)(
-        "bicubic_b", to.bicubic_b)("bicubic_c", to.bicubic_c)("alpha", to.alpha);
+        "bicubic_b", to.bicubic_b)("bicubic_c", to.bicubic_c)("alpha", to.alpha)
+        .light(to.light);
 }
 
 void read_blur(Keywords& keywords, BlurOptions& to) {
@@ -68,7 +67,8 @@ void bind_resampling(nb::module_& module) {
     bind_paired<ConvertOptions>(
         module, "convert",
         [](Keywords& keywords, auto& to) {
-            keywords("filter", to.filter)("depth_rule", to.depth_rule).light(to.light);
+            keywords("filter", to.filter)("depth_rule", to.depth_rule)("background", to.background)
+                .light(to.light);
         },
         [](const auto&... call) { return convert(call...); });
     bind_paired<BlurOptions>(module, "blur", read_blur,
@@ -170,14 +170,12 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
                        nb::handle storage, nb::handle desc, bool is_filled, const nb::dict& given) {
     Keywords keywords{"to_tensor", given};
     TensorOptions options;
-    std::optional<std::array<double, 3>> pad;
     keywords.filtering(options)
-        .light(options.light)("fit", options.fit)("pad", pad)("order", options.order)(
-            "mean", options.mean)("std", options.std_dev)("transfer", options.transfer)(
-            "primaries", options.primaries)("anchor", options.anchor)("quantization",
-                                                                      options.quantization)
+        .light(options.light)("fit", options.fit)("pad", options.pad)("alpha", options.alpha)(
+            "background", options.background)("order", options.order)("mean", options.mean)(
+            "std", options.std_dev)("transfer", options.transfer)("primaries", options.primaries)(
+            "anchor", options.anchor)("quantization", options.quantization)
         .finish();
-    options.pad_color = pad;
     const auto tensor = value_of<TensorDesc>(desc, "desc");
     struct Part {
         std::size_t source;
@@ -223,8 +221,7 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
 void run_overlay(nb::handle target, nb::handle frame, const nb::list& pictures,
                  const nb::list& layers, const nb::dict& given) {
     OverlayOptions options;
-    Keywords{"overlay", given}("map_light", options.map_light)("white_nits", options.white_nits)
-        .finish();
+    Keywords{"overlay", given}("alpha", options.alpha)("white_nits", options.white_nits).finish();
     std::vector<std::tuple<int, int, double, bool, std::optional<Color>>> places;
     for (const nb::handle layer : layers) {
         places.emplace_back(member_of<int>(layer, "x"), member_of<int>(layer, "y"),

@@ -14,51 +14,10 @@ Value cast(nb::handle from, const char* name, const char* wanted) {
     return value;
 }
 
-template <typename Enum>
-nb::object name_unless(Enum value, Enum unspecified) {
-    return value != unspecified ? nb::cast(to_string(value)) : nb::none();
-}
-
-/// The name of the type of its samples, its channels, and the bytes and rows of each plane.
-nb::tuple layout_of(nb::handle given) {
-    constexpr std::array types{"uint8", "int8",    "uint16",  "int16",
-                               "int32", "float16", "float32", "uint32"};
-    constexpr std::array families{"gray", "yuv", "rgb", "array"};
-    const auto desc = value_of<FrameDesc>(given, "desc");
-    const FormatInfo& info = format_info(desc.format);
-    nb::list planes;
-    for (int plane = 0; plane < info.plane_count; ++plane) {
-        planes.append(
-            nb::make_tuple(desc.plane_size(plane).row_bytes, desc.plane_size(plane).rows));
-    }
-    return nb::make_tuple(types.at(static_cast<std::size_t>(info.sample)),
-                          families.at(static_cast<std::size_t>(info.family)), nb::tuple{planes});
-}
-
 template <typename Value>
 using Values = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 void bind_geometry(nb::module_& module) {
-    const auto desc = [](nb::handle given) { return value_of<FrameDesc>(given, "desc"); };
-    // Reading a description takes longer than a small call, so the package keeps the result.
-    nb::class_<FrameDesc>(module, "FrameDesc").def_static("read", desc).def("members", members_of);
-    module.def("layout", layout_of);
-    module.def("tensor_storage", [](nb::handle tensor) {
-        return members_of(value_of<TensorDesc>(tensor, "desc").storage());
-    });
-    module.def("mirrored", [desc](nb::handle source, nb::handle axis) {
-        return members_of(mirrored(desc(source), {value_of<Axis>(axis, "axis")}));
-    });
-    module.def("rotated", [desc](nb::handle source, nb::handle angle) {
-        return members_of(rotated(desc(source), {value_of<int>(angle, "angle")}));
-    });
-    module.def("fitted_within", [desc](nb::handle source, int width, int height, double aspect) {
-        return members_of(fitted_within(desc(source), width, height, aspect));
-    });
-    module.def("center_crop", [desc](nb::handle source, int shorter_side, int width, int height) {
-        const Window window = center_crop(desc(source), shorter_side, width, height);
-        return nb::make_tuple(window.x, window.y, window.width, window.height);
-    });
     module.def("rotation", [](double degrees, nb::handle center, double scale) {
         return Homography::rotation(degrees, value_of<Point>(center, "center"), scale).values;
     });
@@ -72,6 +31,11 @@ void bind_geometry(nb::module_& module) {
     });
     module.def("inverse", [](nb::handle matrix) {
         return value_of<Homography>(matrix, "matrix").inverse().values;
+    });
+    module.def("slot_window", [](nb::handle to_slot, nb::handle rect, double mask_scale) {
+        const Placement placement{.matrix = value_of<Homography>(to_slot, "matrix")};
+        const Window window = placement.window(value_of<Rect>(rect, "rect"), mask_scale);
+        return nb::make_tuple(window.x, window.y, window.width, window.height);
     });
 }
 
@@ -87,6 +51,10 @@ void read(nb::handle from, const char* name, bool& to) {
 
 void read(nb::handle from, const char* name, int& to) {
     to = cast<int>(from, name, "an integer of 32 bits");
+}
+
+void read(nb::handle from, const char* name, float& to) {
+    to = static_cast<float>(value_of<double>(from, name));
 }
 
 void read(nb::handle from, const char* name, double& to) {
@@ -129,39 +97,29 @@ void read(nb::handle from, const char* name, Quantization& to) {
         cast<std::tuple<double, int>>(from, name, "a scale and a whole zero point");
 }
 
+void read(nb::handle from, const char* name, TagNumbers& to) {
+    to = std::bit_cast<TagNumbers>(
+        cast<std::array<int, 3>>(from, name, "three integers: matrix, transfer and primaries"));
+}
+
 void read(nb::handle from, const char* name, Color& to) {
-    const bool are_codes = nb::hasattr(from, "codes");
-    const auto values = cast<std::vector<double>>(are_codes ? nb::getattr(from, "codes") : from,
-                                                  name, "a sequence of numbers");
-    if (values.size() > to.values.size() || (!are_codes && values.size() < 3)) {
-        refuse_type(name, "R, G, B and perhaps alpha, from 0 to 255, or Codes", from);
+    constexpr const char* wanted = "a gray, or R, G, B and perhaps alpha, from 0 to 255; or Codes";
+    if (PySequence_Check(from.ptr()) == 0 && PyNumber_Check(from.ptr()) != 0) {
+        to = cast<double>(from, name, wanted);
+        return;
     }
-    to = are_codes ? Color::codes(0) : Color::rgb(0, 0, 0);
-    std::ranges::transform(values, to.values.begin(),
-                           [&](double value) { return are_codes ? value : value / 255; });
+    const bool are_codes = nb::hasattr(from, "codes");
+    const auto values =
+        cast<std::vector<double>>(are_codes ? nb::getattr(from, "codes") : from, name, wanted);
+    if (values.size() > to.values.size() || (!are_codes && values.size() < 3)) {
+        refuse_type(name, wanted, from);
+    }
+    to = are_codes ? Color::codes(0) : Color::rgb255(0, 0, 0);
+    std::ranges::copy(values, to.values.begin());
 }
 
 void read(nb::handle from, const char* name, Homography& to) {
     to.values = cast<std::array<double, 9>>(nb::getattr(from, "values"), name, "nine numbers");
-}
-
-void read(nb::handle from, const char* /*name*/, FrameDesc& to) {
-    if (nb::try_cast(from, to, false)) {
-        return;
-    }
-    to = {member_of<Format>(from, "format"),
-          member_of<int>(from, "width"),
-          member_of<int>(from, "height"),
-          member_of<int>(from, "count"),
-          member_of<Matrix>(from, "matrix"),
-          member_of<std::optional<Range>>(from, "range"),
-          member_of<Siting>(from, "siting"),
-          member_of<std::optional<Transfer>>(from, "transfer").value_or(Transfer::unspecified),
-          member_of<std::optional<Primaries>>(from, "primaries").value_or(Primaries::unspecified)};
-    if (const auto peak = member_of<std::optional<double>>(from, "peak_nits")) {
-        to.peak_nits = static_cast<float>(*peak);
-    }
-    validate(to);
 }
 
 void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
@@ -200,7 +158,7 @@ Keywords& Keywords::light(LightOptions& to) {
         }
         to.lut = &lut_.emplace(nb::cast<const Lut&>(own));
     }
-    return (*this)("map", to.map)("source_peak_nits", to.source_peak_nits)(
+    return (*this)("source_peak_nits", to.source_peak_nits)(
         "destination_peak_nits", to.destination_peak_nits)("white_nits", to.white_nits)(
         "tone_map", to.tone_map)("linear_light", to.linear_light)("dither", to.dither);
 }
@@ -214,29 +172,8 @@ void Keywords::finish() const {
     }
 }
 
-nb::tuple members_of(const FrameDesc& desc) {
-    return nb::make_tuple(to_string(desc.format), desc.width, desc.height, desc.count,
-                          to_string(desc.matrix),
-                          desc.range ? nb::cast(to_string(*desc.range)) : nb::none(),
-                          to_string(desc.siting), name_unless(desc.transfer, Transfer::unspecified),
-                          name_unless(desc.primaries, Primaries::unspecified), desc.peak_nits);
-}
-
 void bind_values(nb::module_& module) {
     bind_geometry(module);
-    module.def("formats", [] {
-        std::vector<std::string_view> names;
-        std::ranges::transform(all_formats(), std::back_inserter(names), &FormatInfo::name);
-        return names;
-    });
-    module.def("light_of_numbers", [](int transfer, int primaries) {
-        return nb::make_tuple(name_unless(transfer_of_number(transfer), Transfer::unspecified),
-                              name_unless(primaries_of_number(primaries), Primaries::unspecified));
-    });
-    module.def("tag_numbers", [](nb::handle desc) {
-        const TagNumbers numbers = value_of<FrameDesc>(desc, "desc").tag_numbers();
-        return nb::make_tuple(numbers.matrix, numbers.transfer, numbers.primaries);
-    });
 
     using Triple = std::array<float, 3>;
     nb::class_<Lut>(module, "Lut")

@@ -22,6 +22,7 @@ namespace clframe::python {
 
 void read(nb::handle from, const char* name, bool& to);
 void read(nb::handle from, const char* name, int& to);
+void read(nb::handle from, const char* name, float& to);
 void read(nb::handle from, const char* name, double& to);
 void read(nb::handle from, const char* name, std::string& to);
 void read(nb::handle from, const char* name, Number& to);
@@ -31,6 +32,9 @@ void read(nb::handle from, const char* name, Rect& to);
 void read(nb::handle from, const char* name, Window& to);
 void read(nb::handle from, const char* name, Point& to);
 void read(nb::handle from, const char* name, Quantization& to);
+void read(nb::handle from, const char* name, TagNumbers& to);
+/// From pairs of a tag's name and its value.
+void read(nb::handle from, const char* name, Tags& to);
 
 /// These come from the package's own classes.
 void read(nb::handle from, const char* name, Color& to);
@@ -42,11 +46,11 @@ void read(nb::handle from, const char* name, TensorDesc& to);
 template <typename Enum>
 requires std::is_enum_v<Enum>
 void read(nb::handle from, const char* name, Enum& to) {
-    constexpr auto parsers =
-        std::make_tuple(parse_format, parse_matrix, parse_range, parse_siting, parse_transfer,
-                        parse_primaries, parse_filter, parse_edge, parse_warp_edge, parse_alpha,
-                        parse_fit, parse_depth_rule, parse_tone_map, parse_axis, parse_field,
-                        parse_shape, parse_tensor_layout, parse_channel_order, parse_anchor);
+    constexpr auto parsers = std::make_tuple(
+        parse_format, parse_matrix, parse_range, parse_siting, parse_transfer, parse_primaries,
+        parse_scan, parse_orientation, parse_filter, parse_edge, parse_warp_edge, parse_alpha,
+        parse_fit, parse_depth_rule, parse_tone_map, parse_axis, parse_field, parse_shape,
+        parse_tensor_layout, parse_channel_order, parse_anchor);
     std::string text;
     read(from, name, text);
     to = std::get<Enum (*)(std::string_view)>(parsers)(text);
@@ -119,6 +123,7 @@ private:
 nb::tuple members_of(const FrameDesc& desc);
 
 /// The functions that need no device.
+void bind_descriptions(nb::module_& module);
 void bind_values(nb::module_& module);
 
 } // namespace clframe::python

@@ -101,12 +101,70 @@ def test_a_result_knows_what_it_holds(noise):
     assert type(nv12 + 1) is np.ndarray
 
 
+def test_an_alias_or_a_like_format_keeps_the_tags(noise):
+    picture = clframe.convert(noise(8, 16, 3), "yuv420p", matrix="bt601", range="full")
+    assert clframe.describe(picture, in_format="i420") == picture.desc
+    assert clframe.view(picture, "I420", (16, 8)).desc == picture.desc
+    assert clframe.describe(picture, in_format="nv12") == picture.desc.with_format("nv12")
+    assert clframe.describe(picture, in_format="gray") == clframe.FrameDesc("gray", 16, 12)
+
+
+VIEWS = {
+    "all": lambda a: a[:],
+    "an ellipsis": lambda a: a[...],
+    "view": lambda a: a.view(),
+    "reshape": lambda a: a.reshape(a.shape),
+    "a new axis": lambda a: a[None][0],
+    "a crop": lambda a: a[1:7, 2:][:, :9],
+    "every second pixel": lambda a: a[::2, ::-2],
+    "a turn": np.rot90,
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_views_of_a_picture_keep_its_format(noise, view):
+    rgb = noise(8, 16, 3)
+    part = VIEWS[view](clframe.convert(rgb, "bgr24"))
+    assert np.array_equal(clframe.convert(part, "rgb24"), VIEWS[view](rgb))
+
+
+def test_what_other_views_hold(noise):
+    batch = clframe.copy(clframe.view(noise(3, 12, 16), "nv12", matrix="bt601"))
+    assert [own.desc for own in batch] == [clframe.FrameDesc("nv12", 16, 8, matrix="bt601")] * 3
+    assert batch[::2].desc.count == 2
+    bgra = clframe.copy(clframe.view(noise(4, 6, 4), "bgra", primaries="p3"))
+    assert bgra[1:, :, :3].desc == clframe.FrameDesc("bgr24", 6, 3, primaries="p3")
+    assert bgra[..., :3][..., ::-1].desc.format == "rgb24"
+    assert bgra[..., ::-1].desc.format == "argb"
+    for other in (
+        *(batch[0][::-1], batch[0][:, :8], batch.view(np.int8), batch.ravel()),
+        *(bgra[..., 0], bgra[..., 1:], bgra[..., [2, 1, 0, 3]], bgra.transpose(2, 0, 1)),
+        *(bgra.astype(np.float32), np.empty_like(bgra), bgra[:0]),
+    ):
+        assert getattr(other, "desc", None) is None
+
+
 def test_mistakes_are_named(noise):
     picture = noise(6, 8, 3)
     frozen = np.frombuffer(bytes(144), np.uint8).reshape(6, 8, 3)
     for error, words, call in [
         (TypeError, "dtype float64", lambda: clframe.invert(picture / 2)),
-        (TypeError, "dtype >u2", lambda: clframe.invert(picture.astype(">u2"))),
+        (TypeError, "dtype bool; for a picture", lambda: clframe.invert(picture > 9)),
+        (TypeError, "dtype complex64; clframe takes", lambda: clframe.invert(picture.astype("F"))),
+        (ValueError, r"300 .* 0 and 255", lambda: clframe.fill(picture, (300, 0, 0))),
+        (TypeError, "color must be a gray, or R", lambda: clframe.fill(picture, "red")),
+        (ValueError, r"128\.0001", lambda: clframe.blur(picture, 128.0001)),
+        (ValueError, "mean", lambda: clframe.to_tensor(picture, (4, 4), mean=(123.7, 116, 103))),
+        (ValueError, "mean", lambda: clframe.to_tensor(picture, (4, 4), dtype="u1", mean=0.5)),
+        (ValueError, "/", lambda: clframe.transform(picture, "a/255", format="rgbf32le")),
+        (ValueError, "no pixels", lambda: clframe.resize(picture, (0, 0))),
+        (TypeError, "argument 'map'", lambda: clframe.convert(picture, map=True)),
+        (TypeError, "argument 'matirx'", lambda: clframe.view(picture, matirx="bt601")),
+        (
+            TypeError,
+            "dtype >u2, which is not in the host's byte order",
+            lambda: clframe.invert(picture.astype(">u2")),
+        ),
         (
             TypeError,
             "dtype uint8, and p010le needs uint16",

@@ -72,12 +72,13 @@ def test_hdr_is_mapped_by_its_tags():
     frame = av.VideoFrame(8, 2, "yuv444p10le")
     frame.colorspace, frame.color_trc, frame.color_primaries = 9, 16, 9
     clframe.fill(frame, clframe.Codes(573, 512, 512))
-    assert (clframe.convert(frame, "yuv444p", transfer="bt709")[0] == 214).all()
+    assert (clframe.convert(frame, "yuv444p")[0] == 214).all()
 
 
 def test_what_clframe_lacks_is_named(frame):
     with pytest.raises(ValueError, match="pal8"):
         clframe.invert(av.VideoFrame(8, 8, "pal8"))
     frame.colorspace = 8
-    with pytest.raises(ValueError, match="colorspace is number 8"):
+    with pytest.raises(ValueError, match="number 8"):
         clframe.invert(frame)
+    assert clframe.invert(frame, in_matrix="bt709").desc.matrix == "bt709"

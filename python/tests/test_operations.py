@@ -1,6 +1,9 @@
 """Every operation on arrays, against Pillow, OpenCV and NumPy."""
 
+import inspect
 import pickle
+import re
+import typing
 
 import cv2
 import numpy as np
@@ -126,9 +129,7 @@ def test_transform(noise):
 def test_light():
     pq = np.full((3, 2, 8), 512, np.uint16)
     pq[0] = 573
-    sdr = clframe.convert(
-        pq, "yuv444p", in_format="yuv444p10le", in_transfer="pq", transfer="bt709"
-    )
+    sdr = clframe.convert(pq, "yuv444p", in_format="yuv444p10le", in_transfer="pq")
     assert (sdr[0] == 214).all()
     assert sdr.desc == clframe.FrameDesc("yuv444p", 8, 2, transfer="bt709", primaries="bt709")
 
@@ -180,3 +181,67 @@ def test_center_crop_is_torchvisions(photo, gap):
     )
     window = clframe.center_crop((120, 90), 64, (56, 56))
     assert gap(clframe.resize(photo, (56, 56), filter="bilinear", window=window), wanted) <= 1
+
+
+def test_a_gray_is_a_colour_everywhere(photo):
+    assert (clframe.resize(photo, (60, 60), fit="letterbox", background=255)[0] == 255).all()
+    assert (clframe.fill(photo.copy(), np.uint8(9)) == 9).all()
+    for pad, wanted in (114, [114] * 3), ((1, 2, 3), [1, 2, 3]):
+        batch, _ = clframe.to_tensor(photo, (8, 8), fit="letterbox", pad=pad, dtype=np.uint8)
+        assert batch[0, :, 0, 0].tolist() == wanted
+
+
+def test_a_background_shows_through_alpha():
+    clear = np.full((4, 4, 4), (9, 9, 9, 0), np.uint8)
+    assert (clframe.convert(clear, "rgb24") == 9).all()
+    assert (clframe.convert(clear, "rgb24", background=255) == 255).all()
+    assert clframe.to_tensor(clear, (4, 4), background=255)[0] == pytest.approx(1, abs=1e-3)
+
+
+def test_alpha_is_straight_unless_it_is_called_independent(gap):
+    yellow = np.array([[(255, 220, 0, 255), (0, 0, 0, 0)]], np.uint8)
+    for alpha, red in (None, 255), ("independent", 128):
+        batch, _ = clframe.to_tensor(yellow, (1, 1), channels=4, dtype=np.uint8, alpha=alpha)
+        assert gap(batch[0, [0, 3], 0, 0], (red, 128)) <= 1
+        layer = clframe.Layer(np.array([[(255, 200, 0, 128)]], np.uint8))
+        canvas = clframe.overlay(np.zeros((1, 1, 4), np.uint8), layer, alpha=alpha)
+        assert gap(canvas[0, 0, [0, 3]], (red, 128)) <= 1
+
+
+def test_a_layer_of_no_size_draws_nothing(photo):
+    before = photo.copy()
+    empty = [clframe.Layer(np.zeros(shape, np.uint8), color=255) for shape in [(0, 0), (5, 0)]]
+    assert np.array_equal(clframe.overlay(photo, empty), before)
+    before[0, 0] = 7
+    dot = clframe.Layer(np.full((1, 1), 255, np.uint8), color=7)
+    assert np.array_equal(clframe.overlay(photo, [*empty, dot]), before)
+
+
+def test_floats_are_not_clipped_in_a_tensor(noise, gap):
+    image = noise(8, 8, 3, dtype=np.float32) * 255
+    assert gap(clframe.to_tensor(image, (8, 8), layout="nhwc")[0][0], image) < 0.01
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 5])
+@pytest.mark.parametrize("matrix", [None, [[0.5, 0, 0], [0, 0.5, 0]]])
+def test_a_placement_takes_arrays_of_points(photo, noise, matrix, count):
+    _, (placement,) = clframe.to_tensor(clframe.TensorItem(photo, matrix=matrix), (60, 45))
+    points = noise(count, 2, dtype=np.float32) * 40
+    assert placement.frame_point(points) == pytest.approx(2.0 * points)
+    assert placement.frame_point(points[None].tolist() if count else []).size == points.size
+    assert placement.frame_point((3, 4)) == (6, 8)
+    with pytest.raises(ValueError, match="last axis"):
+        placement.frame_point((1, 2, 3, 4))
+
+
+def test_the_help_of_to_tensor_names_its_keywords(photo):
+    (options,) = typing.get_args(
+        inspect.signature(clframe.to_tensor).parameters["options"].annotation
+    )
+    named = set(re.findall(r"`(\w+)`", clframe.to_tensor.__doc__))
+    keywords = set(options.__annotations__)
+    assert {name for name in keywords - named if not name.startswith("in_")} == {
+        "stream",
+        "context",
+    }
+    clframe.to_tensor(photo, (8, 8), **dict.fromkeys(keywords | named))

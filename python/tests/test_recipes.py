@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import av
+import cv2
 import numpy as np
 import pytest
 
@@ -24,7 +25,8 @@ def test_thumbnail(recipes):
     image[:, :200] = 200, 0, 0, 255
     small = recipes.thumbnail(image)
     assert small.shape == (240, 320, 4)
-    assert small[..., 1].max() == 0
+    assert small[small[..., 3] > 0][:, 1].max() == 0
+    assert recipes.thumbnail(clframe.view(image, orientation="rotate_90")).shape == (320, 240, 4)
 
 
 def test_hdr_to_sdr(recipes):
@@ -42,9 +44,51 @@ def test_ladder(recipes):
     assert outputs[-1][1].to_ndarray()[[22, 200], 22].tolist() == [191, 16]
 
 
+def test_the_ladder_makes_sdr_of_hdr(recipes):
+    frame = av.VideoFrame(160, 90, "yuv420p10le")
+    frame.colorspace, frame.color_trc, frame.color_primaries = 9, 16, 9
+    clframe.fill(frame, clframe.Codes(573, 512, 512))
+    outputs = list(recipes.ladder([frame], np.full((40, 40, 4), 255, np.uint8)))
+    assert len(outputs) == 3
+    for _, made in outputs:
+        assert (made.colorspace, made.color_trc, made.color_primaries) == (1, 1, 1)
+        assert made.to_ndarray()[200, 300] == 214
+
+
 def test_detect(recipes, noise):
     found = recipes.detect([noise(90, 160, 3)], lambda batch: [[(320, batch.shape[2] / 2)]])
-    assert found == [[pytest.approx((80, 45))]]
+    assert found[0] == pytest.approx(np.array([(80, 45)]))
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 853), (1024, 676), (853, 1280)])
+def test_detect_letterboxes_as_ultralytics_does(recipes, noise, gap, width, height):
+    image = cv2.resize(noise(40, 60, 3), (width, height))
+    ratio = min(640 / width, 640 / height)
+    size = round(width * ratio), round(height * ratio)
+    left, top = (round((640 - side) / 2 - 0.1) for side in size)
+    wanted = np.full((640, 640, 3), 114)
+    wanted[top : top + size[1], left : left + size[0]] = cv2.resize(image, size)
+    batches = []
+    recipes.detect([image], lambda batch: batches.append(batch) or [[]])
+    assert gap(batches[0][0].transpose(1, 2, 0) * 255, wanted) <= 1
+
+
+@pytest.mark.parametrize("swap", [True, False])
+def test_blob_from_image(noise, gap, swap):
+    """As docs/tensor.md says to."""
+    image, mean, factor = noise(45, 60, 3), np.array([104, 117, 123]), 1 / 58
+    wanted = cv2.dnn.blobFromImage(image, factor, (32, 24), mean.tolist(), swapRB=swap)
+    batch, _ = clframe.to_tensor(
+        image,
+        (32, 24),
+        in_format="bgr24",
+        filter="bilinear",
+        antialias=False,
+        order="rgb" if swap else "bgr",
+        mean=(mean if swap else mean[::-1]) / 255,
+        std=1 / (255 * factor),
+    )
+    assert gap(batch, wanted) <= factor
 
 
 def test_aligned_faces(recipes):
