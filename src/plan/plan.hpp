@@ -35,7 +35,7 @@ struct Geometry {
     bool any_box = false;    ///< One plan is to serve every box, whose taps the device makes.
     bool any_matrix = false; ///< One plan is to serve every matrix of a tensor's items.
     bool keeps_destination = false; ///< Some of its samples stay, or are read, without a mask.
-    bool lowers_peak = false;       ///< The destination is PQ, and its peak is below the source's.
+    bool lowers_peak = false;       ///< The destination is PQ, and the source may exceed its peak.
     LayerKind layer{};
 
     /// With every count set to 1, and without the peaks, which a plan knows only by `lowers_peak`.

@@ -80,6 +80,18 @@ TEST_CASE("alpha: opaque and clear pictures are filtered as if they had none", "
     }
 }
 
+TEST_CASE("alpha: a call that mixes no pixels keeps their codes") {
+    for (const Format format : {rgba, yuva420p}) {
+        const Picture source = noise({format, 40, 30});
+        const Picture part{{format, 20, 10}};
+        for (const ResizeOptions& options :
+             {ResizeOptions{.crop = Rect{6, 4, 20, 10}}, {.filter = Filter::nearest}}) {
+            const Picture result = run_generally(source, part, resizing(options));
+            check_exact(result, reference_resize(source, part.desc(), options));
+        }
+    }
+}
+
 TEST_CASE("alpha: no call lets a hidden colour bleed") {
     const Rect both{0, 0, 2, 1};
     const Operation operation = GENERATE_COPY(

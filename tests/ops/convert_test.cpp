@@ -138,9 +138,8 @@ TEST_CASE("resize: with straight alpha, a hidden colour does not bleed", "[pixel
     Picture source{{Format::bgra, 4, 1}};
     source.bytes() = {0, 0, 200, 255, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0};
     const FrameDesc half = source.desc().resized(2, 1);
-    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, half).bytes() ==
-          Bytes{0, 0, 200, 128, 0, 0, 0, 0});
-    CHECK(run_everywhere(scaling(), source, half).bytes() == Bytes{0, 128, 100, 128, 0, 255, 0, 0});
-    CHECK(run_everywhere(scaling({.alpha = Alpha::straight}), source, source.desc()).bytes() ==
-          source.bytes());
+    CHECK(run_everywhere(scaling(), source, half).bytes() == Bytes{0, 0, 200, 128, 0, 255, 0, 0});
+    CHECK(run_everywhere(scaling({.alpha = Alpha::independent}), source, half).bytes() ==
+          Bytes{0, 128, 100, 128, 0, 255, 0, 0});
+    CHECK(run_everywhere(scaling(), source, source.desc()).bytes() == source.bytes());
 }

@@ -92,7 +92,8 @@ TEST_CASE("deinterlace: a field is a view of every second row of each plane") {
           Bytes{0, 1, 4, 5, 8, 9, 12, 13, 16, 17, 20, 21});
     CHECK(fetch(stream, frame.field(Field::bottom)).bytes() ==
           Bytes{2, 3, 6, 7, 10, 11, 14, 15, 18, 19, 22, 23});
-    copy(stream, frame.field(Field::top), frame.field(Field::bottom));
+    copy(stream, frame.field(Field::top).retagged(frame.field(Field::bottom).desc()),
+         frame.field(Field::bottom));
     CHECK(fetch(stream, frame.field(Field::bottom)).bytes() ==
           fetch(stream, frame.field(Field::top)).bytes());
     CHECK_REFUSED(frame.crop({0, 0, 2, 6}).field(Field::bottom), "a row short");

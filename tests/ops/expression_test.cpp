@@ -73,7 +73,7 @@ TEST_CASE("expressions: arguments are promoted as in C") {
 }
 
 TEST_CASE("expressions: min, max and clamp of integers keep their type") {
-    check_values({{"min(a, 200) / 2", 4},
+    check_values({{"min((int)a, 200) / 2", 4},
                   {"max(a, 3) % 4", 1},
                   {"clamp(a, 0, 7) >> 1", 3},
                   {"max(a, 16777217) - 16777216", 1},

@@ -92,9 +92,9 @@ TEST_CASE("light: every picture format is mapped, from and to") {
     for (const FormatInfo& info : all_formats()) {
         if (info.family != Family::array) {
             check_once(noise(tagged({info.format, 50, 22}, pq)), tagged({yuva420p, 37, 15}, bt709),
-                       {});
+                       {.alpha = Alpha::independent});
             check_once(noise(tagged({rgba, 50, 22}, srgb)), tagged({info.format, 37, 15}, hlg),
-                       {.crop = Rect{1, 1, 45, 20}});
+                       {.crop = Rect{1, 1, 45, 20}, .alpha = Alpha::independent});
         }
     }
 }
@@ -242,7 +242,7 @@ TEST_CASE("light: filtering in linear light", "[pixels][thorough]") {
     check_light(noise(tagged({nv12, 90, 40}, bt709)), {nv12, 51, 22},
                 {.crop = Rect{3, 1, 80, 37}, .light = options.light});
     check_once(noise(tagged({yuva420p10le, 90, 40}, hlg)), tagged({rgba, 51, 22}, srgb),
-               {.light = {.linear_light = true}});
+               {.alpha = Alpha::independent, .light = {.linear_light = true}});
 }
 
 TEST_CASE("light: colours that straight alpha hides do not bleed") {

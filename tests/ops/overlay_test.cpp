@@ -115,7 +115,7 @@ TEST_CASE("overlay: refusals") {
                   "the destination is u8x4");
     CHECK_REFUSED(overlay(stream, frame, {Frame{context(), {rgba, 8, 8, 2}}}), "it has 2 pictures");
     CHECK_REFUSED(overlay(stream, frame, {frame.crop({0, 0, 8, 8})}), "overlap");
-    CHECK_REFUSED(overlay(stream, frame, {logo}), "transfer");
+    CHECK_REFUSED(overlay(stream, frame, {logo}, {.white_nits = 1}), "white 1 is not between");
     overlay(stream, frame, std::span<const Layer>{}).wait();
     CHECK(context().counters().launches == launches);
 }

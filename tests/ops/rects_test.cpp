@@ -76,8 +76,12 @@ TEST_CASE("blur_rects and draw: the general kernels take every format", "[pixels
         const Picture source = noise({info.format, 28, 13});
         const Frame frame = send(stream, source);
         if (info.sample != SampleType::s32) {
-            blur_rects(stream, frame, {&rect, 1}, {.sigma = 1});
-            check_accuracy(fetch(stream, frame), reference_blur(source, {.sigma = 1}, rect));
+            const bool is_subsampled = source.spelling().chroma().across > 1;
+            const BlurOptions options{
+                .sigma = 1, .alpha = is_subsampled ? Alpha::independent : Alpha::straight};
+            blur_rects(stream, frame, {&rect, 1}, options);
+            const Picture result = fetch(stream, frame);
+            check_accuracy(result, reference_blurred(source, result, options, rect));
         }
         draw(stream, frame,
              std::vector<DrawItem>{{whole(source.desc()), Color::codes(1, 2, 3, 4)}});
@@ -144,8 +148,7 @@ TEST_CASE("blur and draw: refusals") {
     CHECK_REFUSED(blur(stream, from, to.crop({0, 0, 8, 8}), {1}), "this call makes rgba 32x32");
     CHECK_REFUSED(blur(stream, from, from, {1}), "overlap");
     CHECK_REFUSED(blur_rects(stream, to, rects, {1}), "rectangle 1 is -1x5");
-    CHECK_REFUSED(blur_rects(stream, to, {}, {.sigma = 1, .alpha = Alpha::straight}),
-                  "independent alpha");
+    CHECK_REFUSED(blur(stream, from, to, {128.0001}), "sigma 128.0001 is not between 0 and 128");
     CHECK_REFUSED(blur_rects(stream, Frame{context(), {s32x1, 4, 4}}, {}, {1}), "32-bit integers");
     CHECK_REFUSED(draw(stream, to, std::vector<DrawItem>{{rects[0]}, {rects[1]}}),
                   "rectangle 1 is -1x5");

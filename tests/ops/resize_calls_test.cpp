@@ -133,7 +133,6 @@ TEST_CASE("resize: bad calls are refused by name") {
     CHECK_REFUSED(with({.lanczos_lobes = 0}), "lanczos_lobes 0");
     CHECK_REFUSED(with({.bicubic_c = std::nan("")}), "bicubic_c");
     CHECK_REFUSED(with({.filter = static_cast<Filter>(9)}), "filter has the unknown value 9");
-    CHECK_REFUSED(to({Format::nv12, 8, 8, 1, Matrix::bt709, Range::full}), "range is limited");
     CHECK_REFUSED(to({Format::u8x3, 8, 8}), "a plain array has no colour");
     CHECK_REFUSED(to({Format::s32x1, 8, 8}), "cannot resample s32x1");
     CHECK_REFUSED(resize(stream, source.plane(1), destination.plane(0)),

@@ -172,10 +172,9 @@ TEST_CASE("resize: every format, from and to each kind of layout, on the general
     const auto check = [&](Format from, Format to) {
         const Picture source{dice.desc(from, 1).resized(11, 7), Pattern::noise, 3};
         const Frame output{context(), dice.desc(to, 1).resized(7, 9)};
-        const ResizeOptions options{};
-        resize(stream, send(stream, source), output, options);
+        resize(stream, send(stream, source), output);
         CAPTURE(to_string(from), to_string(to));
-        check_accuracy(fetch(stream, output), reference_resize(source, output.desc(), options));
+        check_resized(source, fetch(stream, output), {});
     };
     // A sampler knows only the source's format and a store only the destination's, so a format is
     // paired with one of each kind, and not with all.

@@ -333,7 +333,7 @@ TEST_CASE("to_tensor: bad calls are refused, and nothing is enqueued") {
                   "item 1: ");
     CHECK_REFUSED(to_tensor(stream, Frame{context(), {Format::u8x3, 4, 4}}, tensor), "plain array");
     CHECK_REFUSED(to_tensor(stream, Frame{Context{}, frame.desc()}, tensor), "another context");
-    CHECK_REFUSED(to_tensor(stream, frame, tensor, {.pad = 256}), "pad 256");
+    CHECK_REFUSED(to_tensor(stream, frame, tensor, {.pad = 256}), "256 is not between 0 and 255");
     CHECK_REFUSED(to_tensor(stream, frame, tensor, {.std_dev = {1, 0, 1}}), "std_dev[1] is 0");
     CHECK_REFUSED(to_tensor(stream, frame, tensor, {.std_dev = {1, 1, 1e-6}}), "cannot hold");
     CHECK_REFUSED(to_tensor(stream, frame, tensor, {.mean = {std::nan(""), 0, 0}}), "mean[0]");

@@ -278,7 +278,7 @@ TEST_CASE("transform: bad calls are refused by name") {
     CHECK_REFUSED(with({.mask = frame(gray16le)}), "the mask is gray16le");
     CHECK_REFUSED(with({.mask = frame(gray, 6)}), "the mask is gray 6x4");
     CHECK_REFUSED(transform(stream, source, frame(rgb24), {}), "not subsampled alike");
-    CHECK_REFUSED(transform(stream, frame(rgb24), frame(rgba), {}),
+    CHECK_REFUSED(transform(stream, frame(rgb24), frame(rgba), {"a + c"}),
                   "only 3 channel(s) for the 4 of rgba");
     CHECK_REFUSED(transform(stream, source.crop({0, 0, 4, 4}), source.crop({2, 0, 4, 4}), {}),
                   "overlap");

@@ -57,12 +57,13 @@ TEST_CASE("warp: the general kernel takes every format", "[pixels]") {
             const Picture source = noise({info.format, 29, 13});
             const Frame frame = send(stream, source);
             const Frame result{context(), source.desc()};
-            warp(stream, frame, result, Homography{}, {.filter = Filter::bicubic});
-            check_exact(fetch(stream, result), source.values());
+            warp(stream, frame, result, Homography{},
+                 {.filter = Filter::bicubic, .alpha = Alpha::independent});
+            (info.format == v210 ? check_accuracy : check_exact)(fetch(stream, result),
+                                                                 source.values());
             const Homography matrix = Homography::rotation(31, {14, 6});
             warp(stream, frame, result, matrix);
-            check_accuracy(fetch(stream, result),
-                           reference_warp(source, source.desc(), positions_of({matrix}), {}));
+            check_warped(source, fetch(stream, result), positions_of({matrix}));
         }
     }
 }

@@ -69,8 +69,13 @@ TEST_CASE("plan: components that share a plane or a source share a job") {
 }
 
 TEST_CASE("plan: a job reads what its stages need, beyond what its matrix does") {
-    CHECK(jobs_of(from_4k(ayuv64le, yuva420p),
-                  {.filter = Filter::nearest, .alpha = Alpha::straight}) ==
+    const auto [to, from] =
+        std::pair{FrameDesc{yuva420p, 2560, 1440}, FrameDesc{ayuv64le, 3840, 2160}};
+    const Jobs jobs = make_jobs(format_info(from.format), format_info(to.format),
+                                color_stages(from, to, {}, {.is_straight = true}));
+    const Request request{{.filter = Filter::nearest},
+                          Framing::plain(whole_picture(from), to.width, to.height)};
+    CHECK(to_string(make_resampling(jobs, from, to, request)) ==
           "float\n"
           "2560x1440: 0.0 3.0 from 0.1[1x1] 0.0[1x1]\n"
           "1280x720: 1.0 2.0 from 0.2[1x1] 0.3[1x1] 0.0[1x1]");
@@ -94,7 +99,8 @@ TEST_CASE("stages: a chain says where each output goes, and which inputs it uses
 
 TEST_CASE("stages: values follow the chain's own order, and the sampler's scale") {
     Stages stages{color_matrix({rgba}, {rgba64le})};
-    stages.divide_by_alpha = {3, 257, {1, 2, 3, 0}};
+    stages.weighing_alpha = 3;
+    stages.divide_by_alpha = {257, 255, {1, 2, 3, 0}};
     stages.normalise = {{10, 20, 30, 40}, {-1, -2, -3, -4}};
     const ChainComponents blue{{2, 3}, {2}};
     const wire::Chain chain = make_chain(stages, blue, format_info(rgba), format_info(rgba64le));
@@ -102,7 +108,7 @@ TEST_CASE("stages: values follow the chain's own order, and the sampler's scale"
     CHECK(chain.alpha_input == 1);
     const wire::StageValues values = stage_values(stages, blue, 2);
     CHECK(values.matrix[0].gains[0] == 257.0F / 4);
-    CHECK(values.alpha.black[0] == 3);
+    CHECK(values.alpha.black[0] == 3 * 4);
     CHECK(values.normalise.scales[0] == 30);
     CHECK(values.normalise.biases[0] == -3);
 }

@@ -115,6 +115,16 @@ double tolerance(const Spelling& spelling) {
     return spelling.bits <= 10 ? 1 : (spelling.bits <= 12 ? 2 : 8);
 }
 
+double as_stored(double exact, double stored, const Picture& result) {
+    const Spelling& spelling = result.spelling();
+    // Only the calls that compute every sample of v210 avoid its reserved codes.
+    const double reserved =
+        result.desc().format == Format::v210 && (stored == 4 || stored == 1019) ? 4 : 0;
+    return spelling.number == 'f'
+               ? exact
+               : std::clamp(exact, spelling.lowest() + reserved, spelling.highest() - reserved);
+}
+
 const std::vector<Context>& contexts() {
     std::call_once(opening, [] { opened_contexts = open_contexts(); });
     return opened_contexts;
@@ -160,10 +170,7 @@ void check_accuracy(const Picture& result, const Exact& exact) {
         double worst = 0;
         std::size_t worst_at = 0;
         for (std::size_t i = 0; i < values.size() && !std::isnan(worst); ++i) {
-            const double expected =
-                spelling.number == 'f'
-                    ? exact[channel][i]
-                    : std::clamp(exact[channel][i], spelling.lowest(), spelling.highest());
+            const double expected = as_stored(exact[channel][i], values[i], result);
             if (!(std::abs(values[i] - expected) <= worst)) {
                 worst = std::abs(values[i] - expected);
                 worst_at = i;
@@ -217,17 +224,22 @@ Picture check_resize(const Picture& source, const FrameDesc& destination,
                                   << ", crop " << crop.x << ',' << crop.y << ',' << crop.width
                                   << ',' << crop.height);
     Picture result = run_everywhere(resizing(options), source, destination, conditions);
+    check_resized(source, result, options);
+    return result;
+}
+
+void check_resized(const Picture& source, const Picture& result, const ResizeOptions& options) {
     const auto filtered = [&](const Picture& picture, const Color& background) {
         ResizeOptions own = options;
         own.background = background;
-        return reference_resize(picture, destination, own);
+        return reference_resize(picture, result.desc(), own);
     };
     const bool flattens = source.spelling().has_alpha() && !result.spelling().has_alpha() &&
                           options.background != Color{};
+    const Alpha alpha = options.filter == Filter::nearest ? Alpha::independent : options.alpha;
     check_accuracy(result,
                    reference_alpha(flattens ? flattened(source, options.background) : source,
-                                   result, options.alpha, options.background, filtered));
-    return result;
+                                   result, alpha, options.background, filtered));
 }
 
 Picture fetch(const Stream& stream, const Frame& frame) {

@@ -52,6 +52,9 @@ Picture run_everywhere(const Operation& operation, const Picture& source,
 /// The largest error that docs/formula.md allows.
 double tolerance(const Spelling& spelling);
 
+/// An exact value, clipped as the result's format clips it.
+double as_stored(double exact, double stored, const Picture& result);
+
 /// Checks the accuracy that docs/formula.md promises, and that padding bits are zero.
 void check_accuracy(const Picture& result, const Exact& exact);
 
@@ -64,7 +67,11 @@ clframe::Frame send(const clframe::Stream& stream, const Picture& picture);
 Operation resizing(const clframe::ResizeOptions& options);
 Operation scaling(const clframe::ScaleOptions& options = {});
 
-/// run_everywhere() and check_accuracy() for a resize.
+/// check_accuracy() for the result of a resize.
+void check_resized(const Picture& source, const Picture& result,
+                   const clframe::ResizeOptions& options);
+
+/// run_everywhere() and check_resized().
 Picture check_resize(const Picture& source, const clframe::FrameDesc& destination,
                      const clframe::ResizeOptions& options, const Conditions& conditions = {});
 

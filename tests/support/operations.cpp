@@ -47,8 +47,6 @@ Picture noise(const FrameDesc& desc, std::uint32_t seed) {
     return Picture{desc, Pattern::noise, seed}.cleaned();
 }
 
-namespace {
-
 void check_warped(const Picture& source, const Picture& result, const Positions& positions,
                   const WarpOptions& options) {
     const auto filtered = [&](const Picture& picture, const Color& background) {
@@ -67,8 +65,6 @@ void check_warped(const Picture& source, const Picture& result, const Positions&
     check_accuracy(result, reference_alpha(flattens ? flattened(source, background) : source,
                                            result, options.alpha, background, filtered));
 }
-
-} // namespace
 
 Exact reference_blurred(const Picture& source, const Picture& result, const BlurOptions& options,
                         const Rect& rect) {

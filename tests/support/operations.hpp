@@ -25,6 +25,10 @@ Picture noise(const clframe::FrameDesc& desc, std::uint32_t seed = 1);
 Exact reference_blurred(const Picture& source, const Picture& result,
                         const clframe::BlurOptions& options, const clframe::Rect& rect);
 
+/// check_accuracy() for the result of a warp or a remap.
+void check_warped(const Picture& source, const Picture& result, const Positions& positions,
+                  const clframe::WarpOptions& options = {});
+
 /// These run everywhere, and check the result against the reference.
 Picture check_warp(const Picture& source, const clframe::FrameDesc& destination,
                    const std::vector<clframe::Homography>& matrices,

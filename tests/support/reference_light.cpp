@@ -243,10 +243,9 @@ void check_light_accuracy(const Picture& result, const Exact& exact) {
         count += static_cast<double>(values.size());
         for (std::size_t i = 0; i < values.size(); ++i) {
             const double expected = exact.at(channel).at(i);
-            const double error =
-                spelling.number == 'f'
-                    ? (values[i] - expected) / std::max(std::abs(expected), 1.0)
-                    : values[i] - std::clamp(expected, spelling.lowest(), spelling.highest());
+            const double error = spelling.number == 'f'
+                                     ? (values[i] - expected) / std::max(std::abs(expected), 1.0)
+                                     : values[i] - as_stored(expected, values[i], result);
             beyond += std::abs(error) <= tolerance(spelling) ? 0 : 1;
             errors += error;
         }

@@ -59,8 +59,7 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xDFCA0FC4D573EEDF},
         {"resize straight alpha", in(rgba), out(rgba),
-         [](auto&... call) { return resize(call..., {.alpha = Alpha::straight}); },
-         0x52F00596F24F30AE},
+         [](auto&... call) { return resize(call...); }, 0x52F00596F24F30AE},
         {"convert bgra to nv12", in(bgra), in(nv12), [](auto&... call) { return convert(call...); },
          0xA31CDCCAD29E858D},
         {"convert p016le to yuv420p by shift", in(p016le), in(yuv420p),
@@ -103,8 +102,7 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xBAC50720772BB8FB},
         {"resize yuva420p, straight alpha", in(yuva420p), out(yuva420p),
-         [](auto&... call) { return resize(call..., {.alpha = Alpha::straight}); },
-         0x4D0AA2AAD01CDA83},
+         [](auto&... call) { return resize(call...); }, 0x4D0AA2AAD01CDA83},
         {"convert v210 to x2rgb10le", in(v210), in(x2rgb10le),
          [](auto&... call) { return convert(call...); }, 0x507668E39D945FB3},
         {"to_tensor nv12, a box", in(nv12), TensorDesc{50, 40, 2}.storage(),
@@ -114,13 +112,10 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xA5AA24481DBD92E3},
         {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
-         [](auto&... call) { return convert(call...); },
-         0x9BE555A7DF8958A5},
+         [](auto&... call) { return convert(call...); }, 0x9BE555A7DF8958A5},
         {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
          lit(out(gbrp10le), Transfer::pq),
-         [](auto&... call) {
-             return resize(call..., {.light = {.lut = &selftest_lut()}});
-         },
+         [](auto&... call) { return resize(call..., {.light = {.lut = &selftest_lut()}}); },
          0x828C6A7B1E87CC3F},
         {"convert with dither", in(p010le), in(nv12),
          [](auto&... call) { return convert(call..., {.light = {.dither = true}}); },
@@ -156,6 +151,10 @@ std::vector<SelfTestCase> selftest_cases() {
              return overlay(stream, to, {from, 301, -3, 0.9});
          },
          0xAABF840A1604F3D9},
+        {"scale bgra by half, straight alpha", in(bgra).resized(640, 72), in(bgra).resized(320, 36),
+         [](auto&... call) { return scale(call...); }, 0},
+        {"resize nv12, turned", in(nv12).with_tags({.orientation = Orientation::rotate_90}),
+         in(nv12).resized(50, 405), [](auto&... call) { return resize(call...); }, 0},
         {"deinterlace nv12", in(nv12), in(nv12).with_count(1),
          [](auto& stream, auto& from, auto& to) {
              return deinterlace(stream, from[0], {from[1]}, to);

@@ -85,14 +85,16 @@ struct Ends {
     FrameDesc destination;
 };
 
-/// Whether a PQ destination's peak is below the source's. A peak that is only assumed contradicts
-/// no tag, since decoders may give a clip's peak with its first frame alone.
+/// Whether a PQ destination has a peak that the source may exceed. An option's peak always holds. A
+/// tag is compared only with a peak that is known, since decoders may give that with a clip's first
+/// frame alone.
 bool is_lower(const Ends& ends, const LightOptions& options) {
     const auto& [source, destination] = ends;
-    const bool is_assumed =
-        source.transfer == Transfer::pq && !source.peak_nits && !options.source_peak_nits;
-    return destination.transfer == Transfer::pq && (options.destination_peak_nits || !is_assumed) &&
-           destination_peak(destination, options) < source_peak(source, options);
+    const bool is_known =
+        source.transfer != Transfer::pq || source.peak_nits || options.source_peak_nits;
+    return destination.transfer == Transfer::pq &&
+           (options.destination_peak_nits ||
+            (is_known && destination_peak(destination, options) < source_peak(source, options)));
 }
 
 /// Whether the tone curve is needed. Below PQ it is there for any peak that a source could have, so

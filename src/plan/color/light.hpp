@@ -11,7 +11,7 @@
 
 namespace clframe::detail {
 
-/// Whether the destination is PQ with a lower peak than the source.
+/// Whether the destination is PQ, with a peak that the source may exceed.
 bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options);
 

@@ -11,6 +11,8 @@
 #include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
 
+#include <cmath>
+
 namespace clframe::detail {
 namespace {
 
@@ -63,15 +65,23 @@ void finish(Progress& progress) {
 bool mixes_no_pixels(const Geometry& geometry, const Request& request) {
     const FrameDesc& source = geometry.source;
     const FrameDesc& destination = geometry.destination;
-    const Turn turn = request.framing.turn;
-    const auto [width, height] = turn.axes(source.width, source.height);
-    const bool keeps_chroma = turn.is_none() &&
-                              same_subsampling(source.format, destination.format) &&
-                              same_siting(source, destination);
-    return request.framing == Framing::plain(whole_picture(source), width, height, turn) &&
-           request.framing.target == whole_picture(destination) && request.blur == nullptr &&
-           !swaps_fields(source, destination) &&
-           (keeps_chroma || !is_subsampled(format_info(destination.format)));
+    if (request.blur != nullptr || request.options.filter == Filter::nearest) {
+        return request.blur == nullptr;
+    }
+    const auto& [crop, window, target, content, turn] = request.framing;
+    const Component& cell = coarsest_component(format_info(destination.format));
+    const bool keeps_pixels = turn.axes(window.width, window.height) ==
+                                  std::pair{1.0 * target.width, 1.0 * target.height} &&
+                              std::fmod(window.x, cell.cell_width) == 0 &&
+                              std::fmod(window.y, cell.cell_height) == 0;
+    const bool keeps_fields = !is_interlaced(destination.scan) ||
+                              (!swaps_fields(source, destination) &&
+                               std::fmod(window.y - target.y, 2 * cell.cell_height) == 0);
+    const bool keeps_chroma =
+        !is_subsampled(format_info(destination.format)) ||
+        (turn.is_none() && same_subsampling(source.format, destination.format) &&
+         same_siting(source, destination));
+    return keeps_pixels && keeps_fields && keeps_chroma;
 }
 
 } // namespace
