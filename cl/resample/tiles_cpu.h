@@ -155,7 +155,7 @@ LATE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUT
     }
 }
 
-/// The same for outputs that are turned, a sample at a time.
+/// The same for outputs that are turned. Those that leave their row are stored a sample at a time.
 LATE void store_turned_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], JobPointer job,
                            int left, int right, int y, __local TileMemory* memory,
                            const StageData* values) {
@@ -170,6 +170,13 @@ LATE void store_turned_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS],
         const int2 place = turned((int2)(x, y), job, &formats);
         __global uchar* rows[MAX_OUTPUTS];
         find_rows(planes, chain, place.y, rows);
+        if (step.y == 0 && fills_planes(chain) && x <= right - BLOCK) {
+            FOR_EACH_INDEX(i, chain->output_count,
+                           pixel[i] = step.x < 0 ? pixel[i].sfedcba9876543210 : pixel[i])
+            store_pixels(pixel, chain, rows, (size_t)(step.x < 0 ? place.x - (BLOCK - 1) : place.x),
+                         FIXED);
+            continue;
+        }
         UNROLL
         for (int i = 0; i < formats.most_outputs; ++i) {
             if (i < chain->output_count) {
