@@ -99,6 +99,18 @@ FrameDesc with_light_of(const FrameDesc& source, FrameDesc destination, Medium m
             inherits_primaries ? source.primaries : usual_primaries(destination.transfer);
         destination.came_as.primaries = source.came_as.primaries;
     }
+    // Other programs ignore a picture's transfer without its primaries, and the reverse. Nor do
+    // they take HDR for BT.2020 unless they are told.
+    const bool needs_both =
+        medium == Medium::tagged_picture || (medium == Medium::y4m && is_hdr(destination.transfer));
+    if (needs_both && names_transfer(destination) != names_primaries(destination)) {
+        const Light light = assumed_light(destination);
+        if (names_transfer(destination)) {
+            destination.primaries = light.primaries;
+        } else {
+            destination.transfer = light.transfer;
+        }
+    }
     return destination;
 }
 
@@ -122,7 +134,7 @@ LightChange light_change(const FrameDesc& source, const FrameDesc& given) {
     }
     // What is only assumed is converted where the difference is plain to see.
     Light to = assumed_light(destination);
-    if (!names_transfer(source) && is_display_gamma(to.transfer)) {
+    if (source.transfer == Transfer::unspecified && is_display_gamma(to.transfer)) {
         to.transfer = from.transfer;
     }
     if (family(source) == Family::gray ||
