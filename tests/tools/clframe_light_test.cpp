@@ -46,13 +46,13 @@ TEST_CASE("clframe: --transfer maps HDR, with the usual tags on both sides") {
     const WithFilm sandbox;
     sandbox.must_run("clframe resize in.y4m out.raw --size 20x10 --format rgb24 "
                      "--in-transfer smpte2084 --peak 4000 --transfer srgb");
-    sandbox.check_raw(srgb(20, 10), {.light = {true, 4000}});
+    sandbox.check_raw(srgb(20, 10), {.light = {.source_peak_nits = 4000}});
     sandbox.must_run("clframe rotate --angle 0 in.y4m out.raw --format rgb24 --in-transfer pq "
                      "--transfer srgb");
-    sandbox.check_raw(srgb(32, 16), {.filter = Filter::bilinear, .light = {true}});
+    sandbox.check_raw(srgb(32, 16), {.filter = Filter::bilinear});
     sandbox.must_run("clframe tensor in.y4m out.raw --layout nhwc --dtype u8 --in-transfer pq "
                      "--transfer srgb --tone-map clip --white 100");
-    sandbox.check_raw(srgb(32, 16), {.light = {true, {}, {}, 100, ToneMap::clip}});
+    sandbox.check_raw(srgb(32, 16), {.light = {.white_nits = 100, .tone_map = ToneMap::clip}});
 }
 
 TEST_CASE("clframe: light tags travel through y4m and PNG", "[thorough]") {
@@ -63,25 +63,25 @@ TEST_CASE("clframe: light tags travel through y4m and PNG", "[thorough]") {
         " XCLF=m9t16p9l4000\n");
     check_contains(sandbox.read("hdr.png"), png_chunk("cICP", {9, 16, 0, 1}));
     check_contains(sandbox.header("clframe convert in.y4m out.y4m --transfer bt709"),
-                   " XCLF=m1t1p1\n");
+                   " XCLF=t1p1\n");
     check_contains(sandbox.header("clframe convert hdr.png out.y4m --transfer hlg"),
                    " XCLF=m9t18p9\n");
     sandbox.must_run("clframe convert in.y4m out.raw --format rgb24 --transfer srgb");
-    sandbox.check_raw(srgb(32, 16), {.filter = Filter::bilinear, .light = {true, 4000}});
+    sandbox.check_raw(srgb(32, 16),
+                      {.filter = Filter::bilinear, .light = {.source_peak_nits = 4000}});
 
     const WithFilm cinema{" XCLF=t17p11"};
     check_contains(cinema.header("clframe invert in.y4m out.y4m"), " XCLF=t17p11\n");
+    check_notice(cinema, "clframe scale in.y4m out.y4m --size 8x8", "");
+    check_notice(cinema, "clframe convert in.y4m out.png", "");
+    check_contains(cinema.read("out.png"), png_chunk("cICP", {11, 17, 0, 1}));
     cinema.check_fails("clframe convert in.y4m out.png --transfer srgb", 1, "number 17 of H.273");
 }
 
-TEST_CASE("clframe: HDR that will be shown as SDR gets a notice", "[thorough]") {
+TEST_CASE("clframe: light that the output's readers will not learn gets a notice", "[thorough]") {
     const WithFilm sandbox{" XCLF=m9t16p9"};
-    check_notice(sandbox, "clframe convert in.y4m out.png", "map it with --transfer srgb");
-    check_notice(sandbox, "clframe flip out.png out.jpg --format rgb24", "washed out");
-    check_notice(sandbox, "clframe tensor in.y4m out.npy", "washed out");
     check_notice(sandbox, "clframe flip in.y4m out.y4m", "color_trc=16:color_primaries=9");
     check_notice(sandbox, "clframe flip in.y4m out.yuv", "--in-transfer pq");
-    check_notice(sandbox, "clframe flip out.png again.png", "");
     check_notice(sandbox, "clframe convert in.y4m out.png --transfer srgb", "");
     check_notice(sandbox, "clframe convert out.png out.jpg --format rgb24 --primaries p3",
                  "will be shown as sRGB");
@@ -110,7 +110,8 @@ TEST_CASE("clframe: light refusals") {
     sandbox.write("odd.png", with_chunks(png_file(PNG_COLOR_TYPE_GRAY, 8, {1, 2}, false),
                                          png_chunk("gAMA", big_endian(70000))));
     sandbox.check_fails("clframe convert in.y4m out.y4m --lut short.cube", 1, "short.cube: line 2");
-    sandbox.check_fails("clframe convert in.y4m out.y4m --peak 0", 2, "nits from 1 to 10000");
+    sandbox.check_fails("clframe convert in.y4m out.y4m --peak 0", 2,
+                        "'0' is not a number from 1 to 10000");
     sandbox.check_fails("clframe convert in.y4m out.y4m --transfer slog3", 2, "unknown transfer");
     sandbox.check_fails("clframe convert odd.png out.png --transfer pq", 1, "gAMA chunk");
 }

@@ -217,7 +217,6 @@ TEST_CASE("clframe: mirror, flip, rotate, invert and convert") {
           "W2 H1 F1:1 Ip A4:3 Cmono16\nFRAME\n\0a\0b"s);
     sandbox.check_fails("clframe rotate in.y4m o --angle 45", 2, "not a multiple of 90");
     sandbox.check_fails("echo YUV4MPEG2 W2 H2 C422 | clframe rotate - o", 1, "convert it to 4:4:4");
-    sandbox.check_fails("echo YUV4MPEG2 W2 H2 It | clframe flip - o", 1, "interlaced");
 }
 
 TEST_CASE("clframe: transform, with a second source, a mask and parameters", "[thorough]") {

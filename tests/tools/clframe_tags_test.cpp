@@ -52,7 +52,7 @@ public:
 
 } // namespace
 
-TEST_CASE("tags: a y4m keeps its matrix at any size") {
+TEST_CASE("tags: a y4m keeps its colours at any size") {
     const Sandbox sandbox;
     sandbox.write("hd.y4m", red_y4m(16, 720, Matrix::bt709));
     sandbox.write("sd.y4m", red_y4m(600, 16, Matrix::bt601));
@@ -62,17 +62,18 @@ TEST_CASE("tags: a y4m keeps its matrix at any size") {
         check_red(sandbox, "clframe "s + step +
                                " | clframe flip - - | clframe scale - /dev/stdout --format rgb24");
     }
-    check_notice(sandbox, "clframe scale hd.y4m small.y4m --size 8x360",
-                 "-vf setparams=colorspace=bt709, or convert it with --matrix bt601");
+    check_notice(sandbox, "clframe scale hd.y4m small.y4m --size 8x360", "");
+    CHECK(first_line(sandbox.read("small.y4m")).ends_with("C420mpeg2"));
+    check_notice(sandbox, "clframe scale hd.y4m small.y4m --size 8x360 --matrix bt709",
+                 "-vf setparams=colorspace=1, or convert it with --matrix bt601");
     CHECK(sandbox.read("small.y4m") == red_y4m(8, 360, Matrix::bt709).insert(41, " XCLF=m1"));
     check_red(sandbox, "clframe tensor small.y4m - --layout nhwc --dtype u8");
     check_notice(sandbox, "clframe scale small.y4m big.y4m --size 16x720", "");
     CHECK(sandbox.read("big.y4m") == sandbox.read("hd.y4m"));
-    check_notice(sandbox, "clframe scale hd.y4m o.y4m --size 8x360 --quiet", "");
-    check_notice(sandbox, "clframe scale hd.y4m o.y4m --size 8x360 --matrix bt601", "");
+    check_notice(sandbox, "clframe flip small.y4m o.y4m --quiet", "");
 }
 
-TEST_CASE("tags: the README's pipe keeps its colours, and both pieces of advice work in FFmpeg") {
+TEST_CASE("tags: FFmpeg reads the colours of the README's pipe, and the notice's advice works") {
     if (lacks_ffmpeg()) {
         return;
     }
@@ -84,37 +85,32 @@ TEST_CASE("tags: the README's pipe keeps its colours, and both pieces of advice 
         "ffmpeg -v error -i clip.y4m -f yuv4mpegpipe - | clframe resize - out.y4m "
         "--filter lanczos --size " +
         size;
-    sandbox.must_run(pipe + " 2> notice");
-    check_red(sandbox, "clframe scale out.y4m /dev/stdout --format rgb24");
     const std::string ffmpeg = "ffmpeg -v error -i out.y4m ";
-    const std::string advice = "$(grep -o -- '-vf [^,]*' notice) ";
-    check_red(sandbox, ffmpeg + advice + "-pix_fmt rgb24 -f rawvideo -");
-    check_contains(sandbox.must_run(ffmpeg + advice +
-                                    "-c:v mpeg2video out.mkv\n"
-                                    "ffprobe -v error -show_entries stream=color_space out.mkv"),
-                   matrix == Matrix::bt709 ? "=bt709" : "=smpte170m");
-    check_notice(sandbox, pipe + " $(grep -o -- '--matrix .*' notice)", "");
-    // As a player assumes it.
-    check_red(sandbox, ffmpeg + "-vf scale=in_color_matrix=" + (height > 576 ? "bt601" : "bt709") +
-                           " -pix_fmt rgb24 -f rawvideo -");
+    const std::string to_rgb = " -pix_fmt rgb24 -f rawvideo -";
+    check_notice(sandbox, pipe, "");
+    // Unlike players, FFmpeg takes HD for BT.601 too.
+    check_red(sandbox, ffmpeg + (height > 576 ? "" : "-vf scale=in_color_matrix=bt709") + to_rgb);
+    sandbox.must_run(pipe + " --matrix " + std::string{to_string(matrix)} + " 2> notice");
+    check_red(sandbox, ffmpeg + "$(grep -o -- '-vf [^,]*' notice)" + to_rgb);
 }
 
-TEST_CASE("tags: a guess at the matrix is named where players disagree and it is used") {
-    const WithHeader sandbox{"W1280 H536"};
-    const std::string guess = "taken as bt601, so give --in-matrix bt709";
-    check_notice(sandbox, "clframe convert in.y4m o --format rgb24", guess);
-    check_notice(sandbox, "clframe tensor in.y4m o.npy", guess);
-    check_notice(sandbox, "clframe convert in.y4m o --matrix bt709", guess);
-    check_notice(sandbox, "clframe convert in.y4m o --format rgb24 --in-matrix bt601", "");
-    check_notice(sandbox, "clframe convert in.y4m o --format gray", "");
-    check_notice(sandbox, "clframe flip in.y4m o.y4m", "");
-    CHECK(first_line(sandbox.read("o.y4m")).ends_with("C420jpeg"));
-    check_notice(sandbox, "clframe flip in.y4m o.y4m --in-matrix bt601", "colorspace=smpte170m");
-    check_notice(sandbox, "clframe convert o.y4m o --format rgb24", "");
-    check_notice(WithHeader{"W1920 H1080"}, "clframe convert in.y4m o --format rgb24", "");
-    sandbox.write("in.raw", as_text(Picture::flat({Format::yuv420p, 1280, 2}, {81, 90, 240})));
-    check_notice(sandbox, "clframe scale in.raw o.ppm --in-format i420 --in-size 1280x2 --size 2x2",
-                 guess);
+TEST_CASE("tags: untagged input has one guess, and XCLF names any other matrix") {
+    const Sandbox sandbox;
+    const std::string wide = red_y4m(1280, 2, Matrix::bt709);
+    sandbox.write("in.y4m", wide);
+    sandbox.write("in.raw", wide.substr(wide.find("FRAME\n") + 6));
+    check_notice(sandbox, "clframe scale in.y4m o.ppm --size 2x2", "");
+    check_red(sandbox, "cat o.ppm");
+    check_red(sandbox, "clframe scale in.raw - --in-format i420 --in-size 1280x2 --format rgb24");
+    const auto header = [](const std::string& tags, const std::string& options = "") {
+        return WithHeader{tags}.must_run("clframe convert in.y4m - " + options);
+    };
+    CHECK(header("W1280 H536").ends_with("C420jpeg\n"));
+    CHECK(header("W1280 H536 XCLF=m6").ends_with(" XCLF=m6\n"));
+    CHECK(header("W1280 H536 Cmono", "--format yuv444p").ends_with("C444\n"));
+    CHECK(header("W2 H2 C444p10", "--in-transfer pq").ends_with(" XCLF=m9t16p9\n"));
+    CHECK(header("W2 H2 XCLF=m12p12").ends_with(" XCLF=m12p12\n"));
+    CHECK(header("W2 H2 XCLF=m14", "--in-matrix bt709").ends_with(" XCLF=m1\n"));
 }
 
 TEST_CASE("tags: raw output says how it must be read") {
@@ -137,14 +133,14 @@ TEST_CASE("tags: a y4m header fits FFmpeg's 96 bytes, and keeps its colour tags"
         return first_line(sandbox.read("o.y4m")).substr(10);
     };
     CHECK(header("W1920 H1080 F24000:1001 A1:1 XCOLORRANGE=LIMITED",
-                 "--size 854x480 --format yuv420p10le", "") ==
-          "W854 H480 F24000:1001 Ip A1280:1281 C420p10 XCOLORRANGE=LIMITED XCLF=m1s1");
+                 "--size 854x480 --format yuv420p10le",
+                 "") == "W854 H480 F24000:1001 Ip A1280:1281 C420p10 XCOLORRANGE=LIMITED XCLF=s1");
     CHECK(header("W32767 H32765 F2000000011:66733367 A2147483647:1234567891 C422p16",
                  "--size 32765x32767 --range limited --matrix bt2020 --siting topleft",
                  "rounded to F") ==
           "W32765 H32767 F3972016:132533 Ip A987319:567531 C422p16 XCOLORRANGE=LIMITED XCLF=m9s2");
     CHECK(header("W1920 H1080 F24000:1001 A1:1 XCOLORRANGE=LIMITED XSOURCE=camera-7 XA=1",
-                 "--size 854x480", "dropped: XSOURCE=camera-7") ==
+                 "--size 854x480 --matrix bt709", "dropped: XSOURCE=camera-7") ==
           "W854 H480 F24000:1001 Ip A1280:1281 C420jpeg XCOLORRANGE=LIMITED XCLF=m1 XA=1");
 
     const std::string long_tag = " X" + std::string(100, 'x');
@@ -202,7 +198,7 @@ TEST_CASE("tags: XCLF is read as it is documented") {
     const WithHeader later{"W2 H2 C422 XCLF=q7s2m5"};
     check_notice(later, "clframe flip in.y4m o.y4m", "the field q of the y4m tag XCLF is unknown");
     CHECK(first_line(later.read("o.y4m")).ends_with(" C422 XCLF=s2"));
-    WithHeader{"W2 H2 XCLF=m14"}.check_fails("clframe flip in.y4m o", 1, "has the matrix 14");
+    WithHeader{"W2 H2 XCLF=m14"}.check_fails("clframe flip in.y4m o", 1, "the number 14");
     WithHeader{"W2 H2 XCLF=bt709"}.check_fails("clframe flip in.y4m o", 1, "letters with numbers");
 }
 
@@ -220,7 +216,7 @@ TEST_CASE("tags: a side of -1 or -2 keeps the shape on screen") {
     check("scale --size -2x48 anam.y4m", "o.ppm", "\n86 48\n");
     check("scale --size -1x48 anam.y4m", "o.y4m", "W72 H48 F25:1 Ip A32:27");
     check("tensor --size -1x48 anam.y4m", "o.npy", "(1, 3, 48, 85)");
-    check("scale --size 72x48 anam.y4m", "o.ppm", "\n72 48\n");
+    check("scale --size 48x48 anam.y4m", "o.ppm", "\n48 48\n");
     check("convert anam.y4m", "o.ppm", "\n72 48\n", "pixels are 32:27");
     check("tensor --size 8x8 --fit letterbox anam.y4m", "o.npy", "8, 8)");
     check("tensor anam.y4m", "o.npy", "48, 72)", "pixels are 32:27");
@@ -260,15 +256,15 @@ TEST_CASE("tags: an ICC profile is carried where it applies, or its loss is name
     check_notice(sandbox, "clframe flip bad.jpg o.png", "libpng finds it damaged");
 }
 
-TEST_CASE("tags: a PNG's colour chunks are carried, or named unless they mean sRGB") {
+TEST_CASE("tags: a PNG's colour chunks are carried, and named where they cannot be converted") {
     const Sandbox sandbox;
     const std::string png = png_file(PNG_COLOR_TYPE_RGB, 8, {1, 2, 3, 4, 5, 6}, false);
     const std::string srgb = png_chunk("gAMA", big_endian(45455)) + png_chunk("sRGB", "\0"s);
     for (const auto& [chunks, notice] :
-         {std::pair{png_chunk("gAMA", big_endian(100000)), "(gAMA chunk)"},
+         {std::pair{png_chunk("gAMA", big_endian(70000)), "(gAMA chunk)"},
           {png_chunk("cHRM", std::string(32, '\1')), "(cHRM chunk)"},
-          {png_chunk("cICP", "\x0C\x0D\0\x01"s), "(cICP chunk)"},
-          {png_chunk("cICP", "\x09\x10\0\x01"s), "the input is HDR (pq)"},
+          {png_chunk("gAMA", big_endian(100000)), ""},
+          {png_chunk("cICP", "\x0C\x0D\0\x01"s), ""},
           {srgb, ""}}) {
         sandbox.write("in.png", with_chunks(png, chunks));
         check_notice(sandbox, "clframe flip in.png o.png", "");
@@ -281,31 +277,38 @@ TEST_CASE("tags: alpha and bits that the file type cannot hold are named", "[tho
     const Sandbox sandbox;
     sandbox.write("rgba.png", png_file(PNG_COLOR_TYPE_PALETTE, 8, {0, 1}, false, true));
     sandbox.write("deep.png", png_file(PNG_COLOR_TYPE_GRAY, 16, {1, 2, 3, 4}, false));
-    for (const char* command : {"flip rgba.png o.ppm", "tensor rgba.png o.npy"}) {
-        check_notice(sandbox, "clframe "s + command, "alpha is dropped");
-    }
+    check_notice(sandbox, "clframe tensor rgba.png o.npy", "alpha is dropped");
     const Outcome piped = sandbox.run("clframe flip rgba.png -");
     CHECK((first_line(piped.out).ends_with("C444alpha") !=
            (piped.err.find("alpha is dropped") != std::string::npos)));
     check_notice(sandbox,
                  "clframe flip rgba.png o.png; clframe flip rgba.png o.jpg; clframe flip rgba.png "
-                 "o.ppm --format rgb24",
+                 "o.ppm",
                  "");
     check_notice(sandbox, "clframe flip deep.png o.jpg", "16 bits are rounded to 8");
     check_notice(sandbox, "clframe flip deep.png o.pgm", "");
 }
 
-TEST_CASE("tags: a side input whose codes mean something else is named") {
-    const WithHeader sandbox{"W2 H2 C444"};
+TEST_CASE("tags: a second source is converted to the input's codes") {
+    const Sandbox sandbox;
+    sandbox.write("in.y4m", red_y4m(2, 2, Matrix::bt601));
+    sandbox.write("hd.y4m", red_y4m(2, 2, Matrix::bt709, "XCLF=m1"));
+    sandbox.write("red.ppm", "P3 2 2 255  255 0 0  255 0 0  255 0 0  255 0 0");
+    const std::string second =
+        "clframe transform in.y4m /dev/stdout --format rgb24 --expr b --with ";
+    check_red(sandbox, second + "hd.y4m");
+    check_red(sandbox, second + "red.ppm");
+    sandbox.write("untagged.y4m", red_y4m(2, 2, Matrix::bt709));
+    check_red(sandbox, second + "untagged.y4m --in-matrix bt709");
+    sandbox.write("weights.png", with_chunks(png_file(PNG_COLOR_TYPE_GRAY, 8, {1, 1}, false),
+                                             png_chunk("gAMA", big_endian(100000))));
+    check_red(sandbox, "clframe transform red.ppm /dev/stdout --in-transfer srgb --expr 'a * b' "
+                       "--with weights.png --mask weights.png");
+
+    const WithHeader empty{"W2 H2 C444"};
     const std::string call = "clframe transform in.y4m o.y4m --expr a ";
-    for (const auto& [tags, notice] : {std::pair{"C444 XCLF=m1", "its matrix is not"},
-                                       {"C444 XCOLORRANGE=FULL", "its range is not"},
-                                       {"C444p10", "its depth is not"},
-                                       {"C444", ""}}) {
-        sandbox.write("b.y4m", "YUV4MPEG2 W2 H2 "s + tags + '\n');
-        check_notice(sandbox, call + "--with b.y4m", notice);
-    }
-    sandbox.write("rgba\n.png", png_file(PNG_COLOR_TYPE_PALETTE, 8, {0, 1}, false, true));
-    check_notice(sandbox, call + "--with rgba*", "its colour model is not");
-    check_notice(sandbox, call + "--mask rgba*", "its alpha is ignored");
+    empty.write("b.y4m", "YUV4MPEG2 W2 H2 C444p10\n");
+    check_notice(empty, call + "--with b.y4m", "its depth is not");
+    empty.write("rgba\n.png", png_file(PNG_COLOR_TYPE_PALETTE, 8, {0, 1}, false, true));
+    check_notice(empty, call + "--mask rgba*", "its alpha is ignored");
 }

@@ -82,19 +82,17 @@ TEST_CASE("clframe tensor: a window outside the frame, in quantised gray") {
     check_part(values_of(file, {12, 10, 3, TensorLayout::nchw, SampleType::s8, 1}), 1, 2, clip(),
                {.window = Window{-5.5, 2, 40, 20}},
                {.fit = Fit::letterbox,
+                .pad = Color::rgb255(9, 99, 199),
                 .anchor = Anchor::top_left,
-                .pad_color = {{9, 99, 199}},
                 .quantization = Quantization{0.005, -100}},
                2);
 }
 
-TEST_CASE("clframe tensor: standard output is .npy, and interlaced rows may stay as they are") {
+TEST_CASE("clframe tensor: standard output is .npy") {
     const Sandbox sandbox;
-    sandbox.write("in.y4m", "YUV4MPEG2 W2 H2 It Cmono\nFRAME\nabcd");
+    sandbox.write("in.y4m", "YUV4MPEG2 W2 H2 Cmono\nFRAME\nabcd");
     check_contains(sandbox.must_run("clframe tensor in.y4m - --fit letterbox --size 6x2"),
                    "(1, 3, 2, 6)");
-    sandbox.check_fails("clframe tensor in.y4m out.npy --fit letterbox --size 4x4", 1,
-                        "interlaced");
 }
 
 TEST_CASE("clframe tensor: mistakes are named") {
@@ -105,7 +103,9 @@ TEST_CASE("clframe tensor: mistakes are named") {
     sandbox.check_fails(command + "--quantize 1,0", 2, "for --dtype u8 or s8");
     sandbox.check_fails(command + "--channels 2", 2, "1, 3 or 4");
     sandbox.check_fails(command + "--mean 1,2", 2, "three numbers");
-    sandbox.check_fails(command + "--pad 300", 2, "from 0 to 255");
+    sandbox.check_fails(command + "--pad 300,0,0", 2,
+                        "'300,0,0' is not a gray or R,G,B, from 0 to 255");
+    sandbox.check_fails(command + "--dtype u8 --mean .5", 1, "quantization");
     sandbox.check_fails(command + "--dtype f64", 2, "choose from f32, f16, u8");
     sandbox.check_fails(command + "--crop 0,0,1,1 --crop 0,0,2,1", 2, "need a --size");
     sandbox.check_fails(command + "--size 4x4 --crop 0,0,1,1 --crop 1,1,2,1", 1, "reaches outside");

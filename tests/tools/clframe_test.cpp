@@ -72,7 +72,7 @@ TEST_CASE("clframe: y4m keeps its tags, and the picture its shape") {
           "W88 H144 F15:1 Ip A256:117 C420jpeg\n");
     CHECK(header_after("W720 H480 F24:1 I? A32:27 C420mpeg2 XYSCSS=420MPEG2 XCOLORRANGE=FULL",
                        "--size 1280x720") ==
-          "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL XCLF=m6\n");
+          "W1280 H720 F24:1 I? A1:1 C420mpeg2 XCOLORRANGE=FULL\n");
     CHECK(header_after("W100 H100 F1:1 A1:1 XYSCSS=422P10", "--crop 0,0,50,100 --size 100x100") ==
           "W100 H100 F1:1 Ip A1:2 C422p10\n");
     CHECK(header_after("W8 H8 F1:1 A1:1 C444 XCOLORRANGE=FULL",
@@ -164,7 +164,6 @@ TEST_CASE("clframe: bad input exits 1, names the cause, and leaves the output as
     check("echo YUV4MPEG2 W4", "no height (H) tag");
     check("echo YUV4MPEG2 W4 H99999", "'H99999' is not a size");
     check("echo YUV4MPEG2 W4 H4 C410", "'C410' is not supported");
-    check("echo YUV4MPEG2 W4 H4 It", "interlaced (It)");
     check("head -c -1 in.y4m", "frame 3 is truncated: it has 2224 of the 2225 bytes");
     check("(cat in.y4m; echo junk)", "frame 4 does not start with FRAME");
 

@@ -107,7 +107,6 @@ TEST_CASE("clframe deinterlace: the file's field order, at either rate") {
         sandbox.must_run(
             "CLFRAME_SHAPE=general clframe deinterlace in.y4m o.y4m --rate field; head -1 o.y4m"),
         "F60000:1001 Ip");
-    sandbox.check_fails("clframe flip in.y4m o2.y4m", 1, "clframe deinterlace");
 
     sandbox.write("in", as_text(frames[0]));
     const std::string command = std::string{"deinterlace in out"} + raw;

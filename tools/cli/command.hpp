@@ -5,18 +5,18 @@
 #include <clframe/pipeline.hpp>
 #include <clframe/tensor.hpp>
 
+#include "cli/intermediate.hpp"
 #include "cli/shared_options.hpp"
 #include "common/run_tool.hpp"
 #include "media/file_types.hpp"
 
 namespace cli {
 
-using Events = std::vector<clframe::Event>;
-
 /// What is known once the input is open, and before there is a device.
 struct Job {
     const CommonOptions& options;
     const media::VideoInfo& input;
+    clframe::FrameDesc source; ///< What Command::source_for() made of the input's description.
     media::FileType output_type;
     const media::Notify& notify;
 };
@@ -34,6 +34,11 @@ public:
 
     /// The paths that it reads beside the input.
     [[nodiscard]] virtual std::vector<std::string> side_inputs() const { return {}; }
+
+    /// The frames that run() is to get. The input's are converted if they differ.
+    [[nodiscard]] virtual clframe::FrameDesc source_for(const clframe::FrameDesc& input) const {
+        return input;
+    }
 
     /// Describes the output. Throws if it cannot be made from this input.
     virtual media::VideoInfo plan(const Job& job) = 0;

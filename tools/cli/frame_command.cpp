@@ -1,8 +1,5 @@
 #include "cli/frame_command.hpp"
 
-#include <clframe/convert.hpp>
-#include <clframe/overlay.hpp>
-
 #include "cli/geometry.hpp"
 #include "cli/notices.hpp"
 
@@ -15,37 +12,21 @@ using media::FileType;
 using media::VideoInfo;
 using tools::UsageError;
 
-bool same_codes(const FrameDesc& a, const FrameDesc& b) {
-    return a.format == b.format && a.matrix == b.matrix &&
-           a.effective_range() == b.effective_range() && a.siting == b.siting;
+bool loses_alpha(const Job& job, const VideoInfo& output) {
+    return media::has_alpha(job.input.desc.format) && !media::has_alpha(output.desc.format);
 }
 
 } // namespace
-
-const Frame& Intermediate::before(const Frame& next) {
-    if (desc && !frame) {
-        frame.emplace(next.context(), *desc);
-    }
-    return frame ? *frame : next;
-}
 
 void FrameCommand::add_options(const OptionGroup& group) {
     add_own_options(group);
     const OptionGroup output = group.under("Output (like the input, where not given)");
     output.value("--format", "F", format_, parse_format, "As --in-format");
-    tags_.add_options(output, "--");
+    add_tag_options(output, "--", tags_);
     output.value("--quality", "Q", quality_, number_parser(1, 100),
                  "Of a JPEG, from 1 to 100 (95)");
-    output.value("--background", "R,G,B", background_, parse_color,
-                 "Shows beside the picture (black), and through it in a JPEG (white)");
-}
-
-Color FrameCommand::background() const {
-    if (!background_) {
-        return {};
-    }
-    const auto [red, green, blue] = *background_;
-    return Color::rgb(red / 255, green / 255, blue / 255);
+    output.value("--background", "COLOR", background_, parse_color,
+                 "A gray or R,G,B; shows beside the picture, and through it where alpha goes");
 }
 
 FileType FrameCommand::check_usage(const CommonOptions& options) const {
@@ -61,115 +42,89 @@ FileType FrameCommand::check_usage(const CommonOptions& options) const {
     return type;
 }
 
-Layout FrameCommand::lay_out(const Job& job) const {
-    const FrameDesc& input = job.input.desc;
-    return {checked_crop(input), {input.width, input.height}, job.input.pixel_aspect};
+FrameDesc FrameCommand::source_for(const FrameDesc& input) const {
+    if (converts() || input.orientation == Orientation::upright) {
+        return input;
+    }
+    return input.upright().with_tags({.scan = result_of(input).scan});
 }
 
-std::optional<Format> FrameCommand::result_format(Format input, Format /*output*/) const {
-    return input;
+Layout FrameCommand::lay_out(const Job& job) const {
+    return {job.source, turned_aspect(job.input.desc, job.input.pixel_aspect)};
 }
 
 VideoInfo FrameCommand::describe(const Job& job, const Layout& layout, Format format) const {
-    const FrameDesc& input = job.input.desc;
-    VideoInfo output = job.input;
-    output.desc = input.with_format(format).resized(layout.size.width, layout.size.height);
-    if (family(format) != family(input.format)) {
-        output.desc.matrix = media::usual_matrix(output.desc);
-        output.desc.siting = Siting::left;
-    }
-    if (is_picture(job.output_type)) {
-        output.desc.range.reset();
-    }
-    output.desc = tags_.applied_to(job.options.light.applied_to(output.desc));
-    output.matrix_in_doubt =
-        job.input.matrix_in_doubt && !tags_.matrix && output.desc.matrix == input.matrix;
+    VideoInfo input = job.input;
+    input.desc.scan = layout.made.scan;
+    const FrameDesc shown = layout.made.upright();
+    VideoInfo output =
+        result_in_file(input, job.output_type, {format, shown.width, shown.height, tags_});
+    output.names_scan |= tags_.scan.has_value();
     output.pixel_aspect = layout.pixel_aspect;
-    output.color = job.options.light.metadata(job.input, output.desc, job.output_type);
     output.jpeg_quality = quality_.value_or(output.jpeg_quality);
-    validate(output.desc);
     return output;
 }
 
 VideoInfo FrameCommand::plan(const Job& job) {
-    const FrameDesc& input = job.input.desc;
+    tags_.transfer = job.options.transfer;
+    tags_.primaries = job.options.primaries;
+    light_ = job.options.light;
+    alpha_ = job.options.alpha;
+    const Format input = job.input.desc.format;
     const Layout layout = lay_out(job);
-    const Format wanted = output_format(job.output_type, input.format, format_);
+    const Format wanted = output_format(job.output_type, input, format_);
     VideoInfo output = describe(job, layout, portable_format(job.output_type, wanted));
-    if (layout.deinterlaces) {
-        output.interlacing = 'p';
-    } else {
-        check_fields(job.input,
-                     !layout.reorders_rows && keeps_rows(input, layout.read, output.desc));
+    if (loses_alpha(job, output) && is_picture(job.output_type) && background_ == Color{} &&
+        alpha_ == Alpha::straight) {
+        background_ = Color{255};
     }
-
-    const std::optional<Format> format = result_format(input.format, wanted);
-    if (job.output_type == FileType::jpeg && media::has_alpha(format.value_or(input.format))) {
-        transparent_.desc =
-            output.desc.with_format(media::has_color(wanted) ? Format::rgba : Format::ya8);
+    if (!converts()) {
+        const Format format = result_format(input, wanted);
+        FrameDesc made = layout.made.with_format(format);
+        // Values that are written straight into another family are coded as the output's are.
+        if (family(format) != family(input)) {
+            made = made.with_tags(
+                {output.desc.matrix, output.desc.effective_range(), output.desc.siting});
+        }
+        if (made != output.desc || light_.lut != nullptr) {
+            result_.emplace(made);
+        }
     }
-    // Values that are written straight into another family have none of the input's tags.
-    const bool converts = !format || family(*format) == family(input.format);
-    if (format) {
-        FrameDesc result =
-            converts ? input.resized(output.desc.width, output.desc.height) : output.desc;
-        result.format = *format;
-        result.transfer = input.transfer;
-        result.primaries = input.primaries;
-        result.peak_nits = input.peak_nits;
-        const bool is_final = same_codes(result, transparent_.desc.value_or(output.desc)) &&
-                              !job.options.light.change_colors();
-        result_.desc = is_final ? std::nullopt : std::optional{result};
-    }
-    light_ = job.options.light.options();
-    alpha_ = job.input.straight_alpha ? Alpha::straight : Alpha::independent;
     prepare(job, output);
-
-    if (converts) {
-        notice_conversion(job, output);
-    }
-    if (output.desc.format != wanted) {
-        job.notify("the output is " + std::string{to_string(output.desc.format)} +
-                   ", since FFmpeg cannot read " + std::string{to_string(wanted)} + " in " +
-                   type_name(job.output_type));
-    }
-    if (job.output_type != FileType::y4m && !layout.shape_is_chosen) {
-        notice_dropped_aspect(job, is_picture(job.output_type) ? "resize it with --size -1xHEIGHT"
-                                                               : "y4m would keep their shape");
-    }
-    notice_dropped_color(job, output);
-    notice_unmapped_light(job, output);
-    notice_hidden_tags(job, output, tags_);
+    give_notices(job, output, wanted);
     return output;
 }
 
-void FrameCommand::notice_conversion(const Job& job, const VideoInfo& output) const {
-    const Format to = output.desc.format;
-    if (family(to) == Family::rgb || job.options.light.change_colors() ||
-        matrix_needs_saying(output) ||
-        (media::is_yuv(to) && output.desc.matrix != job.input.desc.matrix)) {
-        notice_guessed_matrix(job);
-    }
+void FrameCommand::give_notices(const Job& job, const VideoInfo& output, Format wanted) const {
     if (!format_) {
-        notice_dropped_alpha(job, job.input.desc.format,
-                             transparent_.desc.value_or(output.desc).format);
-        notice_dropped_bits(job, job.input.desc.format, to);
+        if (loses_alpha(job, output) && background_ == Color{}) {
+            notice_dropped_alpha(job);
+        }
+        notice_dropped_bits(job, output.desc);
     }
+    const FileType type = job.output_type;
+    if (output.desc.format != wanted) {
+        job.notify(fmt::format("the output is {}, since FFmpeg cannot read {} in {}",
+                               to_string(output.desc.format), to_string(wanted), type_name(type)));
+    }
+    if (type != FileType::y4m && type != FileType::png && type != FileType::jpeg) {
+        notice_dropped_aspect(job, output.pixel_aspect,
+                              is_picture(type) ? "resize it with --size -1xHEIGHT"
+                                               : "y4m would keep their shape");
+    }
+    notice_dropped_color(job, output);
+    notice_hidden_tags(job, output, tags_);
 }
 
 Events FrameCommand::run(const PipelineFrame& frame) {
-    const Frame& finished = transparent_.before(frame.destination);
+    if (!result_) {
+        return operate(frame);
+    }
     PipelineFrame own = frame;
-    own.destination = result_.before(finished);
+    own.destination = result_->frame(frame.stream.context());
     Events events = operate(own);
-    if (result_.frame) {
-        events.push_back(convert(frame.stream, *result_.frame, finished, {.light = light_}));
-    }
-    if (transparent_.frame) {
-        events.push_back(fill(frame.stream, frame.destination,
-                              background_ ? background() : Color::rgb(1, 1, 1)));
-        events.push_back(overlay(frame.stream, frame.destination, {finished}));
-    }
+    events.push_back(convert(frame.stream, own.destination, frame.destination,
+                             {.light = light_, .background = background_}));
     return events;
 }
 
@@ -188,23 +143,25 @@ void ResamplingCommand::check_own_usage() const {
 }
 
 Layout ResamplingCommand::lay_out(const Job& job) const {
-    const Rect read = checked_crop(job.input.desc, crop_);
-    const Window shown = window_.value_or(window_of(read));
-    const media::Ratio aspect = job.input.pixel_aspect;
+    Layout layout = FrameCommand::lay_out(job);
+    const Window shown = window_.value_or(window_of(checked_crop(job.source, crop_)));
     const bool fits = fit_ != Fit::stretch;
-    // y4m says what shape its pixels have, and a raw file leaves that to its reader.
+    // Most viewers of pictures take every pixel for square.
     const bool square = fits || is_picture(job.output_type);
-    const Size size = output_size(shown, size_, square ? aspect : media::Ratio{});
-    const bool stays = size == Size{read.width, read.height} && as_number(aspect) == 1;
-    return {.read = read,
-            .size = size,
-            .pixel_aspect = fits && aspect.is_known() ? media::Ratio{1, 1}
-                                                      : stretched_aspect(aspect, shown, size),
-            .reorders_rows = shown.y != read.y || shown.height != read.height || (fits && !stays),
-            .shape_is_chosen = fits || has_both_sides(size_) || (size_ && square)};
+    const Size size = output_size(shown, size_, square ? layout.pixel_aspect : media::Ratio{});
+    layout.made = job.source.upright().resized(size.width, size.height);
+    // Outside y4m, a size that the user chose is also the shape that they want to see.
+    const bool is_chosen = job.output_type != FileType::y4m && size != output_size(shown, {}, {}) &&
+                           (square || has_both_sides(size_));
+    layout.pixel_aspect = (fits || is_chosen) && layout.pixel_aspect.is_known()
+                              ? media::Ratio{1, 1}
+                              : stretched_aspect(layout.pixel_aspect, shown, size);
+    return layout;
 }
 
 void ResamplingCommand::prepare(const Job& job, VideoInfo& output) {
+    stored_crop_ = stored(job.source, crop_);
+    stored_window_ = stored(job.source, window_);
     pixel_aspect_ = fit_ != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
     const Size cell = media::chroma_cell(output.desc.format);
     const auto notice_odd = [&](const char* name, int asked, int side, int cell_side) {

@@ -24,12 +24,13 @@ Size shape_of(const Window& window) {
 } // namespace
 
 Rect checked_crop(const FrameDesc& input, const std::optional<Rect>& crop) {
-    const Rect read = crop.value_or(Rect{0, 0, input.width, input.height});
-    if (read.x > input.width - read.width || read.y > input.height - read.height) {
+    const FrameDesc shown = input.upright();
+    const Rect read = crop.value_or(Rect{0, 0, shown.width, shown.height});
+    if (read.x > shown.width - read.width || read.y > shown.height - read.height) {
         throw std::runtime_error{"--crop " + to_string(read.x) + ',' + to_string(read.y) + ',' +
                                  to_string(read.width) + ',' + to_string(read.height) +
-                                 " reaches outside the " + to_string(input.width) + 'x' +
-                                 to_string(input.height) + " input"};
+                                 " reaches outside the " + to_string(shown.width) + 'x' +
+                                 to_string(shown.height) + " input"};
     }
     return read;
 }
@@ -80,22 +81,40 @@ double as_number(Ratio pixel_aspect) {
                                    : 1;
 }
 
-bool keeps_rows(const FrameDesc& input, const Rect& read, const FrameDesc& output) {
-    const int cell = media::chroma_cell(input.format).height;
-    const bool same_chroma_rows =
-        cell == media::chroma_cell(output.format).height &&
-        (cell == 1 || (input.siting == Siting::topleft) == (output.siting == Siting::topleft));
-    return same_chroma_rows && read.height == output.height && read.y % (2 * cell) == 0;
+Ratio turned_aspect(const FrameDesc& desc, Ratio pixel_aspect) {
+    const bool transposes = display_matrix(desc.orientation)[0] == 0;
+    return transposes ? Ratio{pixel_aspect.denominator, pixel_aspect.numerator} : pixel_aspect;
 }
 
-void check_fields(const media::VideoInfo& input, bool rows_kept) {
-    if (input.interlacing == 'm' ||
-        (!rows_kept && (input.interlacing == 't' || input.interlacing == 'b'))) {
-        throw std::runtime_error{
-            std::string{"the input is interlaced (I"} + input.interlacing +
-            "), and this would mix its fields; deinterlace it first, with " +
-            (input.interlacing == 'm' ? "ffmpeg -vf bwdif" : "clframe deinterlace")};
+Homography to_stored(const FrameDesc& desc) {
+    // Row k of a display matrix is where a step along the stored axis k goes, in 16.16 fixed point.
+    const std::array<std::int32_t, 9> turn = display_matrix(desc.orientation);
+    const auto row = [&](std::size_t axis, int side) {
+        const double x = std::ldexp(turn[3 * axis], -16);
+        const double y = std::ldexp(turn[3 * axis + 1], -16);
+        return std::array{x, y, x + y < 0 ? side : 0.0};
+    };
+    const auto [a, b, c] = row(0, desc.width);
+    const auto [d, e, f] = row(1, desc.height);
+    return Homography::affine({a, b, c, d, e, f});
+}
+
+std::optional<Window> stored(const FrameDesc& desc, const std::optional<Window>& window) {
+    if (!window || desc.orientation == Orientation::upright) {
+        return window;
     }
+    const Point a = to_stored(desc)({window->x, window->y});
+    const Point b = to_stored(desc)({window->x + window->width, window->y + window->height});
+    return Window{std::min(a.x, b.x), std::min(a.y, b.y), std::abs(a.x - b.x), std::abs(a.y - b.y)};
+}
+
+std::optional<Rect> stored(const FrameDesc& desc, const std::optional<Rect>& rect) {
+    if (!rect) {
+        return rect;
+    }
+    const auto [x, y, width, height] = stored(desc, window_of(*rect)).value_or(Window{});
+    return Rect{static_cast<int>(x), static_cast<int>(y), static_cast<int>(width),
+                static_cast<int>(height)};
 }
 
 } // namespace cli

@@ -1,12 +1,13 @@
 #pragma once
 
-// Sizes, crops, the shape of pixels, and the fields of interlaced frames.
+// Sizes, crops and the shape of pixels. The user's positions are those of the upright picture, and
+// the library's are those of the stored one.
 
 #include "cli/command.hpp"
 
 namespace cli {
 
-/// The crop, or the whole picture. Throws if it reaches outside.
+/// The crop, or the whole upright picture. Throws if it reaches outside.
 clframe::Rect checked_crop(const clframe::FrameDesc& input,
                            const std::optional<clframe::Rect>& crop = {});
 
@@ -25,11 +26,16 @@ media::Ratio stretched_aspect(media::Ratio aspect, const clframe::Window& read, 
 /// As the library takes it; 1 if it is unknown.
 double as_number(media::Ratio pixel_aspect);
 
-/// Whether each row of `read` is the same row of `output`, in the same field, chroma too.
-bool keeps_rows(const clframe::FrameDesc& input, const clframe::Rect& read,
-                const clframe::FrameDesc& output);
+/// The shape that the pixels of frames like `desc` have when they are shown, or the reverse.
+media::Ratio turned_aspect(const clframe::FrameDesc& desc, media::Ratio pixel_aspect);
 
-/// Interlaced frames can be processed whole only while their rows are kept. Throws otherwise.
-void check_fields(const media::VideoInfo& input, bool rows_kept);
+/// From positions in the upright picture to those in the stored one.
+clframe::Homography to_stored(const clframe::FrameDesc& desc);
+
+/// Where a part of the upright picture is stored. Empty stays empty.
+std::optional<clframe::Window> stored(const clframe::FrameDesc& desc,
+                                      const std::optional<clframe::Window>& window);
+std::optional<clframe::Rect> stored(const clframe::FrameDesc& desc,
+                                    const std::optional<clframe::Rect>& rect);
 
 } // namespace cli

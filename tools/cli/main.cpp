@@ -6,6 +6,7 @@
 #include "media/signals.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace {
 
@@ -66,10 +67,23 @@ std::unique_ptr<Reader> open_input(InputFile& file, const CommonOptions& options
     const FileType type = input_type(file, options.input,
                                      options.in_format ? RawInput::declared : RawInput::unwanted);
     check_raw_options(options, type);
-    const Size size = options.in_size.value_or(Size{});
-    return open_reader(file, type,
-                       {options.in_format.value_or(Format::gray), size.width, size.height, 1,
-                        untagged_matrix(size.height)});
+    const FrameDesc raw =
+        options.in_format && options.in_size
+            ? described(*options.in_format, *options.in_size, {}, {}, options.in_tags)
+            : FrameDesc{};
+    return open_reader(file, type, raw, options.in_tags);
+}
+
+/// No description can say that a picture's profile is one that clframe lacks.
+void check_light_is_known(const VideoInfo& input, const CommonOptions& options) {
+    const bool maps = options.transfer || options.primaries;
+    const bool is_named = options.in_tags.transfer && (options.in_tags.primaries || !maps);
+    const std::string unknown = unknown_light(input.color);
+    if (!unknown.empty() && (maps || options.light.linear_light) && !is_named) {
+        throw std::runtime_error{
+            "clframe cannot convert from the input's colour metadata (" + unknown +
+            "); say what is nearest to it with --in-transfer and --in-primaries"};
+    }
 }
 
 std::optional<std::uint64_t> results_of(const Reader& reader, const Command& command) {
@@ -78,28 +92,38 @@ std::optional<std::uint64_t> results_of(const Reader& reader, const Command& com
     return frames ? std::optional{*frames * each} : std::nullopt;
 }
 
-Totals process(Command& command, const CommonOptions& options, FrameJob job, Reader& reader,
-               Writer& writer) {
+Totals process(Command& command, const Job& plan, FrameJob job, Reader& reader, Writer& writer) {
+    const CommonOptions& options = plan.options;
+    Intermediate source{plan.source};
     ProgressLine progress{results_of(reader, command), options.quiet};
     job.options = command.pipeline_options();
     job.options.stream.timings = options.timings || !options.report.empty();
-    job.operation = [&](const PipelineFrame& frame) { return command.run(frame); };
+    job.operation = [&](PipelineFrame frame) {
+        Events events;
+        frame.source = source.holding(frame.stream, frame.source, events);
+        std::ranges::copy(command.run(frame), std::back_inserter(events));
+        return events;
+    };
     job.on_progress = [&](std::uint64_t frames) { progress.update(frames); };
     return run_frames(job, reader, writer);
 }
 
-void run(Command& command, CommonOptions& options, const Notify& notify) {
+void run(Command& command, CommonOptions options, const Notify& notify) {
     const Clock::time_point start = Clock::now();
     const FileType type = command.check_usage(options);
     check_paths(options, command.side_inputs());
     check_input_name(options);
     InputFile input{options.input, notify};
     const auto reader = open_input(input, options);
-    VideoInfo source = reader->info();
-    source.desc = options.in_tags.applied_to(source.desc);
-    source.matrix_in_doubt &= !options.in_tags.matrix;
-    options.light.open(source, options.in_tags.matrix.has_value(), notify);
-    VideoInfo destination = command.plan({options, source, type, notify});
+    const VideoInfo source = reader->info();
+    check_light_is_known(source, options);
+    const std::optional<Lut> lut =
+        options.lut_path ? std::optional{Lut::load_cube(*options.lut_path)} : std::nullopt;
+    options.light.lut = lut ? &*lut : nullptr;
+    options.light.source_peak_nits = options.in_tags.peak_nits;
+    const Job job{options, source, command.source_for(source.desc), type, notify};
+    VideoInfo destination = command.plan(job);
+    notice_unused_peak(job);
     destination.expected_frames = results_of(*reader, command);
 
     OutputFile output{options.output, notify};
@@ -113,8 +137,8 @@ void run(Command& command, CommonOptions& options, const Notify& notify) {
     }
     const Context context{options.device, options.context};
     const auto writer = open_writer(output, type, destination);
-    const Totals totals = process(command, options, {context, source.desc, destination.desc, input},
-                                  *reader, *writer);
+    const Totals totals =
+        process(command, job, {context, source.desc, destination.desc, input}, *reader, *writer);
     if (totals.frames == 0 && is_picture(type)) {
         input.fail("it has no frames");
     }

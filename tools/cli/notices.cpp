@@ -8,45 +8,58 @@ namespace {
 using namespace clframe;
 using media::FileType;
 
-std::string_view ffmpeg_name(Matrix matrix) {
-    if (matrix == Matrix::bt709) {
-        return "bt709";
+/// Other programs read none of XCLF.
+void notice_y4m_tags(const Job& job, const FrameDesc& output) {
+    const TagNumbers numbers = output.tag_numbers();
+    const Matrix assumed = media::untagged(output).matrix;
+    if (is_hdr(output.transfer) || output.primaries == Primaries::p3 ||
+        output.primaries == Primaries::bt2020) {
+        job.notify(fmt::format(
+            "the output is {} with {} primaries, which other programs will not assume; tell "
+            "FFmpeg with -vf setparams=colorspace={}:color_trc={}:"
+            "color_primaries={}, or convert it with --transfer bt709",
+            is_hdr(output.transfer) ? to_string(output.transfer) : "SDR",
+            to_string(output.primaries), numbers.matrix, numbers.transfer, numbers.primaries));
+    } else if (media::is_yuv(output.format) && output.matrix != assumed) {
+        job.notify(fmt::format(
+            "the output is {}, which other programs will not assume at {}x{}; tell FFmpeg with -vf "
+            "setparams=colorspace={}, or convert it with --matrix {}",
+            to_string(output.matrix), output.width, output.height, numbers.matrix,
+            to_string(assumed)));
     }
-    return matrix == Matrix::bt601 ? "smpte170m" : "bt2020nc";
-}
-
-void notice_recorded_matrix(const Job& job, const FrameDesc& output) {
-    const Matrix assumed = untagged_matrix(output.height);
-    job.notify(fmt::format(
-        "the output is {}, which other programs will not assume at {}x{}; tell FFmpeg with -vf "
-        "setparams=colorspace={}{}",
-        to_string(output.matrix), output.width, output.height, ffmpeg_name(output.matrix),
-        output.matrix == assumed
-            ? ""
-            : fmt::format(", or convert it with --matrix {}", to_string(assumed))));
 }
 
 /// A user who has named a tag knows of it.
-void notice_raw_tags(const Job& job, const media::VideoInfo& output, const Tags& asked) {
-    const FrameDesc& desc = output.desc;
+void notice_raw_tags(const Job& job, const FrameDesc& output, const Tags& asked) {
     const Tags& given = job.options.in_tags;
+    const Transfer transfer = is_hdr(output.transfer) ? output.transfer : Transfer::unspecified;
+    const FrameDesc usual =
+        completed(output.format, output.width, output.height, {}, {.transfer = transfer});
     std::string options;
-    const bool matrix_is_usual =
-        is_hdr(desc.transfer) ? desc.matrix == Matrix::bt2020 : !matrix_needs_saying(output);
-    if (media::is_yuv(desc.format) && !matrix_is_usual && !asked.matrix &&
-        given.matrix != desc.matrix) {
-        options += fmt::format(" --in-matrix {}", to_string(desc.matrix));
+    const auto add = [&]<typename Tag>(const char* name, std::optional<Tag> Tags::*tag, Tag value,
+                                       Tag assumed) {
+        if (value != assumed && asked.*tag != value && given.*tag != value) {
+            options += fmt::format(" --in-{} {}", name, to_string(value));
+        }
+    };
+    if (media::is_yuv(output.format)) {
+        add("matrix", &Tags::matrix, output.matrix, usual.matrix);
     }
-    if (desc.effective_range() != FrameDesc{desc.format}.effective_range() && !asked.range &&
-        !given.range) {
-        options += fmt::format(" --in-range {}", to_string(desc.effective_range()));
-    }
-    if (is_hdr(desc.transfer) && !job.options.light.names_transfer()) {
-        options += fmt::format(" --in-transfer {}", to_string(desc.transfer));
-    }
+    add("range", &Tags::range, output.effective_range(), usual.effective_range());
+    add("transfer", &Tags::transfer, transfer, Transfer::unspecified);
+    add("scan", &Tags::scan, output.scan, usual.scan);
     if (!options.empty()) {
         job.notify("raw frames hold no tags, and these are not the usual ones; read them with" +
                    options);
+    }
+}
+
+/// Only what the user asks for can give a JPEG or a PNM other light than its readers assume.
+void notice_picture_tags(const Job& job, const FrameDesc& output) {
+    if (output != result_of(output, {.medium = Medium::plain_picture})) {
+        job.notify(fmt::format(
+            "{} cannot name the output's light or range, so it will be shown as sRGB; PNG can",
+            type_name(job.output_type)));
     }
 }
 
@@ -62,88 +75,59 @@ void NoticePrinter::print(std::string text) {
     }
 }
 
-void notice_guessed_matrix(const Job& job) {
-    const FrameDesc& input = job.input.desc;
-    if (job.input.matrix_in_doubt) {
-        job.notify(fmt::format("the input names no matrix, and players disagree at {}x{}; it is "
-                               "taken as {}, so give --in-matrix bt709 if it is HD video",
-                               input.width, input.height, to_string(input.matrix)));
+void notice_unused_peak(const Job& job) {
+    const Transfer transfer = job.input.desc.transfer;
+    if (job.options.in_tags.peak_nits && transfer != Transfer::pq && transfer != Transfer::linear) {
+        job.notify(
+            "--peak has no effect, since the input is not PQ; if it is, give --in-transfer pq");
     }
 }
 
 void notice_hidden_tags(const Job& job, const media::VideoInfo& output, const Tags& asked) {
     if (job.output_type == FileType::raw) {
-        notice_raw_tags(job, output, asked);
-    } else if (job.output_type == FileType::y4m && is_hdr(output.desc.transfer)) {
-        const TagNumbers numbers = output.desc.tag_numbers();
-        job.notify(fmt::format("the output is HDR ({}), which other programs will not assume; tell "
-                               "FFmpeg with -vf setparams=colorspace={}:color_trc={}:"
-                               "color_primaries={}, or map it with --transfer bt709",
-                               to_string(output.desc.transfer), ffmpeg_name(output.desc.matrix),
-                               numbers.transfer, numbers.primaries));
-    } else if (matrix_needs_saying(output)) {
-        notice_recorded_matrix(job, output.desc);
+        notice_raw_tags(job, output.desc, asked);
+    } else if (job.output_type == FileType::y4m) {
+        notice_y4m_tags(job, output.desc);
+    } else if (job.output_type != FileType::png && output.color.profile.empty()) {
+        notice_picture_tags(job, output.desc);
     }
 }
 
-void notice_dropped_alpha(const Job& job, Format from, Format to) {
-    if (media::has_alpha(from) && !media::has_alpha(to)) {
-        job.notify("the input's alpha is dropped, so colours that it hid will show");
+void notice_dropped_alpha(const Job& job) {
+    if (job.options.alpha == Alpha::straight) {
+        job.notify("the input's alpha is dropped, so colours that it hid will show; --background "
+                   "shows a colour in their place");
     }
 }
 
-void notice_dropped_bits(const Job& job, Format from, Format to) {
-    if (media::depth_bits(to) < media::depth_bits(from)) {
+void notice_dropped_bits(const Job& job, const FrameDesc& output) {
+    const FrameDesc& input = job.input.desc;
+    if (media::depth_bits(output.format) < media::depth_bits(input.format) &&
+        output.transfer == input.transfer) {
         job.notify(fmt::format("the input's {} bits are rounded to {}, the most that {} holds",
-                               media::depth_bits(from), media::depth_bits(to),
+                               media::depth_bits(input.format), media::depth_bits(output.format),
                                type_name(job.output_type)));
     }
 }
 
 void notice_dropped_color(const Job& job, const media::VideoInfo& output) {
-    media::ColorMetadata kept = output.color;
-    // y4m holds what cICP says, and HDR has a notice of its own.
-    if (job.input.color.chunks.contains("cICP") &&
-        (job.output_type == FileType::y4m || is_hdr(job.input.desc.transfer))) {
-        kept.chunks["cICP"] = job.input.color.chunks.at("cICP");
-    }
-    const std::string lost = visible_loss(job.input.color, kept);
-    if (!lost.empty() && !job.options.light.options().map) {
-        job.notify(fmt::format("the input's colour metadata ({}) cannot go into this output and is "
-                               "dropped, so colours may look different",
-                               lost));
+    const std::string unknown = unknown_light(job.input.color);
+    const bool is_named = job.options.in_tags.transfer && job.options.in_tags.primaries;
+    if (!unknown.empty() && unknown_light(output.color) != unknown && !is_named) {
+        job.notify(fmt::format("clframe cannot convert from the input's colour metadata ({}), and "
+                               "this output does not hold it, so colours may look different",
+                               unknown));
     }
 }
 
-void notice_unmapped_light(const Job& job, const media::VideoInfo& output) {
-    const FrameDesc& desc = output.desc;
-    const bool keeps_chunk = job.output_type == FileType::png && job.input.from_pictures &&
-                             output.color == job.input.color;
-    if (is_hdr(desc.transfer) && !job.options.light.change_colors() && !keeps_chunk &&
-        job.output_type != FileType::y4m && job.output_type != FileType::raw) {
-        job.notify(fmt::format("the input is HDR ({}), and looks washed out where this {} is taken "
-                               "for SDR; map it with --transfer srgb",
-                               to_string(desc.transfer), type_name(job.output_type)));
-    } else if (job.options.light.options().map && is_picture(job.output_type) &&
-               job.output_type != FileType::png &&
-               (is_hdr(desc.transfer) || desc.transfer == Transfer::linear ||
-                desc.primaries != Primaries::bt709)) {
-        job.notify(fmt::format("the output is {} with {} primaries, but will be shown as sRGB, "
-                               "since {} holds no such tags; PNG does",
-                               to_string(desc.transfer), to_string(desc.primaries),
-                               type_name(job.output_type)));
-    }
-}
-
-void notice_dropped_aspect(const Job& job, std::string_view remedy) {
+void notice_dropped_aspect(const Job& job, media::Ratio pixel_aspect, std::string_view remedy) {
     // A difference below this part of a side cannot be seen.
     constexpr std::int64_t visible = 100;
-    const media::Ratio aspect = job.input.pixel_aspect;
-    if (aspect.is_known() &&
-        std::abs(aspect.numerator - aspect.denominator) * visible > aspect.denominator) {
-        job.notify(fmt::format("the input's pixels are {} and the output's are square, so the "
-                               "picture looks stretched; {}",
-                               to_string(aspect), remedy));
+    const auto [across, down] = pixel_aspect;
+    if (pixel_aspect.is_known() && std::abs(across - down) * visible > down) {
+        job.notify(fmt::format(
+            "the pixels are {}, which the output cannot say, so the picture looks stretched; {}",
+            to_string(pixel_aspect), remedy));
     }
 }
 

@@ -19,23 +19,22 @@ private:
     std::set<std::string> printed_;
 };
 
-/// For when the input's matrix bears on the result.
-void notice_guessed_matrix(const Job& job);
+void notice_unused_peak(const Job& job);
 
-/// Where the output's matrix or range is not what its readers will assume. `asked` is for the
+/// Where the output's readers will not learn a tag, and would assume another. `asked` is for the
 /// output.
-void notice_hidden_tags(const Job& job, const media::VideoInfo& output, const Tags& asked);
+void notice_hidden_tags(const Job& job, const media::VideoInfo& output, const clframe::Tags& asked);
 
-/// For a conversion to a format that the user did not choose.
-void notice_dropped_alpha(const Job& job, clframe::Format from, clframe::Format to);
-void notice_dropped_bits(const Job& job, clframe::Format from, clframe::Format to);
+/// For alpha that goes, with no background to show in its place.
+void notice_dropped_alpha(const Job& job);
 
+/// For a format that the user did not choose.
+void notice_dropped_bits(const Job& job, const clframe::FrameDesc& output);
+
+/// For colour metadata that can be neither converted from nor carried into the output.
 void notice_dropped_color(const Job& job, const media::VideoInfo& output);
 
-/// For output whose light its readers will take for something else.
-void notice_unmapped_light(const Job& job, const media::VideoInfo& output);
-
-/// For when the input's pixels are shown as square, and the user did not choose the shape.
-void notice_dropped_aspect(const Job& job, std::string_view remedy);
+/// For an output that cannot say that its pixels have this shape.
+void notice_dropped_aspect(const Job& job, media::Ratio pixel_aspect, std::string_view remedy);
 
 } // namespace cli

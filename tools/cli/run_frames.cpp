@@ -37,7 +37,11 @@ void add(Total& total, const Event& event) {
 
 void feed(Pipeline& pipeline, Reader& reader) {
     try {
-        while (!reader.is_exhausted() && reader.read(pipeline.input().bytes())) {
+        while (!reader.is_exhausted()) {
+            pipeline.change_source(reader.info().desc);
+            if (!reader.read(pipeline.input().bytes())) {
+                break;
+            }
             pipeline.submit();
         }
     } catch (...) {

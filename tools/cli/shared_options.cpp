@@ -21,19 +21,29 @@ Size parse_size(std::string_view text, bool may_keep_aspect) {
     return {sides->front(), sides->back()};
 }
 
-} // namespace
-
-void Tags::add_options(const OptionGroup& group, const std::string& prefix) {
-    group.value(prefix + "matrix", "M", matrix, parse_matrix, "bt601, bt709 or bt2020");
-    group.value(prefix + "range", "R", range, parse_range, "limited or full");
-    group.value(prefix + "siting", "S", siting, parse_siting, "left, center or topleft");
+void add_light_options(const OptionGroup& group, CommonOptions& options) {
+    LightOptions& light = options.light;
+    group.value("--transfer", "T", options.transfer, parse_transfer,
+                "Convert to this curve; from HDR to SDR, that maps tones");
+    group.value("--primaries", "P", options.primaries, parse_primaries, "Convert to these colours");
+    group.value("--tone-map", "M", light.tone_map, parse_tone_map,
+                "bt2390 (default), per_channel or clip");
+    group.value("--white", "NITS", light.white_nits, number_parser(40.0, 10000.0),
+                "The light of SDR white (203)");
+    group.text("--lut", "FILE.cube", options.lut_path, "A 3D LUT to apply after that");
+    group.flag("--linear-light", light.linear_light, true, "Filter light, and not codes");
+    group.flag("--dither", light.dither, true, "Add blue noise before rounding");
 }
 
-FrameDesc Tags::applied_to(FrameDesc desc) const {
-    desc.matrix = matrix.value_or(desc.matrix);
-    desc.range = range ? range : desc.range;
-    desc.siting = siting.value_or(desc.siting);
-    return desc;
+} // namespace
+
+void add_tag_options(const OptionGroup& group, const std::string& prefix, Tags& tags) {
+    group.value(prefix + "matrix", "M", tags.matrix, parse_matrix,
+                "bt601, bt709, bt2020, fcc, smpte240m or derived");
+    group.value(prefix + "range", "R", tags.range, parse_range, "limited or full");
+    group.value(prefix + "siting", "S", tags.siting, parse_siting, "left, center or topleft");
+    group.value(prefix + "scan", "S", tags.scan, parse_scan,
+                "progressive, top_first or bottom_first");
 }
 
 void CommonOptions::add_options(const OptionGroup& group) {
@@ -43,9 +53,18 @@ void CommonOptions::add_options(const OptionGroup& group) {
     reading.value(
         "--in-size", "WxH", in_size, [](std::string_view text) { return parse_size(text, false); },
         "Of raw frames");
-    in_tags.add_options(reading, "--in-");
-    light.add_input_options(reading);
-    light.add_options(group.under("Light"));
+    add_tag_options(reading, "--in-", in_tags);
+    reading.value("--in-orientation", "O", in_tags.orientation, parse_orientation,
+                  "The turn that shows it: upright, rotate_90, flip_horizontal, ...");
+    reading.value("--in-transfer", "T", in_tags.transfer, parse_transfer,
+                  "bt709, gamma22, srgb, linear, pq or hlg");
+    reading.value("--in-primaries", "P", in_tags.primaries, parse_primaries,
+                  "bt601-525, bt601-625, bt709, p3 or bt2020");
+    reading.value("--peak", "NITS", in_tags.peak_nits, number_parser(1.0F, 10000.0F),
+                  "The brightest light of PQ input (1000)");
+    reading.value("--alpha", "A", alpha, parse_alpha,
+                  "straight (default), or independent if it is premultiplied or no alpha");
+    add_light_options(group.under("Light"), *this);
 
     const OptionGroup running = group.under("Running");
     running.text("--device", "SEL", device,
@@ -94,12 +113,21 @@ Window parse_window(std::string_view text) {
     return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
 }
 
-std::array<double, 3> parse_color(std::string_view text) {
-    const auto n = tools::parse_numbers<double>(text, 3, ",");
-    if (!n || !std::ranges::all_of(*n, [](double code) { return code >= 0 && code <= 255; })) {
-        refuse_value(text, "R,G,B, each from 0 to 255");
+std::optional<std::array<double, 3>> parse_triple(std::string_view text) {
+    const auto n =
+        tools::parse_numbers<double>(text, text.find(',') == std::string_view::npos ? 1 : 3, ",");
+    if (!n || !std::ranges::all_of(*n, [](double value) { return std::isfinite(value); })) {
+        return std::nullopt;
     }
-    return {(*n)[0], (*n)[1], (*n)[2]};
+    return std::array{n->front(), (*n)[n->size() / 2], n->back()};
+}
+
+Color parse_color(std::string_view text) {
+    const auto n = parse_triple(text);
+    if (!n || std::ranges::min(*n) < 0 || std::ranges::max(*n) > 255) {
+        refuse_value(text, "a gray or R,G,B, from 0 to 255");
+    }
+    return Color::rgb255((*n)[0], (*n)[1], (*n)[2]);
 }
 
 void refuse_value(std::string_view text, const std::string& wanted) {

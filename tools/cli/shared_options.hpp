@@ -4,7 +4,7 @@
 
 #include <clframe/resize.hpp>
 
-#include "cli/light_flags.hpp"
+#include "cli/options.hpp"
 #include "common/numbers.hpp"
 #include "media/formats.hpp"
 
@@ -14,24 +14,18 @@ namespace cli {
 
 using media::Size;
 
-/// Colour tags that the user gave.
-struct Tags {
-    std::optional<clframe::Matrix> matrix;
-    std::optional<clframe::Range> range;
-    std::optional<clframe::Siting> siting;
-
-    void add_options(const OptionGroup& group, const std::string& prefix);
-    [[nodiscard]] clframe::FrameDesc applied_to(clframe::FrameDesc desc) const;
-};
-
 /// What every command takes.
 struct CommonOptions {
     std::string input;
     std::string output;
     std::optional<clframe::Format> in_format;
     std::optional<Size> in_size;
-    Tags in_tags;
-    LightFlags light;
+    clframe::Tags in_tags;
+    std::optional<clframe::Transfer> transfer; ///< The output's.
+    std::optional<clframe::Primaries> primaries;
+    std::optional<std::string> lut_path;
+    clframe::LightOptions light; ///< It has the LUT once that has been read.
+    clframe::Alpha alpha = clframe::Alpha::straight;
     std::string device;
     clframe::ContextOptions context;
     bool timings = false;
@@ -48,6 +42,9 @@ struct CommonOptions {
 /// Throws "'text' is not `wanted`".
 [[noreturn]] void refuse_value(std::string_view text, const std::string& wanted);
 
+/// The matrix, the range, the siting and the scan, with `prefix` before each name.
+void add_tag_options(const OptionGroup& group, const std::string& prefix, clframe::Tags& tags);
+
 /// `--size`, of which one side may be -1 or -2.
 void add_size_option(const OptionGroup& group, std::optional<Size>& size);
 
@@ -59,8 +56,11 @@ void add_fit_option(const OptionGroup& group, clframe::Fit& fit);
 clframe::Rect parse_crop(std::string_view text);
 clframe::Window parse_window(std::string_view text);
 
-/// R,G,B, each from 0 to 255.
-std::array<double, 3> parse_color(std::string_view text);
+/// R,G,B, or one number for all three. Empty if it is neither.
+std::optional<std::array<double, 3>> parse_triple(std::string_view text);
+
+/// A gray or R,G,B, from 0 to 255.
+clframe::Color parse_color(std::string_view text);
 
 /// The parser of a number from `lowest` to `highest`.
 template <typename Number>

@@ -10,27 +10,22 @@ SideInput::SideInput(const Job& job, const std::string& path, const clframe::Fra
     const auto raw =
         job.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
     reader_ = open_reader(file_, input_type(file_, path, raw), like);
-    clframe::FrameDesc own = reader_->info().desc;
-    read_light_chunks(reader_->info().color, own);
-    // What the file does not say is as in the input.
-    if (!matrix_needs_saying(reader_->info())) {
-        own.matrix = like.matrix;
-    }
-    if (!own.range && media::family(own.format) == media::family(like.format)) {
-        own.range = like.range;
-    }
-    host_.emplace(own);
+    host_.emplace(reader_->info().desc);
 }
 
 void SideInput::check_size(const clframe::FrameDesc& input) const {
-    if (desc().width != input.width || desc().height != input.height) {
-        file_.fail(fmt::format("it is {}x{}, and the input {}x{}", desc().width, desc().height,
-                               input.width, input.height));
+    const clframe::FrameDesc own = desc().upright();
+    const clframe::FrameDesc wanted = input.upright();
+    if (own.width != wanted.width || own.height != wanted.height) {
+        file_.fail(fmt::format("it is {}x{}, and the input {}x{}", own.width, own.height,
+                               wanted.width, wanted.height));
     }
 }
 
 const clframe::Frame& SideInput::next(const clframe::Stream& stream) {
-    if (!frame_) {
+    ended_ = ended_ || reader_->is_exhausted();
+    if (!frame_ || reader_->info().desc != desc()) {
+        host_.emplace(reader_->info().desc);
         frame_.emplace(stream.context(), desc());
     }
     ended_ = ended_ || !reader_->read(host_->bytes());

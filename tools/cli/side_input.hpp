@@ -9,10 +9,10 @@ namespace cli {
 /// A file that is read beside the input: a transform's second source or mask, or a layer.
 class SideInput {
 public:
-    /// `like` describes the file if it is raw, and gives the tags that it lacks.
+    /// `like` describes the file if it is raw.
     SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like);
 
-    /// Throws unless it has the input's size.
+    /// Throws unless it has the input's size when both are upright.
     void check_size(const clframe::FrameDesc& input) const;
 
     [[nodiscard]] const clframe::FrameDesc& desc() const { return host_->desc(); }

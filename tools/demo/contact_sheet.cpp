@@ -90,8 +90,8 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
     const Frame low = thumbnail(Format::rgb24, tile_width, tile_height / 2);
     const Frame upright = thumbnail(Format::rgb24, tile_height, tile_width);
     const Frame gray = thumbnail(Format::gray, tile_width, tile_height);
-    const Frame flipped{stream.context(), whole.desc()};
-    flip(stream, whole, flipped);
+    const Frame upside_down{stream.context(), whole.desc()};
+    flip(stream, whole, upside_down);
     const Frame squares{stream.context(), gray.desc()};
     transform(stream, gray, squares, {"(x / 34 + y / 34) % 2"});
     const FrameDesc& size = whole.desc();
@@ -107,7 +107,7 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
               [&](const Frame& to) { mirror(stream, low, to); });
     sheet.add("mirror horizontal", mirrored(narrow.desc(), {Axis::horizontal}),
               [&](const Frame& to) { mirror(stream, narrow, to, {Axis::horizontal}); });
-    sheet.add("flip", size, [&](const Frame& to) { copy(stream, flipped, to); });
+    sheet.add("flip", size, [&](const Frame& to) { copy(stream, upside_down, to); });
     sheet.add("rotate 90", rotated(upright.desc()),
               [&](const Frame& to) { rotate(stream, upright, to); });
     sheet.add("invert", size, [&](const Frame& to) { invert(stream, whole, to); });
@@ -115,7 +115,7 @@ void draw_all(Sheet& sheet, const Stream& stream, const Frame& source) {
         transform(stream, whole, to, {builtin::threshold(128, 255)});
     });
     sheet.add("transform blend", size, [&](const Frame& to) {
-        transform(stream, whole, flipped, to, {builtin::blend(0.5F)});
+        transform(stream, whole, upside_down, to, {builtin::blend(0.5F)});
     });
     sheet.add("transform with a mask", size, [&](const Frame& to) {
         copy(stream, whole, to);
@@ -147,18 +147,21 @@ void draw_light(Sheet& sheet, const Stream& stream, const Frame& source) {
     pq.transfer = Transfer::pq;
     pq.primaries = Primaries::bt2020;
     const Frame hdr{context, pq};
-    resize(stream, source, hdr, {.light = {.map = true, .white_nits = 400}});
-    sheet.add("sdr to pq", size, [&](const Frame& to) { convert(stream, hdr, to); });
+    resize(stream, source, hdr, {.light = {.white_nits = 400}});
+    sheet.add("sdr to pq", size, [&](const Frame& to) {
+        convert(stream, hdr.retagged(size.with_format(pq.format)), to);
+    });
     sheet.add("pq tone mapped", size, [&](const Frame& to) {
-        convert(stream, hdr, to, {.light = {.map = true, .source_peak_nits = 400}});
+        convert(stream, hdr, to, {.light = {.source_peak_nits = 400}});
     });
     const Lut look = split_toning();
     sheet.add("3d lut", size,
               [&](const Frame& to) { resize(stream, source, to, {.light = {.lut = &look}}); });
     sheet.add("dither to 4 levels", size, [&](const Frame& to) {
-        resize(stream, source, hdr);
-        transform(stream, hdr, hdr, {"a / 85.0f"});
-        convert(stream, hdr, to, {.light = {.dither = true}});
+        const Frame deep = hdr.retagged(size.with_format(pq.format));
+        resize(stream, source, deep);
+        transform(stream, deep, deep, {"a / 85.0f"});
+        convert(stream, deep, to, {.light = {.dither = true}});
         transform(stream, to, to, {"a * 85"});
     });
 }
@@ -198,7 +201,7 @@ void draw_geometry(Sheet& sheet, const Stream& stream, const Frame& source) {
         const Frame words = lettered(stream, "clframe", 6);
         copy(stream, whole, to);
         overlay(stream, to,
-                std::vector<Layer>{{words, 39, 53, 0.6, false, Color{}},
+                std::vector<Layer>{{words, 39, 53, 0.6, false, Color{0}},
                                    {words, 36, 50, 1, false, Color::rgb(1, 1, 1)}});
     });
     sheet.add("deinterlace at right", size, [&](const Frame& to) {
@@ -223,7 +226,8 @@ int run(const std::string& input_path, const std::string& output_path) {
     const Context context;
     const Stream stream{context};
     const Frame read{context, first.desc()};
-    const Frame source{context, srgb_picture(first.desc().width, first.desc().height)};
+    const FrameDesc shown = first.desc().upright();
+    const Frame source{context, srgb_picture(shown.width, shown.height)};
     upload(stream, first, read);
     convert(stream, read, source);
 

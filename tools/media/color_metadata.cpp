@@ -54,24 +54,30 @@ bool is_display_p3(std::string_view profile) {
 }
 
 /// cLLI and mDCV count in these.
-constexpr float steps_per_nit = 10000;
+constexpr double steps_per_nit = 10000;
 
 std::string_view chunk_of(const ColorMetadata& color, const char* name) {
     const auto found = color.chunks.find(name);
     return found != color.chunks.end() ? std::string_view{found->second} : std::string_view{};
 }
 
-bool differs_from_srgb(const ColorMetadata& all, std::string_view chunk, std::string_view data) {
-    if (chunk == "cICP") {
-        return data != "\x01\x0D\x00\x01"sv;
+/// cICP overrides all other metadata, unless it names no light.
+clframe::TagNumbers coded_numbers(const ColorMetadata& color) {
+    const std::string_view codes = chunk_of(color, "cICP");
+    if (codes.size() != 4) {
+        return {};
     }
-    // Either of these overrides gAMA and cHRM.
-    if (!all.profile.empty() || all.chunks.contains("sRGB")) {
-        return false;
-    }
-    return (chunk == "gAMA" && !has_numbers(data, {45455})) ||
-           (chunk == "cHRM" &&
-            !has_numbers(data, {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000}));
+    return {.transfer = static_cast<unsigned char>(codes[1]),
+            .primaries = static_cast<unsigned char>(codes[0])};
+}
+
+/// gAMA or cHRM, unless a profile or the chunk sRGB overrides it.
+std::string_view fallback_chunk(const ColorMetadata& color, const char* name) {
+    return color.profile.empty() && !color.chunks.contains("sRGB") ? chunk_of(color, name) : ""sv;
+}
+
+bool is_linear(const ColorMetadata& color) {
+    return has_numbers(fallback_chunk(color, "gAMA"), {100000});
 }
 
 } // namespace
@@ -81,80 +87,63 @@ bool profile_applies(const std::string& profile, clframe::Format format) {
     return bytes_at(profile, color_space, 4) == (has_color(format) ? "RGB " : "GRAY");
 }
 
-void read_light_chunks(const ColorMetadata& color, clframe::FrameDesc& desc) {
-    const std::string_view numbers = chunk_of(color, "cICP");
-    if (numbers.size() != 4) {
-        return;
+PictureLight light_of(const ColorMetadata& color) {
+    constexpr clframe::TagNumbers display_p3{.transfer = 13, .primaries = 12};
+    constexpr clframe::TagNumbers linear{.transfer = 8, .primaries = 1};
+    PictureLight light{coded_numbers(color)};
+    if (light.numbers == clframe::TagNumbers{} && is_display_p3(color.profile)) {
+        light.numbers = display_p3;
+    } else if (light.numbers == clframe::TagNumbers{} && is_linear(color) &&
+               unknown_light(color).empty()) {
+        light.numbers = linear;
     }
-    desc.came_as.primaries = static_cast<unsigned char>(numbers[0]);
-    desc.came_as.transfer = static_cast<unsigned char>(numbers[1]);
-    desc.primaries = clframe::primaries_of_number(desc.came_as.primaries);
-    desc.transfer = clframe::transfer_of_number(desc.came_as.transfer);
-    // The content's own peak goes last, and so wins.
-    for (const std::size_t steps :
-         {number_at(chunk_of(color, "mDCV"), 16, 4), number_at(chunk_of(color, "cLLI"), 0, 4)}) {
-        if (steps != 0 && desc.transfer == clframe::Transfer::pq) {
-            desc.peak_nits = static_cast<float>(steps) / steps_per_nit;
-        }
+    if (bytes_at(chunk_of(color, "cICP"), 3, 2) == "\0"sv) {
+        light.tags.range = clframe::Range::limited;
     }
+    const auto nits = [&](const char* chunk, std::size_t at) {
+        return static_cast<double>(number_at(chunk_of(color, chunk), at, 4)) / steps_per_nit;
+    };
+    light.tags.peak_nits = clframe::peak_of(nits("cLLI", 0), nits("mDCV", 16));
+    return light;
+}
+
+std::string unknown_light(const ColorMetadata& color) {
+    if (coded_numbers(color) != clframe::TagNumbers{}) {
+        return "";
+    }
+    if (!color.profile.empty() && !is_srgb(color.profile) && !is_display_p3(color.profile)) {
+        return "ICC profile";
+    }
+    const std::string_view gamma = fallback_chunk(color, "gAMA");
+    if (!gamma.empty() && !has_numbers(gamma, {45455}) && !is_linear(color)) {
+        return "gAMA chunk";
+    }
+    const std::string_view points = fallback_chunk(color, "cHRM");
+    return points.empty() ||
+                   has_numbers(points, {31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000})
+               ? ""
+               : "cHRM chunk";
 }
 
 ColorMetadata light_chunks(const clframe::FrameDesc& desc) {
     using clframe::TagNumbers;
     const TagNumbers numbers = desc.tag_numbers();
     ColorMetadata color;
-    if (numbers.transfer != TagNumbers::unspecified ||
+    const bool is_full = desc.effective_range() == clframe::Range::full;
+    if (!is_full || numbers.transfer != TagNumbers::unspecified ||
         numbers.primaries != TagNumbers::unspecified) {
         // PNG's pictures are RGB, whose matrix has the number 0.
         color.chunks["cICP"] = {static_cast<char>(numbers.primaries),
-                                static_cast<char>(numbers.transfer), 0,
-                                desc.effective_range() == clframe::Range::full ? '\1' : '\0'};
+                                static_cast<char>(numbers.transfer), 0, is_full ? '\1' : '\0'};
     }
     if (desc.transfer == clframe::Transfer::pq && desc.peak_nits) {
-        const long steps = std::lround(*desc.peak_nits * steps_per_nit);
+        const long steps = std::lround(double{*desc.peak_nits} * steps_per_nit);
         std::string& levels = color.chunks["cLLI"] = std::string(8, '\0');
         for (std::size_t i = 0; i < 4; ++i) {
             levels[i] = static_cast<char>(steps >> (24 - 8 * i));
         }
     }
     return color;
-}
-
-bool recognize_light(const ColorMetadata& color, clframe::FrameDesc& desc) {
-    using clframe::Primaries;
-    using clframe::Transfer;
-    ColorMetadata rest = color;
-    rest.chunks.erase("cICP");
-    const bool is_linear = color.profile.empty() && !color.chunks.contains("sRGB") &&
-                           has_numbers(chunk_of(color, "gAMA"), {100000});
-    const bool is_p3 = is_display_p3(color.profile);
-    if (is_linear) {
-        rest.chunks.erase("gAMA");
-    }
-    if (!is_p3 && !visible_loss(rest, {}).empty()) {
-        return false;
-    }
-    if (desc.transfer == Transfer::unspecified && (is_linear || is_p3)) {
-        desc.transfer = is_linear ? Transfer::linear : Transfer::srgb;
-    }
-    if (desc.primaries == Primaries::unspecified && is_p3) {
-        desc.primaries = Primaries::p3;
-    }
-    return true;
-}
-
-std::string visible_loss(const ColorMetadata& all, const ColorMetadata& kept) {
-    std::string names = all.profile != kept.profile && !all.profile.empty() && !is_srgb(all.profile)
-                            ? "ICC profile"
-                            : "";
-    for (const auto& [chunk, data] : all.chunks) {
-        const auto found = kept.chunks.find(chunk);
-        if ((found == kept.chunks.end() || found->second != data) &&
-            differs_from_srgb(all, chunk, data)) {
-            names += (names.empty() ? "" : ", ") + chunk + " chunk";
-        }
-    }
-    return names;
 }
 
 } // namespace media

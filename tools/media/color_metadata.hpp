@@ -18,19 +18,20 @@ struct ColorMetadata {
 /// A profile is for gray, RGB or CMYK, and says nothing about the others.
 bool profile_applies(const std::string& profile, clframe::Format format);
 
-/// Gives `desc` the transfer, primaries and peak of the chunks cICP, cLLI and mDCV, if there are
-/// any.
-void read_light_chunks(const ColorMetadata& color, clframe::FrameDesc& desc);
+struct PictureLight {
+    clframe::TagNumbers numbers{};
+    clframe::Tags tags{}; ///< The range and the peak.
+};
 
-/// The chunks that say those of `desc`.
+/// What cICP says, with cLLI and mDCV. Without it, Display P3's profile and a linear gAMA are
+/// recognised. The rest stays unspecified, which for a picture means sRGB.
+PictureLight light_of(const ColorMetadata& color);
+
+/// Names the metadata that light_of() cannot put into numbers, such as "ICC profile". Empty if
+/// there is none, or if it means sRGB.
+std::string unknown_light(const ColorMetadata& color);
+
+/// The chunks that say the light and the range of `desc`.
 ColorMetadata light_chunks(const clframe::FrameDesc& desc);
-
-/// Gives `desc` the transfer and primaries that it lacks, if the metadata is that of sRGB, Display
-/// P3 or linear light. Returns false if it is of something else.
-bool recognize_light(const ColorMetadata& color, clframe::FrameDesc& desc);
-
-/// Names what `kept` lacks of `all`, such as "ICC profile". Empty unless the loss changes how the
-/// picture looks, given that a picture with no metadata is shown as sRGB.
-std::string visible_loss(const ColorMetadata& all, const ColorMetadata& kept);
 
 } // namespace media

@@ -1,6 +1,7 @@
 #include "media/file_types.hpp"
 
 #include "common/run_tool.hpp"
+#include "media/bytes.hpp"
 #include "media/foreign_types.hpp"
 #include "media/npy_files.hpp"
 #include "media/picture_files.hpp"
@@ -22,7 +23,7 @@ struct TypeInfo {
     std::string_view name;
     std::vector<std::string_view> extensions;
     std::vector<Format> formats;
-    std::unique_ptr<Reader> (*read)(InputFile&);
+    std::unique_ptr<Reader> (*read)(InputFile&, const clframe::Tags&);
     std::unique_ptr<Writer> (*write)(OutputFile&, const VideoInfo&);
 };
 
@@ -84,6 +85,19 @@ auto distance(Format from, Format to) {
                       after.width > before.width || after.height > before.height,
                       std::abs(depth_bits(to) - depth_bits(from)),
                       std::abs(after.width * after.height - before.width * before.height)};
+}
+
+/// The part of `color` that such a file can hold, and that applies to its format.
+ColorMetadata carried_color(const ColorMetadata& color, FileType type, Format format) {
+    ColorMetadata kept;
+    if ((type == FileType::png || type == FileType::jpeg) &&
+        profile_applies(color.profile, format)) {
+        kept.profile = color.profile;
+    }
+    if (type == FileType::png) {
+        kept.chunks = color.chunks;
+    }
+    return kept;
 }
 
 } // namespace
@@ -152,8 +166,9 @@ void refuse_foreign_output(const std::string& path) {
     }
 }
 
-std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw) {
-    return type == FileType::raw ? read_raw(file, raw) : type_info(type).read(file);
+std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw,
+                                    const clframe::Tags& given) {
+    return type == FileType::raw ? read_raw(file, raw) : type_info(type).read(file, given);
 }
 
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info) {
@@ -183,16 +198,34 @@ Format portable_format(FileType type, Format format) {
     return type == FileType::y4m ? y4m_portable_format(format) : format;
 }
 
-ColorMetadata carried_color(const ColorMetadata& color, FileType type, Format format) {
-    ColorMetadata kept;
-    if ((type == FileType::png || type == FileType::jpeg) &&
-        profile_applies(color.profile, format)) {
-        kept.profile = color.profile;
+VideoInfo result_in_file(const VideoInfo& input, FileType type, clframe::ResultRequest request) {
+    using clframe::Medium;
+    VideoInfo output = input;
+    output.color = {};
+    // Whoever takes a picture's pixels raw expects them as decoders give them.
+    if (type == FileType::raw && input.from_pictures &&
+        !is_yuv(request.format.value_or(input.desc.format))) {
+        request.tags.range = request.tags.range.value_or(clframe::Range::full);
     }
-    if (type == FileType::png) {
-        kept.chunks = color.chunks;
+    if (!is_picture(type)) {
+        request.medium = type == FileType::y4m ? Medium::y4m : Medium::raw_video;
+        output.desc = result_of(input.desc, request);
+        return output;
     }
-    return kept;
+    request.medium = Medium::tagged_picture;
+    output.desc = result_of(input.desc, request);
+    ColorMetadata kept = carried_color(input.color, type, output.desc.format);
+    const auto [numbers, own] = light_of(kept);
+    if (output.desc ==
+        described(output.desc.format, {output.desc.width, output.desc.height}, numbers, own, {})) {
+        output.color = std::move(kept);
+    } else if (type == FileType::png) {
+        output.color = light_chunks(output.desc);
+    } else {
+        request.medium = Medium::plain_picture;
+        output.desc = result_of(input.desc, request);
+    }
+    return output;
 }
 
 } // namespace media

@@ -31,8 +31,9 @@ FileType input_type(InputFile& file, const std::string& path, RawInput raw);
 void refuse_foreign_input(const std::string& path);
 void refuse_foreign_output(const std::string& path);
 
-/// `raw` describes the frames of a raw file.
-std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw);
+/// `raw` describes the frames of a raw file, and `given` overrides the tags of any other.
+std::unique_ptr<Reader> open_reader(InputFile& file, FileType type, const clframe::FrameDesc& raw,
+                                    const clframe::Tags& given = {});
 
 std::unique_ptr<Writer> open_writer(OutputFile& file, FileType type, const VideoInfo& info);
 
@@ -44,7 +45,8 @@ clframe::Format output_format(FileType type, clframe::Format input,
 /// The format in which a result of output_format() is written, so that other programs read it.
 clframe::Format portable_format(FileType type, clframe::Format format);
 
-/// The part of `color` that such a file can hold, and that applies to its format.
-ColorMetadata carried_color(const ColorMetadata& color, FileType type, clframe::Format format);
+/// Describes a result of `input` in such a file. It keeps the input's colour metadata as long as
+/// the file holds that and it stays true.
+VideoInfo result_in_file(const VideoInfo& input, FileType type, clframe::ResultRequest request);
 
 } // namespace media

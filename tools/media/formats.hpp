@@ -1,8 +1,9 @@
 #pragma once
 
-// The questions that the tool asks about a pixel format, each answered in one place.
+// The questions that the tool asks about a pixel format or a description, each answered in one
+// place.
 
-#include <clframe/frame_desc.hpp>
+#include <clframe/tags.hpp>
 
 #include <algorithm>
 
@@ -51,12 +52,22 @@ inline bool is_subsampled(clframe::Format format) {
     return chroma_cell(format) != Size{1, 1};
 }
 
-/// Whether players differ on the matrix of untagged YUV of this size. mpv goes by the width too,
-/// and takes BT.709 where untagged_matrix() takes BT.601.
-inline bool players_disagree(const clframe::FrameDesc& desc) {
-    constexpr int narrowest_hd = 1280;
-    return is_yuv(desc.format) && desc.width >= narrowest_hd &&
-           clframe::untagged_matrix(desc.height) == clframe::Matrix::bt601;
+/// Describes a file's frames by its `numbers` and its `own` other tags. The user's, `given`, win.
+inline clframe::FrameDesc described(clframe::Format format, Size size,
+                                    const clframe::TagNumbers& numbers, const clframe::Tags& own,
+                                    clframe::Tags given) {
+    const auto fall_back = [&](auto tag) { given.*tag = given.*tag ? given.*tag : own.*tag; };
+    fall_back(&clframe::Tags::range);
+    fall_back(&clframe::Tags::siting);
+    fall_back(&clframe::Tags::peak_nits);
+    fall_back(&clframe::Tags::scan);
+    fall_back(&clframe::Tags::orientation);
+    return completed(format, size.width, size.height, numbers, given);
+}
+
+/// What such frames are taken for by a reader who knows only their format and size.
+inline clframe::FrameDesc untagged(const clframe::FrameDesc& desc) {
+    return completed(desc.format, desc.width, desc.height);
 }
 
 } // namespace media

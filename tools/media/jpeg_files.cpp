@@ -1,3 +1,4 @@
+#include "media/exif.hpp"
 #include "media/picture_files.hpp"
 #include "media/picture_joins.hpp"
 
@@ -172,8 +173,9 @@ public:
                 const std::string_view data{reinterpret_cast<const char*>(marker->data),
                                             marker->data_length};
                 profile_announced |= data.starts_with("ICC_PROFILE");
-                if (data.starts_with(exif_signature) && stored_.orientation.is_upright()) {
-                    stored_.orientation = Orientation{data};
+                if (data.starts_with(exif_signature) &&
+                    stored_.orientation == clframe::Orientation::upright) {
+                    stored_.orientation = exif_orientation(data);
                 }
             }
             jpeg_read_icc_profile(&jpeg, &profile, &profile_bytes);
@@ -182,17 +184,16 @@ public:
         if (channels_ != 1 && channels_ != 3 && channels_ != 4) {
             file.fail(name_ + " is neither gray, RGB nor CMYK");
         }
-        info_ = picture_info(file, stored_);
-        info_.color.profile.assign(profile, profile + profile_bytes);
+        stored_.color.profile.assign(profile, profile + profile_bytes);
         if (profile_announced && profile == nullptr) {
             file.notice("the ICC profile is damaged, and is dropped");
         }
     }
 
-    [[nodiscard]] VideoInfo info() const override { return info_; }
+    [[nodiscard]] StoredPicture picture() const override { return stored_; }
 
     bool decode(std::span<std::byte> frame) override {
-        const std::size_t pixel_bytes = std::min<std::size_t>(channels_, 3);
+        const std::size_t row_bytes = frame.size() / stored_.height;
         std::vector<std::byte> row(stored_.width * channels_);
         int marker = 0;
         must([&](jpeg_decompress_struct& jpeg) {
@@ -203,8 +204,7 @@ public:
                 if (channels_ == 4) {
                     cmyk_to_rgb(row);
                 }
-                stored_.orientation.place(std::span{row}.first(stored_.width * pixel_bytes), y,
-                                          pixel_bytes, frame);
+                std::copy_n(row.begin(), row_bytes, &frame[y * row_bytes]);
             }
             // Arithmetic coding makes up what is missing without a warning.
             if (source_.ran_out() && (jpeg.arith_code != 0 || !has_all_scans(jpeg))) {
@@ -250,13 +250,13 @@ private:
     Jpeg<jpeg_decompress_struct> jpeg_;
     StoredPicture stored_;
     std::size_t channels_ = 0;
-    VideoInfo info_;
 };
 
 std::string encode(const VideoInfo& info, std::span<const std::byte> frame) {
     const clframe::FrameDesc& desc = info.desc;
     const std::string& profile = info.color.profile;
     const std::size_t row_bytes = desc.plane_size(0).row_bytes;
+    const Ratio aspect = shortened(info.pixel_aspect, 0xFFFF);
     unsigned char* bytes = nullptr;
     unsigned long size = 0;
     Jpeg<jpeg_compress_struct> state;
@@ -269,6 +269,10 @@ std::string encode(const VideoInfo& info, std::span<const std::byte> frame) {
         jpeg.in_color_space = jpeg.input_components == 1 ? JCS_GRAYSCALE : JCS_RGB;
         jpeg_set_defaults(&jpeg);
         jpeg_set_quality(&jpeg, info.jpeg_quality, TRUE);
+        if (aspect.is_known()) {
+            jpeg.X_density = static_cast<UINT16>(aspect.numerator);
+            jpeg.Y_density = static_cast<UINT16>(aspect.denominator);
+        }
         // Chroma keeps its full size.
         jpeg.comp_info[0].h_samp_factor = 1;
         jpeg.comp_info[0].v_samp_factor = 1;

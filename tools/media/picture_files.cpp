@@ -31,10 +31,10 @@ private:
 
 class PictureReader : public Reader {
 public:
-    PictureReader(InputFile& file, bool is_png)
-        : file_{file}, outline_{outline(file)}, decoder_{is_png ? png_decoder(file, "the PNG")
-                                                                : jpeg_decoder(file, "the JPEG")},
-          info_{decoder_->info()} {}
+    PictureReader(InputFile& file, bool is_png, const clframe::Tags& given)
+        : file_{file}, given_{given}, outline_{outline(file)},
+          decoder_{is_png ? png_decoder(file, "the PNG") : jpeg_decoder(file, "the JPEG")},
+          info_{picture_info(file, decoder_->picture(), given)} {}
 
     [[nodiscard]] VideoInfo info() const override { return info_; }
 
@@ -62,18 +62,22 @@ private:
         const std::string name = "picture " + std::to_string(pictures_read_ + 1);
         outline_ = outline(file_);
         decoder_ = (file_.continues_with(png_signature) ? png_decoder : jpeg_decoder)(file_, name);
-        const VideoInfo next = decoder_->info();
-        if (next.desc != info_.desc) {
-            file_.fail(name + " differs from the first in size or kind: it is " +
-                       to_string(next.desc) + ", and not " + to_string(info_.desc));
+        const VideoInfo next = picture_info(file_, decoder_->picture(), given_);
+        const std::string shown = to_string(untagged(next.desc.upright()));
+        if (const std::string first = to_string(untagged(info_.desc.upright())); shown != first) {
+            file_.fail(name + " differs from the first in size or kind: it is " + shown +
+                       ", and not " + first);
         }
-        if (const std::string lost = visible_loss(next.color, info_.color); !lost.empty()) {
-            file_.notice("a later picture's colour metadata (" + lost +
-                         ") is unlike the first's, and is dropped");
+        if (const std::string unknown = unknown_light(next.color);
+            !unknown.empty() && next.color != info_.color) {
+            file_.notice("clframe cannot convert from a later picture's colour metadata (" +
+                         unknown + "), so it is dropped");
         }
+        info_ = next;
     }
 
     InputFile& file_;
+    clframe::Tags given_;
     Outline outline_;
     std::unique_ptr<Decoder> decoder_; ///< Null between pictures.
     VideoInfo info_;
@@ -83,8 +87,8 @@ private:
 
 } // namespace
 
-VideoInfo picture_info(const InputFile& file, StoredPicture picture) {
-    auto& [format, width, height, aspect, orientation] = picture;
+VideoInfo picture_info(const InputFile& file, StoredPicture picture, const clframe::Tags& given) {
+    auto& [format, width, height, aspect, orientation, color] = picture;
     if (std::min(width, height) < 1 || std::max(width, height) > clframe::max_side) {
         file.fail("it is " + std::to_string(width) + 'x' + std::to_string(height) +
                   ", and sides must be from 1 to " + std::to_string(clframe::max_side));
@@ -93,23 +97,21 @@ VideoInfo picture_info(const InputFile& file, StoredPicture picture) {
         std::max(aspect.numerator, aspect.denominator) > std::numeric_limits<std::int32_t>::max()) {
         aspect = {1, 1};
     }
-    if (orientation.is_transposed()) {
-        std::swap(width, height);
-        std::swap(aspect.numerator, aspect.denominator);
-    }
-    const auto rows = static_cast<int>(height);
-    return {.desc{format, static_cast<int>(width), rows, 1, clframe::untagged_matrix(rows)},
+    auto [numbers, own] = light_of(color);
+    own.orientation = orientation;
+    const Size size{static_cast<int>(width), static_cast<int>(height)};
+    return {.desc = described(format, size, numbers, own, given),
             .pixel_aspect = aspect,
-            .straight_alpha = true,
-            .from_pictures = true};
+            .from_pictures = true,
+            .color = color};
 }
 
-std::unique_ptr<Reader> read_png(InputFile& file) {
-    return std::make_unique<PictureReader>(file, true);
+std::unique_ptr<Reader> read_png(InputFile& file, const clframe::Tags& given) {
+    return std::make_unique<PictureReader>(file, true, given);
 }
 
-std::unique_ptr<Reader> read_jpeg(InputFile& file) {
-    return std::make_unique<PictureReader>(file, false);
+std::unique_ptr<Reader> read_jpeg(InputFile& file, const clframe::Tags& given) {
+    return std::make_unique<PictureReader>(file, false, given);
 }
 
 std::unique_ptr<Writer> picture_writer(OutputFile& file, Encode encode) {

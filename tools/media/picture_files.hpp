@@ -3,15 +3,14 @@
 // PNG, JPEG and PNM. Readers give packed gray or RGB, and each writer takes the formats that its
 // file type holds. The files must outlive these objects.
 
-#include "media/exif.hpp"
 #include "media/video.hpp"
 
 namespace media {
 
 /// The file may go on with more PNGs and JPEGs, each of which is a frame.
-std::unique_ptr<Reader> read_png(InputFile& file);
-std::unique_ptr<Reader> read_jpeg(InputFile& file);
-std::unique_ptr<Reader> read_pnm(InputFile& file);
+std::unique_ptr<Reader> read_png(InputFile& file, const clframe::Tags& given);
+std::unique_ptr<Reader> read_jpeg(InputFile& file, const clframe::Tags& given);
+std::unique_ptr<Reader> read_pnm(InputFile& file, const clframe::Tags& given);
 
 std::unique_ptr<Writer> write_png(OutputFile& file, const VideoInfo& info);
 std::unique_ptr<Writer> write_jpeg(OutputFile& file, const VideoInfo& info);
@@ -25,18 +24,19 @@ struct StoredPicture {
     std::uint64_t width = 0;
     std::uint64_t height = 0;
     Ratio pixel_aspect{1, 1};
-    Orientation orientation{};
+    clframe::Orientation orientation = clframe::Orientation::upright;
+    ColorMetadata color{};
 };
 
-/// The picture as it is shown. Fails the file unless the size is within clframe's limits.
-VideoInfo picture_info(const InputFile& file, StoredPicture picture);
+/// `given` overrides its tags. Fails the file unless the size is within clframe's limits.
+VideoInfo picture_info(const InputFile& file, StoredPicture picture, const clframe::Tags& given);
 
 /// One PNG or JPEG, whose header has been read.
 class Decoder {
 public:
     virtual ~Decoder() = default;
 
-    [[nodiscard]] virtual VideoInfo info() const = 0;
+    [[nodiscard]] virtual StoredPicture picture() const = 0;
 
     /// Reads to the end of the picture. Returns false if all it lacks is its end marker.
     virtual bool decode(std::span<std::byte> frame) = 0;

@@ -1,3 +1,4 @@
+#include "media/exif.hpp"
 #include "media/picture_files.hpp"
 #include "media/picture_joins.hpp"
 
@@ -81,7 +82,7 @@ private:
 struct Chunks {
     std::string for_libpng; ///< The signature, and the chunks that it has a use for.
     ColorMetadata color;
-    Orientation orientation;
+    clframe::Orientation orientation = clframe::Orientation::upright;
     bool has_profile = false;
     bool animated = false;
     bool ended = false;
@@ -93,26 +94,39 @@ bool is_intact(std::string_view chunk) {
            number_at(chunk, chunk.size() - 4, 4);
 }
 
+/// Some versions of FFmpeg write two chunks with the names of a draft of the standard.
+std::string standard_name(std::string_view name) {
+    return std::string{name == "cLLi" ? "cLLI" : (name == "mDCv" ? "mDCV" : name)};
+}
+
 /// Reads to the end of the picture, or for as long as there are chunks.
 Chunks read_chunks(InputFile& file) {
     constexpr std::size_t framing_bytes = 12;
-    Chunks chunks{std::string{file.look_ahead(png_signature.size())}, {}, {}};
+    Chunks chunks{std::string{file.look_ahead(png_signature.size())}, {}};
     file.skip(png_signature.size());
     bool before_pixels = true;
+    // libpng needs these two in this order, after the profile. Other readers take them in any.
+    std::string palette;
+    std::string transparency;
     while (!chunks.ended) {
-        const std::string name{bytes_at(file.look_ahead(8), 4, 4)};
+        const std::string name = standard_name(bytes_at(file.look_ahead(8), 4, 4));
         if (std::ranges::count_if(name, [](unsigned char c) { return std::isalpha(c); }) != 4) {
             break;
         }
         const std::size_t length = number_at(file.look_ahead(4), 0, 4);
         const std::string_view chunk = file.look_ahead(length + framing_bytes);
         const std::string_view data = bytes_at(chunk, 8, length);
-        if (std::isupper(name[0]) != 0 || name == "tRNS" || name == "iCCP" || name == "pHYs") {
+        if (before_pixels && name == "IDAT") {
+            chunks.for_libpng += palette + transparency;
+        }
+        if (name == "PLTE" || name == "tRNS") {
+            (name == "PLTE" ? palette : transparency) += chunk;
+        } else if (std::isupper(name[0]) != 0 || name == "iCCP" || name == "pHYs") {
             chunks.for_libpng += chunk;
         } else if (name == "acTL") {
             chunks.animated = number_at(data, 0, 4) > 1;
         } else if (name == "eXIf" && is_intact(chunk)) {
-            chunks.orientation = Orientation{data};
+            chunks.orientation = exif_orientation(data);
         } else if (before_pixels && std::ranges::count(color_chunks, name) != 0 &&
                    is_intact(chunk)) {
             chunks.color.chunks.emplace(name, data);
@@ -156,24 +170,21 @@ public:
             int compression = 0;
             png_get_iCCP(png, info, &profile_name, &compression, &profile, &profile_bytes);
         });
-        info_ = picture_info(file, stored_);
+        const clframe::FrameDesc desc = picture_info(file, stored_, {}).desc;
         if (stored_row_bytes * stored_.height / best_ratio > chunks_.for_libpng.size()) {
-            file.fail(name_ + " is truncated: it is too short for " + to_string(info_.desc));
+            file.fail(name_ + " is truncated: it is too short for " + to_string(desc));
         }
-        info_.color = chunks_.color;
-        info_.color.profile.assign(profile, profile + profile_bytes);
+        stored_.color = chunks_.color;
+        stored_.color.profile.assign(profile, profile + profile_bytes);
         if (chunks_.has_profile && profile == nullptr) {
             file.notice("the ICC profile is damaged, and is dropped");
         }
     }
 
-    [[nodiscard]] VideoInfo info() const override { return info_; }
+    [[nodiscard]] StoredPicture picture() const override { return stored_; }
 
     bool decode(std::span<std::byte> frame) override {
-        const Orientation& orientation = stored_.orientation;
         const std::size_t row_bytes = frame.size() / stored_.height;
-        std::vector<std::byte> unturned(orientation.is_upright() ? 0 : frame.size());
-        const std::span<std::byte> rows = orientation.is_upright() ? frame : unturned;
         must([&](png_structp png, png_infop info) {
             const int passes = png_set_interlace_handling(png);
             png_read_update_info(png, info);
@@ -181,15 +192,11 @@ public:
                 png_error(png, "its rows have an unexpected size");
             }
             for (int pass = 0; pass < passes; ++pass) {
-                for (std::size_t at = 0; at < rows.size(); at += row_bytes) {
-                    png_read_row(png, reinterpret_cast<png_bytep>(&rows[at]), nullptr);
+                for (std::size_t at = 0; at < frame.size(); at += row_bytes) {
+                    png_read_row(png, reinterpret_cast<png_bytep>(&frame[at]), nullptr);
                 }
             }
         });
-        for (std::size_t y = 0; y < unturned.size() / row_bytes; ++y) {
-            orientation.place(rows.subspan(y * row_bytes, row_bytes), y, row_bytes / stored_.width,
-                              frame);
-        }
         return chunks_.ended;
     }
 
@@ -244,7 +251,6 @@ private:
     std::string_view unread_;
     Png png_{false};
     StoredPicture stored_;
-    VideoInfo info_;
 };
 
 void append_bytes(png_structp png, png_bytep bytes, std::size_t size) {
@@ -281,6 +287,11 @@ std::string encode(const OutputFile& output, const VideoInfo& picture,
             png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, as_png_bytes(profile),
                          static_cast<png_uint_32>(profile.size()));
             profile_refused = png_get_valid(png, info, PNG_INFO_iCCP) == 0;
+        }
+        if (const Ratio aspect = picture.pixel_aspect;
+            aspect.numerator != aspect.denominator && aspect.is_known()) {
+            png_set_pHYs(png, info, static_cast<png_uint_32>(aspect.numerator),
+                         static_cast<png_uint_32>(aspect.denominator), PNG_RESOLUTION_UNKNOWN);
         }
         png_write_info(png, info);
         for (const auto& [name, data] : picture.color.chunks) {

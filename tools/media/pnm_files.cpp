@@ -39,10 +39,9 @@ bool starts_picture(InputFile& file) {
 
 class PnmReader : public Reader {
 public:
-    explicit PnmReader(InputFile& file)
-        : file_{file}, header_{read_header()}, info_{picture_info(file,
-                                                                  {header_.format(), header_.width,
-                                                                   header_.height})} {
+    PnmReader(InputFile& file, const clframe::Tags& given)
+        : file_{file}, header_{read_header()},
+          info_{picture_info(file, {header_.format(), header_.width, header_.height}, given)} {
         const std::size_t least = info_.desc.packed_bytes() / (header_.bitmap()  ? 8
                                                                : header_.plain() ? 2
                                                                                  : 1);
@@ -221,8 +220,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Reader> read_pnm(InputFile& file) {
-    return std::make_unique<PnmReader>(file);
+std::unique_ptr<Reader> read_pnm(InputFile& file, const clframe::Tags& given) {
+    return std::make_unique<PnmReader>(file, given);
 }
 
 std::unique_ptr<Writer> write_pnm(OutputFile& file, const VideoInfo& info) {

@@ -6,36 +6,19 @@
 #include "media/formats.hpp"
 #include "media/input_file.hpp"
 #include "media/output_file.hpp"
+#include "media/ratio.hpp"
 
 #include <memory>
 #include <vector>
 
 namespace media {
 
-struct Ratio {
-    std::int64_t numerator = 0;
-    std::int64_t denominator = 0;
-
-    [[nodiscard]] bool is_known() const { return numerator != 0 && denominator != 0; }
-
-    friend bool operator==(const Ratio&, const Ratio&) = default;
-};
-
-/// Such as `30000:1001`.
-inline std::string to_string(Ratio ratio) {
-    return std::to_string(ratio.numerator) + ':' + std::to_string(ratio.denominator);
-}
-
 /// A file's frames. `desc.range` is set only if the file or the user says what it is.
 struct VideoInfo {
     clframe::FrameDesc desc;
-    /// Nothing but the size speaks for `desc.matrix`, and players_disagree() at that size.
-    bool matrix_in_doubt = false;
-    bool names_matrix = false; ///< The file says what it is.
     std::optional<Ratio> frame_rate = Ratio{25, 1};
-    Ratio pixel_aspect{};   ///< 0:0 if unknown.
-    char interlacing = 'p'; ///< As in y4m: p, t, b, m or ?.
-    bool straight_alpha = false;
+    Ratio pixel_aspect{};       ///< Of the stored pixels; 0:0 if unknown.
+    bool names_scan = true;     ///< False for y4m's `I?`, which is taken for progressive.
     bool from_pictures = false; ///< The frames come from PNG, JPEG or PNM.
     ColorMetadata color{};
     std::vector<std::string> other_tags{}; ///< Other programs' X tags in y4m.
@@ -46,22 +29,11 @@ struct VideoInfo {
     bool has_channels_last = false;
 };
 
-/// What is assumed of frames that name no matrix.
-inline clframe::Matrix usual_matrix(const clframe::FrameDesc& desc) {
-    return is_hdr(desc.transfer) ? clframe::Matrix::bt2020 : clframe::untagged_matrix(desc.height);
-}
-
-/// Whether somebody who went by the size alone could take the frames for another matrix.
-inline bool matrix_needs_saying(const VideoInfo& info) {
-    return is_yuv(info.desc.format) &&
-           (info.desc.matrix != clframe::untagged_matrix(info.desc.height) ||
-            (players_disagree(info.desc) && !info.matrix_in_doubt));
-}
-
 class Reader {
 public:
     virtual ~Reader() = default;
 
+    /// Joined pictures may differ in their tags. Then is_exhausted() moves on to those of the next.
     [[nodiscard]] virtual VideoInfo info() const = 0;
 
     /// Empty where it is not known ahead.

@@ -130,7 +130,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Reader> read_y4m(InputFile& file) {
+std::unique_ptr<Reader> read_y4m(InputFile& file, const clframe::Tags& given) {
     if (read_like(file, y4m_signature) != y4m_signature) {
         file.fail("it is not y4m, since it does not start with YUV4MPEG2; for raw frames give "
                   "--in-format and --in-size");
@@ -138,7 +138,7 @@ std::unique_ptr<Reader> read_y4m(InputFile& file) {
     const std::string tags = rest_of_line(file, "the y4m header");
     VideoInfo info;
     try {
-        info = parse_y4m_header(tags, [&](const std::string& text) { file.notice(text); });
+        info = parse_y4m_header(tags, given, [&](const std::string& text) { file.notice(text); });
     } catch (const std::runtime_error& error) {
         file.fail(error.what());
     }
@@ -146,8 +146,7 @@ std::unique_ptr<Reader> read_y4m(InputFile& file) {
 }
 
 std::unique_ptr<Reader> read_raw(InputFile& file, const clframe::FrameDesc& desc) {
-    return std::make_unique<FrameReader>(file, VideoInfo{desc, players_disagree(desc)},
-                                         std::nullopt);
+    return std::make_unique<FrameReader>(file, VideoInfo{desc}, std::nullopt);
 }
 
 std::unique_ptr<Writer> write_y4m(OutputFile& file, const VideoInfo& info) {

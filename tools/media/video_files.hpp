@@ -6,7 +6,7 @@
 
 namespace media {
 
-std::unique_ptr<Reader> read_y4m(InputFile& file);
+std::unique_ptr<Reader> read_y4m(InputFile& file, const clframe::Tags& given);
 std::unique_ptr<Reader> read_raw(InputFile& file, const clframe::FrameDesc& desc);
 
 std::unique_ptr<Writer> write_y4m(OutputFile& file, const VideoInfo& info);

@@ -1,6 +1,7 @@
 #include "media/y4m_header.hpp"
 
 #include "common/numbers.hpp"
+#include "media/bytes.hpp"
 
 #include <fmt/format.h>
 
@@ -12,8 +13,8 @@ namespace media {
 namespace {
 
 using clframe::Format;
-using clframe::Matrix;
 using clframe::Range;
+using clframe::Scan;
 using clframe::Siting;
 using tools::parse_numbers;
 
@@ -43,20 +44,25 @@ constexpr auto colorspaces = std::to_array<Colorspace>({
 /// docs/tools.md defines them. Files hold these for ever, so none may change.
 constexpr std::string_view own_tag = "XCLF=";
 
-template <typename Value>
-struct Code {
-    int number;
-    Value value;
-};
+/// In the order of their numbers.
+constexpr std::array sitings{Siting::left, Siting::center, Siting::topleft};
 
-/// The first number for a value is the one that is written.
-constexpr auto matrix_codes = std::to_array<Code<Matrix>>(
-    {{1, Matrix::bt709}, {6, Matrix::bt601}, {5, Matrix::bt601}, {9, Matrix::bt2020}});
-constexpr auto siting_codes =
-    std::to_array<Code<Siting>>({{0, Siting::left}, {1, Siting::center}, {2, Siting::topleft}});
+/// The letters of the I tag. In `m`, each frame has an order of its own, or none.
+constexpr std::string_view scan_letters = "ptbm";
+constexpr std::array scans{Scan::progressive, Scan::top_first, Scan::bottom_first,
+                           Scan::interlaced};
 
 /// The longer way to give a siting, which is only read.
 constexpr std::string_view siting_tag = "XCLFRAME_SITING=";
+
+/// What the tags say, before the description is made of them.
+struct Header {
+    VideoInfo info;
+    Size size{};
+    Format format = Format::yuv420p;
+    clframe::TagNumbers numbers{};
+    clframe::Tags tags{.siting = Siting::center};
+};
 
 /// Safe to show on a terminal.
 std::string printable(std::string_view tag) {
@@ -88,7 +94,7 @@ Ratio parse_ratio(std::string_view tag) {
 }
 
 /// The value starts at `tag[start]`.
-void set_colorspace(clframe::FrameDesc& desc, std::string_view tag, std::size_t start) {
+void set_colorspace(Header& header, std::string_view tag, std::size_t start) {
     const auto* found = std::ranges::find_if(colorspaces, [&](const Colorspace& known) {
         return std::ranges::equal(tag.substr(start), known.tag,
                                   [](unsigned char a, char b) { return std::tolower(a) == b; });
@@ -100,43 +106,38 @@ void set_colorspace(clframe::FrameDesc& desc, std::string_view tag, std::size_t 
         }
         bad_tag(tag, "is not supported: clframe reads" + tags);
     }
-    desc.format = found->format;
-    desc.siting = found->siting;
+    header.format = found->format;
+    header.tags.siting = found->siting;
 }
 
-void apply_tag(VideoInfo& info, std::string_view tag) {
+void apply_tag(Header& header, std::string_view tag) {
     if (tag[0] == 'W') {
-        info.desc.width = parse_side(tag);
+        header.size.width = parse_side(tag);
     } else if (tag[0] == 'H') {
-        info.desc.height = parse_side(tag);
+        header.size.height = parse_side(tag);
     } else if (tag[0] == 'F') {
-        info.frame_rate = parse_ratio(tag);
+        header.info.frame_rate = parse_ratio(tag);
     } else if (tag[0] == 'A') {
-        info.pixel_aspect = parse_ratio(tag);
+        header.info.pixel_aspect = parse_ratio(tag);
+    } else if (tag == "I?") {
+        header.info.names_scan = false;
     } else if (tag[0] == 'I') {
-        if (tag.size() != 2 || tag.find_first_of("ptbm?") != 1) {
+        if (tag.size() != 2 || !contains(scan_letters, tag.substr(1))) {
             bad_tag(tag, "is not one of Ip, It, Ib, Im and I?");
         }
-        info.interlacing = tag[1];
+        header.tags.scan = scans[scan_letters.find(tag[1])];
     } else if (tag == "XCOLORRANGE=FULL" || tag == "XCOLORRANGE=LIMITED") {
-        info.desc.range = tag.ends_with("FULL") ? Range::full : Range::limited;
+        header.tags.range = tag.ends_with("FULL") ? Range::full : Range::limited;
     } else if (tag[0] == 'X') {
-        info.other_tags.emplace_back(tag);
+        header.info.other_tags.emplace_back(tag);
     }
 }
 
-template <typename Codes>
-auto value_of(const Codes& codes, int number, std::string_view tag, std::string_view what) {
-    const auto* found = std::ranges::find(codes, number, &Codes::value_type::number);
-    if (found == codes.end()) {
-        bad_tag(tag, fmt::format("has the {} {}, which this clframe does not know", what, number));
+Siting siting_of(int number, std::string_view tag) {
+    if (number >= std::ssize(sitings)) {
+        bad_tag(tag, fmt::format("has the siting {}, which this clframe does not know", number));
     }
-    return found->value;
-}
-
-template <typename Codes, typename Value>
-std::string field(char letter, const Codes& codes, Value value) {
-    return letter + std::to_string(std::ranges::find(codes, value, &Code<Value>::value)->number);
+    return sitings[static_cast<std::size_t>(number)];
 }
 
 int checked_byte(int number, std::string_view tag) {
@@ -146,7 +147,7 @@ int checked_byte(int number, std::string_view tag) {
     return number;
 }
 
-void apply_own_tag(VideoInfo& info, std::string_view tag, const Notify& notify) {
+void apply_own_tag(Header& header, std::string_view tag, const Notify& notify) {
     for (std::string_view fields = tag.substr(own_tag.size()); !fields.empty();) {
         const std::string_view next = fields.substr(0, fields.find_first_not_of("0123456789", 1));
         const std::optional<int> number = tools::parse_number<int>(next.substr(1));
@@ -154,19 +155,15 @@ void apply_own_tag(VideoInfo& info, std::string_view tag, const Notify& notify) 
             bad_tag(tag, "is not a list of letters with numbers, such as XCLF=m1s2");
         }
         if (next[0] == 'm') {
-            info.desc.matrix = value_of(matrix_codes, *number, tag, "matrix");
-            info.matrix_in_doubt = false;
-            info.names_matrix = true;
+            header.numbers.matrix = checked_byte(*number, tag);
         } else if (next[0] == 's') {
-            info.desc.siting = value_of(siting_codes, *number, tag, "siting");
+            header.tags.siting = siting_of(*number, tag);
         } else if (next[0] == 't') {
-            info.desc.transfer = clframe::transfer_of_number(*number);
-            info.desc.came_as.transfer = checked_byte(*number, tag);
+            header.numbers.transfer = checked_byte(*number, tag);
         } else if (next[0] == 'p') {
-            info.desc.primaries = clframe::primaries_of_number(*number);
-            info.desc.came_as.primaries = checked_byte(*number, tag);
+            header.numbers.primaries = checked_byte(*number, tag);
         } else if (next[0] == 'l') {
-            info.desc.peak_nits = static_cast<float>(*number);
+            header.tags.peak_nits = clframe::peak_of(*number, 0);
         } else {
             notify(fmt::format("the field {} of the y4m tag XCLF is unknown, and is dropped",
                                next[0]));
@@ -182,14 +179,16 @@ std::string color_tags(const VideoInfo& info) {
     const auto* colorspace = std::ranges::find_if(colorspaces, [&](const Colorspace& known) {
         return known.format == desc.format && known.siting == desc.siting;
     });
+    const clframe::TagNumbers numbers = desc.tag_numbers();
     const bool has_matrix =
-        matrix_needs_saying(info) || (is_yuv(desc.format) && is_hdr(desc.transfer));
-    std::string fields = has_matrix ? field('m', matrix_codes, desc.matrix) : "";
+        is_yuv(desc.format) && (desc.matrix != untagged(desc).matrix || is_hdr(desc.transfer));
+    std::string fields = has_matrix ? fmt::format("m{}", numbers.matrix) : "";
     if (colorspace == colorspaces.end()) {
         colorspace = std::ranges::find(colorspaces, desc.format, &Colorspace::format);
-        fields += is_subsampled(desc.format) ? field('s', siting_codes, desc.siting) : "";
+        if (is_subsampled(desc.format)) {
+            fields += fmt::format("s{}", std::ranges::find(sitings, desc.siting) - sitings.begin());
+        }
     }
-    const clframe::TagNumbers numbers = desc.tag_numbers();
     for (const auto& [letter, number] :
          {std::pair{'t', numbers.transfer}, {'p', numbers.primaries}}) {
         fields += number != clframe::TagNumbers::unspecified ? letter + std::to_string(number) : "";
@@ -201,35 +200,22 @@ std::string color_tags(const VideoInfo& info) {
     return fields.empty() ? tags : fmt::format("{} {}{}", tags, own_tag, fields);
 }
 
-/// A close ratio with terms up to `most`: the last such convergent of the continued fraction.
-Ratio shortened(Ratio ratio, std::int64_t most) {
-    if (std::max(ratio.numerator, ratio.denominator) <= most) {
-        return ratio;
+char scan_letter(const VideoInfo& info) {
+    const Scan scan = info.desc.scan;
+    // Im would need the order in every FRAME line.
+    if (scan != Scan::progressive && scan != Scan::top_first && scan != Scan::bottom_first) {
+        throw std::runtime_error{
+            fmt::format("y4m needs the order of the fields, and the output's scan is {}; give "
+                        "--in-scan top_first or bottom_first, or else --scan progressive",
+                        to_string(scan))};
     }
-    if (!ratio.is_known()) {
-        return {};
-    }
-    Ratio before{0, 1};
-    Ratio best{1, 0};
-    for (Ratio rest = ratio; rest.denominator != 0;
-         rest = {rest.denominator, rest.numerator % rest.denominator}) {
-        const std::int64_t whole = rest.numerator / rest.denominator;
-        const Ratio next{whole * best.numerator + before.numerator,
-                         whole * best.denominator + before.denominator};
-        if (std::max(next.numerator, next.denominator) > most) {
-            break;
-        }
-        before = std::exchange(best, next);
-    }
-    if (best.is_known()) {
-        return best;
-    }
-    return best.numerator == 0 ? Ratio{1, most} : Ratio{most, 1};
+    const auto index = static_cast<std::size_t>(std::ranges::find(scans, scan) - scans.begin());
+    return scan == Scan::progressive && !info.names_scan ? '?' : scan_letters[index];
 }
 
 /// The header without other programs' tags and the line feed. The aspect and the rate give up
 /// digits until it fits. At three and five digits a term, the longest header has 17 bytes for
-/// clframe's own tag, as in " XCLF=m10s2t16p12".
+/// clframe's own tag, as in " XCLF=m12s2t16p12".
 std::string fitted_header(const VideoInfo& info, const Notify& notify) {
     const std::string color = color_tags(info);
     Ratio aspect = info.pixel_aspect;
@@ -237,7 +223,7 @@ std::string fitted_header(const VideoInfo& info, const Notify& notify) {
     const auto rate_tag = [&] { return rate ? fmt::format(" F{}", to_string(*rate)) : ""; };
     const auto header = [&] {
         return fmt::format("{} W{} H{}{} I{} A{}{}", y4m_signature, info.desc.width,
-                           info.desc.height, rate_tag(), info.interlacing, to_string(aspect),
+                           info.desc.height, rate_tag(), scan_letter(info), to_string(aspect),
                            color);
     };
     const auto fits = [&] { return header().size() < y4m_header_limit; };
@@ -257,12 +243,12 @@ std::string fitted_header(const VideoInfo& info, const Notify& notify) {
 
 } // namespace
 
-VideoInfo parse_y4m_header(std::string_view tags, const Notify& notify) {
+VideoInfo parse_y4m_header(std::string_view tags, const clframe::Tags& given,
+                           const Notify& notify) {
     constexpr std::string_view old_colorspace = "XYSCSS=";
-    VideoInfo info{.desc{.format = Format::yuv420p, .siting = Siting::center},
+    Header header{{.desc{},
                    .frame_rate{},
-                   .straight_alpha = true,
-                   .long_header = y4m_signature.size() + tags.size() >= y4m_header_limit};
+                   .long_header = y4m_signature.size() + tags.size() >= y4m_header_limit}};
     std::string_view colorspace;
     std::string_view siting;
     std::string_view own;
@@ -276,26 +262,26 @@ VideoInfo parse_y4m_header(std::string_view tags, const Notify& notify) {
         } else if (tag.starts_with(own_tag)) {
             own = tag;
         } else if (!tag.empty()) {
-            apply_tag(info, tag);
+            apply_tag(header, tag);
         }
     }
-    if (info.desc.width == 0 || info.desc.height == 0) {
+    if (header.size.width == 0 || header.size.height == 0) {
         throw std::runtime_error{fmt::format("the y4m header has no {} tag",
-                                             info.desc.width == 0 ? "width (W)" : "height (H)")};
+                                             header.size.width == 0 ? "width (W)" : "height (H)")};
     }
     if (!colorspace.empty()) {
-        set_colorspace(info.desc, colorspace, colorspace[0] == 'C' ? 1 : old_colorspace.size());
+        set_colorspace(header, colorspace, colorspace[0] == 'C' ? 1 : old_colorspace.size());
     }
-    info.desc.matrix = clframe::untagged_matrix(info.desc.height);
-    info.matrix_in_doubt = players_disagree(info.desc);
     if (!own.empty()) {
-        apply_own_tag(info, own, notify);
+        apply_own_tag(header, own, notify);
     }
     // A program that writes this tag passes XCLF on unread, so where both are, this is the newer.
     if (siting == "center" || siting == "topleft") {
-        info.desc.siting = clframe::parse_siting(siting);
+        header.tags.siting = clframe::parse_siting(siting);
     }
-    return info;
+    header.info.desc = described(header.format, header.size, header.numbers, header.tags, given);
+    header.info.names_scan |= given.scan.has_value();
+    return header.info;
 }
 
 std::string y4m_header(const VideoInfo& info, const Notify& notify) {

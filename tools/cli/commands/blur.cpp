@@ -23,12 +23,6 @@ class Blur : public FrameCommand {
         }
     }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        layout.reorders_rows = true;
-        return layout;
-    }
-
     Events operate(const PipelineFrame& frame) override {
         options_.alpha = alpha();
         return {blur(frame.stream, frame.source, frame.destination, options_)};

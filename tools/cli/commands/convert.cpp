@@ -15,13 +15,11 @@ class Convert : public FrameCommand {
                     "scale (default), or shift for v << n and v >> n");
     }
 
-    [[nodiscard]] std::optional<Format> result_format(Format /*input*/,
-                                                      Format /*output*/) const override {
-        return std::nullopt;
-    }
+    [[nodiscard]] bool converts() const override { return true; }
 
     Events operate(const PipelineFrame& frame) override {
         options_.light = light();
+        options_.background = background();
         return {convert(frame.stream, frame.source, frame.destination, options_)};
     }
 
@@ -31,10 +29,9 @@ class Convert : public FrameCommand {
 } // namespace
 
 NamedCommand convert_command() {
-    return {"convert", "Change the format, depth, matrix, range, siting or light",
+    return {"convert", "Change the format, depth, matrix, range, siting, scan or light",
             "  clframe convert in.y4m out.p010 --format p010le --matrix bt2020\n"
-            "  clframe convert hdr.y4m sdr.y4m --in-transfer pq --transfer bt709 --format yuv420p "
-            "--dither\n",
+            "  clframe convert hdr.y4m sdr.y4m --in-transfer pq --format yuv420p --dither\n",
             std::make_unique<Convert>()};
 }
 

@@ -2,7 +2,6 @@
 #include <clframe/move.hpp>
 
 #include "cli/frame_command.hpp"
-#include "cli/geometry.hpp"
 
 #include <numeric>
 
@@ -29,26 +28,28 @@ class Deinterlace : public FrameCommand {
                    "Make each picture from its own field alone");
     }
 
+    /// Fields are rows of the stored picture, so it is turned afterwards.
+    [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override { return input; }
+
     [[nodiscard]] Layout lay_out(const Job& job) const override {
-        if (!first_field_) {
-            check_fields(job.input, true);
-        }
         Layout layout = FrameCommand::lay_out(job);
-        layout.deinterlaces = true;
+        layout.made = deinterlaced(job.source);
         return layout;
     }
 
     void prepare(const Job& job, media::VideoInfo& output) override {
-        const char order = job.input.interlacing;
-        if (!first_field_ && (order == 't' || order == 'b')) {
-            first_field_ = order == 't' ? Field::top : Field::bottom;
+        if (!first_field_ && job.source.scan == Scan::interlaced) {
+            throw std::runtime_error{
+                "the input does not say which field comes first; give --first-field"};
         }
-        if (!first_field_) {
+        has_fields_ = first_field_ || is_interlaced(job.source.scan);
+        if (!has_fields_) {
             job.notify(
                 "the input does not say that it is interlaced, so its frames stay as they are; "
                 "if it is, give --first-field");
             results_ = 1;
         }
+        output.names_scan = true;
         if (output.frame_rate && output.frame_rate->is_known()) {
             media::Ratio& rate = *output.frame_rate;
             const std::int64_t common = std::gcd(rate.denominator, results_);
@@ -57,19 +58,20 @@ class Deinterlace : public FrameCommand {
     }
 
     [[nodiscard]] PipelineOptions pipeline_options() const override {
-        const int around = first_field_ && is_adaptive_ ? 1 : 0;
+        const int around = has_fields_ && is_adaptive_ ? 1 : 0;
         return {.earlier = around, .later = around, .results = results_};
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {first_field_ ? deinterlace(frame.stream, frame.source, frame.neighbors(),
-                                           frame.destination, {*first_field_, frame.result == 1})
-                             : copy(frame.stream, frame.source, frame.destination)};
+        return {has_fields_ ? deinterlace(frame.stream, frame.source, frame.neighbors(),
+                                          frame.destination, {first_field_, frame.result == 1})
+                            : copy(frame.stream, frame.source, frame.destination)};
     }
 
     int results_ = 1;
     std::optional<Field> first_field_;
     bool is_adaptive_ = true;
+    bool has_fields_ = false;
 };
 
 } // namespace

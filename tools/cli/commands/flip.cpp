@@ -15,7 +15,7 @@ class Flip : public FrameCommand {
 
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        layout.reorders_rows = options_.axis == Axis::vertical;
+        layout.made = flipped(job.source, options_);
         return layout;
     }
 

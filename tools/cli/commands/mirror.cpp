@@ -1,3 +1,4 @@
+#include <clframe/deinterlace.hpp>
 #include <clframe/move.hpp>
 
 #include "cli/frame_command.hpp"
@@ -13,10 +14,14 @@ class Mirror : public FrameCommand {
                     "vertical (default: top to bottom) or horizontal");
     }
 
+    [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override {
+        const FrameDesc source = FrameCommand::source_for(input);
+        return options_.axis == Axis::vertical ? deinterlaced(source) : source;
+    }
+
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        const FrameDesc doubled = mirrored(job.input.desc, options_);
-        layout.size = {doubled.width, doubled.height};
+        layout.made = mirrored(job.source, options_);
         return layout;
     }
 

@@ -28,10 +28,14 @@ class Overlay : public FrameCommand {
     [[nodiscard]] std::vector<std::string> side_inputs() const override { return {path_}; }
 
     void prepare(const Job& job, media::VideoInfo& /*output*/) override {
-        const FrameDesc& input = job.input.desc;
-        const FrameDesc& own = layer_.emplace(job, path_, input).desc();
-        options_.map_light = is_hdr(input.transfer) && own.transfer != input.transfer;
-        options_.white_nits = job.options.light.options().white_nits;
+        const FrameDesc& input = job.source;
+        const FrameDesc own = layer_.emplace(job, path_, job.input.desc).desc().upright();
+        options_ = {light().white_nits, alpha()};
+        if (const std::string unknown = unknown_light(layer_->color());
+            !unknown.empty() && layer_->color() != job.input.color) {
+            layer_->notice("clframe cannot convert from its colour metadata (" + unknown +
+                           "), so it is taken for sRGB");
+        }
         if (at_[0] >= input.width || at_[1] >= input.height || at_[0] <= -own.width ||
             at_[1] <= -own.height) {
             layer_->notice("it lies wholly outside the input, so nothing of it shows");

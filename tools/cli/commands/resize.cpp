@@ -12,7 +12,7 @@ class Resize : public ResamplingCommand {
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {resize(frame.stream, frame.source, frame.destination, completed(options_))};
+        return {resize(frame.stream, frame.source, frame.destination, with_flags(options_))};
     }
 
     ResizeOptions options_;

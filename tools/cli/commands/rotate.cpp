@@ -1,3 +1,4 @@
+#include <clframe/deinterlace.hpp>
 #include <clframe/move.hpp>
 
 #include "cli/frame_command.hpp"
@@ -21,11 +22,14 @@ class Rotate : public FrameCommand {
                     "90 (default), 180 or 270, clockwise");
     }
 
+    [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override {
+        const FrameDesc source = FrameCommand::source_for(input);
+        return options_.angle % 180 != 0 ? deinterlaced(source) : source;
+    }
+
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        const FrameDesc turned = rotated(job.input.desc, options_);
-        layout.size = {turned.width, turned.height};
-        layout.reorders_rows = true;
+        layout.made = rotated(job.source, options_);
         if (options_.angle % 180 != 0) {
             std::swap(layout.pixel_aspect.numerator, layout.pixel_aspect.denominator);
         }

@@ -7,7 +7,7 @@ using namespace clframe;
 
 class Scale : public ResamplingCommand {
     Events operate(const PipelineFrame& frame) override {
-        return {scale(frame.stream, frame.source, frame.destination, completed(ScaleOptions{}))};
+        return {scale(frame.stream, frame.source, frame.destination, with_flags(ScaleOptions{}))};
     }
 };
 

@@ -23,12 +23,11 @@ SampleType parse_dtype(std::string_view text) {
 
 /// R,G,B, or one number for all three.
 std::array<double, 3> parse_mean(std::string_view text) {
-    const auto n =
-        tools::parse_numbers<double>(text, text.find(',') == std::string_view::npos ? 1 : 3, ",");
-    if (!n || !std::ranges::all_of(*n, [](double value) { return std::isfinite(value); })) {
+    const auto n = parse_triple(text);
+    if (!n) {
         refuse_value(text, "three numbers R,G,B, or one for all");
     }
-    return {n->front(), (*n)[n->size() / 2], n->back()};
+    return *n;
 }
 
 std::array<double, 3> parse_deviation(std::string_view text) {
@@ -64,6 +63,15 @@ Part part_of(const Rect& crop) {
     return {window_of(crop), crop};
 }
 
+/// The report counts the same pixels as --crop does.
+Placement from_upright(const Placement& placement, const FrameDesc& source) {
+    if (!placement.matrix) {
+        return placement;
+    }
+    const std::array<double, 9> rows = to_stored(source).then(*placement.matrix).values;
+    return {placement.content, rows[0], rows[4], rows[2], rows[5]};
+}
+
 class ToTensor : public Command {
     void add_options(const OptionGroup& group) override {
         add_size_option(group, size_);
@@ -79,10 +87,10 @@ class ToTensor : public Command {
         add_fit_option(group, options_.fit);
         group.value("--anchor", "A", options_.anchor, parse_anchor,
                     "Of a letterbox: center (default) or top_left");
-        group.value("--pad", "V", options_.pad, number_parser(0.0, 255.0),
-                    "The padding's gray, from 0 (default) to 255");
-        group.value("--background", "R,G,B", options_.pad_color, parse_color,
-                    "Its colour, in place of that");
+        group.value("--pad", "COLOR", pad_, parse_color,
+                    "Of the padding: a gray or R,G,B, from 0 (default) to 255");
+        group.value("--background", "COLOR", options_.background, parse_color,
+                    "Shows through transparent pixels, and pads if --pad does not");
         group.value("--mean", "R,G,B", options_.mean, parse_mean,
                     "Taken from the colours, which are 0 to 1");
         group.value("--std", "R,G,B", options_.std_dev, parse_deviation, "Divides them after that");
@@ -127,68 +135,55 @@ class ToTensor : public Command {
     }
 
     media::VideoInfo plan(const Job& job) override {
-        const FrameDesc& input = job.input.desc;
         if (parts().empty()) {
-            crops_.push_back(part_of(checked_crop(input)));
+            crops_.push_back(part_of(checked_crop(job.source)));
+        }
+        for (const Part& part : crops_) {
+            checked_crop(job.source, part.crop);
         }
         // A model takes every pixel for square.
-        const Size size = output_size(parts()[0].shown, size_, job.input.pixel_aspect);
+        const media::Ratio aspect = turned_aspect(job.source, job.input.pixel_aspect);
+        const Size size = output_size(parts()[0].shown, size_, aspect);
         pixel_aspect_ = options_.fit != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
-        for (const Part& part : parts()) {
-            const Rect box = checked_crop(input, part.crop);
-            const double spare = size.width - box.width * pixel_aspect_;
-            const bool same_height =
-                options_.fit == Fit::letterbox
-                    ? std::min(spare, 1.0 * size.height - box.height) == 0
-                    : box.height == size.height && (options_.fit == Fit::stretch || spare <= 0);
-            const FrameDesc rgb{Format::rgb24, box.width, box.height};
-            check_fields(job.input, part.crop && keeps_rows(input, box, rgb) && same_height);
-        }
         tensor_.width = size.width;
         tensor_.height = size.height;
         tensor_.count = static_cast<int>(parts().size());
-        media::VideoInfo output{.desc = tensor_.storage(),
-                                .from_pictures = job.input.from_pictures,
-                                .tensor_channels = tensor_.channels,
-                                .has_channels_last = tensor_.layout == TensorLayout::nhwc};
-        options_.light = job.options.light.options();
-        const FrameDesc mapped = job.options.light.applied_to(input);
-        options_.transfer = output.desc.transfer = mapped.transfer;
-        options_.primaries = output.desc.primaries = mapped.primaries;
-        give_notices(job);
-        notice_unmapped_light(job, output);
-        return output;
-    }
+        options_.pad = pad_.value_or(options_.background);
+        options_.alpha = job.options.alpha;
+        options_.light = job.options.light;
+        options_.transfer = job.options.transfer.value_or(Transfer::unspecified);
+        options_.primaries = job.options.primaries.value_or(Primaries::unspecified);
 
-    void give_notices(const Job& job) const {
-        const bool normalises =
-            options_.mean != TensorOptions{}.mean || options_.std_dev != TensorOptions{}.std_dev;
-        if (holds_integers() && !options_.quantization && normalises) {
-            job.notify(fmt::format(
-                "{} is not normalised without --quantize, so --mean and --std have no effect",
-                tensor_.sample == SampleType::u8 ? "u8" : "s8"));
-        }
         if (!size_ && options_.fit == Fit::stretch) {
-            notice_dropped_aspect(job, "give --size -1xHEIGHT");
+            notice_dropped_aspect(job, aspect, "give --size -1xHEIGHT");
         }
-        notice_guessed_matrix(job);
-        notice_dropped_alpha(job, job.input.desc.format,
-                             tensor_.channels == 4 ? Format::rgba : Format::rgb24);
-        notice_dropped_color(job, media::VideoInfo{});
+        if (media::has_alpha(job.source.format) && tensor_.channels != 4 &&
+            options_.background == Color{}) {
+            notice_dropped_alpha(job);
+        }
+        notice_dropped_color(job, {});
+        return {.desc = tensor_.storage(),
+                .from_pictures = job.input.from_pictures,
+                .tensor_channels = tensor_.channels,
+                .has_channels_last = tensor_.layout == TensorLayout::nhwc};
     }
 
     Events run(const PipelineFrame& frame) override {
+        const FrameDesc& source = frame.source.desc();
         std::vector<TensorItem> items;
         for (const auto& [shown, crop] : parts()) {
             items.push_back({frame.source,
-                             crop,
-                             crop ? std::nullopt : std::optional{shown},
+                             stored(source, crop),
+                             crop ? std::nullopt : stored(source, shown),
                              {},
                              pixel_aspect_});
         }
-        TensorCall call =
+        const TensorCall call =
             to_tensor(frame.stream, items, Tensor{frame.destination, tensor_}, options_);
-        placements_ = std::move(call.placements);
+        placements_.clear();
+        for (const Placement& placement : call.placements) {
+            placements_.push_back(from_upright(placement, source));
+        }
         return {call.done};
     }
 
@@ -197,6 +192,7 @@ class ToTensor : public Command {
     std::optional<Size> size_;
     std::vector<Part> crops_;
     std::vector<Part> windows_;
+    std::optional<Color> pad_;
     double pixel_aspect_ = 1;
     TensorOptions options_;
     TensorDesc tensor_;

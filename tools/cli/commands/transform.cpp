@@ -61,28 +61,37 @@ Event keep_input(const Stream& stream, const Frame& from, const Frame& to) {
     return transform(stream, from, to, {"a"});
 }
 
-/// In what the same code means another colour in `b` than in `a`; null if nothing.
-const char* difference_in_codes(const media::VideoInfo& a, const FrameDesc& b,
-                                const media::ColorMetadata& b_color) {
-    const Format format = a.desc.format;
-    if (family(b.format) != family(format)) {
-        return media::has_color(b.format) && media::has_color(format) ? "colour model" : nullptr;
+/// A gray second source beside colours stays as it is, since it may hold weights.
+bool is_comparable(Format second, Format input) {
+    return family(second) == family(input) || (media::has_color(second) && media::has_color(input));
+}
+
+/// The second source has the input's tags wherever its own file says nothing.
+FrameDesc with_missing_tags(const FrameDesc& own, const FrameDesc& input) {
+    FrameDesc desc = own.with_tags({.siting = input.siting});
+    if (own.orientation == input.orientation) {
+        desc.scan = input.scan;
     }
-    if (family(format) == Family::array) {
-        return nullptr;
+    if (family(own.format) == family(input.format)) {
+        desc.matrix = own.came_as.matrix == TagNumbers::unspecified ? input.matrix : own.matrix;
+        desc.range = own.range ? own.range : input.range;
     }
-    if (media::depth_bits(b.format) != media::depth_bits(format)) {
-        return "depth";
+    if (!is_comparable(own.format, input.format) ||
+        (own.transfer == Transfer::unspecified && own.primaries == Primaries::unspecified)) {
+        desc = desc.with_tags({.matrix = desc.matrix,
+                               .transfer = input.transfer,
+                               .primaries = input.primaries,
+                               .peak_nits = input.peak_nits});
     }
-    if (b.effective_range() != a.desc.effective_range()) {
-        return "range";
+    return desc;
+}
+
+/// What the second source is converted to, so that a code means one colour in `a` and in `b`.
+FrameDesc coded_like(const FrameDesc& own, const FrameDesc& source) {
+    if (!is_comparable(own.format, source.format)) {
+        return own.upright().with_tags({.scan = source.scan});
     }
-    if (media::is_yuv(format) && b.matrix != a.desc.matrix) {
-        return "matrix";
-    }
-    const bool alike =
-        visible_loss(a.color, b_color).empty() && visible_loss(b_color, a.color).empty();
-    return alike ? nullptr : "colour metadata";
+    return family(own.format) == family(source.format) ? source.with_format(own.format) : source;
 }
 
 class Transform : public FrameCommand {
@@ -103,7 +112,7 @@ class Transform : public FrameCommand {
 
     /// An expression's values go straight into the output's format where that is plainly what they
     /// are for. Otherwise they are in the input's, and are converted.
-    [[nodiscard]] std::optional<Format> result_format(Format input, Format output) const override {
+    [[nodiscard]] Format result_format(Format input, Format output) const override {
         const Family from = family(input);
         const Family to = family(output);
         const bool same_channels = from == to || from == Family::array || to == Family::array ||
@@ -115,19 +124,28 @@ class Transform : public FrameCommand {
     }
 
     void prepare(const Job& job, media::VideoInfo& /*output*/) override {
-        const FrameDesc& input = job.input.desc;
+        input_ = job.input.desc;
         if (!with_path_.empty()) {
-            with_.emplace(job, with_path_, input);
-            with_->check_size(input);
-            if (const char* what = difference_in_codes(job.input, with_->desc(), with_->color())) {
-                with_->notice(std::string{"its "} + what +
-                              " is not the input's, and the expression gets its codes unconverted");
+            with_.emplace(job, with_path_, input_);
+            with_->check_size(input_);
+            second_ =
+                Intermediate{coded_like(with_missing_tags(with_->desc(), input_), job.source)};
+            const Format format = second_.desc().format;
+            if (family(format) == family(input_.format) && family(format) != Family::array &&
+                media::depth_bits(format) != media::depth_bits(input_.format)) {
+                with_->notice("its depth is not the input's, and the expression gets its codes at "
+                              "that depth");
             }
         }
         if (!mask_path_.empty()) {
-            mask_.emplace(job, mask_path_,
-                          FrameDesc{Format::gray, input.width, input.height, 1, input.matrix});
-            mask_->check_size(input);
+            const FrameDesc raw{.format = Format::gray,
+                                .width = input_.width,
+                                .height = input_.height,
+                                .orientation = input_.orientation};
+            mask_.emplace(job, mask_path_, raw);
+            mask_->check_size(input_);
+            gray_mask_ = Intermediate{
+                result_of(mask_->desc(), {.format = Format::gray, .tags = {.range = Range::full}})};
             if (media::has_alpha(mask_->desc().format)) {
                 mask_->notice("a mask goes by its brightness, so its alpha is ignored");
             }
@@ -137,14 +155,21 @@ class Transform : public FrameCommand {
     Events operate(const PipelineFrame& frame) override {
         Events events;
         if (mask_) {
-            options_.mask = next_mask(frame.stream, events);
+            const Frame mask = gray_mask_.holding(frame.stream, mask_->next(frame.stream), events);
+            options_.mask =
+                mask.retagged(mask.desc().with_tags({.scan = frame.source.desc().scan}));
             events.push_back(keep_input(frame.stream, frame.source, frame.destination));
+        }
+        std::optional<Frame> second;
+        if (with_) {
+            const Frame& own = with_->next(frame.stream);
+            second = second_.holding(frame.stream,
+                                     own.retagged(with_missing_tags(own.desc(), input_)), events);
         }
         try {
             events.push_back(
-                with_ ? transform(frame.stream, frame.source, with_->next(frame.stream),
-                                  frame.destination, options_)
-                      : transform(frame.stream, frame.source, frame.destination, options_));
+                second ? transform(frame.stream, frame.source, *second, frame.destination, options_)
+                       : transform(frame.stream, frame.source, frame.destination, options_));
         } catch (const BuildError& error) {
             // The fault is the expression's, not the driver's.
             throw InvalidArgument{error.what()};
@@ -152,25 +177,14 @@ class Transform : public FrameCommand {
         return events;
     }
 
-    Frame next_mask(const Stream& stream, Events& events) {
-        const Frame& mask = mask_->next(stream);
-        if (mask.desc().format == Format::gray && mask.desc().effective_range() == Range::full) {
-            return mask;
-        }
-        if (!gray_mask_) {
-            gray_mask_.emplace(stream.context(),
-                               FrameDesc{Format::gray, mask.desc().width, mask.desc().height});
-        }
-        events.push_back(convert(stream, mask, *gray_mask_));
-        return *gray_mask_;
-    }
-
     TransformOptions options_;
     std::string with_path_;
     std::string mask_path_;
     std::optional<SideInput> with_;
     std::optional<SideInput> mask_;
-    std::optional<Frame> gray_mask_;
+    FrameDesc input_;
+    Intermediate second_;
+    Intermediate gray_mask_;
 };
 
 } // namespace

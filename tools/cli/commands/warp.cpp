@@ -1,3 +1,4 @@
+#include <clframe/deinterlace.hpp>
 #include <clframe/warp.hpp>
 
 #include "cli/frame_command.hpp"
@@ -42,14 +43,17 @@ class Warp : public FrameCommand {
 
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        layout.size = output_size(window_of(layout.read), size_, {});
-        layout.reorders_rows = true;
+        const Size size = output_size(window_of(checked_crop(job.source)), size_, {});
+        layout.made = deinterlaced(job.source).upright().resized(size.width, size.height);
         return layout;
     }
+
+    [[nodiscard]] bool converts() const override { return true; }
 
     Events operate(const PipelineFrame& frame) override {
         options_.background = background();
         options_.alpha = alpha();
+        options_.light = light();
         return {warp(frame.stream, frame.source, frame.destination, matrix_, options_)};
     }
 
