@@ -8,11 +8,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_executable(helper-callbacks helpers/callbacks.cpp)
 add_executable(helper-devices helpers/devices.cpp)
+add_executable(helper-interfaces helpers/interfaces.cpp)
 add_executable(helper-statics helpers/statics.cpp helpers/statics_main.cpp)
 add_executable(helper-two-devices helpers/two_devices.cpp)
 add_library(helper-statics-library SHARED helpers/statics.cpp)
-foreach(helper helper-callbacks helper-devices helper-statics helper-statics-library
-               helper-two-devices)
+foreach(helper helper-callbacks helper-devices helper-interfaces helper-statics
+               helper-statics-library helper-two-devices)
   clframe_strict(${helper})
   target_link_libraries(${helper} PRIVATE clframe)
 endforeach()

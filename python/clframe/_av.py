@@ -87,6 +87,16 @@ def _peak_nits(side_data: dict[str, bytes]) -> float | None:
     return peak
 
 
+def _has_fields(frame: Any) -> bool:
+    if not frame.interlaced_frame:
+        return False
+    # FFmpeg also flags a PNG that is stored in Adam7 order, as an I-frame with no top field first.
+    is_yuv = layout_of(FrameDesc(_format_of(frame.format.name)[0], 1, 1)).family == "yuv"
+    if is_yuv or frame.pict_type != sys.modules["av.video.frame"].PictureType.I:
+        return True
+    return _filtered(frame, ("select", "eq(interlace_type,TOPFIRST)")) is not None
+
+
 def _fixed_tags(frame: Any) -> TagItems:
     """Those that PyAV gives no way to change."""
     orientation, peak = "upright", None
@@ -94,7 +104,7 @@ def _fixed_tags(frame: Any) -> TagItems:
         peak = _peak_nits(side_data)
         if matrix := side_data.get("display_matrix"):
             orientation = core.orientation_of(struct.unpack_from("9i", matrix))
-    scan = "interlaced" if frame.interlaced_frame else "progressive"
+    scan = "interlaced" if _has_fields(frame) else "progressive"
     tags = (("scan", scan), ("orientation", orientation))
     return (*tags, ("peak_nits", peak)) if peak else tags
 

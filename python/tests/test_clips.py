@@ -185,6 +185,24 @@ def test_fields_do_not_mix(gap):
     assert (into.interlaced_frame, into.to_ndarray()[:8, 0].tolist()) == (False, [81] * 8)
 
 
+def test_a_png_in_adam7_order_has_no_fields():
+    stripes = np.repeat(np.array([[255], [0]] * 4, np.uint8), 24, 1).reshape(8, 8, 3)
+    encoder = av.CodecContext.create("png", "w")
+    encoder.width, encoder.height, encoder.pix_fmt = 8, 8, "rgb24"
+    encoder.options = {"flags": "+ildct"}
+    (packet,) = encoder.encode(av.VideoFrame.from_ndarray(stripes)) + encoder.encode()
+    (frame,) = decoded(bytes(packet))
+    assert frame.interlaced_frame
+    batch, _ = clframe.to_tensor(frame, (8, 8))
+    assert np.array_equal(batch[0, 0] * 255, stripes[..., 0])
+    for order, scan in ("tff", "interlaced"), ("prog", "progressive"):
+        graph = av.filter.Graph()
+        source = graph.add_buffer(width=8, height=8, format="rgb24", time_base=Fraction(1))
+        graph.link_nodes(source, graph.add("setfield", order), graph.add("buffersink")).configure()
+        graph.push(frame)
+        assert clframe.describe(graph.pull()).scan == scan
+
+
 def test_the_order_of_fields_is_not_assumed():
     frames = y4m("b")
     with pytest.raises(ValueError, match="first_field"):

@@ -126,14 +126,14 @@ void check_light_is_known(const FrameDesc& desc, std::string_view role) {
     check_known(lacking_primaries(desc), "primaries", role);
 }
 
-LightChange light_change(const FrameDesc& source, const FrameDesc& given) {
-    const FrameDesc destination = with_light_of(source, given);
+LightChange light_change(const FrameDesc& source, const FrameDesc& destination) {
+    const FrameDesc result = with_light_of(source, destination);
     const Light from = assumed_light(source);
-    if (family(source) == Family::array || family(destination) == Family::array) {
+    if (family(source) == Family::array || family(result) == Family::array) {
         return {from, from};
     }
     // What is only assumed is converted where the difference is plain to see.
-    Light to = assumed_light(destination);
+    Light to = assumed_light(result);
     if (source.transfer == Transfer::unspecified && is_display_gamma(to.transfer)) {
         to.transfer = from.transfer;
     }
@@ -142,12 +142,12 @@ LightChange light_change(const FrameDesc& source, const FrameDesc& given) {
         to.primaries = from.primaries;
     }
     const bool may_differ =
-        (names_transfer(source) && lacking_transfer(source) != lacking_transfer(destination)) ||
-        (names_primaries(source) && lacking_primaries(source) != lacking_primaries(given) &&
-         names_primaries(given));
+        (names_transfer(source) && lacking_transfer(source) != lacking_transfer(result)) ||
+        (names_primaries(source) && lacking_primaries(source) != lacking_primaries(destination) &&
+         names_primaries(destination));
     if (from != to || may_differ) {
         check_light_is_known(source, "source");
-        check_light_is_known(destination, "destination");
+        check_light_is_known(result, "destination");
     }
     if (is_hdr(to.transfer) && !names_transfer(source) && family(source) == Family::yuv &&
         source.matrix == Matrix::bt2020) {

@@ -442,6 +442,18 @@ TEST_CASE("ffmpeg: the scan travels") {
     CHECK(written(desc.with_format(Format::rgba)) == Scan::bottom_first);
 }
 
+TEST_CASE("ffmpeg: only a picture file's RGB can have a limited range") {
+    const auto range_of = [](AVPixelFormat format, AVColorSpace matrix) {
+        const AvFrame decoded = av_frame(format);
+        decoded->colorspace = matrix;
+        decoded->color_range = AVCOL_RANGE_MPEG;
+        return ffmpeg::describe(*decoded).effective_range();
+    };
+    CHECK(range_of(AV_PIX_FMT_RGB24, AVCOL_SPC_RGB) == Range::limited);
+    CHECK(range_of(AV_PIX_FMT_RGB24, AVCOL_SPC_BT709) == Range::full);
+    CHECK(range_of(AV_PIX_FMT_GBRP, AVCOL_SPC_RGB) == Range::full);
+}
+
 TEST_CASE("ffmpeg: the orientation travels") {
     using enum Orientation;
     const auto [angle, turned, mirrored] =

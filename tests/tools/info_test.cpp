@@ -25,7 +25,7 @@ using Judge =
 
 Judge resized(const ResizeOptions& options) {
     return [options](const Picture& source, const Picture& /*start*/, const Picture& result) {
-        check_accuracy(result, reference_resize(source, result.desc(), options));
+        check_resized(source, result, options);
     };
 }
 
@@ -95,10 +95,20 @@ std::map<std::string_view, Judge> judges() {
         {"resize bicubic p016le", resized({})},
         {"resize area p016le to 2x2", resized({.filter = Filter::area})},
         {"resize p010le to rgb24, cropped", resized({.crop = Rect{3, 1, 600, 69}})},
-        {"resize straight alpha",
-         [](auto& source, auto&, auto& result) { check_straight_alpha(source, result, {}); }},
-        {"resize yuva420p, straight alpha",
-         [](auto& source, auto&, auto& result) { check_straight_alpha(source, result, {}); }},
+        {"resize straight alpha", resized({})},
+        {"resize yuva420p, straight alpha", resized({})},
+        {"scale bgra by half, straight alpha",
+         resized({.filter = Filter::bilinear, .antialias = false})},
+        {"resize nv12, turned", nearly([](auto& source, auto& start) {
+             const Picture stored{source.desc().with_tags({.orientation = Orientation::upright}),
+                                  std::as_bytes(std::span{source.bytes()})};
+             Picture shown{moved_desc(stored.desc(), Motion::turn90)};
+             const Exact values = reference_move(stored, Motion::turn90);
+             for (std::size_t channel = 0; channel < values.size(); ++channel) {
+                 shown.set(channel, values[channel]);
+             }
+             return reference_resize(shown, start.desc(), {});
+         })},
         {"convert v210 to x2rgb10le", resized({.filter = Filter::bilinear})},
         {"convert bgra to nv12", resized({.filter = Filter::bilinear})},
         {"convert p016le to yuv420p by shift",
@@ -120,9 +130,8 @@ std::map<std::string_view, Judge> judges() {
          [](auto& source, auto&, auto& result) {
              check_slot(result, 1, source, info::selftest_box, {Filter::lanczos}, 1);
          }},
-        {"convert PQ to SDR", lit({.filter = Filter::bilinear, .light = {.map = true}})},
-        {"resize HLG to PQ, with a LUT",
-         lit({.light = {.map = true, .lut = &info::selftest_lut()}})},
+        {"convert PQ to SDR", lit({.filter = Filter::bilinear})},
+        {"resize HLG to PQ, with a LUT", lit({.light = {.lut = &info::selftest_lut()}})},
         {"convert with dither", resized({})},
         {"transform to f16", transformed([](const Sample& s) {
              return static_cast<float>(s.pixel_a[0] - s.pixel_a[1]) * 0.3F;

@@ -118,6 +118,24 @@ void add_light_cases(std::vector<Case>& cases) {
         .source.transfer = Transfer::srgb;
 }
 
+/// What the tags cost, each beside the call that needs none of it.
+void add_tag_cases(std::vector<Case>& cases) {
+    for (const Case& plain :
+         {resized(bicubic, rgba, uhd, rgba, fhd), resized(quick, rgba, uhd, rgba, fhd)}) {
+        for (const std::string_view kind : {"independent", "opaque", "noise in alpha"}) {
+            Case& work = cases.emplace_back(plain);
+            work.name = fmt::format("tags: {}, {}", plain.name, kind);
+            work.filter.alpha = kind == "independent" ? Alpha::independent : Alpha::straight;
+            work.is_opaque = kind == "opaque";
+        }
+    }
+    for (const ResizeOptions& filter : {quick, bicubic}) {
+        Case& work = cases.emplace_back(letterboxed(filter));
+        work.name = fmt::format("tags: {}, turned", work.name);
+        work.source.orientation = Orientation::rotate_90;
+    }
+}
+
 void add_geometry_cases(std::vector<Case>& cases) {
     const auto add = [&](std::string_view name, Kind kind, Format format,
                          Size size = uhd) -> Case& {
@@ -186,6 +204,7 @@ void add_extreme_ratios(std::vector<Case>& cases) {
         work.name.insert(0, "ratios: ");
         work.calls = Calls::single;
         work.most_pictures = 8;
+        work.is_opaque = format == rgba;
         cases.push_back(work);
     };
     add(rgb24, {"6000x4000", 6000, 4000}, {"320x213", 320, 213});
@@ -340,6 +359,7 @@ std::vector<Case> all_cases() {
     }
     add_light_cases(cases);
     add_geometry_cases(cases);
+    add_tag_cases(cases);
     add_video_cases(cases);
     add_spans(cases);
     add_extreme_ratios(cases);

@@ -58,6 +58,7 @@ struct Case {
     int most_pictures = clframe::max_count; ///< For a pass.
     /// The source is slow waves with a little grain, for work whose speed depends on the picture.
     bool is_smooth = false;
+    bool is_opaque = false; ///< The source is RGBA whose alpha is 255.
     clframe::Homography matrix{};
     clframe::BlurOptions blur{};
 };
@@ -65,8 +66,9 @@ struct Case {
 inline constexpr float gain = 1.1F;
 inline constexpr float gain_offset = -9;
 
+inline constexpr int letterbox_gray = 114;
 inline constexpr clframe::TensorOptions letterboxing{.fit = clframe::Fit::letterbox,
-                                                     .pad = 114,
+                                                     .pad = letterbox_gray,
                                                      .mean = {0.485, 0.456, 0.406},
                                                      .std_dev = {0.229, 0.224, 0.225}};
 

@@ -182,7 +182,7 @@ Call make_tensors(const Job& job) {
     const CudaPictures rgb{job.work.source.with_format(Format::rgb24), pictures};
     const CudaPictures padded{{Format::rgb24, side, side}, pictures};
     const CudaPictures split{{Format::gray, side, side, 3}, pictures};
-    check(cudaMemset(padded.at(0, 0), static_cast<int>(letterboxing.pad),
+    check(cudaMemset(padded.at(0, 0), letterbox_gray,
                      static_cast<std::size_t>(3 * area) * static_cast<std::size_t>(pictures)));
     const auto list = batch_list(rgb, padded, {0}, (side - content.height) / 2);
     return [=, &job](int first, int count) {

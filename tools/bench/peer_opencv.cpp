@@ -43,7 +43,7 @@ public:
         cv::cvtColor(wrap_whole(from), rgb_, cv::COLOR_YUV2RGB_NV12);
         cv::resize(rgb_, small_, {side, height}, 0, 0, cv::INTER_LINEAR);
         cv::copyMakeBorder(small_, padded_, (side - height) / 2, (side - height + 1) / 2, 0, 0,
-                           cv::BORDER_CONSTANT, cv::Scalar::all(letterboxing.pad));
+                           cv::BORDER_CONSTANT, cv::Scalar::all(letterbox_gray));
         cv::split(padded_, channels_);
         std::uint8_t* next = plane_of(to, 0);
         for (std::size_t i = 0; i < 3; ++i, next += to.planes[0].picture_stride_bytes) {

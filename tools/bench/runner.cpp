@@ -102,7 +102,11 @@ HostFrame zeros(const FrameDesc& desc) {
 }
 
 HostFrame source_picture(const Case& work) {
-    return work.is_smooth ? waves(work.source, 4) : noise(work.source);
+    HostFrame picture = work.is_smooth ? waves(work.source, 4) : noise(work.source);
+    for (std::size_t at = 3; work.is_opaque && at < picture.bytes().size(); at += 4) {
+        picture.bytes()[at] = std::byte{255};
+    }
+    return picture;
 }
 
 HostFrame extra_picture(const Case& work) {
@@ -262,8 +266,9 @@ Row run_case(const Context& context, const Case& work, const Contender& copier,
     const Schedule schedule{context, work, settings};
     Row row{work.name, "", least_bytes(work), {}, {}};
     std::vector contenders{prepare_clframe(stream, work, schedule, row), copier};
-    // The awkward sizes are compared with each other.
-    if (settings.peers && !work.name.starts_with("sizes:") && work.calls != Calls::mixed &&
+    // The awkward sizes are compared with each other, and so are the tags.
+    const bool has_peers = !work.name.starts_with("sizes:") && !work.name.starts_with("tags:");
+    if (settings.peers && has_peers && work.calls != Calls::mixed &&
         work.filter.fit == Fit::stretch) {
         for (const Peer& peer : peers_for(context.device())) {
             const bool is_asked = !changes_light(work) || peer.has_light;

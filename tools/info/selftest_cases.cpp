@@ -59,7 +59,7 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xDFCA0FC4D573EEDF},
         {"resize straight alpha", in(rgba), out(rgba),
-         [](auto&... call) { return resize(call...); }, 0x52F00596F24F30AE},
+         [](auto&... call) { return resize(call...); }, 0xA1AE51AE825E4C0D},
         {"convert bgra to nv12", in(bgra), in(nv12), [](auto&... call) { return convert(call...); },
          0xA31CDCCAD29E858D},
         {"convert p016le to yuv420p by shift", in(p016le), in(yuv420p),
@@ -152,9 +152,12 @@ std::vector<SelfTestCase> selftest_cases() {
          },
          0xAABF840A1604F3D9},
         {"scale bgra by half, straight alpha", in(bgra).resized(640, 72), in(bgra).resized(320, 36),
-         [](auto&... call) { return scale(call...); }, 0},
-        {"resize nv12, turned", in(nv12).with_tags({.orientation = Orientation::rotate_90}),
-         in(nv12).resized(50, 405), [](auto&... call) { return resize(call...); }, 0},
+         [](auto&... call) { return scale(call...); }, 0xC223E337C38AEA60},
+        {"resize nv12, turned",
+         in(nv12).resized(614, 72).with_tags(
+             {.siting = Siting::center, .orientation = Orientation::rotate_90}),
+         in(nv12).resized(50, 405), [](auto&... call) { return resize(call...); },
+         0x106444A0AB5E6090},
         {"deinterlace nv12", in(nv12), in(nv12).with_count(1),
          [](auto& stream, auto& from, auto& to) {
              return deinterlace(stream, from[0], {from[1]}, to);

@@ -94,13 +94,15 @@ inline AvFormat av_format(const AVFrame& frame) {
 }
 
 /// FFmpeg's scaler takes all RGB for full range, so a frame's claim to the contrary is often stale.
+/// That of a decoded picture file, which is packed and has the matrix number of RGB, is true.
 inline std::optional<Range> av_range(const AVFrame& frame, const AvFormat& format) {
     if (format.is_jpeg || frame.color_range == AVCOL_RANGE_JPEG) {
         return Range::full;
     }
-    return frame.color_range == AVCOL_RANGE_MPEG && format.info.family != Family::rgb
-               ? std::optional{Range::limited}
-               : std::nullopt;
+    const bool is_true = format.info.family != Family::rgb ||
+                         (frame.colorspace == AVCOL_SPC_RGB && format.info.plane_count == 1);
+    return frame.color_range == AVCOL_RANGE_MPEG && is_true ? std::optional{Range::limited}
+                                                            : std::nullopt;
 }
 
 inline std::optional<Siting> av_siting(const AVFrame& frame, const AvFormat& format) {
