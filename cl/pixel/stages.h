@@ -35,6 +35,9 @@ typedef struct {
 
 /// Takes the filtered alpha back out of the colours that the sampler weighed by it.
 INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, AlphaValues values) {
+    if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) == 0) {
+        return;
+    }
     const Floats alpha = pixel[chain->alpha_input];
     if (!in_any_lane(alpha != values.unit)) {
         return;
@@ -112,9 +115,6 @@ INLINE void run_phase(int phase, Floats pixel[MAX_COMPONENTS], int2 place, Chain
                       const StageData* data) {
     const bool is_last = phase == PHASES - 1;
     if (phase == 0) {
-        if ((chain->stages & STAGE_DIVIDE_BY_ALPHA) != 0) {
-            divide_by_alpha(pixel, chain, data->job.alpha);
-        }
         apply_matrix(pixel, chain->uses, data->job.matrix);
     }
 #if LIGHT
@@ -136,9 +136,16 @@ INLINE void run_phase(int phase, Floats pixel[MAX_COMPONENTS], int2 place, Chain
     }
 }
 
+/// For a sampler that knows that alpha has not weighed these colours.
+INLINE void run_stages_unweighed(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
+                                 const StageData* data) {
+    FOR_EACH_INDEX(phase, PHASES, run_phase(phase, pixel, place, chain, data));
+}
+
 INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
                        const StageData* data) {
-    FOR_EACH_INDEX(phase, PHASES, run_phase(phase, pixel, place, chain, data));
+    divide_by_alpha(pixel, chain, data->job.alpha);
+    run_stages_unweighed(pixel, place, chain, data);
 }
 
 /// From curve to curve, each instruction waits for the one before. A CPU overlaps those of
@@ -154,6 +161,9 @@ INLINE void run_stages_in_phases(Floats pixels[][MAX_COMPONENTS], int count, int
     for (int phase = 0; phase < PHASES; ++phase) {
         NO_UNROLL
         for (int i = 0; i < count; ++i) {
+            if (phase == 0) {
+                divide_by_alpha(pixels[i], chain, data->job.alpha);
+            }
             run_phase(phase, pixels[i], (int2)(place.x + LANES * i, place.y), chain, data);
         }
     }

@@ -71,7 +71,8 @@ INLINE int footprint_start(int job, int feed) {
            -piece_bytes(unit_advance(job, feed));
 }
 
-INLINE void read_footprint(int job, int feed, const Place* unit, Footprint footprint) {
+/// Returns the bits that all its words have.
+INLINE uint read_footprint(int job, int feed, const Place* unit, Footprint footprint) {
     __constant const StencilFeed* taps = &FEED(job, feed);
     const int piece = piece_bytes(unit_advance(job, feed));
     const int bytes = (first_tap(&taps->across, unit_width(job) - 1) + taps->across.taps) *
@@ -80,6 +81,7 @@ INLINE void read_footprint(int job, int feed, const Place* unit, Footprint footp
     const int rows =
         first_tap(&taps->down, unit_height(job) - 1) + taps->down.taps - taps->down.firsts[0];
     const int top = unit->y * (unit_height(job) / taps->down.phases * taps->down.advance);
+    uint common_bits = 0xFFFFFFFFU;
     UNROLL_ON_GPU
     for (int row = 0; row < stencils.footprint_rows; ++row) {
         const int y =
@@ -101,8 +103,10 @@ INLINE void read_footprint(int job, int feed, const Place* unit, Footprint footp
                     low = high;
                 }
             }
+            common_bits &= row < rows && 4 * word < bytes ? footprint[row][word] : common_bits;
         }
     }
+    return common_bits;
 }
 
 /// The whole-number sum of one input, for output (`x`, `y`) of the unit.
@@ -208,7 +212,7 @@ INLINE void flush_units(int job, Place* segment) {
 }
 
 LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const StageData* values,
-                   int y) {
+                   int y, bool is_opaque) {
     // For each leading output, the values of its plane in the order of memory.
     float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
     UNROLL_ON_GPU
@@ -220,11 +224,16 @@ LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const 
                 pixel[i] = (float)weigh_input(job, i, footprints, x, y);
             }
         }
-        if (WEIGHS_BYTES && needs_weighing(job, pixel[CHAIN(job)->alpha_input])) {
-            weigh_colors(job, footprints[0], x, y, pixel);
-        }
         const int2 place = (int2)(unit->x * unit_width(job) + x, unit->y * unit_height(job) + y);
-        run_stages(pixel, place, CHAIN(job), values);
+        if (is_opaque) {
+            pixel[CHAIN(job)->alpha_input] = (float)opaque_sum(job);
+            run_stages_unweighed(pixel, place, CHAIN(job), values);
+        } else {
+            if (WEIGHS_BYTES && needs_weighing(job, pixel[CHAIN(job)->alpha_input])) {
+                weigh_colors(job, footprints[0], x, y, pixel);
+            }
+            run_stages(pixel, place, CHAIN(job), values);
+        }
         UNROLL
         for (int i = 0; i < formats.most_outputs; ++i) {
             const Output output = CHAIN(job)->outputs[i];
@@ -241,18 +250,28 @@ LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const 
     }
 }
 
+INLINE void make_rows(int job, Place* unit, Footprint footprints[MAX_FEEDS],
+                      const StageData* values, bool is_opaque) {
+    UNROLL_ON_GPU
+    for (int y = 0; y < unit_height(job); ++y) {
+        make_row(job, unit, footprints, values, y, is_opaque);
+    }
+}
+
 LATE void make_unit(int job, Place* unit) {
     Footprint footprints[MAX_FEEDS];
+    uint common_bits = 0;
     UNROLL
     for (int feed = 0; feed < formats.most_feeds; ++feed) {
         if (feed < RECIPE(job).feed_count) {
-            read_footprint(job, feed, unit, footprints[feed]);
+            common_bits = read_footprint(job, feed, unit, footprints[feed]);
         }
     }
     const StageData values = stencil_values(job, unit->planes, unit->launch);
-    UNROLL_ON_GPU
-    for (int y = 0; y < unit_height(job); ++y) {
-        make_row(job, unit, footprints, &values, y);
+    if (WEIGHS_BYTES && (~common_bits & alpha_bits(&formats)) == 0) {
+        make_rows(job, unit, footprints, &values, true);
+    } else {
+        make_rows(job, unit, footprints, &values, false);
     }
 }
 

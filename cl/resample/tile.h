@@ -8,6 +8,8 @@
 
 static __constant TileTuning tuning = TUNING;
 
+#define TRANSPOSES ((formats.turn & TURN_TRANSPOSES) != 0)
+
 /// A sample between the two filters.
 #if FIXED
 typedef short Middle;
@@ -86,8 +88,10 @@ INLINE Tile find_tile(ITEM_PARAMETERS, CallValues call) {
         tile.kind = TILE_OF_OUTPUTS;
         tile.left = (int)(within % (uint)tiles.across) * tiles.width;
         tile.right = min(tile.left + tiles.width, tile.job->width);
-        tile.top = (int)(within / (uint)tiles.across) * tuning.rows;
-        tile.bottom = min(tile.top + tuning.rows, tile.job->height);
+        const int top =
+            (int)(within / (uint)tiles.across) * tuning.rows - (TRANSPOSES ? tiles.rise : 0);
+        tile.top = TRANSPOSES ? max(top, 0) : top;
+        tile.bottom = min(top + tuning.rows, tile.job->height);
     }
     UNROLL
     for (int i = 0; i < formats.most_feeds; ++i) {

@@ -19,7 +19,11 @@ INLINE void scan_row(AlphaScan* scan, __global const uchar* at, int bytes) {
     Uints any = 0;
     NO_UNROLL
     for (int x = 0; bytes >= 64 && x < bytes; x += 64) {
-        const Uints words = load_lanes(at + min(x, bytes - 64), 4);
+        __global const uchar* next = at + min(x, bytes - 64);
+        const Uints words = (Uints)(as_uint4(LOAD(uchar16, __global, next)),
+                                    as_uint4(LOAD(uchar16, __global, next + 16)),
+                                    as_uint4(LOAD(uchar16, __global, next + 32)),
+                                    as_uint4(LOAD(uchar16, __global, next + 48)));
         all &= words;
         any |= words;
     }

@@ -10,13 +10,11 @@
 #include "resample/tiles_gpu_down.h"
 #include "resample/tiles_gpu_units.h"
 
-typedef Sum ColumnSums[MOST_TILE_ROWS][MAX_INPUTS];
+typedef Sum ColumnSums[MOST_COLUMN_ROWS][MAX_INPUTS];
 
-/// The work-items that share a column, taking its rows in turn. A transposed column is stored as a
-/// row, and neighbouring work-items should write neighbouring samples.
-#define COLUMN_ITEMS                                                                               \
-    ((formats.turn & TURN_TRANSPOSES) != 0 && GROUP_SIZE >= tuning.rows ? tuning.rows : 1)
-#define OWN_ROWS (tuning.rows / COLUMN_ITEMS)
+/// A transposed column is stored as a row, so neighbouring work-items share it.
+#define OWN_ROWS tuning.rows_together
+#define COLUMN_ITEMS (tuning.rows / OWN_ROWS)
 
 INLINE void add_word(Sum* sum, __local const Middle* samples, int step, int word) {
 #if FIXED
@@ -37,7 +35,7 @@ INLINE void add_columns(RecipePointer recipe, int feed, __local const Middle** s
             __local const Middle* own = *samples + recipe->inputs[i].offset;
             UNROLL_ON_GPU
             for (int row = 0; row < OWN_ROWS; ++row) {
-                add_word(&sums[row][i], own + row * COLUMN_ITEMS * BUFFER_PITCH, step, weights);
+                add_word(&sums[row][i], own + row * BUFFER_PITCH, step, weights);
             }
         }
     }
@@ -63,6 +61,21 @@ INLINE int2 periodic_columns(const Tile* tile) {
                : (int2)(left, clamp(tile->job->tiles.periodic_right, left, tile->right));
 }
 
+/// Stores a work-item's rows from `place` on side by side. Its tile is whole, which aligns them.
+INLINE void store_column(RecipePointer recipe, const Tile* tile, ColumnSums sums, int2 place,
+                         const StageData* values, const Rows planes[MAX_OUTPUTS]) {
+    const bool reverses = (formats.turn & TURN_REVERSES_Y) != 0;
+    float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS];
+    UNROLL_ON_GPU
+    for (int row = 0; row < OWN_ROWS; ++row) {
+        finish_sums(sums[row], place + (int2)(0, row), recipe, values, false,
+                    pixels[reverses ? OWN_ROWS - 1 - row : row]);
+    }
+    const int2 at = turned(place + (int2)(0, reverses ? OWN_ROWS - 1 : 0), tile->job, &formats);
+    FOR_EACH_INDEX(i, recipe->chain.output_count,
+                   store_unit(&recipe->chain, i, OWN_ROWS, pixels, planes[i], at))
+}
+
 /// The second filter, the stages and the store, for the other columns. Colours that `are_weighed`
 /// come after the unweighed ones, and replace those in all columns wherever alpha is not 0.
 LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory,
@@ -72,14 +85,14 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
     find_outputs(recipe, tile, planes);
     const int2 skipped = are_weighed ? (int2)tile->right : periodic_columns(tile);
     const int count = skipped.y - skipped.x;
-    const int first_row = (int)((uint)get_local_id(0) % COLUMN_ITEMS);
+    const int first_row = (int)((uint)get_local_id(0) % COLUMN_ITEMS) * OWN_ROWS;
     NO_UNROLL
     for (int next = tile->left + (int)((uint)get_local_id(0) / COLUMN_ITEMS);
          next < tile->right - count; next += GROUP_SIZE / COLUMN_ITEMS) {
         const int x = next < skipped.x ? next : next + count;
         ColumnSums sums;
         UNROLL
-        for (int i = 0; i < tuning.rows * MAX_INPUTS; ++i) {
+        for (int i = 0; i < OWN_ROWS * MAX_INPUTS; ++i) {
             sums[i / MAX_INPUTS][i % MAX_INPUTS] = FIRST_SUM;
         }
         UNROLL
@@ -89,17 +102,18 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
                               feed_buffer(memory, feed) + first_row * BUFFER_PITCH, sums);
             }
         }
+        if (TRANSPOSES && OWN_ROWS > 1 && !are_weighed && tile->bottom - tile->top == tuning.rows) {
+            store_column(recipe, tile, sums, (int2)(x, tile->top + first_row), &values, planes);
+            continue;
+        }
         UNROLL_ON_GPU
         for (int row = 0; row < OWN_ROWS; ++row) {
-            const int y = tile->top + first_row + row * COLUMN_ITEMS;
+            const int y = tile->top + first_row + row;
             if (y < tile->bottom &&
                 !(are_weighed && VALUE_OF(sums[row][recipe->chain.alpha_input]) == 0.0f)) {
                 float pixel[MAX_COMPONENTS];
-                finish_sums(sums[row], (int2)(x, y), recipe, &values, pixel);
-                __global uchar* rows[MAX_OUTPUTS];
-                const int2 at = turned((int2)(x, y), tile->job, &formats);
-                find_rows(planes, &recipe->chain, at.y, rows);
-                store_pixel(pixel, &recipe->chain, rows, at.x);
+                finish_sums(sums[row], (int2)(x, y), recipe, &values, are_weighed, pixel);
+                store_turned(pixel, (int2)(x, y), recipe, tile, planes);
             }
         }
     }

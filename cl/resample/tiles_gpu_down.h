@@ -167,14 +167,28 @@ INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
 
 #endif
 
-/// Takes the sums of the second filter through the stages.
+/// Takes the sums of the second filter through the stages. A kernel that WEIGHS_BYTES first makes
+/// colours that are not weighed, and need no division.
 INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer recipe,
-                        const StageData* values, float pixel[MAX_COMPONENTS]) {
+                        const StageData* values, bool are_weighed, float pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
         pixel[i] = VALUE_OF(sums[i]);
     }
-    run_stages(pixel, place, &recipe->chain, values);
+    if (WEIGHS_BYTES && !are_weighed) {
+        run_stages_unweighed(pixel, place, &recipe->chain, values);
+    } else {
+        run_stages(pixel, place, &recipe->chain, values);
+    }
+}
+
+/// Stores the output at `place`, wherever the turn takes it.
+INLINE void store_turned(const float pixel[MAX_COMPONENTS], int2 place, RecipePointer recipe,
+                         const Tile* tile, const Rows planes[MAX_OUTPUTS]) {
+    __global uchar* rows[MAX_OUTPUTS];
+    const int2 at = turned(place, tile->job, &formats);
+    find_rows(planes, &recipe->chain, at.y, rows);
+    store_pixel(pixel, &recipe->chain, rows, at.x);
 }
 
 INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local uint4* filtered,
@@ -215,7 +229,7 @@ INLINE void filter_feed(const Tile* tile, int index, int step, bool weighs,
     const int end = footprint_end(tile, feed.across) * step;
     const uint item = (uint)get_local_id(0);
     // With one word of weights, the loads of several rows are needed to keep memory busy.
-    const int together = tuning.words_down == 1 ? tuning.rows / ITEM_ROWS : 1;
+    const int together = tuning.words_down == 1 && !weighs ? tuning.rows / ITEM_ROWS : 1;
     NO_UNROLL
     for (int x = origin + (int)(item % ITEM_COLUMNS) * CHUNK_SAMPLES; x < end;
          x += ITEM_COLUMNS * CHUNK_SAMPLES) {

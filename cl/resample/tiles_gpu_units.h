@@ -131,12 +131,18 @@ LATE void make_units(PeriodPointer period, const Tile* tile, int left, int right
         }
         FOR_EACH_INDEX(feed, recipe->feed_count, weigh_unit(period, feed, unit, rows[feed], sums))
         const int x = unit * period->unit;
+        const bool reverses = (formats.turn & TURN_REVERSES_X) != 0;
         float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS];
         UNROLL_ON_GPU
         for (int output = 0; output < period->unit; ++output) {
-            finish_sums(sums[output], (int2)(x + output, y), recipe, &values, pixels[output]);
+            float* pixel = pixels[reverses ? period->unit - 1 - output : output];
+            finish_sums(sums[output], (int2)(x + output, y), recipe, &values, false, pixel);
+            if (TRANSPOSES) {
+                store_turned(pixel, (int2)(x + output, y), recipe, tile, planes);
+            }
         }
-        FOR_EACH_INDEX(i, recipe->chain.output_count,
-                       store_unit(&recipe->chain, i, period->unit, pixels, planes[i], (int2)(x, y)))
+        const int2 at = turned((int2)(reverses ? x + period->unit - 1 : x, y), tile->job, &formats);
+        FOR_EACH_INDEX(i, TRANSPOSES ? 0 : recipe->chain.output_count,
+                       store_unit(&recipe->chain, i, period->unit, pixels, planes[i], at))
     }
 }

@@ -91,7 +91,7 @@ typedef struct {
     int period;        ///< Among the tuning's, if it has any; see wire/tiles.h.
     int periodic_left; ///< The columns that follow it, in whole units.
     int periodic_right;
-    int unused;
+    int rise; ///< The rows that the top tiles lack.
 } JobTiles;
 
 typedef struct {

@@ -10,7 +10,7 @@
 
 WIRE_BEGIN
 
-enum { MOST_TILE_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
+enum { MOST_COLUMN_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
 
 /// The CPU shape filters along this many blocks, and then stores them.
 enum { RUN_BLOCKS = 16 };
@@ -40,13 +40,15 @@ typedef struct {
 } Period;
 
 typedef struct {
-    int rows; ///< Of a tile. On a GPU, a power of two up to MOST_TILE_ROWS.
+    int rows; ///< Of a tile. On a GPU, a power of two.
     /// The most that a tile may read from a row of a feed: samples on a GPU, and pixels on a CPU.
     int span;
     int words_down; ///< The words of weights of every such axis, or 0 to read them from the tables.
     int words_across;
-    int rows_together; ///< That the CPU shape filters at once. It divides `rows`.
-    int compensates;   ///< 1 for ARITHMETIC_COMPENSATED.
+    /// That a work-item filters at once. It divides `rows`. On a GPU, transposed ones are stored
+    /// together in whole words.
+    int rows_together;
+    int compensates; ///< 1 for ARITHMETIC_COMPENSATED.
     int period_count;
     Period periods[MAX_JOBS];
     int numbers[MOST_PERIOD_NUMBERS];

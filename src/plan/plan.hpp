@@ -132,6 +132,7 @@ struct BoxTiling {
     int width_unit = 0;
     int narrowest = 0;
     int job_count = 0;
+    int turn = 0;
     /// The most pixels that a tile may read from a row: of whole pixels, and of subsampled chroma.
     std::array<int, 2> capacities{};
 };

@@ -100,6 +100,15 @@ TEST_CASE("orientation: tuned kernels turn every way, with borders", "[pixels][t
           upright(run_generally(boxing, noise(desc), stored)).bytes());
 }
 
+TEST_CASE("orientation: aligned frames are turned in whole words", "[pixels][thorough]") {
+    const FrameDesc desc =
+        turned({nv12, 1440, 60}, GENERATE(Orientation::rotate_90, Orientation::rotate_180));
+    const Operation boxing = resizing({.fit = Fit::letterbox});
+    const FrameDesc stored = desc.with_format(gbrpf32le).resized(GENERATE(480, 528), 30);
+    CHECK(run_everywhere(boxing, noise(desc), stored.upright(), {Spacing::aligned}).bytes() ==
+          upright(run_generally(boxing, noise(desc), stored)).bytes());
+}
+
 TEST_CASE("orientation: every pair of tags shows the same picture") {
     const Operation operation =
         GENERATE(Operation{"convert", [](auto&... call) { return convert(call...); }},

@@ -58,6 +58,9 @@ public:
             const int x = from(0, source.width - 1);
             const int y = from(0, source.height - 1);
             options.crop = Rect{x, y, from(1, source.width - x), from(1, source.height - y)};
+            // The reference for straight alpha spreads chroma over the pixels before it crops.
+            options.alpha =
+                spell(source.format).chroma().across == 1 ? Alpha::straight : Alpha::independent;
         }
         return options;
     }
@@ -214,9 +217,11 @@ TEST_CASE("properties: any resize follows the formula", "[pixels]") {
         const Picture source = dice.picture(dice.desc(dice.picture_format(), count));
         const FrameDesc destination = dice.desc(dice.picture_format(), count);
         const ResizeOptions options = dice.options(source.desc());
-        CAPTURE(round, to_string(source.desc()), to_string(destination));
-        check_accuracy(run_in(Shape::general, resizing(options), source, destination, dice),
-                       reference_resize(source, destination, options));
+        const Rect crop = options.crop.value_or(Rect{});
+        CAPTURE(round, to_string(source.desc()), to_string(destination), to_string(options.filter),
+                options.antialias, crop.x, crop.y, crop.width, crop.height);
+        check_resized(source, run_in(Shape::general, resizing(options), source, destination, dice),
+                      options);
     }
 }
 

@@ -42,10 +42,16 @@ Color background_between(const FrameDesc& source, const FrameDesc& destination,
 Exact reference_alpha(const Picture& source, const Picture& result, Alpha alpha,
                       const Color& background, const Filtered& filtered) {
     const Color shown = background_between(source.desc(), result.desc(), background);
-    Exact expected = filtered(source, shown);
     if (alpha == Alpha::independent || !keeps_alpha(source.desc(), result.desc())) {
-        return expected;
+        return filtered(source, shown);
     }
+    // Gray takes luma as it is, so the way through RGB has to go there and back by one matrix.
+    const Picture pixels{result.channels() == 2
+                             ? source.desc().with_tags({.matrix = result.desc().matrix})
+                             : source.desc(),
+                         std::as_bytes(std::span{source.bytes()})};
+    const Pixel outside = color_codes(shown, as_floats(source.desc()));
+    Exact expected = filtered(changed(pixels, std::identity{}), {Color::Kind::rgb, outside});
     // The filter is linear and the conversion affine. So a colour that every component responds to,
     // times alpha, shows the filtered alpha wherever a component lies.
     constexpr Pixel probe{1, 0.5, 0.25, 1};
@@ -53,9 +59,8 @@ Exact reference_alpha(const Picture& source, const Picture& result, Alpha alpha,
         return Pixel{p[0] * p[3], p[1] * p[3], p[2] * p[3], p[3]};
     };
     const auto mark = [&](const Pixel& p) { return weigh({probe[0], probe[1], probe[2], p[3]}); };
-    const Pixel outside = color_codes(shown, as_floats(source.desc()));
-    const Exact sums = filtered(changed(source, weigh), {Color::Kind::rgb, weigh(outside)});
-    const Exact marks = filtered(changed(source, mark), {Color::Kind::rgb, mark(outside)});
+    const Exact sums = filtered(changed(pixels, weigh), {Color::Kind::rgb, weigh(outside)});
+    const Exact marks = filtered(changed(pixels, mark), {Color::Kind::rgb, mark(outside)});
     const PixelConverter codes_of = converter(as_floats(source.desc()), result.desc());
     const Pixel black = codes_of({0, 0, 0, 1});
     const Pixel full = codes_of(probe);

@@ -136,9 +136,9 @@ bool cut_tiles(Box& box, const BoxTiling& tiling) {
         return false;
     }
     width -= width > tiling.width_unit ? width % tiling.width_unit : 0;
-    box.wire.tiles.end =
-        count_tiles(box.wire.tiles, width, tiling.rows, box.wire.width, box.wire.height,
-                    {0, 0, box.canvas_width, box.canvas_height, {}});
+    box.wire.tiles.end = count_tiles(
+        box.wire.tiles, width, tiling.rows, tiling.turn, box.wire.width, box.wire.height,
+        {box.wire.left, box.wire.top, box.canvas_width, box.canvas_height, {}});
     return true;
 }
 

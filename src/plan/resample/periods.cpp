@@ -94,10 +94,10 @@ bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Fou
            (advance + taps) * step / per_word + 8 <= wire::MOST_UNIT_WORDS;
 }
 
-/// Whether a unit is stored in whole words, of at least `least_bytes` together.
+/// Whether a unit is stored in at least `least_bytes` together.
 bool suits_store(const wire::Recipe& recipe, int unit, int least_bytes) {
     return std::ranges::all_of(outputs(recipe), [&](const wire::Output& output) {
-        return output.fills != 0 && unit * output.step * recipe.chain.coding.bytes >= least_bytes;
+        return unit * output.step * recipe.chain.coding.bytes >= least_bytes;
     });
 }
 
@@ -106,9 +106,14 @@ std::optional<Found> find_period(const Resampling& resampling, const wire::Job& 
     const wire::Recipe& recipe = recipe_of(resampling.head, job);
     // A unit that reads little had better store much.
     const bool doubles = job.feeds[0].row_samples * 2 == job.width * recipe.feed_steps[0];
+    const wire::ResampleFormats& formats = resampling.head.formats;
+    const int start =
+        job.canvas.left + ((formats.turn & wire::TURN_REVERSES_X) != 0 ? job.width : 0);
     for (int unit = 4; unit <= wire::MOST_UNIT_OUTPUTS; unit += 4) {
         Found found{{job.recipe, unit, {}}, {}, 0, job.width / unit * unit};
-        bool suits = suits_store(recipe, unit, doubles ? 16 : 8) && job.canvas.left % unit == 0;
+        // Transposed outputs are stored one by one.
+        bool suits = transposes(formats) ||
+                     (suits_store(recipe, unit, doubles ? 16 : 8) && start % unit == 0);
         for (int feed = 0; suits && feed < recipe.feed_count; ++feed) {
             suits = add_feed(resampling, job, feed, found);
         }
@@ -135,11 +140,19 @@ bool is_slow_to_store(const Resampling& resampling, const wire::Period& first) {
 
 } // namespace
 
+bool stores_whole_words(const Resampling& resampling, const Conditions& conditions) {
+    const wire::Resampling& head = resampling.head;
+    return conditions.alignment.rows == ALIGNED_ALL &&
+           destination_coding(head.formats).kind != wire::KIND_SIGNED &&
+           std::ranges::all_of(jobs(head), [&](const wire::Job& job) {
+               return std::ranges::all_of(outputs(recipe_of(head, job)), &wire::Output::fills);
+           });
+}
+
 void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
     wire::Resampling& head = resampling.head;
     if (!resampling.has_lasting_weights || head.jobs[0].width < least_width ||
         head.arithmetic == wire::ARITHMETIC_COMPENSATED ||
-        destination_coding(head.formats).kind == wire::KIND_SIGNED ||
         (resampling.has_two_taps && (resampling.is_of_a_slot || !resampling.is_fixed()))) {
         return;
     }

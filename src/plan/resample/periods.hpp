@@ -5,6 +5,9 @@
 
 namespace clframe::detail {
 
+/// Whether a GPU can store neighbouring outputs as aligned words, which periods need.
+bool stores_whole_words(const Resampling& resampling, const Conditions& conditions);
+
 /// If the taps along the rows have periods that are worth a program, as cl/wire/tiles.h describes
 /// them, writes those into the tuning and the jobs' tiles.
 void find_periods(Resampling& resampling, wire::TileTuning& tuning);

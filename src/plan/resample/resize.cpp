@@ -199,6 +199,8 @@ void Progress::expand_crop(Format format, const std::optional<wire::LightSteps>&
     FrameDesc pixels = desc.with_format(format).resized(crop.width, crop.height);
     if (first_steps) {
         pixels = pixels.with_tags({.range = Range::full, .transfer = Transfer::linear});
+    } else if (format == Format::ayuv64le) {
+        pixels.range = Range::limited; // Full-range chroma of 0 would fall below the deeper codes.
     }
     pixels = crop.y % 2 == 0 ? pixels : with_fields_swapped(pixels);
 

@@ -78,6 +78,21 @@ bool doubles_width(const wire::Resampling& head) {
     return 2 * job.feeds[0].row_samples <= job.width * recipe_of(head, job).feed_steps[0];
 }
 
+/// A transposed tile's rows are stored side by side, and a GPU is slow to write parts of a sector
+/// of 32 bytes. More than 8 rows pay only where two taps leave little to compute.
+void suit_transposing(Tiling& tiling, const Resampling& resampling, const Conditions& conditions,
+                      int level) {
+    if (level == 0) {
+        const wire::Chain& chain = resampling.head.formats.recipes[0].chain;
+        const bool fills_sectors = chain.outputs[0].step * chain.coding.bytes % 4 == 0;
+        tiling.tuning.rows = resampling.has_two_taps && !fills_sectors ? 16 : 8;
+        tiling.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
+    }
+    tiling.tuning.rows = std::min(tiling.tuning.rows, static_cast<int>(tiling.group_size));
+    const bool in_words = tiling.tuning.rows >= 4 && stores_whole_words(resampling, conditions);
+    tiling.tuning.rows_together = in_words ? 4 : 1;
+}
+
 /// Each `level` is for greater ratios, and trades rows for a longer span.
 Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, int level) {
     Tiling tiling{.slack = 16,
@@ -100,6 +115,10 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     const std::size_t preferred_local_bytes = resampling.has_two_taps ? 16384 : 17000;
     if (bytes() > preferred_local_bytes && tuning.rows > 1) {
         tuning.rows /= 2;
+    }
+    tuning.rows_together = tuning.rows;
+    if (transposes(resampling.head.formats)) {
+        suit_transposing(tiling, resampling, conditions, level);
     }
     fit_local_memory(tiling, conditions, bytes);
     return tiling;
@@ -178,8 +197,8 @@ int cut_tiles(Resampling& resampling, const Tiling& tiling) {
                 return 0;
             }
             narrowest = width < job.width ? std::min(narrowest, width) : narrowest;
-            tiles += count_tiles(job.tiles, width, tiling.tuning.rows, job.width, job.height,
-                                 job.canvas);
+            tiles += count_tiles(job.tiles, width, tiling.tuning.rows, resampling.head.formats.turn,
+                                 job.width, job.height, job.canvas);
         }
         job.tiles.end = tiles;
     }
@@ -194,8 +213,8 @@ std::optional<Tiling> choose_tiling(Resampling& resampling, const Conditions& co
     int best_width = 0;
     for (int level = 0; level < (on_gpu ? 3 : 2) && best_width < wide_enough; ++level) {
         Tiling tiling = (on_gpu ? gpu_tiling : cpu_tiling)(resampling, conditions, level);
-        if (on_gpu && level == 0 && conditions.alignment.rows == ALIGNED_ALL &&
-            resampling.head.formats.turn == 0 && tiling.group_size >= to_size(tiling.tuning.rows)) {
+        if (on_gpu && level == 0 && stores_whole_words(resampling, conditions) &&
+            tiling.group_size >= to_size(tiling.tuning.rows)) {
             find_periods(resampling, tiling.tuning);
         }
         if (const int width = cut_tiles(resampling, tiling); width > best_width) {
@@ -210,8 +229,8 @@ std::optional<Tiling> choose_tiling(Resampling& resampling, const Conditions& co
 }
 
 BoxTiling box_tiling(const wire::Resampling& model, const Tiling& tiling) {
-    BoxTiling boxes{tiling.tuning.rows, tiling.widest,   tiling.width_unit,
-                    tiling.narrowest,   model.job_count, {max_side, max_side}};
+    BoxTiling boxes{tiling.tuning.rows, tiling.widest,      tiling.width_unit,   tiling.narrowest,
+                    model.job_count,    model.formats.turn, {max_side, max_side}};
     for (const wire::Job& job : jobs(model)) {
         const wire::Recipe& recipe = recipe_of(model, job);
         for (int i = 0; i < recipe.feed_count; ++i) {
@@ -224,11 +243,15 @@ BoxTiling box_tiling(const wire::Resampling& model, const Tiling& tiling) {
 
 } // namespace
 
-int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int width, int height,
+int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int width, int height,
                 const wire::Canvas& canvas) {
     tiles.width = tile_width;
     tiles.across = divide_up(width, tile_width);
-    tiles.content = tiles.across * divide_up(height, rows);
+    // Transposed rows are stored side by side. A tile's start at a multiple of their number in the
+    // canvas, so that it writes whole sectors of memory.
+    const int first = (turn & wire::TURN_REVERSES_Y) != 0 ? -(canvas.left + height) : canvas.left;
+    tiles.rise = (turn & wire::TURN_TRANSPOSES) != 0 ? first & (rows - 1) : 0;
+    tiles.content = tiles.across * divide_up(tiles.rise + height, rows);
     const bool has_border = canvas.width * canvas.height != width * height;
     return tiles.content + (has_border ? divide_up(canvas.height, rows) : 0);
 }

@@ -5,7 +5,7 @@
 namespace clframe::detail {
 
 /// Cuts `width` by `height` outputs into tiles. Returns their number with the strips of the border.
-int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int width, int height,
+int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int width, int height,
                 const wire::Canvas& canvas);
 
 /// The tiled sampler in a tuned shape that the frames suit, if the taps fit its tiles. Writes those
