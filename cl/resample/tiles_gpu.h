@@ -12,10 +12,6 @@
 
 typedef Sum ColumnSums[MOST_COLUMN_ROWS][MAX_INPUTS];
 
-/// A transposed column is stored as a row, so neighbouring work-items share it.
-#define OWN_ROWS tuning.rows_together
-#define COLUMN_ITEMS (tuning.rows / OWN_ROWS)
-
 INLINE void add_word(Sum* sum, __local const Middle* samples, int step, int word) {
 #if FIXED
     *sum += samples[0] * low_weight(word) + samples[step] * high_weight(word);
@@ -27,14 +23,14 @@ INLINE void add_word(Sum* sum, __local const Middle* samples, int step, int word
 
 /// Adds one word of weights to every row, for the inputs of one feed.
 INLINE void add_columns(RecipePointer recipe, int feed, __local const Middle** samples, int weights,
-                        ColumnSums sums) {
+                        int rows, ColumnSums sums) {
     const int step = recipe->feed_steps[feed];
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
         if (reads_feed(recipe, i, feed)) {
             __local const Middle* own = *samples + recipe->inputs[i].offset;
             UNROLL_ON_GPU
-            for (int row = 0; row < OWN_ROWS; ++row) {
+            for (int row = 0; row < rows; ++row) {
                 add_word(&sums[row][i], own + row * BUFFER_PITCH, step, weights);
             }
         }
@@ -42,15 +38,15 @@ INLINE void add_columns(RecipePointer recipe, int feed, __local const Middle** s
     *samples += TAPS_PER_WORD * step;
 }
 
-/// Filters destination column `x` of every row of the tile, for the inputs of one feed.
+/// Filters destination column `x` of several `rows`, for the inputs of one feed.
 INLINE void filter_across(RecipePointer recipe, const Tile* tile, int feed, int x,
-                          __local const Middle* buffer, ColumnSums sums) {
+                          __local const Middle* buffer, int rows, ColumnSums sums) {
     const int step = recipe->feed_steps[feed];
     const Axis across = tile->job->feeds[feed].across;
     const Table weights = weights_across(tile->resampling, known(across, tuning.words_across), x);
     buffer += firsts(tile->resampling, across)[x] * step - buffer_origin(tile, across, step);
     FOR_EACH_WORD(word, tuning.words_across, across, NO_UNROLL,
-                  add_columns(recipe, feed, &buffer, weights[word * BLOCK], sums))
+                  add_columns(recipe, feed, &buffer, weights[word * BLOCK], rows, sums))
 }
 
 /// The tile's columns that follow the job's period: from `x` to `y`.
@@ -65,15 +61,16 @@ INLINE int2 periodic_columns(const Tile* tile) {
 INLINE void store_column(RecipePointer recipe, const Tile* tile, ColumnSums sums, int2 place,
                          const StageData* values, const Rows planes[MAX_OUTPUTS]) {
     const bool reverses = (formats.turn & TURN_REVERSES_Y) != 0;
+    const int rows = tuning.rows_together;
     float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS];
     UNROLL_ON_GPU
-    for (int row = 0; row < OWN_ROWS; ++row) {
+    for (int row = 0; row < rows; ++row) {
         finish_sums(sums[row], place + (int2)(0, row), recipe, values, false,
-                    pixels[reverses ? OWN_ROWS - 1 - row : row]);
+                    pixels[reverses ? rows - 1 - row : row]);
     }
-    const int2 at = turned(place + (int2)(0, reverses ? OWN_ROWS - 1 : 0), tile->job, &formats);
+    const int2 at = turned(place + (int2)(0, reverses ? rows - 1 : 0), tile->job, &formats);
     FOR_EACH_INDEX(i, recipe->chain.output_count,
-                   store_unit(&recipe->chain, i, OWN_ROWS, pixels, planes[i], at))
+                   store_unit(&recipe->chain, i, rows, pixels, planes[i], at))
 }
 
 /// The second filter, the stages and the store, for the other columns. Colours that `are_weighed`
@@ -85,29 +82,34 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
     find_outputs(recipe, tile, planes);
     const int2 skipped = are_weighed ? (int2)tile->right : periodic_columns(tile);
     const int count = skipped.y - skipped.x;
-    const int first_row = (int)((uint)get_local_id(0) % COLUMN_ITEMS) * OWN_ROWS;
+    // Neighbouring work-items share a column. Weighing takes fewer rows at once, so that its
+    // registers do not cost opaque pictures their speed.
+    const bool takes_two = are_weighed && tuning.rows_together > 2 && GROUP_SIZE >= tuning.rows;
+    const int rows = takes_two ? 2 : tuning.rows_together;
+    const int items = tuning.rows / rows;
+    const int first_row = (int)((uint)get_local_id(0) % items) * rows;
     NO_UNROLL
-    for (int next = tile->left + (int)((uint)get_local_id(0) / COLUMN_ITEMS);
-         next < tile->right - count; next += GROUP_SIZE / COLUMN_ITEMS) {
+    for (int next = tile->left + (int)((uint)get_local_id(0) / items); next < tile->right - count;
+         next += GROUP_SIZE / items) {
         const int x = next < skipped.x ? next : next + count;
         ColumnSums sums;
         UNROLL
-        for (int i = 0; i < OWN_ROWS * MAX_INPUTS; ++i) {
+        for (int i = 0; i < rows * MAX_INPUTS; ++i) {
             sums[i / MAX_INPUTS][i % MAX_INPUTS] = FIRST_SUM;
         }
         UNROLL
         for (int feed = 0; feed < formats.most_feeds; ++feed) {
             if (feed < recipe->feed_count) {
                 filter_across(recipe, tile, feed, x,
-                              feed_buffer(memory, feed) + first_row * BUFFER_PITCH, sums);
+                              feed_buffer(memory, feed) + first_row * BUFFER_PITCH, rows, sums);
             }
         }
-        if (TRANSPOSES && OWN_ROWS > 1 && !are_weighed && tile->bottom - tile->top == tuning.rows) {
+        if (TRANSPOSES && rows > 1 && !are_weighed && tile->bottom - tile->top == tuning.rows) {
             store_column(recipe, tile, sums, (int2)(x, tile->top + first_row), &values, planes);
             continue;
         }
         UNROLL_ON_GPU
-        for (int row = 0; row < OWN_ROWS; ++row) {
+        for (int row = 0; row < rows; ++row) {
             const int y = tile->top + first_row + row;
             if (y < tile->bottom &&
                 !(are_weighed && VALUE_OF(sums[row][recipe->chain.alpha_input]) == 0.0f)) {

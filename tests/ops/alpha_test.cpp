@@ -54,16 +54,25 @@ TEST_CASE("alpha: bytes are weighed alike in tiles, stencils and the general ker
     check_resize(source, {bgra, 600, 20}, quick, {.path = Path::stencil});
 }
 
-TEST_CASE("alpha: every format and ratio is weighed", "[pixels][thorough]") {
+TEST_CASE("alpha: simple ratios are weighed", "[pixels][thorough]") {
     const ResizeOptions quick{.filter = Filter::bilinear, .antialias = false};
     check_resize(sprite({argb, 600, 20}), {rgba, 1200, 40}, quick, {.path = Path::stencil});
     check_resize(sprite({abgr, 1200, 40}), {abgr, 600, 20}, {.filter = Filter::bilinear},
                  {Spacing::samples, Path::either});
     check_resize(sprite({rgba, 3840, 40}), {rgba, 1920, 20}, {.filter = Filter::lanczos});
+}
+
+TEST_CASE("alpha: gray and short rows are weighed", "[pixels][thorough]") {
     check_resize(sprite({ya8, 1200, 40}), {ya8, 500, 31}, {.fit = Fit::letterbox});
     check_resize(sprite({rgba, 3, 40}), {rgba, 7, 31}, {});
+}
+
+TEST_CASE("alpha: planes and floats are weighed", "[pixels][thorough]") {
     check_resize(sprite({rgba, 1200, 40}), {yuva420p, 1200, 40}, {.filter = Filter::bilinear});
     check_resize(sprite({rgbaf32le, 151, 23}), {rgbaf32le, 90, 31}, {});
+}
+
+TEST_CASE("alpha: lopsided resizes, warps and blurs are weighed", "[pixels][thorough]") {
     check_resize(sprite({rgba, 900, 2}), {rgba, 2, 900}, {}, {.path = Path::any});
     check_warp(sprite({rgba, 151, 40}), {rgba, 120, 50}, {Homography::rotation(20, {70, 20})});
     check_blur_rects(sprite({argb, 151, 40}), {{50, 3, 60, 30}}, {.sigma = 2});
