@@ -208,7 +208,8 @@ Result run_blocking(const Context& context, const Operation& operation, const Ho
     operation.check(geometry);
     check_allocation(context, destination.packed_bytes());
     BlockingStream call{context};
-    (void)operation.plan(context, operation.planned(geometry), conditions_of(call.stream()));
+    (void)operation.planner().plan(context, operation.planned(geometry),
+                                   conditions_of(call.stream()));
 
     const Frame result = call.result(destination);
     const auto uploaded = [&](const ConstHostView* view) {

@@ -4,7 +4,7 @@
 
 #include <clframe/frame.hpp>
 
-#include "plan/plan.hpp"
+#include "launch/planner.hpp"
 #include "plan/resample/boxes.hpp"
 
 namespace clframe::detail {
@@ -33,7 +33,8 @@ struct Item {
     std::array<Operand, wire::MAX_OPERANDS> operands{};
     int count = 1;
     Geometry geometry{}; ///< Of one picture.
-    Box* box = nullptr;  ///< For a geometry that has `any_box`.
+    Planner planner{};
+    Box* box = nullptr; ///< For a plan that serves every box.
     std::shared_ptr<const Values> values{};
     Details details{};
     int round = 0; ///< An item runs after all those of earlier rounds, which come before it.

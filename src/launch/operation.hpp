@@ -1,30 +1,26 @@
 #pragma once
 
-// What an operation is to the code that runs it.
+// An operation that makes each destination from the sources of the same index, as most do. It is a
+// small value with these members:
 //
-// An operation is a small value, such as its options, with these members:
-//
-//     void check(const Geometry&) const;                    throws InvalidArgument
-//     Plan plan(const Geometry&, const Conditions&) const;  for one picture, after check()
-//     bool operator==                                       equal ones make equal plans
+//     void check(const Geometry&) const;    throws InvalidArgument
+//     PlanKey<...> key;
 //
 // It may also have `in_place`, if a source may be the very pixels of its destination;
 // `light()`, for the LightOptions of one that resamples; `values(geometry)`, for what changes with
-// each call and is no part of the plan; `details(geometry, first)`, for what changes with each
-// picture, from the call's picture `first` on; and `cached_plans`, if a context is to keep more
-// than 64 of them.
+// each call and is no part of the plan; and `details(geometry, first)`, for what changes with each
+// picture, from the call's picture `first` on.
 
+#include "launch/planner.hpp"
 #include "plan/color/light.hpp"
-#include "runtime/context_state.hpp"
-#include "util/recent_cache.hpp"
 
 namespace clframe::detail {
 
-/// Refers to any such value, and keeps the context's cache of its plans.
+/// Refers to any such value.
 class Operation {
 public:
     template <typename Own>
-    Operation(const Own& own) : own_{&own}, check_{check_as<Own>}, plan_{plan_as<Own>} {
+    Operation(const Own& own) : own_{&own}, check_{check_as<Own>}, planner_{own.key} {
         if constexpr (requires { Own::in_place; }) {
             in_place_ = Own::in_place;
         }
@@ -45,10 +41,7 @@ public:
 
     void check(const Geometry& geometry) const { check_(own_, geometry); }
 
-    [[nodiscard]] std::shared_ptr<const Plan> plan(const Context& context, const Geometry& geometry,
-                                                   const Conditions& conditions) const {
-        return plan_(own_, Access::state(context), geometry, conditions);
-    }
+    [[nodiscard]] const Planner& planner() const { return planner_; }
 
     /// What the plan of a checked geometry depends on.
     [[nodiscard]] Geometry planned(const Geometry& geometry) const {
@@ -80,27 +73,9 @@ private:
         static_cast<const Own*>(own)->check(geometry);
     }
 
-    template <typename Own>
-    static std::shared_ptr<const Plan> plan_as(const void* erased, ContextState& context,
-                                               const Geometry& geometry,
-                                               const Conditions& conditions) {
-        constexpr std::size_t cached_plans = [] {
-            if constexpr (requires { Own::cached_plans; }) {
-                return Own::cached_plans;
-            } else {
-                return std::size_t{64};
-            }
-        }();
-        const Own& own = *static_cast<const Own*>(erased);
-        using Cache = RecentCache<std::tuple<Geometry, Conditions, Own>, Plan, cached_plans>;
-        return context.attachment<Cache>().obtain(std::tie(geometry, conditions, own),
-                                                  [&] { return own.plan(geometry, conditions); });
-    }
-
     const void* own_;
     void (*check_)(const void*, const Geometry&);
-    std::shared_ptr<const Plan> (*plan_)(const void*, ContextState&, const Geometry&,
-                                         const Conditions&);
+    Planner planner_;
     bool in_place_ = false;
     const LightOptions* light_ = nullptr;
     Values (*values_)(const void*, const Geometry&) = nullptr;

@@ -14,14 +14,17 @@ namespace {
 /// In the order of FrameNumber; null where the call has none.
 using ItemFrames = std::array<const Frame*, wire::MAX_OPERANDS>;
 
-void check_placement(const Stream& stream, const Operation& operation, const ItemFrames& frames) {
+void check_placement(const Stream& stream, const Operation& operation, const ItemFrames& frames,
+                     bool has_mask) {
     const Frame& destination = *frames[destination_frame];
-    for (const FrameNumber number : {source_frame, second_frame}) {
-        if (const Frame* source = frames[to_size(number)]) {
+    for (const FrameNumber number : {source_frame, second_frame, third_frame}) {
+        if (const Frame* source = frames[to_size(number)];
+            source != nullptr && !(has_mask && number == third_frame)) {
             (operation.works_in_place() ? check_apart_or_same : check_apart)(*source, destination);
         }
     }
-    if (const Frame* mask = frames[mask_frame]) {
+    if (has_mask) {
+        const Frame* mask = frames[third_frame];
         check_readable(stream, destination, "masked destination");
         if (overlap(*mask, destination) && !same_pixels(*mask, destination)) {
             refuse("the mask and the destination overlap");
@@ -35,8 +38,9 @@ bool described_alike(const Frame* a, const Frame* b) {
 
 /// Checks the frames of one item, and appends it. `pictures` counts those of the items so far.
 void add_item(std::vector<Item>& items, std::size_t& pictures, const Stream& stream,
-              const Operation& operation, const ItemFrames& frames) {
-    constexpr std::array roles{"destination", "source", "second source", "mask"};
+              const Operation& operation, const ItemFrames& frames, bool has_mask) {
+    const std::array roles{"destination", "source", "second source",
+                           has_mask ? "mask" : "third source"};
     for (std::size_t number = source_frame; number < frames.size(); ++number) {
         if (frames[number] != nullptr) {
             check_readable(stream, *frames[number], roles[number]);
@@ -49,8 +53,9 @@ void add_item(std::vector<Item>& items, std::size_t& pictures, const Stream& str
         const Frame* frame = frames[to_size(number)];
         return frame != nullptr ? std::optional{frame->desc()} : std::nullopt;
     };
-    const Geometry geometry{destination.desc(), desc(source_frame).value_or(destination.desc()),
-                            desc(second_frame), desc(mask_frame)};
+    Geometry geometry{destination.desc(), desc(source_frame).value_or(destination.desc()),
+                      desc(second_frame)};
+    (has_mask ? geometry.mask : geometry.third) = desc(third_frame);
     // The rules have just passed for a geometry like this one.
     const Item* last = items.empty() ? nullptr : &items.back();
     const bool is_like_last =
@@ -59,10 +64,11 @@ void add_item(std::vector<Item>& items, std::size_t& pictures, const Stream& str
     if (!is_like_last) {
         operation.check(geometry);
     }
-    check_placement(stream, operation, frames);
+    check_placement(stream, operation, frames, has_mask);
 
     auto values = is_like_last ? last->values : operation.values(geometry);
     Item& item = items.emplace_back();
+    item.planner = operation.planner();
     item.values = std::move(values);
     item.count = destination.desc().count;
     item.details = operation.details(geometry, pictures);
@@ -87,8 +93,7 @@ bool cut_tiles(const Item& item) {
 
 /// Items that differ only in how their rows start all get the program that suits the worst of them,
 /// so that they can share its launch.
-void plan_items(const Context& context, const Operation& operation, std::span<Item> items,
-                Conditions conditions) {
+void plan_items(const Context& context, std::span<Item> items, Conditions conditions) {
     int rows = ALIGNED_ALL;
     const Item* previous = nullptr;
     for (Item& item : items) {
@@ -101,24 +106,26 @@ void plan_items(const Context& context, const Operation& operation, std::span<It
     for (Item& item : items) {
         item.alignment.rows = rows;
         conditions.alignment = item.alignment;
-        const bool is_alike = previous != nullptr && previous->geometry == item.geometry &&
+        const bool is_alike = previous != nullptr && previous->planner == item.planner &&
+                              previous->geometry == item.geometry &&
                               previous->alignment == item.alignment;
-        item.plan = is_alike ? previous->plan : operation.plan(context, item.geometry, conditions);
+        item.plan =
+            is_alike ? previous->plan : item.planner.plan(context, item.geometry, conditions);
         if (cut_tiles(item)) {
             previous = &item;
         } else {
             Conditions general = conditions;
             general.shape = Shape::general;
-            item.plan = operation.plan(context, item.geometry, general);
+            item.plan = item.planner.plan(context, item.geometry, general);
         }
     }
 }
 
-Event run_under(Conditions conditions, const Stream& stream, const Operation& operation,
-                std::span<Item> items, bool are_independent) {
+Event run_under(Conditions conditions, const Stream& stream, std::span<Item> items,
+                bool are_independent) {
     // A kernel's own limit is known only once it is built, and may be below the device's.
     while (true) {
-        plan_items(stream.context(), operation, items, conditions);
+        plan_items(stream.context(), items, conditions);
         const Schedule schedule{stream.context(), items, are_independent};
         const std::optional<std::size_t> limit = schedule.broken_group_limit();
         if (!limit) {
@@ -139,21 +146,20 @@ Conditions conditions_of(const Stream& stream) {
             .vectorizes_calls = context.quirks.vectorizes_calls};
 }
 
-Item item_within(const Stream& stream, const Frame& frame) {
+Item item_within(const Stream& stream, const Frame& frame, const Planner& planner) {
     check_writable(stream, frame);
     check_readable(stream, frame, "destination");
-    Item item{.operands = {Operand{frame}}, .count = frame.desc().count};
+    Item item{.operands = {Operand{frame}}, .count = frame.desc().count, .planner = planner};
     // There is no source to unpack.
     item.geometry = Geometry{frame.desc(), unpacked(frame.desc())}.of_one_picture();
     item.geometry.keeps_destination = true;
     return item;
 }
 
-Event run_items(const Stream& stream, const Operation& operation, std::span<Item> items,
-                bool are_independent) {
+Event run_items(const Stream& stream, std::span<Item> items, bool are_independent) {
     Conditions conditions = conditions_of(stream);
     try {
-        return run_under(conditions, stream, operation, items, are_independent);
+        return run_under(conditions, stream, items, are_independent);
     } catch (const BuildError&) {
         if (conditions.shape == Shape::general) {
             throw;
@@ -161,7 +167,7 @@ Event run_items(const Stream& stream, const Operation& operation, std::span<Item
     }
     conditions.shape = Shape::general;
     try {
-        Event done = run_under(conditions, stream, operation, items, are_independent);
+        Event done = run_under(conditions, stream, items, are_independent);
         ++Access::state(stream.context()).fallbacks;
         return done;
     } catch (const BuildError&) {
@@ -175,6 +181,7 @@ Event run(const Stream& stream, const Operation& operation, const Sources& sourc
           std::span<const Frame> destinations) {
     std::vector<Item> items;
     std::size_t pictures = 0;
+    const bool has_mask = sources.mask != nullptr;
     if (destinations.size() == 1 ||
         have_own_allocations(destinations, {sources.first, sources.second, sources.third},
                              sources.mask)) {
@@ -185,9 +192,10 @@ Event run(const Stream& stream, const Operation& operation, const Sources& sourc
             };
             add_item(items, pictures, stream, operation,
                      {&destinations[i], own(sources.first), own(sources.second),
-                      sources.mask != nullptr ? sources.mask : own(sources.third)});
+                      has_mask ? sources.mask : own(sources.third)},
+                     has_mask);
         }
-        return run_items(stream, operation, items, true);
+        return run_items(stream, items, true);
     }
     const bool has_source = !sources.first.empty();
     const std::vector<JoinedFrames> batches = join_spans(
@@ -200,10 +208,11 @@ Event run(const Stream& stream, const Operation& operation, const Sources& sourc
     for (const auto& [source, destination, second, third] : batches) {
         add_item(items, pictures, stream, operation,
                  {&destination, has_source ? &source : nullptr, second ? &*second : nullptr,
-                  third ? &*third : sources.mask});
+                  third ? &*third : sources.mask},
+                 has_mask);
     }
     // Where destinations overlap, the later one is to be on top.
-    return run_items(stream, operation, items, !written.overlap_each_other());
+    return run_items(stream, items, !written.overlap_each_other());
 }
 
 } // namespace clframe::detail

@@ -8,16 +8,40 @@
 namespace clframe::detail {
 namespace {
 
-/// How far back an item looks for a launch to share, which bounds the time for a long span.
-constexpr std::size_t most_open_launches = 8;
+/// How far back an item looks for launches to share, which bounds the time for a long span.
+constexpr std::size_t most_open_steps = 8;
 
-/// What the intermediates of a batch may take together. A CPU wants them in its cache, and one
+/// What the intermediates of a step may take together. A CPU wants them in its cache, and one
 /// picture is too little work to fill a GPU.
-std::size_t batch_scratch_bytes(const Device& device) {
+std::size_t step_scratch_bytes(const Device& device) {
     const std::size_t on_gpu =
-        std::min<std::size_t>(16 * usual_scratch_bytes, device.max_allocation_bytes / 16);
+        std::min<std::size_t>(32 * usual_scratch_bytes, device.max_allocation_bytes / 16);
     return std::max(usual_scratch_bytes, device.type == DeviceType::gpu ? on_gpu : 0);
 }
+
+/// The intermediates of one picture lie together in the stream's scratch memory.
+struct Intermediates {
+    Intermediates(const Plan& plan, std::size_t offset_bytes) {
+        for (const FrameDesc& desc : plan.intermediates) {
+            Operand& operand = operands.emplace_back();
+            operand.plane_count = plane_count(desc);
+            const auto layouts = aligned_layouts(desc);
+            for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
+                operand.planes[plane].layout = layouts[plane];
+                operand.planes[plane].layout.offset_bytes += offset_bytes + picture_bytes;
+            }
+            picture_bytes += layouts[0].picture_stride_bytes;
+        }
+        for (Operand& operand : operands) {
+            for (Operand::Plane& plane : operand.planes) {
+                plane.layout.picture_stride_bytes = picture_bytes;
+            }
+        }
+    }
+
+    std::vector<Operand> operands;
+    std::size_t picture_bytes = 0;
+};
 
 ItemTable::Entry table_entry(const Item& item, const Pass& pass,
                              std::span<const Operand> intermediates) {
@@ -55,76 +79,81 @@ void copy_images(Submission& submission, std::span<const Item* const> items, Fra
 } // namespace
 
 Schedule::Schedule(const Context& context, std::span<const Item> items, bool are_independent) {
+    const std::size_t most_scratch_bytes = step_scratch_bytes(context.device());
     for (const Item& item : items) {
-        if (are_independent && item.plan->passes.size() == 1) {
-            const ItemTable::Entry entry = table_entry(item, item.plan->passes[0], {});
-            const auto open = std::span{steps_}.last(std::min(steps_.size(), most_open_launches));
-            const auto shared = std::find_if(open.rbegin(), open.rend(), [&](const Step& step) {
-                return step.items[0]->round == item.round && step.launches.size() == 1 &&
-                       step.launches[0].can_take(entry);
-            });
-            if (shared != open.rend()) {
-                shared->items.push_back(&item);
-                shared->launches[0].add(entry);
-                continue;
-            }
+        const auto open =
+            std::span{steps_}.last(are_independent ? std::min(steps_.size(), most_open_steps) : 0);
+        if (std::none_of(open.rbegin(), open.rend(),
+                         [&](Step& step) { return join(step, item, most_scratch_bytes); })) {
+            add_step(context, item, most_scratch_bytes);
         }
-        add_step(context, item);
     }
     for (Step& step : steps_) {
-        for (const ItemTable& launch : step.launches) {
-            const Pass& pass = launch.pass();
-            step.kernels.push_back(
-                {find_kernel(context, pass.program, pass.kernel, launch.list_length()),
-                 pass.boxes
-                     ? find_kernel(context, pass.boxes->program, pass.boxes->program.kernel, 0)
-                     : nullptr});
-        }
-        const auto with_spare = std::ranges::find_if(
-            step.items, [](const Item* item) { return item->plan->spare.has_value(); });
-        if (with_spare != step.items.end()) {
-            const Program& spare = *(*with_spare)->plan->spare;
-            (void)find_kernel(context, spare, spare.kernel, short_list);
-            scratch_bytes_ = std::max(scratch_bytes_, usual_scratch_bytes);
-        }
+        find_kernels(context, step);
+        scratch_bytes_ = std::max(scratch_bytes_, step.scratch_bytes);
     }
 }
 
-void Schedule::add_step(const Context& context, const Item& item) {
-    Step& step = steps_.emplace_back(Step{{&item}});
-    if (!item.plan->intermediates.empty()) {
-        place_intermediates(context, step);
+bool Schedule::join(Step& step, const Item& item, std::size_t most_scratch_bytes) {
+    const std::vector<Pass>& passes = item.plan->passes;
+    if (step.items[0]->round != item.round || step.launches.size() != passes.size() ||
+        step.pictures_at_once != max_count) {
+        return false;
     }
+    Intermediates own{*item.plan, step.scratch_bytes};
+    const std::size_t scratch_bytes = step.scratch_bytes + own.picture_bytes * to_size(item.count);
+    const auto can_take = [&](const ItemTable& launch, const Pass& pass) {
+        return launch.can_take(table_entry(item, pass, own.operands));
+    };
+    if (scratch_bytes > most_scratch_bytes ||
+        !std::equal(step.launches.begin(), step.launches.end(), passes.begin(), can_take)) {
+        return false;
+    }
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        step.launches[i].add(table_entry(item, passes[i], own.operands));
+    }
+    step.items.push_back(&item);
+    step.scratch_bytes = scratch_bytes;
+    if (!own.operands.empty()) {
+        step.intermediates.push_back(std::move(own.operands));
+    }
+    return true;
+}
+
+void Schedule::add_step(const Context& context, const Item& item, std::size_t most_scratch_bytes) {
+    Step& step = steps_.emplace_back(Step{{&item}});
+    Intermediates own{*item.plan, 0};
     step.launches.reserve(item.plan->passes.size());
     for (const Pass& pass : item.plan->passes) {
-        step.launches.emplace_back(table_entry(item, pass, step.intermediates));
+        step.launches.emplace_back(table_entry(item, pass, own.operands));
+    }
+    if (own.picture_bytes != 0) {
+        check_allocation(context, own.picture_bytes);
+        const std::size_t fitting =
+            std::max(most_scratch_bytes / own.picture_bytes, std::size_t{1});
+        if (fitting < to_size(item.count)) {
+            step.pictures_at_once = static_cast<int>(fitting);
+        }
+        step.scratch_bytes = std::min(fitting, to_size(item.count)) * own.picture_bytes;
+        step.intermediates.push_back(std::move(own.operands));
     }
 }
 
-/// In the stream's scratch memory, one picture's intermediates lie together.
-void Schedule::place_intermediates(const Context& context, Step& step) {
-    const Item& item = *step.items[0];
-    std::size_t picture_bytes = 0;
-    for (const FrameDesc& desc : item.plan->intermediates) {
-        Operand& operand = step.intermediates.emplace_back();
-        operand.plane_count = plane_count(desc);
-        const auto layouts = aligned_layouts(desc);
-        for (std::size_t plane = 0; plane < operand.plane_count; ++plane) {
-            operand.planes[plane].layout = layouts[plane];
-            operand.planes[plane].layout.offset_bytes += picture_bytes;
-        }
-        picture_bytes += layouts[0].picture_stride_bytes;
+void Schedule::find_kernels(const Context& context, Step& step) {
+    for (const ItemTable& launch : step.launches) {
+        const Pass& pass = launch.pass();
+        step.kernels.push_back(
+            {find_kernel(context, pass.program, pass.kernel, launch.list_length()),
+             pass.boxes ? find_kernel(context, pass.boxes->program, pass.boxes->program.kernel, 0)
+                        : nullptr});
     }
-    for (Operand& operand : step.intermediates) {
-        for (Operand::Plane& plane : operand.planes) {
-            plane.layout.picture_stride_bytes = picture_bytes;
-        }
+    const auto with_spare = std::ranges::find_if(
+        step.items, [](const Item* item) { return item->plan->spare.has_value(); });
+    if (with_spare != step.items.end()) {
+        const Program& spare = *(*with_spare)->plan->spare;
+        (void)find_kernel(context, spare, spare.kernel, short_list);
+        scratch_bytes_ = std::max(scratch_bytes_, usual_scratch_bytes);
     }
-    check_allocation(context, picture_bytes);
-    const std::size_t at_once = std::clamp(batch_scratch_bytes(context.device()) / picture_bytes,
-                                           std::size_t{1}, to_size(item.count));
-    step.pictures_at_once = static_cast<int>(at_once);
-    scratch_bytes_ = std::max(scratch_bytes_, at_once * picture_bytes);
 }
 
 std::optional<std::size_t> Schedule::broken_group_limit() const {
@@ -156,7 +185,7 @@ Event Schedule::enqueue(const Stream& stream) const {
 
 void Schedule::enqueue(Submission& submission, const Step& step) const {
     const Item& first_item = *step.items[0];
-    for (const FrameNumber read : {source_frame, second_frame, mask_frame}) {
+    for (const FrameNumber read : {source_frame, second_frame, third_frame}) {
         copy_images(submission, step.items, read, load_images);
     }
     if (first_item.geometry.reads_destination()) {

@@ -18,17 +18,20 @@ public:
     [[nodiscard]] Event enqueue(const Stream& stream) const;
 
 private:
-    /// Items that share one launch, or one item with all its passes.
+    /// Items that go through their passes together, with one launch for each pass.
     struct Step {
-        std::vector<const Item*> items;
+        std::vector<const Item*> items{};
         std::vector<ItemTable> launches{};
         std::vector<ItemTable::Kernels> kernels{};
-        std::vector<Operand> intermediates{};
-        int pictures_at_once = max_count; ///< As many as have room for their intermediates.
+        std::vector<std::vector<Operand>> intermediates{}; ///< Of the items that have any.
+        std::size_t scratch_bytes = 0;
+        int pictures_at_once = max_count; ///< Fewer if one item's intermediates lack room.
     };
 
-    void add_step(const Context& context, const Item& item);
-    void place_intermediates(const Context& context, Step& step);
+    /// Returns false if the item cannot share the step's launches.
+    static bool join(Step& step, const Item& item, std::size_t most_scratch_bytes);
+    void add_step(const Context& context, const Item& item, std::size_t most_scratch_bytes);
+    void find_kernels(const Context& context, Step& step);
     void enqueue(Submission& submission, const Step& step) const;
 
     std::vector<Step> steps_;

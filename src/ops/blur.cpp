@@ -15,65 +15,43 @@ namespace {
 
 using namespace detail;
 
+ResizeOptions as_resize(const BlurOptions& options) {
+    return {.edge = options.edge, .alpha = options.alpha};
+}
+
 /// A resize to the same size, with the blur for its filter.
+Plan plan_blur(const Geometry& geometry, const BlurOptions& options, const Conditions& conditions) {
+    // Tags that one side leaves out contradict nothing, and ask for no conversion.
+    return plan_resize({geometry.source, geometry.source}, as_resize(options), conditions,
+                       &options);
+}
+
+/// Blurs a view where it lies, with the passes of blur().
+Plan plan_blur_view(const Geometry& geometry, const BlurOptions& options,
+                    const Conditions& conditions) {
+    const Geometry same{geometry.destination, geometry.destination};
+    Plan plan;
+    const int blurred = plan.add_intermediate(same.source);
+    plan.append(plan_blur(same, options, conditions), from_to(destination_frame, blurred));
+    plan.append(plan_move(same, {}, conditions), from_to(blurred, destination_frame));
+    return plan;
+}
+
 struct Blur {
     BlurOptions options;
-
-    [[nodiscard]] ResizeOptions as_resize() const {
-        return {.edge = options.edge, .alpha = options.alpha};
-    }
+    PlanKey<plan_blur, BlurOptions> key{options};
 
     [[nodiscard]] static FrameDesc destination(const FrameDesc& source) { return source; }
 
     void check(const Geometry& geometry) const {
         check_blur_options(options);
         check_same_pictures(geometry.source, geometry.destination);
-        check_resize(geometry.source, geometry.source, as_resize());
-    }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        // Tags that one side leaves out contradict nothing, and ask for no conversion.
-        return plan_resize({geometry.source, geometry.source}, as_resize(), conditions, &options);
+        check_resize(geometry.source, geometry.source, as_resize(options));
     }
 
     [[nodiscard]] static Values values(const Geometry& geometry) {
         return light_values(geometry.source, geometry.source, {});
     }
-
-    friend bool operator==(const Blur&, const Blur&) = default;
-};
-
-struct BlurRects {
-    BlurOptions options;
-    int turned_rows = 0;
-
-    void check(const Geometry& geometry) const {
-        Blur{options}.check({geometry.destination, geometry.destination});
-    }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_blur_rects(geometry, options, turned_rows, conditions);
-    }
-
-    friend bool operator==(const BlurRects&, const BlurRects&) = default;
-};
-
-/// Blurs a view where it lies, with the passes of blur().
-struct BlurView {
-    BlurOptions options;
-
-    static void check(const Geometry& /*geometry*/) {}
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        const Geometry same{geometry.destination, geometry.destination};
-        Plan plan;
-        const int blurred = plan.add_intermediate(same.source);
-        plan.append(Blur{options}.plan(same, conditions), from_to(destination_frame, blurred));
-        plan.append(plan_move(same, {}, conditions), from_to(blurred, destination_frame));
-        return plan;
-    }
-
-    friend bool operator==(const BlurView&, const BlurView&) = default;
 };
 
 /// For the frames that cl/blur.cl does not take. Each rectangle has a plan and launches of its own.
@@ -81,16 +59,17 @@ Event blur_views(const Stream& stream, const Frame& frame, std::span<const Rect>
                  const BlurOptions& options) {
     const FrameDesc& desc = frame.desc();
     const auto values = std::make_shared<const Values>(Blur::values({desc, desc}));
+    const PlanKey<plan_blur_view, BlurOptions> key{options};
     std::list<Frame> views;
     std::vector<Item> items;
     for (std::size_t index = 0; index < rects.size(); ++index) {
         if (const Rect rect = visible_part(rects[index], index, desc); rect.width != 0) {
-            items.push_back(
-                item_within(stream, views.emplace_back(frame.crop(on_whole_blocks(rect, desc)))));
+            items.push_back(item_within(
+                stream, views.emplace_back(frame.crop(on_whole_blocks(rect, desc))), key));
             items.back().values = values;
         }
     }
-    return run_items(stream, BlurView{options}, items, false);
+    return run_items(stream, items, false);
 }
 
 Blur blurring(const BlurOptions& options) {
@@ -103,17 +82,19 @@ CLFRAME_FORMS_BY_SOURCE(blur, BlurOptions, blurring)
 
 Event blur_rects(const Stream& stream, const Frame& frame, std::span<const Rect> rects,
                  const BlurOptions& options) {
-    const Item model = item_within(stream, frame);
-    BlurRects{options}.check(model.geometry);
+    Item model = item_within(stream, frame);
+    Blur{options}.check({frame.desc(), frame.desc()});
     if (!suits_blur_kernel(frame.desc(), options)) {
         return blur_views(stream, frame, rects, options);
     }
     BlurItems made = blur_items(rects, frame.desc());
+    const PlanKey<plan_blur_rects, BlurOptions, int> key{options, made.turned_rows};
+    model.planner = key;
     std::vector<Item> items(made.details.size(), model);
     for (std::size_t i = 0; i < items.size(); ++i) {
         items[i].details = std::move(made.details[i]);
     }
-    return run_items(stream, BlurRects{options, made.turned_rows}, items, false);
+    return run_items(stream, items, false);
 }
 
 } // namespace clframe

@@ -14,6 +14,7 @@ constexpr EnumNames<Field, 2> fields{"field", {"top", "bottom"}};
 
 struct Deinterlace {
     DeinterlaceOptions options;
+    PlanKey<plan_deinterlace, DeinterlaceOptions> key{options};
 
     void check(const Geometry& geometry) const {
         const FrameDesc& source = geometry.source;
@@ -29,12 +30,6 @@ struct Deinterlace {
         }
         check_same_pictures(deinterlaced(source), geometry.destination);
     }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_deinterlace(geometry, options, conditions);
-    }
-
-    friend bool operator==(const Deinterlace&, const Deinterlace&) = default;
 };
 
 /// The neighbour on the other side stands in for a missing one, since it shows motion as well.
@@ -78,7 +73,6 @@ Event deinterlace(const Stream& stream, std::span<const Frame> sources,
             check_readable(stream, *frame, "neighbour");
             check_same_pictures(lasting_tags(sources[i].desc()), lasting_tags(frame->desc()),
                                 {"source", "neighbour"});
-            check_apart(*frame, destinations[i]);
         }
     }
     return run(stream, Deinterlace{options}, {sources, previous, nullptr, next}, destinations);

@@ -10,22 +10,21 @@ namespace {
 
 using namespace detail;
 
+/// Colours are told apart by their bits, since a float frame keeps the sign of a zero.
+using ColorBits = std::array<std::uint64_t, max_components>;
+
+Plan plan_bits(const Geometry& geometry, Color::Kind kind, const ColorBits& bits,
+               const Conditions& conditions) {
+    return plan_fill(geometry, {kind, std::bit_cast<decltype(Color::values)>(bits)}, conditions);
+}
+
 struct Fill {
-    Color color;
+    explicit Fill(const Color& color) : key{color.kind, std::bit_cast<ColorBits>(color.values)} {}
 
     /// What a format cannot hold shows when its pattern is made.
     static void check(const Geometry& /*geometry*/) {}
 
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_fill(geometry, color, conditions);
-    }
-
-    /// By their bits, since a float frame tells a negative zero from a positive one.
-    friend bool operator==(const Fill& a, const Fill& b) {
-        using Bits = std::array<std::uint64_t, max_components>;
-        return a.color.kind == b.color.kind &&
-               std::bit_cast<Bits>(a.color.values) == std::bit_cast<Bits>(b.color.values);
-    }
+    PlanKey<plan_bits, Color::Kind, ColorBits> key;
 };
 
 } // namespace

@@ -11,16 +11,11 @@ using namespace detail;
 
 struct Invert {
     static constexpr bool in_place = true;
+    PlanKey<plan_invert> key{};
 
     static void check(const Geometry& geometry) {
         check_same_pictures(geometry.source, geometry.destination);
     }
-
-    static Plan plan(const Geometry& geometry, const Conditions& conditions) {
-        return plan_invert(geometry, conditions);
-    }
-
-    friend bool operator==(const Invert&, const Invert&) = default;
 };
 
 } // namespace

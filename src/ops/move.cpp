@@ -15,6 +15,7 @@ constexpr EnumNames<Axis, 2> axes{"axis", {"vertical", "horizontal"}};
 struct Move {
     Movement movement{};
     bool is_upright = false; ///< The result is, whatever the source's orientation.
+    PlanKey<plan_move, Movement> key{movement};
 
     [[nodiscard]] FrameDesc destination(const FrameDesc& source) const {
         const FrameDesc result = moved(source, movement);
@@ -29,12 +30,6 @@ struct Move {
         }
         check_same_pictures(made, geometry.destination);
     }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_move(geometry, movement, conditions);
-    }
-
-    friend bool operator==(const Move&, const Move&) = default;
 };
 
 Move along(Axis axis, int order) {

@@ -18,16 +18,6 @@ namespace {
 
 using namespace detail;
 
-struct Overlay {
-    static void check(const Geometry& /*geometry*/) {}
-
-    [[nodiscard]] static Plan plan(const Geometry& geometry, const Conditions& conditions) {
-        return plan_overlay(geometry, conditions);
-    }
-
-    friend bool operator==(const Overlay&, const Overlay&) = default;
-};
-
 void check_picture(const FrameDesc& desc, std::string_view role) {
     if (format_info(desc.format).family == Family::array) {
         refuse("the ", role, " is ", to_string(desc.format),
@@ -69,6 +59,8 @@ void check_fields(const Layer& layer, const FrameDesc& frame) {
 
 /// Makes the items of a call's layers.
 class LayerItems {
+    using Key = PlanKey<plan_overlay, LayerKind>;
+
 public:
     LayerItems(const Stream& stream, const Frame& destination, const OverlayOptions& options)
         : stream_{stream},
@@ -104,6 +96,11 @@ public:
     }
 
 private:
+    const Key& key_of(const LayerKind& kind) {
+        const auto found = std::ranges::find(keys_, Key{kind});
+        return found != keys_.end() ? *found : keys_.emplace_back(kind);
+    }
+
     /// `destination` and `picture` outlive the items.
     void add_to(const Frame& destination, const Layer& layer, const Frame& picture) {
         const FrameDesc& desc = picture.desc();
@@ -128,7 +125,7 @@ private:
         item.geometry.source = identical(expanded, desc) ? desc.resized(1, 1) : desc;
         item.geometry = item.geometry.of_one_picture();
         item.geometry.lowers_peak = lowers_peak(colors.source, colors.destination, light);
-        item.geometry.layer = kind;
+        item.planner = key_of(kind);
         item.values =
             std::make_shared<const Values>(light_values(colors.source, colors.destination, light));
         place(item, destination, layer, visible);
@@ -178,6 +175,7 @@ private:
     std::vector<Item> items_;
     std::vector<Rect> written_;
     std::list<Frame> views_;
+    std::list<Key> keys_;
 };
 
 } // namespace
@@ -192,7 +190,7 @@ Event overlay(const Stream& stream, const Frame& destination, std::span<const La
             refuse("layer ", &layer - layers.data(), ": ", error.what());
         }
     }
-    return run_items(stream, Overlay{}, items.in_order(), true);
+    return run_items(stream, items.in_order(), true);
 }
 
 Event overlay(const Stream& stream, const Frame& destination, const Layer& layer,

@@ -10,23 +10,21 @@ namespace {
 
 using namespace detail;
 
+Plan plan_sharp(const Geometry& geometry, const ResizeOptions& options,
+                const Conditions& conditions) {
+    return plan_resize(geometry, options, conditions);
+}
+
 struct Resize {
     ResizeOptions options;
+    PlanKey<plan_sharp, ResizeOptions> key{for_planning(options)};
 
     void check(const Geometry& geometry) const {
         check_resize(geometry.source, geometry.destination, options);
         check_counts(geometry.source, geometry.destination);
     }
 
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_resize(geometry, options, conditions);
-    }
-
     [[nodiscard]] const LightOptions& light() const { return options.light; }
-
-    friend bool operator==(const Resize& a, const Resize& b) {
-        return equal_plans(a.options, b.options);
-    }
 };
 
 Resize resizing(const ResizeOptions& options) {

@@ -16,29 +16,16 @@
 #include <list>
 
 namespace clframe {
+
+using SlotKey = detail::PlanKey<detail::plan_tensor, detail::SlotView, TensorDesc, TensorOptions>;
+
+/// A call may have hundreds of cameras.
+template <>
+inline constexpr std::size_t detail::cached_plans<SlotKey> = 256;
+
 namespace {
 
 using namespace detail;
-
-struct ToTensor {
-    /// A call may have hundreds of cameras.
-    static constexpr std::size_t cached_plans = 256;
-
-    TensorDesc slot;
-    TensorOptions options;
-
-    void check(const Geometry& geometry) const {
-        check_tensor_source(geometry.source, slot, options);
-    }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_tensor(geometry, slot, options, conditions);
-    }
-
-    friend bool operator==(const ToTensor& a, const ToTensor& b) {
-        return a.slot == b.slot && equal_plans(a.options, b.options);
-    }
-};
 
 void check_room(std::span<const TensorItem> items, const Tensor& destination) {
     std::int64_t pictures = 0;
@@ -147,6 +134,15 @@ private:
         values_ = std::make_shared<const Values>(light_values(frame.desc(), slot_, options_.light));
     }
 
+    const SlotKey& key_of(const SlotView& view) {
+        if (keys_.empty() || std::get<SlotView>(keys_.back().arguments) != view) {
+            TensorDesc slot = tensor_.desc();
+            slot.count = 1;
+            keys_.emplace_back(view, slot, for_planning(options_));
+        }
+        return keys_.back();
+    }
+
     void set_source(Item& item, const Frame& frame) const {
         item.operands[source_frame] = Operand{frame};
         item.geometry.destination = tensor_.storage().desc().with_count(1);
@@ -155,13 +151,13 @@ private:
         item.geometry.lowers_peak = lowers_peak(frame.desc(), slot_, options_.light);
     }
 
-    Placement add_matrix(Item& item, const TensorItem& given) const {
+    Placement add_matrix(Item& item, const TensorItem& given) {
         if (given.box || given.window) {
             refuse("it has a matrix, and so can have no box and no window");
         }
         check_warp_filter(options_.filter);
         set_source(item, *latest_);
-        item.geometry.any_matrix = true;
+        item.planner = key_of(AnyMatrix{});
         const Homography matrix = given.matrix.value_or(Homography{});
         append_words(item.details.words, warp_matrix(matrix, latest_->desc(), slot_));
         return placement_of(matrix, whole_picture(slot_));
@@ -193,9 +189,9 @@ private:
         }
         if (const auto box = may_be_new && maker_ ? maker_->box(framing) : std::nullopt) {
             item.box = &boxes_.emplace_back(*box);
-            item.geometry.any_box = true;
+            item.planner = key_of(AnyBox{});
         } else {
-            item.geometry.box = framing;
+            item.planner = key_of(framing);
         }
         return placement;
     }
@@ -211,6 +207,7 @@ private:
     std::optional<BoxMaker> maker_;
     std::vector<Box> boxes_; ///< It never grows beyond what it has reserved.
     std::list<Frame> views_;
+    std::list<SlotKey> keys_;
 };
 
 } // namespace
@@ -241,9 +238,7 @@ TensorCall to_tensor(const Stream& stream, std::span<const TensorItem> items,
     } catch (const InvalidArgument& error) {
         refuse("item ", made.items.size(), ": ", error.what());
     }
-    ToTensor operation{destination.desc(), options};
-    operation.slot.count = 1;
-    return {run_items(stream, operation, made.items, true), std::move(made.placements)};
+    return {run_items(stream, made.items, true), std::move(made.placements)};
 }
 
 TensorCall to_tensor(const Stream& stream, const Frame& source, const Tensor& destination,

@@ -20,10 +20,10 @@ public:
     static constexpr bool in_place = true;
 
     explicit Transform(const TransformOptions& options, bool starts_from_source = false)
-        : needs_integers_{FunctionAccess::needs_integers(options.function)},
-          function_{{options.function.expression(), {}}, {}, starts_from_source} {
+        : key{{{options.function.expression(), {}}, {}, starts_from_source}},
+          needs_integers_{FunctionAccess::needs_integers(options.function)} {
         if (const auto& table = FunctionAccess::table(options.function)) {
-            function_.table = {table, &table->words};
+            function().table = {table, &table->words};
         }
         for (const auto* list :
              {&FunctionAccess::parameters(options.function), &options.parameters}) {
@@ -43,19 +43,15 @@ public:
         }
     }
 
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_transform(geometry, function_, conditions);
-    }
-
     [[nodiscard]] Values values(const Geometry& /*geometry*/) const { return {words_of(values_)}; }
 
-    friend bool operator==(const Transform& a, const Transform& b) {
-        return a.function_ == b.function_;
-    }
+    PlanKey<plan_transform, TransformFunction> key;
 
 private:
+    TransformFunction& function() { return std::get<0>(key.arguments); }
+
     void add(const Parameter& parameter) {
-        std::vector<Expression::Name>& names = function_.expression.parameters;
+        std::vector<Expression::Name>& names = function().expression.parameters;
         // Too many are refused with the other faults of names.
         values_.words[names.size() % wire::MAX_PARAMETERS] = std::visit(
             [](auto value) { return std::bit_cast<wire::uint>(value); }, parameter.value.value);
@@ -93,7 +89,7 @@ private:
         check_same_size(mask, geometry.destination, "mask", true);
         const FormatInfo& from = format_info(geometry.source.format);
         const FormatInfo& to = format_info(geometry.destination.format);
-        if (function_.starts_from_source && from.component_count != 1 &&
+        if (std::get<0>(key.arguments).starts_from_source && from.component_count != 1 &&
             from.component_count < to.component_count) {
             refuse("masked-out samples would get the source's values, but ", from.name,
                    " has fewer channels than ", to.name);
@@ -101,7 +97,6 @@ private:
     }
 
     std::string_view needs_integers_;
-    TransformFunction function_;
     wire::Parameters values_{};
 };
 

@@ -11,14 +11,11 @@ using namespace detail;
 
 struct Warp {
     WarpOptions options;
-    /// One for each picture of the call, or one for all. A remap has none. No plan looks at them.
+    /// One for each picture of the call, or one for all. A remap has none.
     std::span<const Homography> matrices{};
+    PlanKey<plan_warp, WarpOptions> key{for_planning(options)};
 
     void check(const Geometry& geometry) const { check_warp(geometry, options); }
-
-    [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        return plan_warp(geometry, options, conditions);
-    }
 
     [[nodiscard]] const LightOptions& light() const { return options.light; }
 
@@ -39,10 +36,6 @@ struct Warp {
             }
         }
         return made;
-    }
-
-    friend bool operator==(const Warp& a, const Warp& b) {
-        return equal_plans(a.options, b.options);
     }
 };
 

@@ -16,40 +16,25 @@
 
 namespace clframe::detail {
 
-/// How the source of an overlay is blended.
-struct LayerKind {
-    bool is_mask = false;
-    bool is_premultiplied = false;
-    bool weighs_frame = false; ///< The frame has straight alpha.
-
-    friend bool operator==(const LayerKind&, const LayerKind&) = default;
-};
-
 /// What one item reads and writes.
 struct Geometry {
     FrameDesc destination;
     FrameDesc source{}; ///< For an operation that has none, the destination again.
     std::optional<FrameDesc> second{};
-    std::optional<FrameDesc> mask{}; ///< Or a third source.
-    std::optional<Framing> box{};    ///< Where each item has its own.
-    bool any_box = false;    ///< One plan is to serve every box, whose taps the device makes.
-    bool any_matrix = false; ///< One plan is to serve every matrix of a tensor's items.
-    bool keeps_destination = false; ///< Some of its samples stay, or are read, without a mask.
-    bool lowers_peak = false;       ///< The destination is PQ, and the source may exceed its peak.
-    LayerKind layer{};
+    std::optional<FrameDesc> mask{};
+    std::optional<FrameDesc> third{}; ///< An item has a third source or a mask, and never both.
+    bool keeps_destination = false;   ///< Some of its samples stay, or are read, without a mask.
+    bool lowers_peak = false; ///< The destination is PQ, and the source may exceed its peak.
 
     /// With every count set to 1, and without the peaks, which a plan knows only by `lowers_peak`.
     [[nodiscard]] Geometry of_one_picture() const;
 
     [[nodiscard]] bool reads_destination() const { return mask || keeps_destination; }
 
-    /// The boxes go first, since they differ most often.
     friend bool operator==(const Geometry& a, const Geometry& b) {
-        return a.box == b.box && identical(a.destination, b.destination) &&
-               identical(a.source, b.source) && a.second == b.second && a.mask == b.mask &&
-               a.any_box == b.any_box && a.any_matrix == b.any_matrix &&
-               a.keeps_destination == b.keeps_destination && a.lowers_peak == b.lowers_peak &&
-               a.layer == b.layer;
+        return identical(a.destination, b.destination) && identical(a.source, b.source) &&
+               a.second == b.second && a.mask == b.mask && a.third == b.third &&
+               a.keeps_destination == b.keeps_destination && a.lowers_peak == b.lowers_peak;
     }
 };
 
@@ -114,7 +99,7 @@ enum FrameNumber : int {
     destination_frame,
     source_frame,
     second_frame,
-    mask_frame,
+    third_frame, ///< Or the mask.
     first_intermediate
 };
 

@@ -16,6 +16,32 @@ std::uint64_t launches() {
 
 } // namespace
 
+TEST_CASE("items: plans of several passes share a launch for each") {
+    const Stream stream{context(), {.shape = GENERATE(Shape::general, Shape::gpu, Shape::cpu)}};
+    const Tags hdr{
+        .matrix = Matrix::bt2020, .transfer = Transfer::pq, .primaries = Primaries::bt2020};
+    std::vector<Frame> sources;
+    std::vector<Frame> results;
+    for (int i = 0; i < 32; ++i) {
+        const FrameDesc desc{Format::p010le, 64, 36, 1 + i % 2};
+        sources.push_back(
+            send(stream, {desc.with_tags(hdr), Pattern::noise, static_cast<std::uint32_t>(i)}));
+        results.emplace_back(context(), desc.with_format(Format::nv12));
+    }
+    const std::uint64_t before = launches();
+    convert(stream, sources[0], results[0]);
+    const std::uint64_t of_one = launches() - before;
+    CHECK(of_one > 1);
+    convert(stream, sources, results);
+    CHECK(launches() - before == 2 * of_one);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const Frame single{context(), results[i].desc()};
+        convert(stream, sources[i], single);
+        CAPTURE(i);
+        CHECK((fetch(stream, single).bytes() == fetch(stream, results[i]).bytes()));
+    }
+}
+
 TEST_CASE("items: separate frames of mixed sizes share launches, and equal their single calls") {
     const Stream stream{context(), {.shape = GENERATE(Shape::gpu, Shape::cpu)}};
     std::vector<Frame> sources;

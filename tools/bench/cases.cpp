@@ -107,6 +107,10 @@ void add_light_cases(std::vector<Case>& cases) {
         return work;
     };
     add("PQ p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::pq), {});
+    const Case together =
+        add("PQ p010le 1080p to SDR nv12",
+            tone_mapped(converted(p010le, nv12, bilinear, fhd), Transfer::pq), {});
+    cases.push_back(called(Calls::span, together));
     add("HLG p010le 4K to SDR nv12", tone_mapped(converted(p010le, nv12), Transfer::hlg), {});
     add("PQ p010le 4K to SDR nv12 1080p, bicubic",
         tone_mapped(resized(bicubic, p010le, uhd, nv12, fhd), Transfer::pq), {});

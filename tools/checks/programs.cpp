@@ -38,8 +38,7 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     Geometry masked = between(nv12, nv12);
     masked.second = masked.source;
     masked.mask = masked.source.with_format(gray);
-    Geometry boxes = between(nv12, f32x1);
-    boxes.any_box = true;
+    const Geometry boxes = between(nv12, f32x1);
     Geometry hdr = between(p010le, nv12);
     hdr.source.transfer = Transfer::pq;
     hdr.destination.transfer = Transfer::hlg;
@@ -48,7 +47,7 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
     Geometry mapped = between(nv12, nv12);
     mapped.second = mapped.source.with_format(f32x2);
     Geometry fields = between(nv12, nv12);
-    fields.second = fields.mask = fields.source;
+    fields.second = fields.third = fields.source;
     return {plan_convert(hdr, {.light = {.dither = true}}, conditions),
             plan_resize(between(nv12, nv12, 960, 720), {}, conditions),
             plan_resize({{gray, 1, 900}, {gray, 900, 1}}, {}, conditions),
@@ -57,7 +56,7 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
             plan_resize(between(rgba64le, rgba64le, 400, 300), {}, conditions),
             plan_resize(turned, {}, conditions),
             plan_resize(between(nv12, nv12, 320, 240), quick, conditions),
-            plan_tensor(boxes, {224, 224}, {quick.filter, false}, conditions),
+            plan_tensor(boxes, AnyBox{}, {224, 224}, {quick.filter, false}, conditions),
             plan_convert(between(v210, rgb24), {}, conditions),
             plan_convert(between(nv12, yuv420p), {}, conditions),
             plan_move(between(rgb24, rgb24), {.across = wire::ORDER_REVERSED}, conditions),
@@ -66,7 +65,7 @@ std::vector<Plan> sample_plans(const Conditions& conditions) {
             plan_warp(mapped, {}, conditions),
             plan_blur_rects(between(nv12, nv12), {.sigma = 2}, 1, conditions),
             plan_draw(between(nv12, nv12), conditions),
-            plan_overlay(between(rgba, nv12), conditions),
+            plan_overlay(between(rgba, nv12), {}, conditions),
             plan_deinterlace(fields, {}, conditions),
             plan_deinterlace(between(p010le, p010le), {}, conditions),
             plan_invert(between(nv12, nv12), conditions),
@@ -93,10 +92,10 @@ void add_tensors(std::vector<Plan>& plans, const Conditions& conditions) {
     for (const SampleType sample : {SampleType::f32, SampleType::f16, SampleType::u8}) {
         for (const TensorLayout layout : {TensorLayout::nchw, TensorLayout::nhwc}) {
             const TensorDesc tensor{640, 640, 1, layout, sample};
-            Geometry geometry{tensor.storage().with_count(1), {nv12, 1920, 1080}};
-            geometry.any_box = true;
-            plans.push_back(plan_tensor(geometry, tensor, {}, conditions));
-            plans.push_back(plan_tensor(geometry, tensor, {Filter::bilinear, false}, conditions));
+            const Geometry geometry{tensor.storage().with_count(1), {nv12, 1920, 1080}};
+            plans.push_back(plan_tensor(geometry, AnyBox{}, tensor, {}, conditions));
+            plans.push_back(
+                plan_tensor(geometry, AnyBox{}, tensor, {Filter::bilinear, false}, conditions));
         }
     }
 }
@@ -108,7 +107,7 @@ std::vector<Plan> all_plans(const Conditions& conditions) {
     for (const Format format : {nv12, yuv420p, p010le, yuyv422, rgb24, bgra}) {
         const Geometry same = between(format, format);
         Geometry fields = same;
-        fields.second = fields.mask = same.source;
+        fields.second = fields.third = same.source;
         Geometry hdr = between(p010le, format, 1920, 1080);
         hdr.source.transfer = Transfer::pq;
         hdr.destination.transfer = Transfer::bt709;
@@ -118,7 +117,7 @@ std::vector<Plan> all_plans(const Conditions& conditions) {
                       plan_move(same, {.across = wire::ORDER_REVERSED}, conditions),
                       plan_warp(same, {}, conditions),
                       plan_warp(same, {.filter = Filter::bicubic}, conditions),
-                      plan_overlay(between(rgba, format), conditions),
+                      plan_overlay(between(rgba, format), {}, conditions),
                       plan_deinterlace(fields, {}, conditions),
                       plan_blur_rects(same, {.sigma = 8}, 1, conditions),
                       plan_transform(same, {{"sqrt(a) * 16", {}}, {}}, conditions)});

@@ -199,13 +199,16 @@ double white_level(Transfer transfer, double white_nits) {
     return white_nits / unit_nits(transfer, white_nits);
 }
 
-bool plan_alike(LightOptions a, LightOptions b) {
-    const auto take_values = [](LightOptions& options) {
-        return std::array{std::exchange(options.source_peak_nits, {}).has_value(),
-                          std::exchange(options.destination_peak_nits, {}).has_value(),
-                          std::exchange(options.lut, nullptr) != nullptr};
-    };
-    return take_values(a) == take_values(b) && a == b;
+LightOptions for_planning(LightOptions options) {
+    for (std::optional<double>* peak :
+         {&options.source_peak_nits, &options.destination_peak_nits}) {
+        *peak = peak->has_value() ? std::optional<double>{pq_nits} : std::nullopt;
+    }
+    if (options.lut != nullptr) {
+        static const Lut black{2, std::array<float, 24>{}};
+        options.lut = &black;
+    }
+    return options;
 }
 
 std::optional<wire::LightSteps> light_steps(const Geometry& geometry, const LightOptions& options) {

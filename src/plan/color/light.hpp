@@ -7,8 +7,6 @@
 #include "cl/wire/light.h"
 #include "plan/plan.hpp"
 
-#include <utility>
-
 namespace clframe::detail {
 
 /// Whether the destination is PQ, with a peak that the source may exceed.
@@ -19,14 +17,14 @@ bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
 void check_light(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options);
 
-/// Whether the options make the same plans. They may differ in their peaks and LUTs, and the LUTs
-/// need not exist any more.
-bool plan_alike(LightOptions a, LightOptions b);
+/// A plan knows only whether there are peaks and a LUT, so fixed ones stand in for them in its key.
+LightOptions for_planning(LightOptions options);
 
 /// The same for the options of a call, which have those as their `light`.
 template <typename Options>
-bool equal_plans(Options a, Options b) {
-    return plan_alike(std::exchange(a.light, {}), std::exchange(b.light, {})) && a == b;
+Options for_planning(Options options) {
+    options.light = for_planning(options.light);
+    return options;
 }
 
 // The rest are for checked arguments.

@@ -49,10 +49,9 @@ bool needs_clipping(const FrameDesc& layer, const FrameDesc& frame, int kind) {
            !is_float(format_info(frame.format).sample);
 }
 
-wire::Overlaying overlaying_of(const Geometry& geometry) {
+wire::Overlaying overlaying_of(const Geometry& geometry, const LayerKind& kind) {
     const FrameDesc& layer = geometry.source;
     const FrameDesc& frame = geometry.destination;
-    const LayerKind& kind = geometry.layer;
     const FormatInfo& from = format_info(layer.format);
     const FormatInfo& to = format_info(frame.format);
     Geometry ends = layer_colors(layer, kind.is_mask, frame);
@@ -90,8 +89,8 @@ wire::Overlaying overlaying_of(const Geometry& geometry) {
     return made;
 }
 
-Pass overlay_pass(const Geometry& geometry, const Conditions& conditions) {
-    const wire::Overlaying overlaying = overlaying_of(geometry);
+Pass overlay_pass(const Geometry& geometry, const LayerKind& kind, const Conditions& conditions) {
+    const wire::Overlaying overlaying = overlaying_of(geometry, kind);
     Program program{entry, conditions.shape_for_samples(), SAMPLER_DIRECT};
     const wire::LayerTuning tuning =
         program.shape == Shape::cpu ? wire::LayerTuning{1024, 16} : wire::LayerTuning{128, 16};
@@ -129,7 +128,7 @@ Geometry layer_colors(const FrameDesc& layer, bool is_mask, const FrameDesc& fra
                    : Geometry{with_light_of(layer, frame, Medium::plain_picture), layer};
 }
 
-Plan plan_overlay(const Geometry& geometry, const Conditions& conditions) {
+Plan plan_overlay(const Geometry& geometry, const LayerKind& kind, const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](Geometry planar) {
         Plan plan;
         const FrameDesc layer = planar.source;
@@ -140,7 +139,7 @@ Plan plan_overlay(const Geometry& geometry, const Conditions& conditions) {
             plan.append(plan_convert({planar.source, layer}, {}, conditions),
                         from_to(source_frame, number));
         }
-        plan.append(overlay_pass(planar, conditions), from_to(number, destination_frame));
+        plan.append(overlay_pass(planar, kind, conditions), from_to(number, destination_frame));
         return plan;
     });
 }

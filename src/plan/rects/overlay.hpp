@@ -10,6 +10,15 @@
 
 namespace clframe::detail {
 
+/// How a layer is blended.
+struct LayerKind {
+    bool is_mask = false;
+    bool is_premultiplied = false;
+    bool weighs_frame = false; ///< The frame has straight alpha.
+
+    friend bool operator==(const LayerKind&, const LayerKind&) = default;
+};
+
 /// The layer as it is blended: each pixel has all its components, and lies as the frame's do. If
 /// that is not the layer itself, a first pass makes it, and the plan depends on its size.
 FrameDesc expanded_layer(const FrameDesc& layer, const FrameDesc& frame);
@@ -18,6 +27,6 @@ FrameDesc expanded_layer(const FrameDesc& layer, const FrameDesc& frame);
 Geometry layer_colors(const FrameDesc& layer, bool is_mask, const FrameDesc& frame);
 
 /// For checked arguments.
-Plan plan_overlay(const Geometry& geometry, const Conditions& conditions);
+Plan plan_overlay(const Geometry& geometry, const LayerKind& kind, const Conditions& conditions);
 
 } // namespace clframe::detail

@@ -244,21 +244,23 @@ void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
     check_resize(source, slot_colors(tensor, options, source), as_resize(options));
 }
 
-Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
-                 const Conditions& conditions) {
+Plan plan_tensor(const Geometry& geometry, const SlotView& view, const TensorDesc& tensor,
+                 const TensorOptions& options, const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
         Geometry colors = planar;
         colors.destination = slot_colors(tensor, options, planar.source);
-        const Framing framing = planar.box.value_or(
-            Framing::plain(whole_picture(planar.source), tensor.width, tensor.height));
+        const Framing framing =
+            std::holds_alternative<Framing>(view)
+                ? std::get<Framing>(view)
+                : Framing::plain(whole_picture(planar.source), tensor.width, tensor.height);
         Progress progress{colors, {as_resize(options), framing, nullptr, true}, conditions};
         const Jobs jobs =
             make_jobs(format_info(progress.desc.format), slot_format(tensor, options.order),
                       slot_stages(progress, tensor, options));
-        if (planar.any_matrix) {
+        if (std::holds_alternative<AnyMatrix>(view)) {
             warp(progress, planar.source, jobs, tensor, options);
         } else {
-            resample(progress, jobs, tensor, options, planar.any_box);
+            resample(progress, jobs, tensor, options, std::holds_alternative<AnyBox>(view));
         }
         for (Pass& pass : progress.plan.passes) {
             pass.is_listed = true;

@@ -4,6 +4,8 @@
 
 #include "plan/plan.hpp"
 
+#include <variant>
+
 namespace clframe::detail {
 
 /// These throw InvalidArgument.
@@ -19,9 +21,22 @@ FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
 /// Those that decide the taps, the alpha and the light.
 ResizeOptions as_resize(const TensorOptions& options);
 
+/// One plan serves every box, whose taps the device makes.
+struct AnyBox {
+    friend bool operator==(AnyBox, AnyBox) = default;
+};
+
+/// One plan serves every matrix.
+struct AnyMatrix {
+    friend bool operator==(AnyMatrix, AnyMatrix) = default;
+};
+
+/// What a slot shows of its source.
+using SlotView = std::variant<Framing, AnyBox, AnyMatrix>;
+
 /// The plan of one slot, from a checked source. Its destination has a plane for each channel in
 /// NCHW.
-Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
-                 const Conditions& conditions);
+Plan plan_tensor(const Geometry& geometry, const SlotView& view, const TensorDesc& tensor,
+                 const TensorOptions& options, const Conditions& conditions);
 
 } // namespace clframe::detail

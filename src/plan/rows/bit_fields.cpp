@@ -55,7 +55,7 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
                         const std::function<Plan(const Geometry&)>& plan_for, PackedCodes codes) {
     Plan plan;
     Geometry planar = geometry;
-    PassFrames frames{destination_frame, source_frame, second_frame, mask_frame};
+    PassFrames frames{destination_frame, source_frame, second_frame, third_frame};
     const auto stand_in = [&](FrameDesc& desc, FrameNumber own, bool is_read) {
         const FrameDesc packed = std::exchange(desc, unpacked(desc));
         if (packed.format == desc.format) {
@@ -71,8 +71,8 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
     if (planar.second) {
         stand_in(*planar.second, second_frame, true);
     }
-    if (planar.mask) {
-        stand_in(*planar.mask, mask_frame, true);
+    if (planar.third) {
+        stand_in(*planar.third, third_frame, true);
     }
     stand_in(planar.destination, destination_frame, planar.reads_destination());
     plan.append(plan_for(planar), frames);

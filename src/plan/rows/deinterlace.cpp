@@ -43,7 +43,7 @@ Plan plan_deinterlace(const Geometry& geometry, const DeinterlaceOptions& option
         Pass pass = row_pass(std::move(program), parts, conditions);
         pass.arguments.push_back(words_of(fields));
         if (planar.second) {
-            pass.frames = {destination_frame, source_frame, second_frame, mask_frame};
+            pass.frames = {destination_frame, source_frame, second_frame, third_frame};
         }
         return pass;
     });
