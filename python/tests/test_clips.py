@@ -145,7 +145,13 @@ def test_rgb_is_limited_only_where_a_file_says_so():
     chunks.add(b"cICP", bytes([1, 13, 0, 0]))
     Image.fromarray(np.array([[[16] * 3, [235] * 3]], np.uint8)).save(file, "png", pnginfo=chunks)
     (narrow,) = decoded(file.getvalue())
-    assert clframe.convert(narrow, range="full")[0, :, 0].tolist() == [0, 255]
+    for made in (
+        clframe.convert(narrow, "rgb24"),
+        clframe.convert(narrow, transfer="srgb"),
+        clframe.resize(narrow, out=np.zeros((1, 2, 3), np.uint8)),
+    ):
+        assert made[0, :, 0].tolist() == [0, 255]
+    assert clframe.convert(narrow, range="limited")[0, :, 0].tolist() == [16, 235]
     (video,) = decoded(encoded([yuv(QUARTERS / 255)], tags_of(1) | {"color_range": 1}))
     assert clframe.describe(video.reformat(format="rgb24")).range is None
 

@@ -119,7 +119,9 @@ FrameDesc result_of(const FrameDesc& source, const ResultRequest& request) {
             : turn_between(source, result).axes(source.width, source.height);
     const bool is_picture =
         request.medium == Medium::tagged_picture || request.medium == Medium::plain_picture;
-    if (family(result) == family(source) && !is_picture) {
+    // Whoever takes RGB from memory, such as an array's next library, assumes full range.
+    const bool is_full = family(result) == Family::rgb && request.medium != Medium::raw_video;
+    if (family(result) == family(source) && !is_picture && !is_full) {
         result.range = asked.range ? asked.range : source.range;
         result.siting = asked.siting.value_or(source.siting);
     }

@@ -75,6 +75,13 @@ TEST_CASE("tags: a result has its source's light, unless that would be shown wro
     CHECK(result_of(photo, {nv12}).matrix == Matrix::bt709);
 }
 
+TEST_CASE("tags: an RGB result has full range, except in raw video") {
+    const FrameDesc narrow = completed(rgb24, 64, 64, {}, {.range = Range::limited});
+    CHECK(result_of(narrow).effective_range() == Range::full);
+    CHECK(result_of(narrow, {.tags = {.range = Range::limited}}) == narrow);
+    CHECK(result_of(narrow, {.medium = Medium::raw_video}) == narrow);
+}
+
 TEST_CASE("tags: a y4m that crosses the line gets the matrix that players guess") {
     const FrameDesc hd = completed(yuv420p, 1280, 720);
     const auto matrix = [&](int width, int height, Medium medium, Tags tags = {}) {
