@@ -75,6 +75,8 @@ TEST_CASE("clframe: light tags travel through y4m and PNG", "[thorough]") {
     check_notice(cinema, "clframe scale in.y4m out.y4m --size 8x8", "");
     check_notice(cinema, "clframe convert in.y4m out.png", "");
     check_contains(cinema.read("out.png"), png_chunk("cICP", {11, 17, 0, 1}));
+    check_notice(cinema, "clframe convert in.y4m out.ppm", "number 17 of H.273");
+    check_notice(cinema, "clframe tensor in.y4m out.npy --size 8x8", "number 17 of H.273");
     cinema.check_fails("clframe convert in.y4m out.png --transfer srgb", 1, "number 17 of H.273");
 }
 

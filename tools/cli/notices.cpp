@@ -118,6 +118,20 @@ void notice_dropped_color(const Job& job, const media::VideoInfo& output) {
                                "this output does not hold it, so colours may look different",
                                unknown));
     }
+    const FrameDesc& input = job.input.desc;
+    const TagNumbers numbers = input.tag_numbers();
+    const bool lacks_transfer =
+        input.transfer == Transfer::unspecified && numbers.transfer != TagNumbers::unspecified;
+    const bool lacks_primaries =
+        input.primaries == Primaries::unspecified && numbers.primaries != TagNumbers::unspecified;
+    const bool is_held = job.output_type == FileType::png || job.output_type == FileType::y4m ||
+                         !output.color.profile.empty();
+    if ((lacks_transfer || lacks_primaries) && !is_held) {
+        job.notify(fmt::format("clframe cannot convert from the input's {}, number {} of H.273, "
+                               "which this output does not hold, so colours may look different",
+                               lacks_transfer ? "transfer" : "primaries",
+                               lacks_transfer ? numbers.transfer : numbers.primaries));
+    }
 }
 
 void notice_dropped_aspect(const Job& job, media::Ratio pixel_aspect, std::string_view remedy) {
