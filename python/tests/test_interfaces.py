@@ -36,9 +36,13 @@ CASES = {
     "untagged SD": Case("yuv420p", (64, 32), UNTAGGED, "yuv420p", (32, 16), (32, 16, 6, 2, 2, "progressive")),
     "untagged and wide": Case("yuv420p", (1280, 8), UNTAGGED, "yuv420p", (1280, 4), (1280, 4, 1, 2, 2, "progressive")),
     "SDR keeps its codes": Case("yuv420p", (64, 32), HD, "rgb24", None, (64, 32, None, 1, 1, "progressive")),
-    "PQ with no matrix": Case("yuv420p10le", (64, 32), (2, 16, 9), "yuv420p10le", (32, 16), (32, 16, *HDR10, "progressive")),
+    "PQ with no matrix": Case(
+        "yuv420p10le", (64, 32), (2, 16, 9), "yuv420p10le", (32, 16), (32, 16, *HDR10, "progressive")
+    ),
     "PQ to 8 bits": Case("yuv420p10le", (64, 32), HDR10, "yuv420p", None, (64, 32, *HD, "progressive")),
-    "a phone's HLG": Case("yuv420p10le", (64, 32), HLG, "rgb24", None, (32, 64, None, 13, 1, "progressive"), orientation="rotate_90"),
+    "a phone's HLG": Case(
+        "yuv420p10le", (64, 32), HLG, "rgb24", None, (32, 64, None, 13, 1, "progressive"), orientation="rotate_90"
+    ),
     "P3's own matrix": Case("yuv420p", (64, 32), (12, 13, 12), "rgb24", None, (64, 32, None, 13, 12, "progressive")),
     "fields stay": Case("yuv420p", (64, 32), HD, "yuv420p", (32, 16), (32, 16, *HD, "bottom_first"), "bottom_first"),
     "fields to RGB": Case("yuv420p", (64, 32), HD, "rgb24", None, (64, 32, None, 1, 1, "progressive"), "top_first"),
@@ -60,7 +64,11 @@ def in_python(case, pixels):
     clframe.copy(clframe.view(pixels, case.format, case.size), out=frame)
     frame.colorspace, frame.color_trc, frame.color_primaries = case.numbers
     made = clframe.resize(
-        frame, case.to_size, format=case.to_format, in_scan=case.scan, in_orientation=case.orientation
+        frame,
+        case.to_size,
+        format=case.to_format,
+        in_scan=case.scan,
+        in_orientation=case.orientation,
     )
     tagged = clframe.to_av(made)
     numbers = tagged.colorspace, tagged.color_trc, tagged.color_primaries
@@ -72,12 +80,16 @@ def in_tool(case, pixels, folder):
     scans = {"progressive": "p", "top_first": "t", "bottom_first": "b"}
     fields = "".join(f"{key}{n}" for key, n in zip("mtp", case.numbers, strict=True) if n != 2)
     chroma = "420mpeg2" if case.format == "yuv420p" else "420p10"
-    header = f"YUV4MPEG2 W{case.size[0]} H{case.size[1]} I{scans[case.scan]} C{chroma} XCLF=s0{fields}"
+    header = (
+        f"YUV4MPEG2 W{case.size[0]} H{case.size[1]} I{scans[case.scan]} C{chroma} XCLF=s0{fields}"
+    )
     (folder / "in.y4m").write_bytes(f"{header}\nFRAME\n".encode() + pixels)
     out = folder / ("out.png" if case.to_format == "rgb24" else "out.y4m")
     size = ["--size", "{}x{}".format(*case.to_size)] if case.to_size else []
     options = ["--format", case.to_format, "--in-orientation", case.orientation, *size]
-    subprocess.run([Path(PROGRAMS, "clframe"), "resize", folder / "in.y4m", out, *options], check=True)
+    subprocess.run(
+        [Path(PROGRAMS, "clframe"), "resize", folder / "in.y4m", out, *options], check=True
+    )
     if case.to_format == "rgb24":
         picture = PIL.Image.open(out)
         primaries, transfer = out.read_bytes().split(b"cICP")[1][:2]
