@@ -148,6 +148,17 @@ TEST_CASE("alpha: the background is clear where both sides have alpha") {
         255);
 }
 
+TEST_CASE("alpha: a tensor's background pads unless the pad is named") {
+    const auto corner = [](const Color& pad) {
+        return to_tensor(context(), Picture::flat({rgb24, 2, 1}, {9, 9, 9}).view(),
+                         {2, 3, 1, TensorLayout::nhwc, SampleType::u8},
+                         {.fit = Fit::letterbox, .pad = pad, .background = 200})
+            .values.bytes()[0];
+    };
+    CHECK(corner({}) == std::byte{200});
+    CHECK(corner(0) == std::byte{0});
+}
+
 TEST_CASE("alpha: a named background shows through", "[pixels]") {
     const Color sky = Color::rgb255(40, 120, 250);
     check_resize(sprite({rgba, 151, 40}), {nv12, 90, 40},

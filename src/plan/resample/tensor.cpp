@@ -77,11 +77,15 @@ Stages slot_stages(const Progress& source, const TensorDesc& tensor, const Tenso
     return stages;
 }
 
+const Color& pad_of(const TensorOptions& options) {
+    return is_named(options.pad) ? options.pad : options.background;
+}
+
 /// The padding's value in each channel, within what the samples hold.
 Codes pad_values(const Progress& source, const TensorDesc& tensor, const TensorOptions& options) {
-    Codes values =
-        codes_of(source.destination, background_of(source.desc, source.destination, options.pad),
-                 options.light.white_nits);
+    Codes values = codes_of(source.destination,
+                            background_of(source.desc, source.destination, pad_of(options)),
+                            options.light.white_nits);
     const Stages::Normalise normalise = normalisation(tensor.sample, options);
     const double lowest = is_signed(tensor.sample) ? -128 : 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -126,7 +130,7 @@ void resample(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
 
 void warp(Progress& progress, const FrameDesc& source, const Jobs& jobs, const TensorDesc& tensor,
           const TensorOptions& options) {
-    const Color& pad = options.pad;
+    const Color& pad = pad_of(options);
     const bool are_codes = pad.kind == Color::Kind::codes;
     const Color outside = are_codes ? Color{Color::Kind::rgb255,
                                             {pad.values[0], pad.values[1], pad.values[2],
