@@ -245,22 +245,10 @@ Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& op
     return pass;
 }
 
-Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
-    // A matrix takes a turn in, but the positions of a map need the turned picture itself.
-    if (const Turn turn = turn_between(geometry.source, geometry.destination);
-        geometry.second && !turn.is_none()) {
-        const auto [width, height] = turn.axes(geometry.source.width, geometry.source.height);
-        Geometry rest = geometry;
-        rest.source = deinterlaced(unpacked(geometry.source)).resized(width, height);
-        rest.source.orientation = geometry.destination.orientation;
-        Plan plan;
-        const int turned = plan.add_intermediate(rest.source);
-        plan.append(plan_convert({rest.source, geometry.source}, {}, conditions),
-                    from_to(source_frame, turned));
-        plan.append(plan_warp(rest, options, conditions),
-                    {destination_frame, turned, second_frame, no_frame});
-        return plan;
-    }
+namespace {
+
+Plan plan_sampling(const Geometry& geometry, const WarpOptions& options,
+                   const Conditions& conditions) {
     return without_bit_fields(geometry, conditions, [&](Geometry planar) {
         const FrameDesc& destination = planar.destination;
         const Color background = background_of(planar.source, destination, options.background);
@@ -285,6 +273,27 @@ Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Condi
                              {destination_frame, progress.frame, second_frame, no_frame});
         return std::move(progress.plan);
     });
+}
+
+} // namespace
+
+Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
+    // A matrix takes a turn in, but the positions of a map need the turned picture itself.
+    if (const Turn turn = turn_between(geometry.source, geometry.destination);
+        geometry.second && !turn.is_none()) {
+        const auto [width, height] = turn.axes(geometry.source.width, geometry.source.height);
+        Geometry rest = geometry;
+        rest.source = deinterlaced(unpacked(geometry.source)).resized(width, height);
+        rest.source.orientation = geometry.destination.orientation;
+        Plan plan;
+        const int turned = plan.add_intermediate(rest.source);
+        plan.append(plan_convert({rest.source, geometry.source}, {}, conditions),
+                    from_to(source_frame, turned));
+        plan.append(plan_sampling(rest, options, conditions),
+                    {destination_frame, turned, second_frame, no_frame});
+        return plan;
+    }
+    return plan_sampling(geometry, options, conditions);
 }
 
 } // namespace detail

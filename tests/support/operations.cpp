@@ -70,7 +70,7 @@ Exact reference_blurred(const Picture& source, const Picture& result, const Blur
                         const Rect& rect) {
     return reference_alpha(source, result, options.alpha, {},
                            [&](const Picture& picture, const Color& /*background*/) {
-                               const Exact exact = reference_blur(picture, options, rect);
+                               Exact exact = reference_blur(picture, options, rect);
                                if (picture.desc().format == result.desc().format) {
                                    return exact;
                                }
