@@ -35,6 +35,7 @@ static inline float clframe_load(__global uchar* data, clframe_plane plane, int2
                                  size_t picture) {
     pixel = clamp(pixel, (int2)0, clframe_size(plane) - 1);
     const int index = pixel.x * plane.channels + channel;
+    // A bit field is one of the three samples of a 4-byte word.
     const bool is_field = plane.sample_bytes == 0;
     __global uchar* at = clframe_row(data, plane, (size_t)pixel.y, picture) +
                          (is_field ? index / 3 * 4 : index * plane.sample_bytes);

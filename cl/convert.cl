@@ -19,7 +19,7 @@ INLINE uint clframe_evaluate(const clframe_inputs* in, int c) {
     if (formats.shift <= 0) {
         return clframe_result(value >> -formats.shift);
     }
-    // A product, since C leaves the left shift of a negative number undefined.
+    // This multiplies, since C leaves the left shift of a negative number undefined.
     return formats.operands[OPERAND_DESTINATION].coding.bits < 32
                ? clframe_result(value * (1 << formats.shift))
                : clframe_result((long)value * (1L << formats.shift));

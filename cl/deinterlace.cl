@@ -42,8 +42,9 @@ INLINE Floats limited(Floats value, Floats limit) {
     return smaller_number(larger_number(value, -limit), limit);
 }
 
-/// In 64ths of a code; docs/video.md has the formula. Every value is a whole number that a float
-/// holds exactly, and devices do more floats at once than integers.
+/// The missing sample, in 64ths of a code. docs/video.md gives the formula with these weights,
+/// which were chosen on test clips. Every value is a whole number that a float holds exactly;
+/// floats are used because devices do more of them at once than integers.
 INLINE Floats interpolate(const Floats rows[READ_ROWS], Coding coding) {
     const Floats above = rows[OWN + 1];
     const Floats below = rows[OWN + 2];
@@ -78,9 +79,10 @@ INLINE Floats interpolate(const Floats rows[READ_ROWS], Coding coding) {
 #endif
 }
 
-/// A code that is yet to be rounded and clipped. Halves will go up. Each of `rows` has `bias`
-/// added, which passes through the formula.
+/// The sample in codes, before it is rounded and clipped. Each of `rows` has `bias` added, and so
+/// has interpolate()'s result, from which it is taken off here.
 INLINE Floats make_value(const Floats rows[READ_ROWS], float bias, Coding coding) {
+    // 2^-6 divides by 64. Adding half of a 64th makes rounding to nearest even take halves up.
     return fused(interpolate(rows, coding), (Floats)0x1p-6f, (Floats)(0x1p-7f - bias));
 }
 
@@ -96,6 +98,7 @@ INLINE Uints make_sample(const Uints stored[READ_ROWS], Coding coding) {
 #if LANES == 1
 
 INLINE uint make_word(const uint stored[READ_ROWS], Coding coding) {
+    // Multiplying by 0x10001 repeats the mask in both halves of a word.
     const uint significant = (code_mask(coding) << coding.shift) * 0x10001;
     float values[4];
     UNROLL_ON_GPU
@@ -114,7 +117,7 @@ INLINE uint make_word(const uint stored[READ_ROWS], Coding coding) {
 
 #endif
 
-/// 16 bytes of a row on a GPU, and 16 samples on a CPU.
+/// Makes 16 bytes of a row on a GPU, and 16 samples on a CPU.
 INLINE void make_unit(__global const uchar* const rows[READ_ROWS], __global uchar* to, int x,
                       Coding coding) {
     Uints stored[READ_ROWS];
@@ -176,12 +179,13 @@ INLINE void copy_row(const Work* work, __global const uchar* from, __global ucha
     }
 }
 
-/// Beyond the plane, the nearest row of the same field.
+/// Row `y`; or, if that is outside the plane, the nearest row of the same field.
 INLINE __global const uchar* field_row(SourceRows rows, int y, int height) {
     return source_row(rows, y < 0 ? y & 1 : (y < height ? y : height - 2 + ((y - height) & 1)));
 }
 
-/// The work-item's loads wait for each other, row after row, so a GPU asks for all its rows first.
+/// A work-item would wait for memory once for each row, so on a GPU it prefetches all its rows
+/// first.
 INLINE void request_band(const Work* work, const SourceRows frames[3]) {
     NO_UNROLL
     for (int y = work->top; SHAPE == SHAPE_GPU && REQUESTS_LINES && y < work->bottom; ++y) {
@@ -207,7 +211,8 @@ STEP void make_rows(const Work* work, const SourceRows frames[3], Rows to, int h
         for (int i = 0; i < 4; ++i) {
             rows[OWN + i] = field_row(own, y - 3 + 2 * i, height);
 #if SOURCES == 3
-            // The formula treats the fields before and after alike, and one lies in this frame.
+            // One of the two neighbouring fields lies in this frame. The formula is symmetric in
+            // them, so that one can always stand as BEFORE.
             if (i < 3) {
                 rows[BEFORE + i] = field_row(own, y - 2 + 2 * i, height);
                 rows[AFTER + i] = field_row(beyond, y - 2 + 2 * i, height);

@@ -1,11 +1,13 @@
 // draw: filled rectangles, called bars, of which an outline has four. The host has sorted them into
 // the tiles that they overlap, and a work-group paints one tile's bars in their order.
 //
-// A sample always falls to the same work-item, so a later bar ends on top with no barrier.
+// The same work-item paints a given sample for every bar, so a later bar ends on top with no
+// barrier.
 
 #include "pixel/rasters.h"
 
-/// The work-items stand in rows of this many.
+/// The work-items form a grid of COLUMNS by LINES, which repeats over the plane. A row of it is at
+/// most a warp.
 enum { COLUMNS = GROUP_SIZE < 32 ? GROUP_SIZE : 32, LINES = GROUP_SIZE / COLUMNS };
 
 /// `area` is left, top, right and bottom, in pixels.

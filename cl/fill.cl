@@ -8,6 +8,7 @@ STEP void fill_rows(const Work* work, Rows to, uint4 first, uint4 second, uint4 
         __global uchar* destination = row_of(to, y);
         NO_UNROLL
         for (int start = my.left; start < my.right; start += 16) {
+            // The pattern is three chunks long.
             const uint4 chunk = PICK(start / 16 % 3, first, second, third);
             if (in_chunks(start, 16, my.right)) {
                 write_chunk(destination + start, chunk);

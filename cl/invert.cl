@@ -1,13 +1,14 @@
 // invert: keeps the bits of `keep`, and then flips those of `flip`. The two say which bits of a
-// pixel are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The frames may
-// be one.
+// pixel are colour, alpha or padding; they repeat after 16 bytes, which is the unit. The source may
+// be the destination.
 
 #include "rows/work.h"
 
 STEP void invert_rows(const Work* work, SourceRows from, Rows to, uint4 keep, uint4 flip) {
     const Work my = *work;
     if (ROWS_ON_CHUNKS && my.bottom - my.top == 2 && my.right - my.left == 16) {
-        // The compiler cannot move a load above a store, and memory needs both loads at once.
+        // The frames may overlap, so the compiler cannot move a load above a store. Loading both
+        // rows first lets the two loads wait for memory together.
         const uint4 upper = read_chunk(source_row(from, my.top) + my.left, true);
         const uint4 lower = read_chunk(source_row(from, my.top + 1) + my.left, true);
         write_chunk(row_of(to, my.top) + my.left, (upper & keep) ^ flip);

@@ -1,10 +1,11 @@
 // mirror, flip, copy and the half turn: each destination row is one source row, as it is, reversed,
-// or the one followed by the other. The unit is 16 bytes, or 48 if elements do not divide 16.
-// A mirror's lower half is written with its upper one, so that the source is read once.
+// or the one followed by the other. The unit is 16 bytes, or 48 if the size of an element, which
+// wire/moves.h defines, does not divide 16. A mirror's lower half is written with its upper one, so
+// that the source is read once.
 
 #include "rows/moves.h"
 
-/// The byte of the source row that byte `x` of the destination row is.
+/// The byte of the source row that goes to byte `x` of the destination row.
 INLINE int source_byte(const Mover* my, int x) {
     const int size = my->plane.element_bytes;
     if (my->packed_luma >= 0 && my->across != ORDER_SAME) {
@@ -30,6 +31,8 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
     }
     UNROLL
     for (int chunk = 0; chunk < chunks; ++chunk) {
+        // Byte x of the result comes from the opposite element, at the same offset within it. A
+        // luma byte of yuyv422 comes from the element's other half.
         const int16 x = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + 16 * chunk;
         const int16 is_luma = x % size * 4 / size % 2 == tuning.packed_luma;
         const int16 within = is_luma ? x % size ^ size / 2 : x % size;
@@ -38,14 +41,15 @@ INLINE void reverse_unit(__global const uchar* source, __global uchar* destinati
     write_chunks(destination, out, chunks);
 }
 
-/// Does the whole units from `x` to `end`, and returns where they stop. `size` is a constant.
+/// Reverses the whole units from `x` to `end`, and returns where they stop. `size` is a constant.
 INLINE int reverse_units(__global const uchar* source, __global uchar* destination, int x, int end,
                          int length, long to_next_row, int size) {
     const int unit = size % 3 == 0 ? 48 : 16;
     NO_UNROLL
     for (; x + unit <= end; x += unit) {
         if (SHAPE == SHAPE_CPU) {
-            // A CPU fetches ahead poorly when it reads backwards.
+            // A CPU's own prefetcher does poorly on backward reads, so this prefetches the next
+            // row.
             fetch_line(source + to_next_row + x);
         }
         if (SHAPE == SHAPE_GPU && length % 16 == 0) {

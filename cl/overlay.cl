@@ -1,6 +1,6 @@
 // overlay: out = alpha * layer + (1 - alpha) * out, in place, where `out` is weighed by its own
-// alpha if it has one. A lane owns one cell of the frame,
-// and goes down a band of rows, two at a time.
+// alpha if it has one. A lane owns one column of the frame's cells, and goes down the rows of a
+// tile, two at a time. wire/rects.h says what a raster is.
 //
 //   1. Take the layer's pixels in and around the cell through the stages, and weigh them by alpha.
 //   2. Blend those in the cell into the components that have a sample for each pixel.
@@ -23,7 +23,8 @@ static __constant LayerFormats formats = FORMATS;
 #define FORMATS_OF(tile) ((void)(tile), &formats)
 #endif
 
-// Light is long code, and the general kernel has no constants to gain by.
+// The loops over pixels stay loops where the light stage would make them very long, and in the
+// general kernel, which has no constants to fold.
 #if SHAPE == SHAPE_GENERAL || LIGHT
 #define UNROLL_PIXELS NO_UNROLL
 #else
@@ -51,29 +52,31 @@ typedef struct {
     PADDING_WORD(unused);
 } LayerValues;
 
-/// The frame's components times alpha, and alpha.
+/// The layer's colour in the frame's components, premultiplied, and its alpha.
 typedef struct {
     Floats weighed[MAX_COMPONENTS];
     Floats alpha;
 } Paint;
 
-/// A cell's pixels are taps 0 and on, and its filter reaches these at most.
+/// Taps count pixels from a cell's first. The chroma filter reaches no further than these.
 enum { FIRST_TAP = -3, LAST_TAP = 5, TAPS = LAST_TAP - FIRST_TAP + 1 };
 
-/// The weight in a sample of the pixel at `tap`, before the weights are scaled.
+/// The weight of the pixel at `tap` in a cell's chroma sample, before the weights are scaled to sum
+/// to 1. It is a triangle that reaches one cell to each side. Distances are in quarters of a pixel,
+/// so the pixel's centre is at 4 * tap + 2.
 INLINE float tap_weight(int tap, int cell, int first_quarters) {
     const int quarters = 4 * tap + 2 - first_quarters;
     const int weight = 4 * cell - (quarters < 0 ? -quarters : quarters);
     return weight > 0 ? (float)weight : 0.0f;
 }
 
-/// The lanes' cells, which stay the same down a band.
+/// The columns of the lanes' cells, which are the same in every row.
 typedef struct {
-    Floats opacities[TAPS]; ///< 0 beside the layer.
-    Floats weights[TAPS];   ///< 0 beside the touched pixels. They sum to 1.
+    Floats opacities[TAPS]; ///< 0 outside the layer.
+    Floats weights[TAPS];   ///< 0 outside the touched pixels. They sum to 1.
     int left;               ///< The first lane's first pixel.
     int is_inner;           ///< See `is_whole` in load_spread().
-    int is_deep;            ///< A constant: the band and all its taps lie within the layer.
+    int is_deep;            ///< A constant: 1 if all the rows and their taps lie in the layer.
 } Cells;
 
 INLINE Cells find_cells(FormatsPointer of, const LayerPlace* place, int left, bool is_deep) {
@@ -122,6 +125,8 @@ LATE Paint read_layer(FormatsPointer of, const LayerTile* tile, const LayerValue
         Uints samples[MAX_COMPONENTS];
         load_spread(line, x * raster.step, INT_MAX, spread, LANES == 1 || cells->is_inner != 0,
                     samples);
+        // Prefetches about 64 pixels to the right. Each tap asks for a place 8 pixels further on,
+        // so that together they cover more than one cache line.
         fetch_line(line + (first_lane(x) + 8 * tap + 64) * raster.step * spread.bytes);
         UNROLL
         for (int i = 0; i < MAX_COMPONENTS; ++i) {
@@ -144,6 +149,7 @@ LATE Paint read_layer(FormatsPointer of, const LayerTile* tile, const LayerValue
         if (of->kind == LAYER_MASK) {
             pixel[i] = place->color[i];
         } else if (of->kind == LAYER_TO_DIVIDE) {
+            // An alpha of up to 2^-20 counts as clear, and is not divided by.
             const Floats factor = alpha > 0x1p-20f ? reciprocal(alpha) : (Floats)0.0f;
             pixel[i] =
                 fused(pixel[i] - values->layer_black[i], factor, (Floats)values->layer_black[i]);
@@ -201,13 +207,14 @@ INLINE CellRow cell_row(FormatsPointer of, const LayerTile* tile, int index, int
 }
 
 INLINE void load_cells(const CellRow* at, const Cells* cells, Uints samples[MAX_COMPONENTS]) {
+    // Prefetches three cache lines to the right.
     fetch_line(at->row + at->first * at->spread.bytes + 192);
     load_spread(at->row, at->first + LANE_NUMBERS * at->spread.count, at->last, at->spread,
                 cells->is_inner != 0, samples);
 }
 
-/// The frame's own alpha in one row of the lanes' cells, from 0 to 1: of each pixel, and their
-/// mean.
+/// The frame's own alpha, from 0 to 1, in one row of the lanes' cells: that of each pixel, and
+/// their mean.
 typedef struct {
     Floats pixels[MAX_COMPONENTS];
     Floats mean;
@@ -242,11 +249,12 @@ INLINE Floats painted_over(Floats under, Floats cover, Floats weighed, Floats al
         return sum;
     }
     const Floats total = alpha + rest;
+    // The sum is premultiplied, so it is divided by the new alpha, unless that is all but 0.
     return cover != 1.0f && total > 0x1p-40f ? sum * reciprocal(total) : sum;
 }
 
-/// Steps 2 and 3's blend. `paints` and `covers` have one for each of the raster's pixels in the
-/// cell. A sample that gets no paint keeps its bytes.
+/// The blend of steps 2 and 3. `paints` and `covers` have an entry for each of the raster's pixels
+/// in the cell. A sample that gets no paint keeps its bytes.
 LATE void blend(FormatsPointer of, int index, const CellRow* at, const Cells* cells,
                 const Paint* paints, const Floats* covers, Uints samples[MAX_COMPONENTS]) {
     const Raster raster = of->frame.rasters[index];
@@ -280,7 +288,8 @@ typedef struct {
     float weights[2];
 } Chroma;
 
-/// Adds a row, which is the `turn`th of its two. Returns whether that completes a sample.
+/// Adds a horizontally filtered row to the chroma sums. `turn` is 0 for the first row of a pair,
+/// and 1 for the second. Returns whether that completes a chroma sample, which is then in `across`.
 INLINE bool add_row(FormatsPointer of, Chroma* chroma, Paint* across, bool is_touched, int turn) {
     if (of->cell_height == 1) {
         return true;
@@ -309,8 +318,8 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
                      int bottom, bool is_deep) {
     const FormatsPointer of = FORMATS_OF(tile);
     const Cells cells = find_cells(of, &tile->place, left, is_deep);
-    // Halved chroma also takes the rows just above and below, and is complete two rows after its
-    // first.
+    // Vertically subsampled chroma also reads the row above its cell and the row below, so it is
+    // complete two rows after the cell's first.
     const int halo = of->cell_height - 1;
     const bool shares_plane =
         of->frame.count > 1 && of->frame.rasters[1].plane == of->frame.rasters[0].plane;
@@ -325,7 +334,7 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
         for (int turn = 0; turn < 2; ++turn) {
             UNROLL_PIXELS
             for (int index = 0; index < of->frame.count; ++index) {
-                // Rows of other bands are not read, since those may be being written.
+                // Rows of other tiles are not read, since another work-group may be writing them.
                 const int y = first + turn - (is_chroma(of, index) ? 2 * halo : 0);
                 const CellRow at = cell_row(of, tile, index, left, clamp(y, top, bottom - 1));
                 load_cells(&at, &cells, under[turn][index]);
@@ -344,7 +353,8 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
         }
         const Cover covers[2] = {find_cover(of, values, under[0][of->frame.count - 1]),
                                  find_cover(of, values, under[1][of->frame.count - 1])};
-        // A cell of two rows starts in the round before this one, and may end with its first row.
+        // A cell of two rows has its first row in the previous iteration, and its second in this
+        // one, unless the frame ends before that.
         const Floats cell_cover =
             first < bottom ? (cover_above + covers[0].mean) * 0.5f : cover_above;
         cover_above = covers[1].mean;
@@ -373,7 +383,7 @@ LATE void blend_band(const LayerTile* tile, const LayerValues* values, int left,
     }
 }
 
-/// `bounds` has the left, top, right and bottom of a tile.
+/// Prefetches the layer and the frame under a tile, whose left, top, right and bottom are `bounds`.
 INLINE void request_tile(FormatsPointer of, const LayerTile* tile, int4 bounds) {
     const LayerPlace* place = &tile->place;
     const int4 seen = (int4)(max(bounds.x, place->visible[0]), max(bounds.y, place->visible[1]),
@@ -420,7 +430,8 @@ STEP void blend_tile(const LayerTile* shared, int item) {
     const int* visible = tile.place.visible;
     NO_UNROLL
     for (int x = left + item * cell; x < right; x += GROUP_SIZE * LANES * cell) {
-        // Only a GPU gains enough to pay for a second copy of the loop.
+        // Well inside the layer, a second copy of the loop leaves out the tests for edges. Only a
+        // GPU gains enough from that to pay for compiling it.
         if (SHAPE == SHAPE_GPU && !LIGHT && x + FIRST_TAP >= visible[0] &&
             x + LAST_TAP < visible[2] && top > visible[1] && top + tuning.rows < visible[3]) {
             blend_band(&tile, &values, x, top, top + tuning.rows, true);

@@ -1,9 +1,10 @@
-// Between three planes of 10-bit samples, and rows that pack three such samples into each word, as
-// x2rgb10le and v210 do. Other operations reach those formats through this one.
+// Converts between three planes of 10-bit samples, and rows that pack three such samples into each
+// word, as x2rgb10le and v210 do. Other operations reach those formats through this one. A word has
+// its samples at bits 0, 10 and 20, and 1023 masks one of them.
 //
-// A unit is a chunk of what is written, so that a GPU writes whole sectors: 4 words when packing,
-// and 8 pixels when unpacking. A CPU takes runs of 16 words, each in a lane, and units at a row's
-// end.
+// A unit writes one chunk, so that a GPU fills whole memory sectors: it is 4 words when packing,
+// and 8 pixels when unpacking. A CPU takes a *run* of 16 words at a time, one in each lane, and
+// units at a row's end.
 
 #include "memory/lanes.h"
 #include "rows/work.h"
@@ -20,7 +21,8 @@ INLINE int column_of(int n) {
     return n / formats.period * formats.counts[formats.planes[slot]] + formats.nths[slot];
 }
 
-/// The bits that are packed for `sample`, which is one or a vector.
+/// The 10 bits to pack for `sample`, which is a scalar or a vector, clipped to avoid reserved
+/// codes.
 #define PACKED_CODE(sample)                                                                        \
     CLIPPED((sample)&1023, (uint)formats.reserved_codes, 1023U - (uint)formats.reserved_codes)
 #define CLIPPED(code, low, high) ((code) < (low) ? (low) : ((code) > (high) ? (high) : (code)))
@@ -30,8 +32,8 @@ INLINE int plane_width(int plane, int width) {
     return (width * formats.counts[plane] + formats.pixels - 1) / formats.pixels;
 }
 
-/// Reads `count` samples, a constant, as pairs. `at` is that many samples times a whole number from
-/// the start of its row.
+/// Reads `count` samples, a constant, two to a word. `at` is a multiple of `count` samples from the
+/// start of its row.
 INLINE void read_pairs(uint* pairs, __global const uchar* at, int count) {
     if (SHAPE == SHAPE_GPU && ROWS_ON_CHUNKS && count == 4) {
         read_words(pairs, at, 2);
@@ -94,7 +96,8 @@ INLINE void pack_run(__global const uchar* const from[PLANES], __global uchar* t
     store_lanes(to + 4 * first_word, words, 4);
 }
 
-/// Whether a run that starts at pixel `x` may touch its whole vectors, which span up to 32 pixels.
+/// Whether a run may start at pixel `x`. Its vectors span up to 32 pixels, which must all be in the
+/// row.
 INLINE bool has_room_for_run(int x, int width) {
     return SHAPE == SHAPE_CPU && x + 32 <= width;
 }
@@ -114,7 +117,7 @@ INLINE void pack_word(__global const uchar* const from[PLANES], __global uchar* 
     store_bytes(to + 4 * index, word, 4);
 }
 
-/// The work's measure is words of the packed row.
+/// `work` counts words of the packed row.
 STEP void pack_rows(const Work* work, const SourceRows planes[PLANES], Rows packed, int width) {
     const Work my = *work;
     const int whole_words = width / formats.pixels * formats.period / 3;
@@ -135,7 +138,8 @@ STEP void pack_rows(const Work* work, const SourceRows planes[PLANES], Rows pack
     }
 }
 
-/// Where a unit's samples do not fill whole words, as in v210, it starts at any of a word's three.
+/// Where a unit's samples do not fill whole words, as in v210, it may start at any of a word's
+/// three samples.
 INLINE void unpack_unit(__global const uchar* from, __global uchar* const to[PLANES], int unit) {
     const int samples = PLANAR_UNIT_PIXELS / formats.pixels * formats.period;
     const uint skipped = samples % 3 == 0 ? 0 : (uint)(unit * samples) % 3;
@@ -156,6 +160,7 @@ INLINE void unpack_unit(__global const uchar* from, __global uchar* const to[PLA
     UNROLL
     for (int i = 0; samples % 3 != 0 && i < (samples + 2) / 3; ++i) {
         const uint next = 3 * i + 3 < samples ? words[i + 1] : 0;
+        // Shifts out the `skipped` samples, and fills the word's 30 bits up from the next word.
         words[i] = (words[i] & 0x3FFFFFFF) >> 10 * skipped | next << (30 - 10 * skipped);
     }
     uint pairs[PLANES][4] = {{0}};
@@ -200,7 +205,7 @@ INLINE void unpack_period(__global const uchar* from, __global uchar* const to[P
     }
 }
 
-/// The work's measure is pixels.
+/// `work` counts pixels.
 STEP void unpack_rows(const Work* work, SourceRows packed, const Rows planes[PLANES], int width) {
     const Work my = *work;
     for (int y = my.top; y < my.bottom; ++y) {

@@ -1,6 +1,6 @@
-// remap: warp.cl with the positions in a map, which is the second source. It has one for the centre
-// of each destination pixel. A subsampled sample may lie between centres, and takes the position
-// that the line through its two neighbours gives.
+// remap: warp.cl with the positions in a map, which is the second source. The map has two floats,
+// or 8 bytes, for the centre of each destination pixel. A subsampled sample may lie between
+// centres, and its position is interpolated linearly from its neighbours'.
 
 #include "resample/warp_taps.h"
 
@@ -29,11 +29,12 @@ INLINE Position map_entry(const Positions* by, Ints x, int y) {
     return at;
 }
 
-/// The same for lanes that lie side by side, unless they end with the row.
+/// map_entry() with wider loads, where the lanes are consecutive. They are, except at a row's end.
 INLINE Position map_entries(const Positions* by, Ints x, int y) {
     __global const uchar* first = source_row(by->map, y) + 8 * first_lane(x);
 #if LANES == 16
     if (x.sf == x.s0 + 15) {
+        // Prefetches the two cache lines that these lanes read in the next tile.
         fetch_line(first + 8 * WARP_TILE_WIDTH);
         fetch_line(first + 8 * WARP_TILE_WIDTH + 64);
         const Floats low = load_floats((__global const float*)first);
@@ -60,7 +61,7 @@ INLINE Position between(Position from, Position to, Floats share) {
     return at;
 }
 
-/// For a subsampled sample.
+/// The position of a subsampled sample.
 INLINE Position interpolated(const Positions* by, Ints x, int y) {
     const Floats column = to_floats(x) * by->grid.scales[0] + (by->grid.offsets[0] - 0.5f);
     const float line = (float)y * by->grid.scales[1] + (by->grid.offsets[1] - 0.5f);
@@ -71,6 +72,7 @@ INLINE Position interpolated(const Positions* by, Ints x, int y) {
     for (int i = 0; i < 2; ++i) {
         const int row = min(top + i, by->height - 1);
         rows[i] = map_entry(by, left, row);
+        // Prefetches for the next tile. At 2:1, a sample spans 16 bytes of the map.
         UNROLL
         for (int line_bytes = 0; line_bytes < 16 * LANES; line_bytes += 64) {
             fetch_line(source_row(by->map, row) + 8 * first_lane(left) + 16 * WARP_TILE_WIDTH +
@@ -84,7 +86,7 @@ INLINE Position interpolated(const Positions* by, Ints x, int y) {
     return between(rows[0], rows[1], (Floats)(line - (float)top));
 }
 
-/// For `count` rows from `y` on, which may go past the last.
+/// The source positions of column `x` in `count` rows from `y` on, which may go past the last.
 LATE void locate(const Positions* by, Ints x, int y, int count, Position at[]) {
     if (by->grid.scales[0] * by->grid.scales[1] == 1.0f) {
         UNROLL

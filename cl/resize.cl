@@ -11,8 +11,8 @@
 
 #if SHAPE == SHAPE_GENERAL
 
-// They are kept in an intermediate frame of words, with a strip of rows for each input. Steps 1 and
-// 2 are a launch each, in which a work-item makes one value.
+// They are kept in an intermediate frame of words, with `strip.rows` rows for each input. Steps 1
+// and 2 are a launch each, in which a work-item makes one value.
 
 #include "resample/general.h"
 

@@ -1,6 +1,7 @@
 // rotate, by a quarter turn: each destination row is a source column. The unit is a square that is
 // transposed in registers: 16 bytes wide, or 12 if elements do not divide 16. Neighbouring units
-// form a patch, so that between them they use whole cache lines on both sides.
+// form a patch, so that together they use whole cache lines of both frames. wire/moves.h defines
+// elements and patches.
 
 #include "rows/moves.h"
 
@@ -91,6 +92,7 @@ INLINE void turn_odd_square(const Mover* my, int x, int y, int size) {
     const uint4 in[3] = {chunk_of(words), chunk_of(words + 4), chunk_of(words + 8)};
     UNROLL
     for (int i = 0; i < side; ++i) {
+        // Row i of the result is element i of each 12-byte row. The last four bytes are not stored.
         const int16 at = (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0);
         write_three_words(row_of(my->to, y + (upwards ? side - 1 - i : i)) + x * size,
                           pick_chunk(in, 3, at / size * 12 + i * size + at % size));
@@ -124,8 +126,9 @@ INLINE void turn_unit(const Mover* my, int x, int y, int side, int size) {
     }
 }
 
-/// A CPU sweeps a band of the destination from left to right, a column of squares at a time. It
-/// cannot foresee so many rows, so each square asks for some lines that later ones need.
+/// A CPU sweeps 16 rows of squares from left to right, a column of squares at a time. Its own
+/// prefetcher cannot follow so many rows, so each square prefetches a few cache lines: of the
+/// source AHEAD_ROWS rows on, and of the destination AHEAD_BYTES to the right.
 INLINE void turn_band(const Mover* my, int top, int side, int size) {
     enum { AHEAD_ROWS = 32, AHEAD_BYTES = 128 };
     const int bottom = min(top + PATCHES_DOWN * PATCH_DOWN * side, my->plane.height);
@@ -136,7 +139,8 @@ INLINE void turn_band(const Mover* my, int top, int side, int size) {
         for (int y = top, square = 0; y < bottom; y += side, ++square) {
             UNROLL
             for (int i = 0; i < 4; ++i) {
-                // Sixteen squares cover at most four lines of each of their rows.
+                // A column of 16 squares reads at most four 64-byte lines from each of its `side`
+                // source rows, so each square prefetches `side` / 4 of those lines.
                 const int line = square * side / 4 + i;
                 if (4 * i < side) {
                     const int row =

@@ -37,8 +37,8 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, StencilLaunch launch, CallValues
 
 #else
 
-// Any other ratio, in tiles. The tuning says that an axis has one word of weights, or two of
-// floats, and that unrolls both filters.
+// Any other ratio, in tiles. The tuning says that an axis has one word of fixed-point weights, or
+// two of floats, so the compiler unrolls both filters.
 
 #include "resample/tiles.h"
 

@@ -26,13 +26,13 @@ INLINE Floats apply_row(const float row[3], Position at) {
     return fused(at.y, (Floats)row[1], fused(at.x, (Floats)row[0], (Floats)row[2]));
 }
 
-/// For `count` rows from `y` on.
+/// The source positions of column `x` in `count` rows from `y` on.
 INLINE void locate(const Positions* by, Ints x, int y, int count, Position at[]) {
     Position own[ROWS_TOGETHER];
     UNROLL
     for (int i = 0; i < ROWS_TOGETHER && i < count; ++i) {
         own[i].x = fused(to_floats(x), (Floats)by->grid.scales[0], (Floats)by->grid.offsets[0]);
-        // Every such position is exact.
+        // These products and sums are exact in floats, so the grouping of rows changes no position.
         own[i].y =
             (float)y * by->grid.scales[1] + by->grid.offsets[1] + (float)i * by->grid.scales[1];
         at[i].x = apply_row(by->matrix.rows, own[i]);
@@ -43,6 +43,8 @@ INLINE void locate(const Positions* by, Ints x, int y, int count, Position at[])
         for (int i = 0; i < ROWS_TOGETHER && i < count; ++i) {
             const Floats depth = apply_row(by->matrix.rows + 6, own[i]);
             const Floats factor = reciprocal(depth);
+            // A point on or behind the horizon shows the background. 2^-60 keeps the reciprocal
+            // finite.
             at[i].x = depth > 0x1p-60f ? at[i].x * factor : (Floats)FARTHEST;
             at[i].y *= factor;
         }

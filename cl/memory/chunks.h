@@ -1,4 +1,4 @@
-// Reading and writing rows a *chunk* of 16 bytes at a time, as GPUs like to.
+// Reading and writing rows a *chunk* of 16 bytes at a time, which is a GPU's widest access.
 
 #pragma once
 
@@ -8,7 +8,7 @@ typedef struct {
     uint words[4];
 } Chunk;
 
-/// The words of the widest access that divides `count` of them.
+/// The width, in words, of the widest loads or stores that cover `count` words exactly: 4, 2 or 1.
 INLINE int piece_words(int count) {
     return count % 4 == 0 ? 4 : (count % 2 == 0 ? 2 : 1);
 }

@@ -1,4 +1,4 @@
-// Loading and storing 16 samples at a time, each in a lane of its own, as CPUs like to.
+// Loading and storing 16 samples at a time, each in a lane of its own, for the CPU shapes.
 
 #pragma once
 
@@ -13,7 +13,7 @@ INLINE uint16 load_lanes(__global const uchar* at, int bytes) {
     return bytes == 2 ? CONVERT(LOAD(ushort16, __global, at), uint16) : LOAD(uint16, __global, at);
 }
 
-/// The low 3 bytes of each lane, as 48 bytes.
+/// Stores the low 3 bytes of each lane, as 48 bytes. The swizzles skip every fourth byte.
 INLINE void store_triples(__global uchar* at, uint16 lanes) {
     const uchar16 a = as_uchar16(lanes.s0123);
     const uchar16 b = as_uchar16(lanes.s4567);
@@ -24,7 +24,7 @@ INLINE void store_triples(__global uchar* at, uint16 lanes) {
     STORE(uchar16, __global, at + 32, (uchar16)(c.sacde, d.s0124, d.s5689, d.sacde));
 }
 
-/// The low `bytes` of the first `count` lanes, `stride` bytes apart.
+/// Stores the low `bytes` of the first `count` lanes, `stride` bytes apart.
 INLINE void store_apart(__global uchar* at, uint16 lanes, int bytes, int stride, int count) {
     uint values[16];
     STORE(uint16, __private, values, lanes);
@@ -34,7 +34,7 @@ INLINE void store_apart(__global uchar* at, uint16 lanes, int bytes, int stride,
     }
 }
 
-/// The low `bytes` of every lane, side by side.
+/// Stores the low `bytes` of every lane, side by side.
 INLINE void store_lanes(__global uchar* at, uint16 lanes, int bytes) {
     if (!VECTORS_LIE_ANYWHERE && bytes != 3 && (size_t)at % bytes != 0) {
         store_apart(at, lanes, bytes, bytes, 16);
@@ -49,7 +49,7 @@ INLINE void store_lanes(__global uchar* at, uint16 lanes, int bytes) {
     }
 }
 
-/// 16 pixels of three samples.
+/// Interleaves three channels of 16 pixels, and stores them as three vectors.
 INLINE void store_three_channels(__global uchar* at, const uint16 channels[3], int bytes) {
     UNROLL
     for (int i = 0; i < 3; ++i) {

@@ -1,4 +1,4 @@
-// Asking for memory early. A GPU kernel that needs many registers has too few work-items to keep
+// Prefetching on a GPU. A kernel that needs many registers runs too few work-items at once to keep
 // the memory busy with their loads alone.
 
 #pragma once
@@ -6,7 +6,8 @@
 #include "memory/rows.h"
 #include "target/words.h"
 
-/// The work-group asks together. `bounds` has the left, top, right and bottom, across in bytes.
+/// The work-group prefetches a rectangle. `bounds` has its left, top, right and bottom, with left
+/// and right in bytes. Eight work-items share a row, and each takes cache lines of 128 bytes.
 INLINE void request_rows(SourceRows rows, int4 bounds) {
     if (SHAPE == SHAPE_GPU && REQUESTS_LINES && GROUP_SIZE >= 8) {
         const int item = (int)get_local_id(0);

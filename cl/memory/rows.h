@@ -25,7 +25,8 @@ INLINE __global uchar* row_of(Rows rows, int y) {
     return rows.top + (size_t)(uint)y * rows.pitch_bytes;
 }
 
-/// Indexing by a variable would move a kernel's arguments, or its registers, into memory.
+/// These select by comparisons, because indexing an array by a variable would move a kernel's
+/// arguments, or its registers, into memory.
 #define PICK(index, a, b, c) ((index) == 0 ? (a) : ((index) == 1 ? (b) : (c)))
 #define PICK4(index, a, b, c, d) ((index) == 3 ? (d) : PICK(index, a, b, c))
 #define PICK_MEMBER(index, four, member)                                                           \

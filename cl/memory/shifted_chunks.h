@@ -5,7 +5,8 @@
 #include "memory/chunks.h"
 #include "target/words.h"
 
-/// Reads `count` words, at most 4. It touches only the aligned words that hold the first `bytes`.
+/// Reads `count` words, at most 4, from any address. Only the first `bytes` of them need exist: it
+/// touches no aligned word that holds none of those.
 INLINE void read_shifted_words(uint* words, __global const uchar* at, int count, int bytes) {
     const uint skew = (uint)(size_t)at & 3;
     __global const uint* aligned = (__global const uint*)(at - skew);
@@ -20,7 +21,8 @@ INLINE void read_shifted_words(uint* words, __global const uchar* at, int count,
     }
 }
 
-/// Writes `count` words, at most 4.
+/// Writes `count` words, at most 4, at any address: single bytes up to the first aligned word, then
+/// aligned words, and then the bytes that are left.
 INLINE void write_shifted_words(__global uchar* at, const uint* words, int count) {
     const uint head = (0 - (uint)(size_t)at) & 3;
     UNROLL
@@ -41,7 +43,8 @@ INLINE void write_shifted_words(__global uchar* at, const uint* words, int count
     }
 }
 
-/// Writes the first `bytes`, below 16, of a chunk whose address is a multiple of 16.
+/// Writes the first `bytes`, below 16, of a chunk whose address is a multiple of 16. Each bit of
+/// `bytes` stands for one aligned store of 8, 4, 2 or 1 bytes.
 INLINE void write_chunk_head(__global uchar* at, uint4 chunk, uint bytes) {
     const uint2 two = (bytes & 8) != 0 ? chunk.hi : chunk.lo;
     const uint one = (bytes & 4) != 0 ? two.y : two.x;
@@ -80,6 +83,7 @@ INLINE void write_chunk_tail(__global uchar* at, uint4 chunk, uint bytes) {
 /// The last `bytes`, below 16, of `before`, and then the start of `chunk`.
 INLINE uint4 shifted_chunk(uint4 before, uint4 chunk, uint bytes) {
     const uint8 all = (uint8)(before, chunk);
+    // The swizzles move everything up by two words and by one. shifted_word() does the rest.
     const uint8 by_eight = (bytes & 8) != 0 ? all.s00012345 : all;
     const uint8 by_four = (bytes & 4) != 0 ? by_eight.s00123456 : by_eight;
     const uint back = (0 - bytes) & 3;
@@ -90,11 +94,13 @@ INLINE uint4 shifted_chunk(uint4 before, uint4 chunk, uint bytes) {
     return back == 0 ? by_four.hi : shifted;
 }
 
-/// Where neighbouring lanes write neighbouring bytes, each takes the end of the one before and
-/// makes one aligned store.
+/// Where neighbouring lanes of a warp write consecutive chunks, each lane joins the end of the
+/// previous lane's chunk to the start of its own, and makes one aligned store. Only the first and
+/// the last lane of such a sequence write partial chunks.
 INLINE void write_shifted_chunk_in_warp(__global uchar* at, uint4 chunk) {
     const uint active = active_lanes();
     const uint lane = own_lane();
+    // Each lane passes its chunk and the two halves of its address to the next.
     uint own[6] = {chunk.x, chunk.y, chunk.z, chunk.w, (uint)(size_t)at, (uint)((ulong)at >> 32)};
     uint before[6];
     UNROLL
@@ -117,7 +123,7 @@ INLINE void write_shifted_chunk_in_warp(__global uchar* at, uint4 chunk) {
     }
 }
 
-/// Writes 16 bytes.
+/// Writes 16 bytes at any address.
 INLINE void write_shifted_chunk(__global uchar* at, uint4 chunk) {
     if (HAS_WARPS) {
         write_shifted_chunk_in_warp(at, chunk);
@@ -127,8 +133,10 @@ INLINE void write_shifted_chunk(__global uchar* at, uint4 chunk) {
     }
 }
 
-/// 32 work-items copy `bytes` bytes, at most the constant `most_bytes`, from aligned local memory:
-/// the aligned chunks, and then a byte each of the two ends. The chunk after the last is read too.
+/// 32 work-items, numbered by `lane`, copy `bytes` bytes from aligned local memory to any address.
+/// `most_bytes` is a constant that bounds `bytes`. They first store the aligned chunks. Then lanes
+/// 0 to 15 store a byte each of the unaligned start, and lanes 16 to 31 of the end. `buffer` must
+/// be readable for one chunk past the last.
 INLINE void write_buffered_row(__global uchar* row, __local const uint* buffer, int bytes,
                                int most_bytes, int lane) {
     const int head = min((int)((0 - (size_t)row) & 15), bytes);

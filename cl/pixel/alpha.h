@@ -1,7 +1,8 @@
 // Weighing colours by straight alpha in floats, for every filter.
 //
-// A clear sample gets a weight that vanishes beside any other. So where every tap is clear,
-// dividing by the filtered weights leaves the colours filtered as they are.
+// A clear sample gets the weight CLEAR_WEIGHT in place of 0, which is so small that rounding loses
+// it beside a visible sample's. Where every tap is clear, dividing by the filtered weights then
+// gives the plainly filtered colours, and not 0 / 0.
 
 #pragma once
 

@@ -1,5 +1,6 @@
 // Loading and storing a few neighbouring samples for each lane, where the lanes are evenly spaced
-// along a row. Each sample comes in a word of its own, with whatever followed it above it.
+// along a row. Each sample is loaded into the low bits of a word of its own, whose higher bits may
+// hold the samples after it.
 
 #pragma once
 
@@ -20,9 +21,9 @@ INLINE bool is_one_access(Spread spread) {
     return SHAPE == SHAPE_GPU && ALIGNMENT >= ALIGNED_SOURCES && (bytes == 2 || bytes == 4);
 }
 
-/// From sample `first` on, which is a multiple of the count. `is_whole` says that the lanes are
-/// evenly spaced and their samples exist, and on a CPU that those of one more lane do. Otherwise no
-/// sample after `last` is read.
+/// Loads each lane's samples from its `first` on, which is a multiple of the count. `is_whole`
+/// allows wide loads: it says that the lanes are evenly spaced and their samples exist, and on a
+/// CPU that those of one more lane do. Otherwise no sample after `last` is read.
 LATE void load_spread(__global const uchar* row, Ints first, int last, Spread spread, bool is_whole,
                       Uints samples[MAX_COMPONENTS]) {
     __global const uchar* at = row + first_lane(first) * spread.bytes;
@@ -60,7 +61,8 @@ LATE void load_spread(__global const uchar* row, Ints first, int last, Spread sp
     }
 }
 
-/// The same for lanes that leave no gap, whose first starts at sample `first`.
+/// Stores the samples of lanes that leave no gap between them, from sample `first` on. Unless
+/// `is_whole`, it stops after sample `last`.
 LATE void store_spread(__global uchar* row, int first, int last, Spread spread, bool is_whole,
                        const Uints samples[MAX_COMPONENTS]) {
     __global uchar* at = row + first * spread.bytes;

@@ -1,5 +1,5 @@
-// Between stored samples and a function of them, which is clframe_evaluate(). The names here start
-// with clframe_, since a user's expression is compiled among them.
+// Decoding the arguments of clframe_evaluate(), which is a function of samples, and encoding its
+// result. The names here start with clframe_, since a user's expression is compiled among them.
 
 #pragma once
 
@@ -48,7 +48,8 @@ OVERLOAD float clframe_abs(float value) {
     return fabs(value);
 }
 
-/// For the built-ins, which do not count as calling the driver's library.
+/// fma() for clframe's built-in expressions. The host's calls_library() ignores names that start
+/// with clframe_, so their loops are still vectorised.
 INLINE float clframe_fma(float a, float b, float c) {
     return fma(a, b, c);
 }

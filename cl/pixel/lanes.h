@@ -140,7 +140,8 @@ INLINE Floats smaller(Floats a, Floats b) {
     return a < b ? a : b;
 }
 
-/// The same for numbers that are neither NaN nor -0, which on a GPU saves an instruction.
+/// larger() and smaller() for numbers that are neither NaN nor -0, which on a GPU saves an
+/// instruction.
 INLINE Floats larger_number(Floats a, Floats b) {
     return LANES == 1 ? fmax(a, b) : larger(a, b);
 }
@@ -149,7 +150,9 @@ INLINE Floats smaller_number(Floats a, Floats b) {
     return LANES == 1 ? fmin(a, b) : smaller(a, b);
 }
 
-/// By Newton's method, since devices round their own division differently.
+/// 1 / value by Newton's method, since devices round their own division differently. A float's bits
+/// are roughly its logarithm, so subtracting them from 0x7EF311C7 gives a first estimate within
+/// 5.1%. Each step squares that error.
 INLINE Floats reciprocal(Floats value) {
     Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
     UNROLL
@@ -159,16 +162,19 @@ INLINE Floats reciprocal(Floats value) {
     return estimate;
 }
 
-/// Right to 1e-6. Newton's steps fall short, so these aim a little higher.
+/// reciprocal() in two steps, right to 1e-6. A Newton step always falls short, so the 2 of each is
+/// raised by about half of its worst error.
 INLINE Floats rough_reciprocal(Floats value) {
     Floats estimate = as_floats(0x7EF311C7 - as_ints(value));
     estimate *= fused(-value, estimate, (Floats)2.00127745f);
     return estimate * fused(-value, estimate, (Floats)2.00000072f);
 }
 
-/// Floats near this are whole numbers, so adding it leaves a rounded value in the low bits.
+/// 1.5 * 2^23. Floats within 2^22 of it are 1 apart, so adding it rounds a value to the nearest
+/// whole number, with halves to even, and leaves that number in the low bits.
 #define ROUNDER 12582912.0f
 
 INLINE Floats magnitude(Floats value) {
+    // Clears the sign bit.
     return as_floats(as_ints(value) & 0x7FFFFFFF);
 }

@@ -1,4 +1,5 @@
-// The stage that takes R, G and B from the source's signals through light to the destination's.
+// The light stage. It decodes the source's R, G and B to linear light, maps tones, changes the
+// primaries, encodes the destination's signals, and applies a LUT.
 
 #pragma once
 
@@ -29,7 +30,7 @@ INLINE void map_tones(Floats rgb[3], LightSteps steps, const ToneCurve* curve) {
     }
 }
 
-/// Also clips to the destination's peak, which is 1 for all but two transfers.
+/// Also clips to the destination's peak, which is 1 except for PQ and linear light.
 INLINE void change_primaries(Floats rgb[3], int transfer, const CallValues* call) {
     const Floats given[3] = {rgb[0], rgb[1], rgb[2]};
     UNROLL
@@ -41,7 +42,8 @@ INLINE void change_primaries(Floats rgb[3], int transfer, const CallValues* call
     }
 }
 
-/// Takes a pixel through one of the PHASES.
+/// Takes a pixel through one of the stage's four phases: 0 decodes, 1 maps tones, 2 changes the
+/// primaries and encodes, and 3 applies the LUT.
 INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValues* call,
                       __global const int* tables) {
     UNROLL

@@ -16,6 +16,7 @@ INLINE void read_nodes(Nodes nodes, Ints index, Floats rgb[3]) {
     const float16 b = FOUR_NODES(at.s4567);
     const float16 c = FOUR_NODES(at.s89ab);
     const float16 d = FOUR_NODES(at.scdef);
+    // Each vector holds four nodes of four floats, so a channel is every fourth lane.
     rgb[0] = CHANNEL(s048c);
     rgb[1] = CHANNEL(s159d);
     rgb[2] = CHANNEL(s26ae);
@@ -27,9 +28,9 @@ INLINE void read_nodes(Nodes nodes, Ints index, Floats rgb[3]) {
 #endif
 }
 
-/// The colour lies in a cell of the lattice. Its tetrahedron goes from the cell's lowest corner to
-/// its highest, first along the axis on which the colour lies farthest in, and last along that on
-/// which it lies least far.
+/// The colour lies in a cube of eight nodes, and four of them are mixed: the lowest corner, the
+/// highest, and the two on a path along the edges between those. The path takes first the axis on
+/// which the colour's fraction is largest, and last the one on which it is smallest.
 INLINE void apply_lut(Floats rgb[3], Nodes nodes, const LutShape* shape) {
     const int strides[3] = {shape->strides[0], shape->strides[1], shape->strides[2]};
     Floats within[3];

@@ -23,14 +23,18 @@ INLINE Floats logarithm_near_one(Floats x) {
     return x * polynomial(x, terms, 8);
 }
 
-/// That of 0 is -127.
+/// The logarithm of 0 comes out as -127.
 INLINE Floats logarithm(Floats x, bool is_precise) {
     if (is_precise) {
+        // 0x3F2AAAAB is the float 2/3, so this splits x into 2^exponent times a rest from 2/3 to
+        // 4/3.
         const Ints exponent = (as_ints(x) - 0x3F2AAAAB) >> 23;
         const Floats rest = as_floats(as_uints(x) - (as_uints(exponent) << 23));
         return to_floats(exponent) + logarithm_near_one(rest - 1.0f);
     }
-    // A float's bits are its logarithm at each power of two, and a straight line between those.
+    // A float's bits, over 2^23 and less the bias of 127, are its logarithm at each power of two,
+    // and a straight line between those. The polynomial corrects that line. The masks put the
+    // mantissa under the exponent of 1.0, which gives 1 + fraction.
     const float terms[5] = {0.44191704f, -0.70909642f, 0.415606f, -0.19357564f, 0.045149026f};
     const Floats fraction = as_floats((as_ints(x) & 0x7FFFFF) | 0x3F800000) - 1.0f;
     return fused(fraction, polynomial(fraction, terms, 5),
@@ -39,6 +43,8 @@ INLINE Floats logarithm(Floats x, bool is_precise) {
 
 /// For x from -125 to 127.
 INLINE Floats power_of_two(Floats x, bool is_precise) {
+    // Both fit 2^rest from -1/2 to 1/2. The whole part of x is then added to the exponent, at bit
+    // 23.
     const float precise[6] = {1.0f,          0.693146978f,   0.24022242f,
                               0.0555073376f, 0.00967151798f, 0.00132647423f};
     const float rough[5] = {1.0f, 0.693124187f, 0.240240986f, 0.0559064813f, 0.00958287326f};

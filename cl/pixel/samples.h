@@ -20,13 +20,15 @@ INLINE Ints decode_integer(Uints stored, Coding coding) {
 INLINE Floats decode(Uints stored, Coding coding) {
     if (coding.kind == KIND_FLOAT) {
         const Floats value = coding.bytes == 2 ? from_half_bits(stored) : as_floats(stored);
-        // Infinite light is to come out white, and sums of infinities would make a NaN of it.
+        // Infinite light should come out white, but sums of infinities can give NaN. So floats are
+        // clipped to 2^60, whose square is still finite.
         return LIGHT ? smaller((Floats)0x1p60f, larger((Floats)-0x1p60f, value)) : value;
     }
     return to_floats(decode_integer(stored, coding));
 }
 
-/// The same by a conversion that a GPU does sooner, where its compiler has no better way.
+/// decode() with whole_to_float(), for callers in which a GPU's compiler would pick a slow
+/// conversion.
 INLINE Floats decode_quickly(Uints stored, Coding coding) {
 #if LANES == 1
     if (coding.kind != KIND_FLOAT) {
@@ -56,7 +58,7 @@ INLINE Uints encode(Floats value, Coding coding, bool may_be_nan) {
     return (as_uints(value + ROUNDER) & code_mask(coding)) << coding.shift;
 }
 
-/// The unsigned or 32-bit samples that fill a word.
+/// Encodes the samples that fill one word, which are unsigned or have 32 bits.
 INLINE uint encode_word(const float* values, Coding coding) {
     if (ROUNDS_TO_FOUR_BYTES && coding.bytes == 1) {
         return round_to_four_bytes(values);

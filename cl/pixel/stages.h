@@ -26,8 +26,8 @@ typedef struct {
     CallValues values;
 } Call;
 
-/// Kernels keep a private copy of this, which stores to the picture cannot be suspected of
-/// changing.
+/// Kernels keep a private copy of this, so that the compiler need not load it again after each
+/// store to the picture.
 typedef struct {
     Call call;
     StageValues job;
@@ -45,6 +45,7 @@ INLINE void divide_by_alpha(Floats pixel[MAX_COMPONENTS], ChainPointer chain, Al
     // In fixed point, a sampler gives the unweighed colours where alpha is 0.
     const Ints is_plain = alpha == values.unit || alpha == 0.0f;
     const Floats factor = is_plain ? (Floats)1.0f : values.unit * reciprocal(alpha);
+    // A pixel whose alpha rounds to code 0 becomes black, unless all its taps were clear.
     const Ints has_color = alpha * values.gain > 0.5f || is_clear(alpha);
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
@@ -85,8 +86,8 @@ INLINE void apply_matrix(Floats pixel[MAX_COMPONENTS], FORMATS_SPACE const int u
     }
 }
 
-/// Makes a model's input of the colours. Those of codes are clipped from 0 to 1, and floats are
-/// not.
+/// Scales and biases the colours for a neural network. Those from an integer source are first
+/// clipped from 0 to 1, and those from floats are not.
 INLINE void normalise(Floats pixel[MAX_COMPONENTS], ChainPointer chain, NormaliseValues values) {
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
@@ -95,7 +96,8 @@ INLINE void normalise(Floats pixel[MAX_COMPONENTS], ChainPointer chain, Normalis
     }
 }
 
-/// Adds a threshold of blue noise. Each component reads the noise at a place of its own.
+/// Adds blue noise. Each component reads it 16 columns and 23 rows further on than the one before,
+/// so that the components of a pixel get different noise.
 INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain, const Call* call) {
     __global const float* noise = (__global const float*)call->tables + call->values.noise_at;
     UNROLL
@@ -108,6 +110,7 @@ INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
     }
 }
 
+/// With light, the stages are cut into consecutive steps, called *phases*; map_light() lists them.
 enum { PHASES = LIGHT ? 4 : 1 };
 
 /// `place` is the first lane's column and row among its job's outputs.
@@ -148,8 +151,9 @@ INLINE void run_stages(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer ch
     run_stages_unweighed(pixel, place, chain, data);
 }
 
-/// From curve to curve, each instruction waits for the one before. A CPU overlaps those of
-/// neighbouring pixels only if they lie close, so it takes many pixels through each phase in turn.
+/// The light stage is a long chain of instructions that each wait for the one before. A CPU can
+/// overlap the chains of neighbouring pixels only if they are short, so it takes many pixels
+/// through one phase before it starts the next.
 INLINE bool gains_by_phases(ChainPointer chain) {
     return LIGHT && chain->light.decodes != TRANSFER_NONE && chain->light.encodes != TRANSFER_NONE;
 }

@@ -5,8 +5,8 @@
 #include "memory/lanes.h"
 #include "pixel/store.h"
 
-/// Makes any value fit for the functions below, and leaves its code as it is. For them, what is too
-/// low for an int, or NaN, comes out as the lowest code.
+/// Clips a value to the highest code, so that it is not too high for an int, as the functions below
+/// require. They take care of values that are too low, and of NaN, which give the lowest code.
 INLINE Floats bounded(Floats value, Coding coding) {
     const Floats high = (float)code_mask(coding);
     return coding.kind == KIND_UNSIGNED ? (high < value ? high : value) : value;
@@ -65,7 +65,8 @@ INLINE void store_channels(__global uchar* at, const Floats channels[4], int cou
         store_three_channels(at, words, coding.bytes);
         return;
     }
-    // Each round of interleaving doubles the words that lie together.
+    // `words[i]` has word i of every pixel. Interleaving them, once for two vectors and twice for
+    // four, puts the words in memory order.
     const int vectors = bytes / 4;
     UNROLL
     for (int round = 1; round < 4; round *= 2) {

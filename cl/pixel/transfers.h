@@ -1,19 +1,21 @@
-// Between signals and light, which is 1 where the signal is.
+// The transfer functions, between signals and linear light. Light is scaled so that a signal of 1
+// gives 1.
 //
-// A change of primaries subtracts one colour from another, and the curves are steepest at black.
-// So a signal is always decoded precisely.
+// A change of primaries subtracts one colour from another, and the encoding curves are steepest at
+// black, which magnifies any error in that difference. So a signal is always decoded precisely.
 
 #pragma once
 
 #include "pixel/powers.h"
 #include "wire/light.h"
 
+// The constants a, b and c of BT.2100's HLG.
 #define HLG_A 0.17883277f
 #define HLG_B 0.28466892f
 #define HLG_C 0.55991073f
 
-/// SMPTE ST 2084, as a fit of the light's square root over the signal. It is right to 1e-5, which
-/// the standard's own formula is not in floats.
+/// SMPTE ST 2084. The square root of the light is fitted as the signal times a ratio of two
+/// polynomials. That is right to 1e-5, which the standard's own formula is not in floats.
 INLINE Floats pq_to_light(Floats signal) {
     const float above[7] = {4.8824811e-7f, 3.39328335e-4f, 0.0218290303f, 0.254401467f,
                             0.494588912f,  0.0993249472f,  0.12951736f};
@@ -24,6 +26,9 @@ INLINE Floats pq_to_light(Floats signal) {
     return root * root;
 }
 
+/// ST 2084's ((c1 + c2 y) / (1 + c3 y))^m2, where y = light^m1. The base is close to 1, so this
+/// computes its difference from 1, which is (c2 - c3) (y - 1) / (1 + c3 y). The fractions below are
+/// m1, c2 - c3, c3 and m2, in that order.
 INLINE Floats light_to_pq(Floats light) {
     const Floats y = power(light, 2610.0f / 16384, true);
     const Floats below_one = fused(y, (Floats)(672.0f / 4096), (Floats)(-672.0f / 4096)) *
@@ -37,11 +42,15 @@ INLINE Floats signal_to_light(Floats signal, int transfer) {
         return pq_to_light(signal);
     }
     if (transfer == TRANSFER_HLG) {
+        // 8.067 is 1 / (a ln 2), which makes exp((signal - c) / a) a power of two. The other
+        // factors are 1/3 and 1/12.
         const Floats exponential = power_of_two((signal - HLG_C) * 8.06728566f, true);
         return signal <= 0.5f ? signal * signal * 0.333333333f
                               : (exponential + HLG_B) * 0.0833333333f;
     }
     const bool is_srgb = transfer == TRANSFER_SRGB;
+    // sRGB's divisions by 1.055 and 12.92 are multiplications here. The gamma of 2.2 or 2.4 is x^2
+    // times a power that is small enough for power().
     const Floats x = is_srgb ? (signal + 0.055f) * 0.947867299f : signal;
     const Floats light = x * x * power(x, transfer == TRANSFER_GAMMA22 ? 0.2f : 0.4f, true);
     return !is_srgb ? light : (signal <= 0.04045f ? signal * 0.0773993808f : light);
@@ -53,10 +62,12 @@ INLINE Floats light_to_signal(Floats light, int transfer, bool is_precise) {
     }
     if (transfer == TRANSFER_HLG) {
         const Floats x = light * 12.0f;
+        // One logarithm serves both sqrt(3 light) and a ln(12 light - b) + c.
         const Floats both = logarithm(x <= 1.0f ? x * 0.25f : x - HLG_B, is_precise);
         return x <= 1.0f ? power_of_two(both * 0.5f, is_precise)
                          : fused(both, (Floats)(HLG_A * M_LN2_F), (Floats)HLG_C);
     }
+    // The exponents are 1/2.2 and 1/2.4.
     const Floats signal =
         power(light, transfer == TRANSFER_GAMMA22 ? 0.454545455f : 0.416666667f, is_precise);
     return transfer != TRANSFER_SRGB
@@ -83,12 +94,14 @@ INLINE void decode_color(Floats rgb[3], int transfer, const float luminance[3]) 
         rgb[i] = transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer);
     }
     if (transfer == TRANSFER_HLG) {
+        // HLG's system gamma of 1.2 scales the colour by its luminance to the power of 1.2 - 1.
         scale_color(rgb, power(weighed_sum(rgb, luminance), 0.2f, true));
     }
 }
 
 INLINE void encode_color(Floats rgb[3], int transfer, const float luminance[3], bool is_precise) {
     if (transfer == TRANSFER_HLG) {
+        // The inverse of the system gamma: the exponent is 1/1.2 - 1.
         scale_color(rgb, power(weighed_sum(rgb, luminance), -0.166666667f, is_precise));
     }
     UNROLL

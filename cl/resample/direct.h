@@ -9,12 +9,13 @@
 /// A running sum in any of the arithmetics.
 typedef struct {
     int whole;
-    int weighed; ///< The same with the colours weighed by alpha, in fixed point.
+    int weighed; ///< In fixed point, the same sum with the colours weighed by alpha.
     float value;
     float excess; ///< What rounding has added to `value`.
 } Sum;
 
-/// What a sum is taken of. In a tuned kernel both are constants.
+/// The tables, formats and arithmetic that a filter uses. In a tuned kernel the last two are
+/// constants.
 typedef struct {
     ResamplingPointer resampling;
     FormatsPointer formats;
@@ -27,6 +28,8 @@ INLINE int fixed_weight(Table weights, int tap, int stride) {
     return tap % 2 == 0 ? low_weight(word) : high_weight(word);
 }
 
+/// A tap of weight 0 is skipped, so that a NaN under it has no effect. ARITHMETIC_COMPENSATED is
+/// Kahan's summation.
 INLINE void add_float(Sum* sum, float sample, float weight, const Filtering* by) {
     if (by->formats->source.kind == KIND_FLOAT && weight == 0.0f) {
         return;
@@ -37,7 +40,7 @@ INLINE void add_float(Sum* sum, float sample, float weight, const Filtering* by)
     }
     const float term = fma(sample, weight, -sum->excess);
     const float total = sum->value + term;
-    // An infinite sum has no error to make up for.
+    // `total - total` is 0 only for a finite sum. Any other has no rounding error to correct.
     sum->excess = total - total == 0.0f ? (total - sum->value) - term : 0.0f;
     sum->value = total;
 }
@@ -71,6 +74,7 @@ INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int in
                 (int)(stored >> source.shift & code_mask(source)) * fixed_weight(weights, tap, 1);
             const int alpha = ALPHA_INDEX(by->formats, index);
             sum.whole += term;
+            // Alpha itself is weighed by 255, since weighed_column_sum() divides every sum by that.
             sum.weighed += weighs_bytes(by) ? term * (alpha == index ? 255 : row[alpha]) : 0;
         } else {
             add_float(&sum, sample_value(row, index, by->formats), as_float(weights[tap]), by);
@@ -93,8 +97,8 @@ INLINE void add_column(Sum* sum, int column, Table weights, int tap, const Filte
     }
 }
 
-/// An input's value, from its sum along the row and that of its pixel's last input, which is alpha
-/// if anything is.
+/// An input's filtered value. `sum` is its sum along the row, and `last` is that of the pixel's
+/// last input, which is alpha if the source has one.
 INLINE float input_value(Sum sum, Sum last, const Filtering* by) {
     if (by->arithmetic != ARITHMETIC_FIXED) {
         return sum.value;

@@ -5,11 +5,14 @@
 #include "pixel/lanes.h"
 #include "wire/boxes.h"
 
-/// sin(pi x) / (pi x), by its series about the nearest whole number.
+/// sin(pi x) / (pi x), for x >= 0. With n the whole number nearest to x and rest = x - n, it is
+/// (-1)^n * sinc(rest) * rest / x.
 INLINE Floats sinc(Floats x) {
     const Floats rounded = x + ROUNDER;
     const Floats rest = x - (rounded - ROUNDER);
     const Floats square = rest * rest;
+    // The Taylor series of sinc(rest): rest^2k has the factor (-1)^k pi^2k / (2k + 1)!. `series`
+    // starts with that of k = 6, and `factors` go from k = 5 down to 0.
     const float factors[6] = {-2.3460810e-3f, 2.6147848e-2f, -0.19075182f,
                               0.81174243f,    -1.6449341f,   1.0f};
     Floats series = 1.4842879e-4f;
@@ -17,6 +20,7 @@ INLINE Floats sinc(Floats x) {
     for (int i = 0; i < 6; ++i) {
         series = fused(series, square, (Floats)factors[i]);
     }
+    // The lowest bit of `rounded` is n's, and the shift moves it into the sign.
     const Floats with_sign = as_floats(as_uints(rest) ^ as_uints(rounded) << 31);
     return x < 0.5f ? series : series * with_sign * reciprocal(x);
 }

@@ -1,7 +1,7 @@
 // What the general kernels share. They read formats, tap counts and arithmetic from the item's
 // tables at run time, and memory a byte at a time, so one build takes every call. A launch makes a
-// strip of one job's canvas: dimension 0 counts its columns, and dimension 2 its rows, both along
-// the source's axes.
+// Strip, which is a range of rows of one job's canvas. Dimension 0 counts its columns and dimension
+// 2 its rows, both along the source's axes.
 
 #pragma once
 
@@ -12,8 +12,8 @@ typedef struct {
     Filtering by;
     JobPointer job;
     RecipePointer recipe;
-    int2 canvas; ///< Its column and row in the canvas,
-    int2 output; ///< and among the outputs, which may be beyond them.
+    int2 canvas; ///< Its column and row in the canvas.
+    int2 output; ///< The same from the first output. In the border it is out of range.
 } Spot;
 
 INLINE Spot find_spot(Table tables, Items items, Strip strip, int row) {

@@ -1,11 +1,11 @@
-// The formats and recipes of wire/resampling.h, which every sampler that has jobs goes by.
+// The formats and recipes of wire/resampling.h, as the samplers read them.
 
 #pragma once
 
 #include "pixel/stages.h"
 #include "wire/resampling.h"
 
-/// Adding to this changes no float, not even a negative zero.
+/// A float sum starts at -0, because -0 + x is x for every x, while +0 + -0 is +0.
 #define EMPTY_SUM (-0.0f)
 
 typedef FORMATS_SPACE const ResampleFormats* FormatsPointer;

@@ -1,6 +1,9 @@
-// The stencil sampler for CPUs. A work-group is one work-item, which makes a band of rows, all jobs
-// in step so that they share the source in the core's cache. Each lane makes one output, straight
-// from the source rows, STENCIL_RUN outputs in a step. Samples are aligned to their size.
+// The stencil sampler for CPUs. A work-group is one work-item, which makes several whole rows. It
+// makes each row for all jobs before it moves down, so that they share the source in the core's
+// cache.
+//
+// A row is made in *runs* of STENCIL_RUN outputs. Each lane makes one output, straight from the
+// source rows. Samples are aligned to their size.
 
 #pragma once
 
@@ -44,7 +47,7 @@ INLINE Row find_row(int job, const Line* line, int y) {
     return row;
 }
 
-/// Where the source of the run that starts at `x` lies in a feed's rows.
+/// The byte offset, in a feed's rows, of the source of the run that starts at output `x`.
 INLINE size_t run_offset(int job, int feed, size_t x) {
     const size_t periods = x / (size_t)FEED(job, feed).across.phases;
     return periods * (size_t)(FEED(job, feed).across.advance * feed_stride(job, feed));
@@ -55,7 +58,8 @@ LATE void weigh_colors(int job, const Row* row, size_t x, int lane, Floats pixel
     Ints sums[MAX_INPUTS] = {0, 0, 0, 0};
     UNROLL
     for (int i = 0; i < stencils.taps_across; ++i) {
-        // Offsets count from the first lane's, since that may lie before the run's own source.
+        // gather_words() takes unsigned offsets, and the first lane's may be negative, so they are
+        // counted from that one.
         const Ints offsets = tap_offsets(job, 0, lane, i);
         Uints pixels[MOST_STENCIL_TAPS];
         UNROLL
@@ -94,7 +98,8 @@ LATE void make_lanes(int job, const Row* row, size_t x, int lane) {
     store_pixels(pixel, CHAIN(job), row->outputs, x + lane, true);
 }
 
-/// The rows that the previous output row did not read come from memory, which is asked early.
+/// Prefetches, DISTANCE_BYTES ahead of the run and in cache lines of 64 bytes, the source rows that
+/// the previous output row did not read. The other rows are in the cache already.
 INLINE void fetch_ahead(int job, const Row* row, size_t x) {
     enum { DISTANCE_BYTES = 1024 };
     UNROLL
@@ -126,7 +131,9 @@ LATE void make_run(int job, const Row* row, size_t x) {
             all &= sums;
             any |= sums;
         }
-        // Each pixel's sums are a pair of lanes. Only an opaque alpha's has all of its bits.
+        // Those sums ignore alpha, which is right if the run is all opaque or all clear. Otherwise
+        // it is made again below. A pixel's four 16-bit sums fill two lanes. `opaque` is the
+        // largest sum that alpha can have, so every other one lacks some of its bits.
         const Ints holds_alpha = LANE_NUMBERS % 2 == formats.alpha_offset / 2;
         const uint opaque = (uint)opaque_sum(job) << 16 * (formats.alpha_offset % 2);
         if (!WEIGHS_BYTES || !in_any_lane(holds_alpha && (all & opaque) != opaque) ||
@@ -140,7 +147,8 @@ LATE void make_run(int job, const Row* row, size_t x) {
 
 enum { OUTPUTS_IN_PHASE = 8 * STENCIL_RUN };
 
-/// Makes the runs that start from `x` to before `end`, or the first OUTPUTS_IN_PHASE of them.
+/// Makes the runs that start from `x` to before `end`, but at most OUTPUTS_IN_PHASE outputs, for a
+/// chain that gains_by_phases().
 LATE void make_in_phases(int job, const Row* row, size_t x, size_t end) {
     Floats pixels[OUTPUTS_IN_PHASE / LANES][MAX_COMPONENTS];
     int count = 0;
@@ -168,7 +176,8 @@ LATE void make_row(int job, const Line* line) {
     if (crosses_interior) {
         const Row row = find_row(job, line, y);
         const bool in_phases = gains_by_phases(CHAIN(job));
-        // A first and a last run overlap the others, which start on a multiple of their length.
+        // The runs start on multiples of STENCIL_RUN. Where an end of the interior is not such a
+        // multiple, one more run covers that end and overlaps its neighbour.
         const int body = (inside.left + STENCIL_RUN - 1) & -STENCIL_RUN;
         const int tail = inside.right & -STENCIL_RUN;
         const int starts[3] = {inside.left, body, inside.right - STENCIL_RUN};

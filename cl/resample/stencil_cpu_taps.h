@@ -1,5 +1,6 @@
-// Weighing the taps of 16 outputs, for stencil_cpu.h. The vectors of offsets and weights here are
-// constants, and compile to nothing.
+// Filtering 16 outputs at a time, for stencil_cpu.h. The vectors of offsets and weights here depend
+// only on the stencil, so the compiler computes them. A *quarter* is four lanes, or 16 bytes, which
+// is as far as a byte shuffle reaches.
 
 #pragma once
 
@@ -14,7 +15,7 @@ INLINE Ints source_pixels(__constant const StencilAxis* across, Ints outputs) {
            (outputs % across->phases == 0 ? across->firsts[0] : across->firsts[1]);
 }
 
-/// Where a tap of each of the outputs from `lane` on lies, in bytes from the run's own source.
+/// Where a tap of each of the outputs from `lane` on lies, in bytes from run_offset().
 INLINE Ints tap_offsets(int job, int feed, int lane, int tap) {
     return (source_pixels(&FEED(job, feed).across, LANE_NUMBERS + lane) + tap) *
            feed_stride(job, feed);
@@ -23,6 +24,7 @@ INLINE Ints tap_offsets(int job, int feed, int lane, int tap) {
 INLINE Ints tap_weights(int job, int feed, int tap) {
     __constant const StencilAxis* across = &FEED(job, feed).across;
     const int2 two = (int2)(across->weights[0][tap], across->weights[across->phases - 1][tap]);
+    // The lanes alternate between the stencil's two sets of weights, which may be the same one.
     return two.s0101010101010101;
 }
 
@@ -34,12 +36,13 @@ INLINE Uints load_quarters_at(__global const uchar* row, Ints starts) {
                    load_four_words(row + starts.s8), load_four_words(row + starts.sc));
 }
 
-/// How to bring each lane TAPS_PER_LANE samples of an input. Each quarter of the vector picks them
-/// from 16-byte pieces of the row, none of which leaves the run's footprint.
+/// The loads and shuffles that put TAPS_PER_LANE samples of an input into each lane. Each quarter
+/// makes `pieces` consecutive loads of 16 bytes from its offset in `starts`, and picks its samples
+/// from those. No load goes past the run's footprint.
 typedef struct {
     int pieces;
     Ints starts;
-    Ints indexes; ///< Of bytes, from the start; 255 for none.
+    Ints indexes; ///< For each byte, its source's offset from `starts`, or 255 for a zero.
 } Gather;
 
 INLINE Gather plan_gather(int job, int input, int lane, int first_tap_of_lane) {
@@ -50,10 +53,14 @@ INLINE Gather plan_gather(int job, int input, int lane, int first_tap_of_lane) {
     const int pieces = (begins.s3 + taps * stride - begins.s0 + 15) / 16;
     const int latest =
         (first_tap(&FEED(job, feed).across, STENCIL_RUN - 1) + taps) * stride - 16 * pieces;
+    // Each quarter starts at the first tap of its first lane. If the taps of eight lanes fit 16
+    // bytes, two quarters share a start, and so a load.
     Ints starts = begins.s7 + taps * stride - begins.s0 <= 16 ? begins.s0000000088888888
                                                               : begins.s000044448888cccc;
     starts = starts < latest ? starts : latest;
 
+    // Byte i of `steps` is the offset of a lane's byte i from the lane's first tap. `unused` is 255
+    // in the bytes of taps that the stencil does not have.
     uint steps = 0;
     uint unused = 0;
     for (int i = 0; i < 4; ++i) {
@@ -63,6 +70,7 @@ INLINE Gather plan_gather(int job, int input, int lane, int first_tap_of_lane) {
     }
     const Uints own =
         as_uints(begins - starts + RECIPE(job).inputs[input].offset * formats.source.bytes);
+    // Multiplying by 0x01010101 copies the offset of a lane's first tap into its four bytes.
     const Gather gather = {pieces, starts, as_ints((own * 0x01010101 + steps) | unused)};
     return gather;
 }
@@ -83,7 +91,8 @@ INLINE Ints weigh_by_permuting(int job, int input, TapRows rows,
     const int taps = FEED(job, feed).across.taps;
     const int taps_down = FEED(job, feed).down.taps;
     const bool is_copy = taps == 1 && taps_down == 1;
-    // The products are signed, so samples that fill 16 bits are offset by half their range.
+    // dot_pairs() is signed, so samples that fill 16 bits have 0x8000 taken off, by flipping their
+    // top bit. The sums start at 0x8000 times the total weight, which puts it back.
     const uint bias = formats.source.bits == 16 && !is_copy ? 0x8000 : 0;
     Ints sums = (int)bias << (FEED(job, feed).down.bits + FEED(job, feed).across.bits);
     UNROLL
@@ -100,6 +109,7 @@ INLINE Ints weigh_by_permuting(int job, int input, TapRows rows,
                 Uints samples = gather_taps(&gather, rows[j] + offset);
                 const Uints both = as_uints(weights * row_weights[j]);
                 if (formats.source.bytes == 2) {
+                    // Multiplying by 0x10001 repeats a value in both halves of a lane.
                     samples = samples >> formats.source.shift & code_mask(formats.source) * 0x10001;
                     sums += is_copy ? as_ints(samples) : dot_pairs(samples ^ bias * 0x10001, both);
                 } else {
@@ -108,10 +118,13 @@ INLINE Ints weigh_by_permuting(int job, int input, TapRows rows,
             }
         }
     }
+    // With over two taps of bytes, each half of a lane holds a partial sum. Weights of 1 and 1 add
+    // the two.
     return formats.source.bytes == 1 && taps > 2 ? dot_pairs(as_uints(sums), 0x10001) : sums;
 }
 
-/// Whether a job of bytes can be made in 16-bit lanes, each quarter from 16 bytes of a row.
+/// Whether weigh_in_short_lanes() can make the job: it filters bytes with at most two taps across
+/// and no matrix, and the 8 sums of a quarter need no more than 16 bytes of a row.
 INLINE bool fits_short_lanes(int job) {
     return formats.source.bytes == 1 && stencils.jobs[job].keeps_codes != 0 &&
            FEED(job, 0).across.taps <= 2 && feed_stride(job, 0) != 3 &&
@@ -120,7 +133,8 @@ INLINE bool fits_short_lanes(int job) {
                16 / feed_stride(job, 0);
 }
 
-/// The sums of the 32 samples from `sample` on of the run at `offset`, whatever channels they are.
+/// The 16-bit sums of 32 consecutive destination samples, from `sample` on, of the run whose source
+/// is at `offset`. Interleaved channels stay interleaved.
 INLINE Uints weigh_in_short_lanes(int job, TapRows rows, const int row_weights[MOST_STENCIL_TAPS],
                                   size_t offset, int sample) {
     __constant const StencilAxis* across = &FEED(job, 0).across;
@@ -138,6 +152,8 @@ INLINE Uints weigh_in_short_lanes(int job, TapRows rows, const int row_weights[M
     }
     const int latest = tap_offsets(job, 0, STENCIL_RUN - 16, across->taps).sf - 16;
     const Ints starts = at[0].s000044448888cccc < latest ? at[0].s000044448888cccc : latest;
+    // A lane makes two sums of two taps each. The multipliers make its four bytes pick at[0], at[0]
+    // + step, at[1] and at[1] + step, each counted from `starts`.
     const Ints indexes = (at[0] - starts) * 0x101 + (at[1] - starts) * 0x1010000 + step * 0x1000100;
 
     Uints pairs = 0;

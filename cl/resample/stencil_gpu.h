@@ -1,11 +1,11 @@
 // The stencil sampler for GPUs. A work-item makes one unit of the destination in registers, for all
-// jobs: it reads the source rows under the unit in aligned pieces, weighs the samples where they
-// lie in those words, and writes aligned pieces. Every index is a constant once the loops are
-// unrolled.
+// jobs. It loads the source rows under the unit, weighs the samples without unpacking their words,
+// and stores the results. Loads and stores are aligned, and 4, 8 or 16 bytes wide; the code calls
+// such an access a *piece*. Every index is a constant once the loops are unrolled.
 //
-// A *segment* of work-items makes units that lie side by side. Where they would write pieces of
-// sectors, because a unit's row is not one aligned access, the rows are buffered in local memory
-// and written out together in aligned chunks.
+// A *segment* is SEGMENT work-items whose units lie side by side. If a unit's row is not a single
+// store, each store would fill only part of a 32-byte memory sector, which is slow. The segment
+// then collects its rows in local memory, and writes them out together in aligned chunks.
 //
 // Samples are aligned to their size, and GROUP_SIZE is a multiple of SEGMENT.
 
@@ -16,7 +16,7 @@
 
 #define SAMPLES_PER_WORD (4 / formats.source.bytes)
 
-/// The most that a unit writes to one row.
+/// The most words that a unit writes to one row, at 8 bytes a pixel.
 #define ROW_WORDS (2 * stencils.unit_width)
 
 enum { IN_PIECES = ALIGNMENT == ALIGNED_ALL };
@@ -27,9 +27,9 @@ typedef uint Footprint[MOST_FOOTPRINT_ROWS][MOST_FOOTPRINT_WORDS];
 typedef struct {
     const Planes* planes;
     const StencilLaunch* launch;
-    int x; ///< Of a unit; or the number of an output outside the interior.
+    int x; ///< A unit's column. For make_edge(), the index of an output outside the interior.
     int y;
-    __local uint* buffer; ///< The segment's next row.
+    __local uint* buffer; ///< Where the segment's next row goes in local memory.
     int lane;             ///< Within the segment.
     PADDING_WORD(unused);
 } Place;
@@ -53,7 +53,7 @@ INLINE int piece_bytes(int unit_bytes) {
     return IN_PIECES ? 4 * piece_words(unit_bytes / 4) : 4;
 }
 
-/// Of the plane that an output lies in.
+/// The bytes of one row of a unit, in the plane that `output` lies in.
 INLINE int unit_row_bytes(int job, int output) {
     return unit_width(job) * pixel_bytes(CHAIN(job), output);
 }
@@ -65,13 +65,15 @@ INLINE __global uchar* unit_row(int job, int output, const Place* unit, int y) {
            unit->x * unit_row_bytes(job, output);
 }
 
-/// Where a footprint starts, in bytes from the unit's own.
+/// The byte offset of a unit's first tap from the unit's position in the feed's row, rounded down
+/// to an aligned load. It may be negative.
 INLINE int footprint_start(int job, int feed) {
     return FEED(job, feed).across.firsts[0] * feed_stride(job, feed) &
            -piece_bytes(unit_advance(job, feed));
 }
 
-/// Returns the bits that all its words have.
+/// Loads the source under a unit. Returns the AND of all its words, which shows whether every alpha
+/// is opaque.
 INLINE uint read_footprint(int job, int feed, const Place* unit, Footprint footprint) {
     __constant const StencilFeed* taps = &FEED(job, feed);
     const int piece = piece_bytes(unit_advance(job, feed));
@@ -120,7 +122,9 @@ INLINE int weigh_input(int job, int input, Footprint footprints[MAX_FEEDS], int 
     uint sum = 0;
     UNROLL_ON_GPU
     for (int j = 0; j < stencils.taps_down; ++j) {
-        // Taps that share a word are weighed together.
+        // The weights of the taps that share a word are collected as the bytes of `weights`, and
+        // applied in one dot product. Multiplying a mask by 0x10001 repeats it in both halves of a
+        // word.
         uint weights = 0;
         UNROLL_ON_GPU
         for (int i = 0; i < stencils.taps_across; ++i) {
@@ -194,6 +198,7 @@ INLINE void write_row(int job, int output, Place* unit, int y, const float* valu
     unit->buffer += SEGMENT * count;
 }
 
+/// Copies the rows of one job that a segment has collected in local memory to the destination.
 /// `segment->x` is its first unit.
 INLINE void flush_units(int job, Place* segment) {
     const int units = min(segment->launch->units.right - segment->x, SEGMENT);
@@ -213,7 +218,7 @@ INLINE void flush_units(int job, Place* segment) {
 
 LATE void make_row(int job, Place* unit, Footprint footprints[MAX_FEEDS], const StageData* values,
                    int y, bool is_opaque) {
-    // For each leading output, the values of its plane in the order of memory.
+    // The values of each plane in memory order, at the index of the plane's first output.
     float rows[MAX_OUTPUTS][MAX_COMPONENTS * MOST_UNIT_WIDTH];
     UNROLL_ON_GPU
     for (int x = 0; x < unit_width(job); ++x) {
@@ -275,8 +280,10 @@ LATE void make_unit(int job, Place* unit) {
     }
 }
 
-/// The outputs outside the interiors are numbered through all jobs: whole rows first, and then
-/// those beside the interior. Takes this job's off the place's number.
+/// Makes the output outside the interior whose index is `edge->x`, if it belongs to this job. Those
+/// outputs are numbered through all jobs. Within a job, the rows above and below the interior come
+/// first, and then the columns beside it. This subtracts the job's count from `edge->x`, so that
+/// the next job sees an index among its own.
 LATE void make_edge(int job, Place* edge) {
     const Region inside = edge->launch->interiors[job];
     const int width = edge->planes->resampling->jobs[job].width;
@@ -308,7 +315,7 @@ STEP void flush(Place segment) {
     FOR_EACH_JOB(flush_units, &segment);
 }
 
-/// The first work-groups make the edges, which take the longest.
+/// The outputs outside the interior take the longest, so the first work-groups make those.
 INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
                            __local uint4* memory) {
     const bool buffers = stencils.buffered_words != 0;
@@ -316,7 +323,8 @@ INLINE void apply_stencils(const Planes* planes, const StencilLaunch* launch,
     const int item = (int)get_local_id(0);
     const int number = ((int)get_group_id(0) - launch->edge_groups) * GROUP_SIZE + item;
     const int lane = item % SEGMENT;
-    // Only segments that buffer their rows need to stay within one.
+    // A segment that collects its rows must lie within one row of units, so the work-items of a row
+    // are then rounded up to whole segments.
     const uint across =
         (uint)(units.right - units.left + (buffers ? SEGMENT - 1 : 0)) & (buffers ? -SEGMENT : -1);
     Place place = {planes,

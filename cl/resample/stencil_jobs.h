@@ -19,7 +19,7 @@ static __constant Stencils stencils = TUNING;
     stencils.job_count > 2 ? step(2, argument) : (void)0;                                          \
     stencils.job_count > 3 ? step(3, argument) : (void)0
 
-/// Those of the work-group's item.
+/// The tables and planes of the work-group's item.
 typedef struct {
     ResamplingPointer resampling;
     Call call;
@@ -63,10 +63,11 @@ INLINE void find_output_rows(int job, const Planes* planes, int y,
     }
 }
 
-// A source that WEIGHS_BYTES has one feed, whose pixels are words. No weight is negative, so an
-// output's alpha shows whether its taps are all opaque or all clear.
+// A source that WEIGHS_BYTES has one feed, with four bytes to a pixel. No weight is negative, so an
+// output's filtered alpha shows whether its taps are all opaque or all clear.
 
-/// The tables' sums over the stencil's.
+/// The power of two by which a sum from the tables exceeds the stencil's sum for the same output.
+/// The tables weigh twice with WEIGHT_BITS fractional bits, and drop 8 bits in between.
 INLINE float table_scale(int job) {
     return (float)(1 << (2 * WEIGHT_BITS - 8 - FEED(job, 0).down.bits - FEED(job, 0).across.bits));
 }
@@ -99,9 +100,11 @@ INLINE void add_weighed_column(int job, const Uints pixels[MOST_STENCIL_TAPS],
     }
 }
 
-/// Replaces the colours of the lanes that need it with those sums.
+/// In the lanes whose taps are neither all opaque nor all clear, replaces the colours with the sums
+/// of add_weighed_column().
 INLINE void take_weighed(int job, const Ints sums[MAX_INPUTS], Floats pixel[MAX_COMPONENTS]) {
-    // The columns have 6 fractional bits, and the stencil's own have those of the weights down.
+    // Those columns have 6 fractional bits (0.015625 is 2^-6), while the stencil's unweighed
+    // columns have `down.bits`.
     const float scale = (float)(1 << FEED(job, 0).down.bits) * 0.015625f;
     const Ints needs = needs_weighing(job, pixel[CHAIN(job)->alpha_input]);
     UNROLL
@@ -131,7 +134,7 @@ INLINE StageData stencil_values(int job, const Planes* planes, const StencilLaun
     return values;
 }
 
-/// Makes the outputs of one place outside the interior, by the tables.
+/// Makes one pixel outside the interior, from the tables of taps.
 INLINE void make_edge_pixel(int job, const Planes* planes, int x, int y) {
     const Filtering by = {planes->resampling, &formats,
                           FIXED ? ARITHMETIC_FIXED : ARITHMETIC_FLOAT};

@@ -20,12 +20,13 @@ INLINE Table firsts(ResamplingPointer resampling, Axis axis) {
     return (Table)resampling + axis.firsts_at;
 }
 
-/// Successive words are neighbours.
+/// The weights of output row `y`, in consecutive words.
 INLINE Table weights_down(ResamplingPointer resampling, Axis axis, int y) {
     return (Table)resampling + axis.weights_at + y * axis.words;
 }
 
-/// Successive words are BLOCK apart.
+/// The weights of output column `x`. Its words are BLOCK apart, since the weights of BLOCK
+/// neighbouring outputs are interleaved.
 INLINE Table weights_across(ResamplingPointer resampling, Axis axis, int x) {
     return (Table)resampling + axis.weights_at + x + (x & -BLOCK) * (axis.words - 1);
 }
@@ -51,8 +52,9 @@ INLINE int high_weight(int word) {
     return word >> 16;
 }
 
-/// A fixed-point column sum starts here, and is then shifted right by the source's bits. That
-/// rounds it to 14 bits and leaves a 16-bit word room for the sign and the filter's overshoot.
+/// A fixed-point column sum starts at this value, and is finally shifted right by the source's
+/// bits. That rounds it to 14 bits, which leaves room in 16 for the sign and the filter's
+/// overshoot.
 INLINE int column_rounding(Coding source) {
     return 1 << (source.bits - 1);
 }
@@ -60,24 +62,26 @@ INLINE int column_rounding(Coding source) {
 /// Where the alpha of a row's sample `index` lies, if the formats have an `alpha_step`.
 #define ALPHA_INDEX(formats, index) (((index) & -(formats)->alpha_step) + (formats)->alpha_offset)
 
-/// Straight alpha's share of the work before a filter; divide_by_alpha() undoes it afterwards.
+/// Premultiplies colours by their straight alpha before a filter. divide_by_alpha() undoes that
+/// afterwards.
 INLINE Floats weighed_by_alpha(Floats samples, Floats alphas, Ints index, FormatsPointer of) {
     return (index == ALPHA_INDEX(of, index) ? (Floats)1.0f : samples) * alpha_weight(alphas);
 }
 
-// In fixed point, the samples are bytes, and a colour is weighed by its alpha over 255. Under
-// opaque taps that gives exactly the sums of a filter that knows nothing of alpha, so the tuned
-// samplers run that filter, and weigh only where they meet another alpha. An output whose alpha
-// sums to 0 keeps the unweighed colours.
+// In fixed point, the samples are bytes, and a colour is weighed by its alpha over 255. Where all
+// taps are opaque, that gives exactly the sums of a filter that ignores alpha. So the tuned
+// samplers run that filter first, and weigh only where they meet another alpha. An output whose
+// alpha sums to 0 keeps the unweighed colours.
 
-/// From a column's sum of weight * colour * alpha to its sum as the unweighed filter would have it.
+/// Divides a column's sum of weight * colour * alpha by 255 and adds column_rounding() for bytes,
+/// so that it can stand in for an unweighed column's sum.
 INLINE Ints weighed_column_sum(Ints products) {
     // The offset makes every sum positive, so that the division rounds down.
     enum { OFFSET = 1 << 23, ROUNDING = 128 };
     return as_ints((as_uints(products) + 255U * OFFSET) / 255U) - OFFSET + ROUNDING;
 }
 
-/// The bits of the alphas in a word of bytes that starts with a pixel.
+/// A mask of the alpha bytes in a word that starts with a pixel of 2 or 4 bytes.
 INLINE uint alpha_bits(FormatsPointer of) {
     return (of->alpha_step == 2 ? 0x00FF00FFU : 0xFFU) << 8 * of->alpha_offset;
 }

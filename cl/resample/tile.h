@@ -10,7 +10,7 @@ static __constant TileTuning tuning = TUNING;
 
 #define TRANSPOSES ((formats.turn & TURN_TRANSPOSES) != 0)
 
-/// A sample between the two filters.
+/// A sample that has been filtered down its column, and not yet along its row.
 #if FIXED
 typedef short Middle;
 #else
@@ -62,7 +62,9 @@ typedef struct {
 } Tile;
 
 INLINE Tile find_tile(ITEM_PARAMETERS, CallValues call) {
-    // PoCL hands out work-groups in runs that start long and shorten, so the cheap tiles go first.
+    // PoCL gives its threads many work-groups at a time at first, and fewer later. The cheap tiles
+    // have the highest numbers, so counting backwards leaves the costly ones to be shared out
+    // finely.
     const int number =
         (int)(SHAPE == SHAPE_CPU ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0));
     Tile tile;
@@ -104,7 +106,7 @@ INLINE Tile find_tile(ITEM_PARAMETERS, CallValues call) {
     return tile;
 }
 
-/// The planes of the job's outputs, from the corner where those start.
+/// The planes of the job's outputs, with their origin moved past the border to the first output.
 INLINE void find_outputs(RecipePointer recipe, const Tile* tile, Rows planes[MAX_OUTPUTS]) {
     UNROLL
     for (int i = 0; i < formats.most_outputs; ++i) {
@@ -137,13 +139,14 @@ INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
     }
 }
 
-/// Tells the compiler the number of `words`, where the tuning has it.
+/// Replaces the axis's word count with the constant `words`, unless that is 0, so that the compiler
+/// can unroll the loops over it.
 INLINE Axis known(Axis axis, int words) {
     axis.words = words != 0 ? words : axis.words;
     return axis;
 }
 
-/// The end of the pixels that a tile reads from each row of a feed.
+/// One past the last pixel that a tile reads from each row of a feed.
 INLINE int footprint_end(const Tile* tile, Axis across) {
     return firsts(tile->resampling, across)[tile->right - 1] + across.taps;
 }

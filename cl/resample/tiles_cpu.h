@@ -1,7 +1,10 @@
-// The tiled sampler for CPUs. A work-group is one work-item, which makes a band of rows, a few
-// together. It filters the source columns into a row buffer for each input, which stays in the
-// core's cache. Then it filters along those rows, for a run of RUN_BLOCKS blocks of outputs at a
-// time, and finishes and stores the run. The two filters are the same code for every recipe.
+// The tiled sampler for CPUs. A work-group is one work-item, which makes its tile `rows_together`
+// rows at a time. It filters the source columns into a row buffer for each input, which stays in
+// the core's cache. Then it filters along those rows, applies the stages and stores the results.
+// The two filters are the same code for every recipe.
+//
+// A *block* is the BLOCK outputs of one vector. A *run* is the RUN_BLOCKS blocks of a row that are
+// filtered before any of them is stored.
 //
 // Tiles start on a multiple of BLOCK, and samples are aligned to their size.
 
@@ -15,9 +18,9 @@
 
 typedef Uints TileMemory;
 
-// The memory holds a run of each input after both filters, then each input's row buffers, and then
-// a line for an interleaved feed before it is dealt to those. A kernel that WEIGHS_BYTES has a
-// second set of inputs, for the weighed colours.
+// Local memory holds, in this order: the finished sums of one run for each input, the row buffers
+// of each input, and one line in which an interleaved feed waits to be split into those buffers. A
+// kernel that WEIGHS_BYTES has a second set of inputs, for the weighed colours.
 
 #define ALL_INPUTS (formats.most_inputs * (WEIGHS_BYTES ? 2 : 1))
 
@@ -34,14 +37,15 @@ INLINE __local Middle* line_buffer(__local TileMemory* memory) {
     return row_buffer(memory, ALL_INPUTS, 0);
 }
 
-/// The pixel of a feed's rows at which the tile's buffers start: early enough for a step that
-/// ends with the row.
+/// The pixel of a feed's rows at which the tile's buffers start. filter_columns() moves its last
+/// step back so that it ends with the row, and the buffers start early enough to hold that step.
 INLINE int buffer_origin(const Tile* tile, Feed feed, int step) {
     const int latest = max(feed.row_samples - STEP_SAMPLES, 0) / step;
     return min(firsts(tile->resampling, feed.across)[tile->left], latest) & -STEP_SAMPLES;
 }
 
-/// Copies every `step`th sample, a vector at a time so that the compiler makes shuffles of it.
+/// Deinterleaves one channel, by copying every `step`th sample. The count is rounded up to whole
+/// vectors of 16, so that the compiler turns the loop into shuffles.
 INLINE void deal(__local const Middle* restrict line, int step, int pixels,
                  __local Middle* restrict buffer) {
     NO_UNROLL
@@ -100,7 +104,7 @@ INLINE void filter_down(RecipePointer recipe, const Tile* tile, int index, int y
     }
 }
 
-/// The inputs of the block whose sums are number `at` of the run.
+/// Reads the filtered inputs of one block. `at` is block * rows_together + row.
 INLINE void read_sums(__local TileMemory* memory, int at, Floats pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < formats.most_inputs; ++i) {
@@ -131,7 +135,7 @@ LATE void store_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int le
     }
 }
 
-/// The same, where gains_by_phases().
+/// store_row() for a chain that gains_by_phases().
 LATE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], int left,
                               int right, int y, __local TileMemory* memory,
                               const StageData* values) {
@@ -155,7 +159,8 @@ LATE void store_row_in_phases(RecipePointer recipe, const Rows planes[MAX_OUTPUT
     }
 }
 
-/// The same for outputs that are turned. Those that leave their row are stored a sample at a time.
+/// store_row() for outputs that are flipped or transposed. Transposed ones go to different rows, so
+/// they are stored a sample at a time.
 LATE void store_turned_row(RecipePointer recipe, const Rows planes[MAX_OUTPUTS], JobPointer job,
                            int left, int right, int y, __local TileMemory* memory,
                            const StageData* values) {
@@ -209,7 +214,7 @@ LATE void take_weighed(RecipePointer recipe, const Tile* tile, int left, int rig
     }
 }
 
-/// Filters along the rows that go together from `top` on and stores them, a run at a time.
+/// Filters along `rows_together` rows from `top` on and stores them, a run at a time.
 LATE void make_rows(RecipePointer recipe, const Tile* tile, int top, bool weighs,
                     __local TileMemory* memory) {
     const StageData values = {tile->call, tile->job->values};

@@ -1,6 +1,6 @@
-// Filtering along the row buffers of tiles_cpu.h. Each lane makes one output, so the work is to
-// bring every lane its own source samples: by a permute where they lie close together, and
-// otherwise by a transposition.
+// Filtering along the row buffers of tiles_cpu.h, a block of 16 outputs at a time. Each lane makes
+// one output, so the work is to bring every lane its own source samples: by a permute where they
+// lie close together, and otherwise by a transposition. A *quarter* is four lanes, or 16 bytes.
 
 #pragma once
 
@@ -11,7 +11,7 @@ enum { VECTOR_SAMPLES = 16 * TAPS_PER_WORD };
 
 #define BUFFER_PITCH (tuning.span + BUFFER_SLACK)
 
-// A Sum is being taken, and Sums are the finished ones of a block.
+// Sum is a block's running total, and Sums is its finished value.
 #if FIXED
 typedef Ints Sum;
 typedef Ints Sums;
@@ -39,7 +39,7 @@ typedef struct {
     int words;
 } Block;
 
-/// Quarter q of the result is the four words of samples that output `lane` + 4 q starts with.
+/// Loads into quarter q the first four words of samples that output `lane` + 4 q reads.
 INLINE Uints load_quarters(__local const Middle* row, Block block, int lane) {
     return (Uints)(load_local_words(row + block.firsts[lane]),
                    load_local_words(row + block.firsts[lane + 4]),
@@ -87,9 +87,11 @@ INLINE void add_by_transposing(Block block, __local const Middle* buffer,
     }
 }
 
-/// Where a row is halved, the pairs of samples that the lanes want lie side by side as they are.
+/// For 2:1 in fixed point. Each output starts two samples after the one before, so a plain load
+/// gives every lane its pair of samples. Returns false for any other block.
 INLINE bool add_in_place(Block block, __local const Middle* buffer, Sum sums[MOST_ROWS_TOGETHER]) {
     const Ints halving = 2 * LANE_NUMBERS;
+    // Testing the last lane alone, which starts 2 * 15 samples on, rejects most other blocks.
     if (block.firsts[15] - block.firsts[0] != 30 ||
         any_negative(*(__global const Ints*)block.firsts != halving + block.firsts[0])) {
         return false;
@@ -106,7 +108,8 @@ INLINE bool add_in_place(Block block, __local const Middle* buffer, Sum sums[MOS
     return true;
 }
 
-/// A window of two vectors serves as many words as the last output finds inside it.
+/// Loads a window of two vectors, and permutes the lanes' samples out of it for as many words of
+/// weights as the last output's taps stay inside. Returns false if not even one word does.
 INLINE bool add_from_windows(Block block, __local const Middle* buffer,
                              Sum sums[MOST_ROWS_TOGETHER]) {
     const int first = block.firsts[0];
@@ -124,6 +127,8 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
             windows[row][0] = LOAD(uint16, __local, at);
             windows[row][1] = LOAD(uint16, __local, at + VECTOR_SAMPLES);
         }
+        // In fixed point a lane has two 16-bit indexes: `offsets` in its low half, and `offsets` +
+        // 1 in its high half. Adding 0x20002 moves both on by two taps.
         Ints indexes = FIXED ? (offsets << 16) + offsets + 0x10000 : offsets;
         const int end = word + words_in_window;
         NO_UNROLL
@@ -139,7 +144,9 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
     return true;
 }
 
-/// Four outputs share a window of 8 samples, which is enough for shrinking by up to 2.
+/// The four outputs of a quarter pick their samples from one load of 8, which is enough for
+/// shrinking by up to 2. Returns false if an output starts over 6 samples in, where its pair would
+/// not fit.
 INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
                               Sum sums[MOST_ROWS_TOGETHER]) {
     const Ints starts = *(__global const Ints*)block.firsts;
@@ -147,6 +154,9 @@ INLINE bool add_from_quarters(Block block, __local const Middle* buffer,
     if (any_negative(6 - offsets)) {
         return false;
     }
+    // A lane wants the 16-bit samples `offsets` and `offsets` + 1. The product puts 2 * offsets
+    // into each of its four bytes, and the sum adds 0, 1, 2 and 3, which gives the indexes of their
+    // bytes.
     const Ints indexes = offsets * 0x02020202 + 0x03020100;
     NO_UNROLL
     for (int word = 0; word < block.words; ++word, buffer += TAPS_PER_WORD) {

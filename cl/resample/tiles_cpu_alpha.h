@@ -6,14 +6,14 @@
 #include "memory/lanes.h"
 #include "resample/tile.h"
 
-/// How far down a tile's source has been looked at, and the last row in which each was met.
+/// The next source row to scan, and the last rows so far with an alpha that is not 255, and not 0.
 typedef struct {
     int next_row;
     int not_opaque;
     int not_clear;
 } AlphaScan;
 
-/// Looks at `bytes` of the scan's next row, which are whole pixels.
+/// Scans `bytes` of the next row, which are whole pixels, in vectors of 64 bytes.
 INLINE void scan_row(AlphaScan* scan, __global const uchar* at, int bytes) {
     Uints all = 0xFFFFFFFFU;
     Uints any = 0;
@@ -27,7 +27,8 @@ INLINE void scan_row(AlphaScan* scan, __global const uchar* at, int bytes) {
         all &= words;
         any |= words;
     }
-    // Weighing is right for any alpha, and costs little in a short row.
+    // A row that is shorter than a vector counts as mixed without a scan. Weighing is right for any
+    // alpha, and costs little there.
     const bool is_short = bytes < 64;
     if (is_short || in_any_lane((~all & alpha_bits(&formats)) != 0)) {
         scan->not_opaque = scan->next_row;

@@ -1,4 +1,5 @@
-// Filtering down the source's columns into a row buffer, for tiles_cpu.h.
+// Filtering down the source's columns into a row buffer, for tiles_cpu.h. A *step* filters
+// STEP_SAMPLES neighbouring columns.
 
 #pragma once
 
@@ -12,15 +13,16 @@ typedef struct {
     __global const uchar* at;
     size_t pitch;
     int length;  ///< The samples wanted.
-    int samples; ///< Those up to the row's end.
+    int samples; ///< The samples from `at` to the end of the row.
     Axis down;
     Table weights;
-    __global const uchar* next; ///< The rows that the next output row adds.
+    __global const uchar* next; ///< The first source row that only the next output row reads.
     int next_rows;
     int weighs; ///< 1 if fixed-point colours are weighed by alpha.
 } Columns;
 
-/// For rows that are shorter than a step.
+/// Loads 16 samples from `first` on, one by one, from a row that is shorter than a step. Lanes
+/// beyond the row repeat its last sample.
 INLINE Uints load_few(__global const uchar* at, int samples, int first) {
     uint values[16];
     NO_UNROLL
@@ -31,7 +33,8 @@ INLINE Uints load_few(__global const uchar* at, int samples, int first) {
     return LOAD(uint16, __private, values);
 }
 
-/// From the last word's first row to its second, which has no weight if the taps are odd.
+/// The distance between the two rows that the last word of weights covers. With an odd number of
+/// taps the second has weight 0 and may not exist, so the first is read twice.
 INLINE size_t last_pitch(Columns columns) {
     return columns.down.taps % 2 == 0 ? columns.pitch : 0;
 }
@@ -43,6 +46,7 @@ INLINE Uints load_vector(__global const uchar* at, int samples) {
                             ? load_pairs(at, formats.source.bytes)
                             : (Uints)(as_uint8(CONVERT(load_few(at, samples, 0), ushort16)),
                                       as_uint8(CONVERT(load_few(at, samples, 16), ushort16)));
+    // Multiplying by 0x10001 repeats the mask in both halves of a lane.
     return formats.source.bytes == 1
                ? pairs
                : pairs >> formats.source.shift & code_mask(formats.source) * 0x10001;
@@ -124,7 +128,8 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
     keep_sums(sums, filtered + x);
 }
 
-/// A core can follow only so many rows at once. With more taps, the sums rest in the buffer.
+/// A core's prefetcher follows only a limited number of rows at once. So filter_in_rounds() adds
+/// the taps of a long filter this many at a time, and keeps the partial sums in the row buffer.
 enum { MOST_ROWS_AT_ONCE = 12 };
 
 INLINE bool filter_in_rounds(Columns columns, __local Middle* filtered) {
@@ -137,7 +142,8 @@ INLINE bool filter_in_rounds(Columns columns, __local Middle* filtered) {
         const int end = min(first + MOST_ROWS_AT_ONCE, taps);
         NO_UNROLL
         for (int next = 0; next < columns.length; next += STEP_SAMPLES) {
-            // A last step overlaps the one before, so its sums rest after that one's.
+            // The last step is moved back to end with the row, and overlaps the one before. Its
+            // partial sums are kept at `next`, where they do not overwrite that step's.
             const int x = min(next, columns.samples - STEP_SAMPLES);
             FloatSum sums[2] = {empty_sum(), empty_sum()};
             if (first != 0) {
@@ -153,7 +159,7 @@ INLINE bool filter_in_rounds(Columns columns, __local Middle* filtered) {
 
 #endif
 
-/// Has memory fetch the next output row's source while this one is computed.
+/// Prefetches the next output row's source while this one is computed.
 INLINE void fetch_ahead(Columns columns, int x) {
     NO_UNROLL
     for (int row = 0; row < columns.next_rows; ++row) {
@@ -163,19 +169,22 @@ INLINE void fetch_ahead(Columns columns, int x) {
 
 enum { MOST_SPLIT_WORDS = 8 };
 
-/// Bytes multiply bytes twice as fast as words do. So each weight is split into 256 times a high
-/// byte plus 2^shift times a low one, and a word holds those of two taps, twice.
+/// A vector multiplies twice as many bytes as 16-bit values. So each weight is split into two
+/// signed bytes, as 256 * high + 2^shift * low. A word of `highs` or `lows` holds the bytes of two
+/// taps, and the same again in its upper half.
 typedef struct {
     int shift;
     uint highs[MOST_SPLIT_WORDS];
     uint lows[MOST_SPLIT_WORDS];
 } SplitWeights;
 
-/// Fails if a sum of products could leave 16 bits.
+/// Returns false if there are too many weights, or if a sum of products could overflow 16 bits.
 INLINE bool split_weights(Axis down, Table weights, SplitWeights* split) {
     if (down.words > MOST_SPLIT_WORDS) {
         return false;
     }
+    // `shift` is the number of trailing zeros that all weights share. Starting with bit 7 set
+    // limits it to 7.
     int all_bits = 0x80;
     for (int word = 0; word < down.words; ++word) {
         all_bits |= weights[word] | weights[word] >> 16;
@@ -192,6 +201,9 @@ INLINE bool split_weights(Axis down, Table weights, SplitWeights* split) {
         gains += (low.x > 0 ? low.x : 0) + (low.y > 0 ? low.y : 0);
         losses -= (low.x < 0 ? low.x : 0) + (low.y < 0 ? low.y : 0);
         const int2 size = high < 0 ? -high : high;
+        // 128 * 255 is the most that fits a signed 16-bit value. That bounds each pair of high
+        // bytes, whose dot product would saturate, and all the positive or negative low bytes
+        // together.
         fits = fits && size.x + size.y < 128;
         split->highs[word] = ((high.x & 255) | (high.y & 255) << 8) * 0x10001U;
         split->lows[word] = ((low.x & 255) | (low.y & 255) << 8) * 0x10001U;
@@ -199,7 +211,7 @@ INLINE bool split_weights(Axis down, Table weights, SplitWeights* split) {
     return fits && gains <= 128 && losses <= 128;
 }
 
-/// For the rows at `at` and `pitch` below it.
+/// Adds the two taps of one word of weights: the row at `at`, and the one `pitch` below it.
 INLINE void add_split_word(__global const uchar* at, size_t pitch, int word,
                            const SplitWeights* split, Uints highs[2], Uints lows[2]) {
     Uints zipped[2];
@@ -231,9 +243,12 @@ INLINE bool filter_bytes(Columns columns, __local short* filtered) {
         for (int word = 0; word < last; ++word, at += 2 * columns.pitch) {
             add_split_word(at, columns.pitch, word, &split, highs, lows);
         }
+        // The result is (256 * highs + 2^shift * lows) / 256, rounded. scale_pairs() divides by
+        // 2^15, so each half of `scale` is 2^(7 + shift).
         const uint scale = 0x00800080U << split.shift;
         const Uints a = add_pairs(highs[0], scale_pairs(lows[0], scale));
         const Uints b = add_pairs(highs[1], scale_pairs(lows[1], scale));
+        // zip_bytes() worked within each 16 bytes, and this puts the columns back in order.
         store_pairs(filtered + x, (Uints)(a.s0123, b.s0123, a.s4567, b.s4567));
         store_pairs(filtered + x + 32, (Uints)(a.s89ab, b.s89ab, a.scdef, b.scdef));
     }
@@ -268,6 +283,7 @@ STEP void filter_columns(const Columns* source, __local Middle* filtered) {
     NO_UNROLL
     for (int next = 0; next < columns.length; next += STEP_SAMPLES) {
         const int x = min(next, columns.samples - STEP_SAMPLES);
+        // One prefetch for each cache line.
         if (next * formats.source.bytes % 64 == 0) {
             fetch_ahead(columns, x);
         }

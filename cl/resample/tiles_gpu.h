@@ -49,7 +49,8 @@ INLINE void filter_across(RecipePointer recipe, const Tile* tile, int feed, int 
                   add_columns(recipe, feed, &buffer, weights[word * BLOCK], rows, sums))
 }
 
-/// The tile's columns that follow the job's period: from `x` to `y`.
+/// The range of the tile's columns that follow the job's period: `.x` is its start and `.y` its
+/// end.
 INLINE int2 periodic_columns(const Tile* tile) {
     const int left = clamp(tile->job->tiles.periodic_left, tile->left, tile->right);
     return tuning.period_count == 0
@@ -57,7 +58,8 @@ INLINE int2 periodic_columns(const Tile* tile) {
                : (int2)(left, clamp(tile->job->tiles.periodic_right, left, tile->right));
 }
 
-/// Stores a work-item's rows from `place` on side by side. Its tile is whole, which aligns them.
+/// For a transposing turn, stores a work-item's column from `place` down as a part of one
+/// destination row. The tile must have all its rows, which makes the stores aligned.
 INLINE void store_column(RecipePointer recipe, const Tile* tile, ColumnSums sums, int2 place,
                          const StageData* values, const Rows planes[MAX_OUTPUTS]) {
     const bool reverses = (formats.turn & TURN_REVERSES_Y) != 0;
@@ -73,8 +75,9 @@ INLINE void store_column(RecipePointer recipe, const Tile* tile, ColumnSums sums
                    store_unit(&recipe->chain, i, rows, pixels, planes[i], at))
 }
 
-/// The second filter, the stages and the store, for the other columns. Colours that `are_weighed`
-/// come after the unweighed ones, and replace those in all columns wherever alpha is not 0.
+/// The second filter, the stages and the store, for the columns that make_units() leaves out. With
+/// `are_weighed` this is a second visit to every column, which overwrites the unweighed colours
+/// wherever alpha is not 0.
 LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemory* memory,
                        bool are_weighed) {
     const StageData values = {tile->call, tile->job->values};
@@ -82,8 +85,9 @@ LATE void make_columns(RecipePointer recipe, const Tile* tile, __local TileMemor
     find_outputs(recipe, tile, planes);
     const int2 skipped = are_weighed ? (int2)tile->right : periodic_columns(tile);
     const int count = skipped.y - skipped.x;
-    // Neighbouring work-items share a column. Weighing takes fewer rows at once, so that its
-    // registers do not cost opaque pictures their speed.
+    // Neighbouring work-items take different rows of one column. Weighing needs more registers for
+    // each row, so it takes only two rows at once; otherwise the kernel's register count would
+    // rise, and slow opaque pictures too.
     const bool takes_two = are_weighed && tuning.rows_together > 2 && GROUP_SIZE >= tuning.rows;
     const int rows = takes_two ? 2 : tuning.rows_together;
     const int items = tuning.rows / rows;

@@ -11,7 +11,8 @@ typedef uint4 TileMemory;
 #define CHUNK_SAMPLES (16 / formats.source.bytes)
 #define BUFFER_PITCH (tuning.span + ROW_SLACK_BYTES / (int)sizeof(Middle))
 
-/// The work-items form this many rows and columns.
+/// The work-items form a grid of this many rows and columns. A row has a warp's 32 or more, unless
+/// the whole group is smaller.
 #define ITEM_ROWS (GROUP_SIZE < 32 * tuning.rows ? (GROUP_SIZE + 31) / 32 : tuning.rows)
 #define ITEM_COLUMNS (GROUP_SIZE / ITEM_ROWS)
 
@@ -28,14 +29,15 @@ typedef uint4 TileMemory;
 
 /// The source rows under one chunk of an output row.
 typedef struct {
-    __global const uchar* at; ///< Of the next tap.
+    __global const uchar* at; ///< In the row of the next tap.
     uint pitch;
     int bytes_left;   ///< From `at` to the end of the row.
     int weighs;       ///< A constant: 1 if fixed-point colours are weighed by alpha.
-    uint common_bits; ///< Those that every word so far has.
+    uint common_bits; ///< The AND of all the words read so far.
 } ChunkColumn;
 
-/// What the first filter has met in a tile that WEIGHS_BYTES. It lies at the end of the memory.
+/// Whether the first filter has met an alpha that is not opaque, and one that is not clear, in a
+/// kernel that WEIGHS_BYTES. It lies in the last 16 bytes of local memory.
 typedef struct {
     int not_opaque;
     int not_clear;
@@ -67,7 +69,8 @@ INLINE int weighed_byte(const Chunk* chunk, int index) {
            (index == alpha ? 1 : decode_integer(chunk_sample(chunk, alpha, 1), formats.source));
 }
 
-/// Adds the taps of one word of weights, of which there are `taps` from here on.
+/// Adds the two rows that one word of weights covers. `taps` counts the rows that remain; if it is
+/// 1, the second row has weight 0 and is not read.
 INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weights, int taps) {
     const Chunk a = load_chunk(column, 0);
     const Chunk b = load_chunk(column, taps > 1 ? column->pitch : 0);
@@ -96,7 +99,8 @@ INLINE void add_rows(Sum sums[16], ChunkColumn* column, int weights, int taps) {
     }
 }
 
-/// Completes the sums of weighed colours, or notes the alphas that unweighed ones have met.
+/// When colours are weighed, divides their sums by 255. Otherwise records in `met` whether the
+/// chunk had an alpha that is not opaque, and one that is not clear.
 INLINE void heed_alpha(Sum sums[16], const ChunkColumn* column, __local Alphas* met) {
     int visible = 0;
     UNROLL
@@ -110,6 +114,7 @@ INLINE void heed_alpha(Sum sums[16], const ChunkColumn* column, __local Alphas* 
     if (column->weighs == 0 && (~column->common_bits & alpha_bits(&formats)) != 0) {
         met->not_opaque = 1;
     }
+    // keep_sums() drops the low 8 bits, so they do not count.
     if (column->weighs == 0 && visible >> 8 != 0) {
         met->not_clear = 1;
     }
@@ -168,7 +173,7 @@ INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
 #endif
 
 /// Takes the sums of the second filter through the stages. A kernel that WEIGHS_BYTES first makes
-/// colours that are not weighed, and need no division.
+/// unweighed colours, which must not be divided by alpha.
 INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer recipe,
                         const StageData* values, bool are_weighed, float pixel[MAX_COMPONENTS]) {
     UNROLL
@@ -228,7 +233,8 @@ INLINE void filter_feed(const Tile* tile, int index, int step, bool weighs,
     const int origin = buffer_origin(tile, feed.across, step);
     const int end = footprint_end(tile, feed.across) * step;
     const uint item = (uint)get_local_id(0);
-    // With one word of weights, the loads of several rows are needed to keep memory busy.
+    // With one word of weights, a row has too few loads to keep the memory busy, so several rows
+    // are unrolled together.
     const int together = tuning.words_down == 1 && !weighs ? tuning.rows / ITEM_ROWS : 1;
     NO_UNROLL
     for (int x = origin + (int)(item % ITEM_COLUMNS) * CHUNK_SAMPLES; x < end;
@@ -238,7 +244,8 @@ INLINE void filter_feed(const Tile* tile, int index, int step, bool weighs,
             UNROLL_ON_GPU
             for (int turn = 0; turn < together; ++turn) {
                 const int row = (int)(item / ITEM_COLUMNS) + (first + turn) * ITEM_ROWS;
-                // Repeating the last row, where a branch would skip it, lets those loads overlap.
+                // Rows below the tile repeat its last one. A branch that skipped them would keep
+                // the loads of the unrolled rows from overlapping.
                 const int y = min(tile->top + row, tile->bottom - 1);
                 const ChunkColumn column = {
                     source_row(rows, firsts(tile->resampling, down)[y]) + x * formats.source.bytes,

@@ -1,6 +1,7 @@
-// The second filter where its taps have a period, for tiles_gpu.h. A work-item makes one unit of
-// one row, and neighbouring work-items take different rows, which lie in different banks. `period`
-// is a constant throughout, so that every index and weight is one too.
+// The second filter where its taps have a period, for tiles_gpu.h; see wire/tiles.h. A work-item
+// makes one unit of one row. Neighbouring work-items take different rows, which lie in different
+// banks of local memory. `period` is a constant throughout, so that every index and weight is one
+// too.
 
 #pragma once
 
@@ -69,7 +70,8 @@ INLINE void weigh_unit(PeriodPointer period, int feed, int unit, __local const M
     }
 }
 
-/// If output `leader` leads a plane, stores the outputs that fill that plane, in whole words.
+/// If output `leader` is the first in its plane, stores that plane's samples of `outputs`
+/// neighbouring pixels, in whole words.
 INLINE void store_unit(ChainPointer chain, int leader, int outputs,
                        float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS], Rows plane, int2 place) {
     if (!leads_plane(chain, leader)) {

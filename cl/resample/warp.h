@@ -1,5 +1,8 @@
 // The sampler of warp.cl and remap.cl. A work-group makes one tile of one job. The entry point
 // first defines Positions, and locate(), which says where in the source some outputs lie.
+//
+// Taps are *near* if warp_gpu.h or warp_cpu.h can read them by its fast path, with no edge rule.
+// All others go through read_anywhere().
 
 #pragma once
 
@@ -105,7 +108,8 @@ typedef struct {
     float border[MAX_OUTPUTS];
 } JobValues;
 
-/// Takes the lanes' inputs through the stages, and stores them from `x` on.
+/// Takes the lanes' inputs through the stages, and stores them from `x` on. A lane that is not
+/// `is_seen` had no tap in the picture, and gets the border's colour.
 LATE void finish(RecipePointer recipe, const WarpTile* tile, const JobValues* values, int x, int y,
                  Floats pixel[MAX_COMPONENTS], Ints is_seen) {
     const ChainPointer chain = &recipe->chain;
@@ -122,6 +126,7 @@ LATE void finish(RecipePointer recipe, const WarpTile* tile, const JobValues* va
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {
         if (leads_plane(chain, i)) {
+            // Prefetches the same place in the destination, two tiles to the right.
             fetch_line(rows[i] + (x + 2 * WARP_TILE_WIDTH) * pixel_bytes(chain, i));
         }
     }
@@ -133,8 +138,8 @@ LATE void finish(RecipePointer recipe, const WarpTile* tile, const JobValues* va
 #endif
 }
 
-/// Makes the outputs at `x` of ROWS_TOGETHER rows if all their taps are near. Says whether they
-/// are.
+/// Makes the outputs at `x` of ROWS_TOGETHER rows, if all their taps are near. Otherwise it stores
+/// nothing, and returns false.
 LATE bool make_near(RecipePointer recipe, const WarpTile* tile, const JobValues* values, int x,
                     int y, const Position at[ROWS_TOGETHER]) {
 #if SHAPE == SHAPE_GENERAL
@@ -167,7 +172,8 @@ LATE void make_anywhere(RecipePointer recipe, const WarpTile* tile, const JobVal
                         int y, Position first) {
     NO_UNROLL
     for (int row = 0; row < ROWS_TOGETHER && y + row < tile->bottom; ++row) {
-        // To pick from an array of positions would move that array out of the registers.
+        // Later rows are located again, because indexing an array of positions by `row` would move
+        // that array from registers into memory.
         ONE_AS_ARRAY(Position, own) = {first};
         if (ROWS_TOGETHER > 1 && row > 0) {
             locate(&tile->positions, min(x, tile->job->last_column), y + row, 1, own);
@@ -183,7 +189,7 @@ LATE void make_anywhere(RecipePointer recipe, const WarpTile* tile, const JobVal
     }
 }
 
-/// The work-items stand side by side along the tile's rows.
+/// Neighbouring work-items make neighbouring outputs of a row.
 LATE void make_outputs(RecipePointer recipe, const WarpTile* tile, int item) {
     const int columns = GROUP_SIZE < WARP_TILE_WIDTH ? GROUP_SIZE : WARP_TILE_WIDTH;
     const int last = tile->job->last_column;

@@ -1,5 +1,6 @@
-// A CPU's quick way to a warp's taps. Where all 16 lanes lie inside the picture, each fetches a row
-// of its taps as a few words. The core cannot foresee those reads, so it is told of a tile's first.
+// A CPU's fast path for reading a warp's taps. Where the taps of all 16 lanes lie inside the
+// picture, each lane loads a row of its taps as a few words. The hardware cannot predict those
+// addresses, so a tile starts by prefetching its source.
 
 #pragma once
 
@@ -7,7 +8,7 @@
 
 typedef uint4 WarpMemory;
 
-/// A plane, and how many of its pixels can be an output's first tap.
+/// A plane, and the number of columns and rows in which an output's first tap may lie.
 typedef struct {
     SourceRows rows;
     uint columns;
@@ -21,6 +22,8 @@ INLINE NearTaps bring_near(const Sampler* by, int feed, SourceRows rows, const f
     const int pixel_bytes =
         by->warping->formats.recipes[by->job->recipe].feed_steps[feed] * formats.source.bytes;
     const int4 read = footprint(by, own, corners);
+    // Nothing is prefetched for a footprint of over 8 pixels for each output. A cache line has 64
+    // bytes.
     if ((read.z - read.x) * (read.w - read.y) <= 8 * WARP_TILE_WIDTH * WARP_TILE_HEIGHT) {
         NO_UNROLL
         for (int y = read.y; y < read.w; ++y) {
@@ -30,7 +33,8 @@ INLINE NearTaps bring_near(const Sampler* by, int feed, SourceRows rows, const f
             }
         }
     }
-    // The last word may end after the last tap, and offsets have 32 bits.
+    // A row of taps is read in whole words, which may go up to 3 bytes past the last tap, so the
+    // last columns are left out. Offsets have 32 bits, so a larger plane has no near taps at all.
     const int spare = (-tap_count(by) * pixel_bytes & 3) + pixel_bytes - 1;
     const int columns = own.width - tap_count(by) + 1 - spare / max(pixel_bytes, 1);
     const bool is_small = (ulong)rows.pitch_bytes * (ulong)own.height <= UINT_MAX;

@@ -1,6 +1,7 @@
-// A GPU's quick way to a warp's taps. Neighbouring outputs read different rows, which its cache
-// serves slowly, so a work-group first copies the source under its tile to local memory. The tile's
-// corners give a guess at that, and an output whose taps were not copied reads them where they lie.
+// A GPU's fast path for reading a warp's taps. Neighbouring outputs read different rows, which the
+// cache serves slowly, so a work-group first copies the source under its tile to local memory. That
+// rectangle is estimated from the tile's corners, and an output whose taps lie outside it reads
+// global memory instead.
 
 #pragma once
 
@@ -9,9 +10,9 @@
 
 typedef uint4 WarpMemory;
 
-/// The copy, and which of a feed's pixels can be an output's first tap in it.
+/// The copy. An output's first tap may lie in `columns` by `lines` pixels from (`left`, `top`).
 typedef struct {
-    int at_bytes; ///< Of that first pixel, in local memory.
+    int at_bytes; ///< Of the pixel (`left`, `top`), in local memory.
     int pitch_bytes;
     int left;
     int top;
@@ -23,6 +24,7 @@ typedef struct {
 INLINE void copy_chunks(SourceRows rows, int row_bytes, int chunks, int lines, int pitch_chunks,
                         __local WarpMemory* to) {
     const int item = (int)get_local_id(0);
+    // Eight neighbouring work-items copy 128 consecutive bytes, the size of a cache line.
     const int across = min(GROUP_SIZE, 8);
     NO_UNROLL
     for (int x = item % across; x < chunks; x += across) {
@@ -56,7 +58,8 @@ INLINE NearTaps bring_near(const Sampler* by, int feed, SourceRows rows, const f
     const int pitch_chunks = chunks | 1;
     int lines = read.w - top;
     if (lines * pitch_chunks > room) {
-        // Where the picture shrinks that much, most of a copy would go unread.
+        // Only the rows that fit are copied. If those are under half, the picture shrinks so much
+        // that most of a copy would go unread, and none is made.
         lines = lines * pitch_chunks > 2 * room ? 0 : room / pitch_chunks;
     }
     rows.top = source_row(rows, top) + skipped_bytes;

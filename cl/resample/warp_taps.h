@@ -1,5 +1,6 @@
-// The taps around one position of a warp, and the way to read them that works everywhere. The
-// shapes' quicker ways add the same taps in the same order: along each row, and then the rows.
+// The taps around one position of a warp, and a way to read them that works at any position. The
+// fast paths of warp_cpu.h and warp_gpu.h add the same taps in the same order: along each row, and
+// then down the rows.
 
 #pragma once
 
@@ -26,7 +27,7 @@ typedef struct {
     Floats y;
 } Position;
 
-/// What a work-group samples by.
+/// The tables of a work-group's job, with a private copy of the bicubic's factors.
 typedef struct {
     WarpingPointer warping;
     WarpJobPointer job;
@@ -45,7 +46,7 @@ static __constant WarpTuning tuning = TUNING;
 #define UNROLL_TAPS UNROLL_ON_GPU
 #endif
 
-/// Along each axis.
+/// The taps along each axis: 1 for nearest, 2 for bilinear and 4 for bicubic.
 INLINE int tap_count(const Sampler* by) {
     return PICK(FILTER_OF(by), 1, 2, 4);
 }
@@ -55,7 +56,8 @@ typedef struct {
     Floats weights[MOST_TAPS];
 } AxisTaps;
 
-/// `place` is in a feed's pixels. If it is huge or NaN, `first` is millions from any picture.
+/// `place` is in a feed's pixels. If it is huge or NaN, `first` comes out millions of pixels
+/// outside any picture.
 INLINE AxisTaps taps_at(const Sampler* by, Floats place) {
     const Floats rounded = place + ROUNDER;
     const Floats rest = place - (rounded - ROUNDER);
@@ -98,7 +100,9 @@ INLINE int4 footprint(const Sampler* by, WarpFeed feed, const float2 corners[4])
         low = corners[i] < low ? corners[i] : low;
         high = corners[i] > high ? corners[i] : high;
     }
-    // Half a pixel is for rounding, and a map may also bulge between the corners.
+    // The margin is in pixels. 0.6 covers the rounding of a position to its first tap. A remap,
+    // which has more than one source, gets 1 more because its map may bulge between the corners,
+    // and a bicubic gets 1 for its outer taps. The 2 below is the width of the inner taps.
     const float margin = (SOURCES == 1 ? 0.6f : 1.6f) + (tap_count(by) > 2 ? 1.0f : 0.0f);
     float4 edges =
         (float4)(low * scales + offsets - margin, high * scales + offsets + (2.0f + margin));
@@ -132,7 +136,7 @@ INLINE void add_tap(const Sampler* by, RecipePointer recipe, int feed, Floats su
     }
 }
 
-/// The same for a source's samples, which straight alpha weighs first.
+/// add_tap() for source samples, whose colours are first weighed by any straight alpha.
 INLINE void add_samples(const Sampler* by, RecipePointer recipe, int feed, Floats sums[MAX_INPUTS],
                         Floats samples[MAX_INPUTS], Floats weight) {
     UNROLL
@@ -146,7 +150,7 @@ INLINE void add_samples(const Sampler* by, RecipePointer recipe, int feed, Float
     add_tap(by, recipe, feed, sums, samples, weight);
 }
 
-/// The sample that stands for `index` on an axis of `count`.
+/// The sample that `index` reads on an axis of `count` samples, after mirroring or clamping.
 INLINE Ints folded(Ints index, int count, int edge) {
     if (edge == WARP_EDGE_MIRROR) {
         const Ints phase = as_ints(as_uints(index < 0 ? ~index : index) % (uint)(2 * count));
@@ -155,7 +159,8 @@ INLINE Ints folded(Ints index, int count, int edge) {
     return clamped(index, 0, count - 1);
 }
 
-/// Filters one feed by the edge rule. Returns the lanes in which some tap read the picture.
+/// Filters one feed at any position, applying the edge rule to each tap. Returns the lanes in which
+/// some tap read the picture.
 LATE Ints read_anywhere(const Sampler* by, RecipePointer recipe, int feed, SourceRows rows,
                         Position at, const Taps* taps, Floats pixel[MAX_INPUTS]) {
     const Coding coding = FORMATS_OF(by)->source;

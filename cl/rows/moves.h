@@ -47,7 +47,7 @@ INLINE bool has_outer_elements(const Mover* my) {
     return tuning.outer_bytes == tuning.inner_bytes || !is_inner_plane(my->work.part);
 }
 
-/// For `index` of `count` in the destination.
+/// The source index that destination `index` reads, on an axis of `count`.
 INLINE int source_index(int order, int index, int count) {
     const int opposite = count - 1 - index;
     return PICK(order, index, opposite, min(index, opposite));

@@ -1,6 +1,7 @@
 // Setting each destination sample to clframe_evaluate() of the samples at its place. Every shape
 // calls that one scalar function. A cell or unit is read whole before any of it is written, so a
 // source may be the destination. Where the mask is 0, the destination gets back the value it had.
+// wire/samplewise.h says what a part is.
 
 #pragma once
 
@@ -19,7 +20,7 @@ INLINE Operands find_operands(ITEM_PARAMETERS, Extents extents) {
         operands.planes[OPERAND_DESTINATION][plane] = destination_rows(ITEM, plane);
         UNROLL
         for (int operand = OPERAND_A; operand < MAX_OPERANDS; ++operand) {
-            // Sources are only read, though they are kept beside the destination.
+            // The cast lets sources share an array with the destination. They are never written.
             const SourceRows rows = operand_rows(ITEM, operand <= SOURCES ? operand : 1, plane);
             operands.planes[operand][plane].top = (__global uchar*)rows.top;
             operands.planes[operand][plane].pitch_bytes = rows.pitch_bytes;

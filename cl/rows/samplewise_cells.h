@@ -22,7 +22,7 @@ INLINE int sample_index(int part, int c, int pixel) {
     return formats.parts[part].pixels_per_sample[c] == 2 ? (int)((uint)pixel / 2) : pixel;
 }
 
-/// Of sample `index` of channel `c`, in its row or unit.
+/// The byte offset of sample `index` of channel `c`, in its row or unit.
 INLINE int byte_offset(int operand, int c, int index) {
     const Channel channel = formats.operands[operand].channels[c];
     return (index * channel.step + channel.offset) * formats.operands[operand].coding.bytes;
@@ -38,13 +38,15 @@ INLINE uint read_sample(RowSet rows, int operand, int c, int index) {
     return load_sample(at, bytes);
 }
 
-/// Whether a CPU reads the mask of halved chroma as words, which it can do a vector at a time.
+/// Halved chroma needs every second byte of the mask. A CPU reads those as 16-bit pairs, because
+/// its compiler can vectorise consecutive loads.
 INLINE bool reads_mask_pairs(int part) {
     return SHAPE == SHAPE_CPU && VECTORIZES_LOOPS && masked() &&
            formats.parts[part].mask_across == 2;
 }
 
-/// `in_pairs` also reads the mask's next byte, which the last cell of a row may lack.
+/// Whether the mask lets a sample be written. `in_pairs` also reads the mask's next byte, which the
+/// last cell of a row may lack.
 INLINE bool is_wanted(RowSet rows, int c, int index, bool in_pairs) {
     if (in_pairs) {
         return (load_two_bytes(rows[OPERAND_MASK][0] + 2 * index) & 0xFF) != 0;
@@ -72,7 +74,8 @@ INLINE int to_padding(void) {
     return formats.padding_offset - formats.operands[OPERAND_DESTINATION].channels[0].offset;
 }
 
-/// One cell, a sample at a time. `is_last` is a constant, and leaves only the first pixel.
+/// Makes one cell, a sample at a time. `is_last` is a constant, for a cell at a row's end of which
+/// only the first pixel exists.
 INLINE void map_cell(int part, RowSet rows, clframe_inputs* in, int cell, bool is_last) {
     const int pixels = is_last ? 1 : formats.parts[part].cell;
     const int first = cell * formats.parts[part].cell;

@@ -79,6 +79,8 @@ INLINE void map_unit(int part, RowSet rows, clframe_inputs* in, int unit) {
         UNROLL
         for (int i = 0; i < formats.parts[part].unit_bytes[OPERAND_MASK][0] / 4; ++i) {
             any_set |= mask[0][i];
+            // This is not 0 exactly if some byte is: subtracting 1 from each byte sets a top bit
+            // that was clear only where a byte of 0 borrows.
             any_zero |= (mask[0][i] - 0x01010101) & ~mask[0][i] & 0x80808080;
         }
         if (any_set == 0) {

@@ -1,8 +1,10 @@
-// Dividing work along rows.
+// Dividing work along rows. A picture has one or more *parts*, usually its planes; see Extent in
+// wire/rows.h.
 //
 // In the GPU shape a work-item does one unit of a few rows. Unless rows start on chunks, the host
 // has checked that the words which hold their bytes can be read. In the CPU shape a work-item does
-// a band of rows, with vectors at any address. The general shape is the GPU's, a byte at a time.
+// several whole rows, with vectors at any address. The general shape is the GPU's, a byte at a
+// time.
 
 #pragma once
 
@@ -13,7 +15,8 @@
 
 enum { ROWS_ON_CHUNKS = ALIGNMENT == ALIGNED_ALL };
 
-/// One work-item's rows of one part, from `left` to `right` in its measure. It may be empty.
+/// One work-item's rectangle of one part, which may be empty. `left`, `right` and `length` count
+/// what the Extent's lengths do.
 typedef struct {
     int part;
     int top;
@@ -49,7 +52,8 @@ INLINE Work find_work(Extents extents, int most_parts) {
         work.right = work.length;
     } else {
         const uint unit = (uint)within * (uint)get_local_size(0) + (uint)get_local_id(0);
-        // The product is the quotient, or one less.
+        // This divides by `units` with a multiplication. The result may be 1 too low, which the
+        // test below corrects.
         work.top = (int)mul_hi(unit, PICK_MEMBER(part, parts, reciprocal));
         int index = (int)unit - work.top * units;
         if (index >= units) {
@@ -71,7 +75,8 @@ INLINE Work find_work(Extents extents, int most_parts) {
     return work;
 }
 
-/// Whether `bytes` bytes from `start` are to be accessed as chunks, given that they end by `end`.
+/// Whether `bytes` bytes from `start` can be accessed as chunks: the shape is a tuned one, and they
+/// end by `end`.
 INLINE bool in_chunks(int start, int bytes, int end) {
     return SHAPE != SHAPE_GENERAL && start + bytes <= end;
 }
@@ -89,7 +94,7 @@ INLINE uint4 read_chunk(__global const uchar* at, bool on_chunk) {
     return chunk_of(words);
 }
 
-/// At a multiple of 16 within a row.
+/// Writes 16 bytes at a multiple of 16 within a row.
 INLINE void write_chunk(__global uchar* at, uint4 chunk) {
     if (SHAPE != SHAPE_GPU) {
         STORE(uchar16, __global, at, as_uchar16(chunk));
@@ -115,7 +120,7 @@ INLINE void write_piece(__global uchar* at, const uint* words, int count) {
     }
 }
 
-/// One chunk or three.
+/// Writes `count` chunks, which is 1 or 3.
 INLINE void write_chunks(__global uchar* at, const uint4 chunks[3], int count) {
     if (SHAPE == SHAPE_GPU && count == 3 ? ROWS_ON_CHUNKS : false) {
         write_aligned_chunks(at, chunks);

@@ -8,6 +8,7 @@ typedef char char64 __attribute__((ext_vector_type(64)));
 typedef ushort ushort32 __attribute__((ext_vector_type(32)));
 
 INLINE void zip(uint16 a, uint16 b, uint16 zipped[2]) {
+// The indexes interleave within each 16 bytes, as x86's unpack and Arm's zip instructions do.
 #define FOUR_PAIRS(i) i, i + 32, i + 1, i + 33, i + 2, i + 34, i + 3, i + 35
     const short32 x = __builtin_astype(a, short32);
     const short32 y = __builtin_astype(b, short32);
@@ -35,6 +36,7 @@ INLINE uint16 add_pairs(uint16 a, uint16 b) {
 INLINE void store_rounded_pairs(__global uchar* at, uint16 pairs, int bits) {
     ushort32 values = __builtin_astype(pairs, ushort32);
     if (bits > 0) {
+        // Rounds to nearest even: adds just under a half, and 1 more if the quotient is odd.
         values += (values >> (ushort)bits & (ushort)1) + (ushort)((1 << bits >> 1) - 1);
         values >>= (ushort)bits;
     }

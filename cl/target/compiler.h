@@ -1,5 +1,5 @@
-// How to speak to the compiler. Every test of a compiler, a vendor or an instruction set is in this
-// folder. For some drivers the host defines HAS_PTX or AVX2_BY_NAME.
+// Attributes, pragmas and hints for the compiler. Every test of a compiler, a vendor or an
+// instruction set is in this folder. For some drivers the host defines HAS_PTX or AVX2_BY_NAME.
 
 #pragma once
 
@@ -9,8 +9,8 @@
 // A fused multiply-add rounds differently, so it happens only where the source says fma().
 #pragma OPENCL FP_CONTRACT OFF
 
-// Conditions mix constants with other values, and UNROLL is only a wish. Oclgrind would warn of
-// both in spite of -w.
+// Conditions here mix constants with other values, and a compiler may be unable to obey UNROLL.
+// Oclgrind would warn of both in spite of -w.
 #pragma clang diagnostic ignored "-Wpass-failed"
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 
@@ -20,8 +20,9 @@
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 
-/// Runs `statement` for each `index` below `count`, which is at most 4. Compilers unroll inner
-/// loops first, so the index of an unrolled loop would come too late to bound a loop within it.
+/// Runs `statement` for each `index` below `count`, which is at most 4. It replaces an unrolled
+/// loop where the index bounds an inner loop: compilers unroll inner loops first, before the outer
+/// index is a constant.
 #define FOR_EACH_INDEX(index, count, statement)                                                    \
     AT_INDEX(index, 0, count, statement)                                                           \
     AT_INDEX(index, 1, count, statement)                                                           \
@@ -46,9 +47,9 @@
 #endif
 
 #if NATIVE_CLANG
-/// A CPU runs the GPU shapes only in tests, where the time to build it is what counts.
+/// A CPU runs the GPU shapes only in tests, where a short build matters more than speed.
 #define UNROLL_ON_GPU NO_UNROLL
-/// For a loop of any length, whose turns wait for memory.
+/// For a loop of unknown length whose iterations wait for memory.
 #define UNROLL_A_FEW NO_UNROLL
 /// For a kernel's large steps. PoCL compiles three copies of whatever is inlined into a kernel.
 #define STEP OUT_OF_LINE INLINES_LATE
@@ -57,7 +58,7 @@
 /// Only INLINE, STEP and LATE functions may call it.
 #define LATE static __attribute__((optnone)) INLINES_LATE
 #define INLINES_LATE __attribute__((flatten))
-/// For a loop whose turns are independent.
+/// For a loop whose iterations are independent.
 #define VECTORIZE VECTORIZE_AT_ONE_WIDTH
 #else
 #define UNROLL_ON_GPU UNROLL
@@ -71,16 +72,18 @@
 /// Whether VECTORIZE has an effect.
 enum { VECTORIZES_LOOPS = NATIVE_CLANG };
 
-/// A hint that the cache line at any address will be read soon.
+/// Prefetches the cache line at `at` on a CPU. The address need not be valid.
 INLINE void fetch_line(__global const uchar* at) {
 #if NATIVE_CLANG
+    // 0 asks for a read, and 2 for the second-level cache and those beyond it.
     __builtin_prefetch((const void*)(size_t)at, 0, 2);
 #else
     (void)at;
 #endif
 }
 
-/// The type of their sum; but two of one narrow type keep it, as they do in OpenCL's own overloads.
+/// The type of P + Q, except that two operands of the same narrow type keep it, as they do in
+/// OpenCL's own overloads.
 #define COMMON_TYPE(P, Q)                                                                          \
     __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(P, Q), (P)0, (P)0 + (Q)0))
 

@@ -63,7 +63,7 @@ INLINE uint16 permute_quarters(uint16 from, int16 byte_indexes) {
     return (uint16)(EACH_QUARTER(PERMUTED));
 }
 
-/// Here every index from 16 on picks zero.
+/// NEON's table look-up gives zero for every index from 16 on, so a subtraction is enough.
 INLINE int16 indexes_in_piece(int16 byte_indexes, int piece) {
     return as_int16(__builtin_astype(byte_indexes, char64) - (char)(16 * piece));
 }

@@ -22,7 +22,7 @@ INLINE void zip(uint16 a, uint16 b, uint16 zipped[2]) {
     zipped[1] = (a >> 16) | (b & 0xFFFF0000);
 }
 
-/// Makes pairs of 32 results, in the order that zip() took. The results fit 16 bits.
+/// Packs 32 results, which fit 16 bits, into pairs in the order of zip()'s arguments.
 INLINE uint16 unzip(int16 first, int16 second) {
     return (as_uint16(first) & 0xFFFF) | (as_uint16(second) << 16);
 }
@@ -33,7 +33,8 @@ INLINE uint16 unzip(int16 first, int16 second) {
 /// Whether a vector's bytes can be permuted, multiplied and packed.
 enum { HAS_BYTE_LANES = 0 };
 
-/// To nearest even, for values that fit. What is too low, or NaN, gives no more than 0.
+/// Rounds to nearest even, for values that fit an int. One that is too low, or NaN, gives 0 or
+/// less.
 int16 round_to_ints(float16 value);
 /// Clips from 0 to 255.
 uchar16 narrow_to_bytes(int16 lanes);
@@ -41,15 +42,16 @@ uchar16 narrow_to_bytes(int16 lanes);
 uint16 pack_bytes(int16 a, int16 b, int16 c, int16 d);
 /// Picks the bytes of each quarter from that quarter of `from`. A negative index picks zero.
 uint16 permute_quarters(uint16 from, int16 byte_indexes);
-/// Counts byte indexes from 16 times `piece`, so that those outside that piece pick zero.
+/// Subtracts 16 * `piece` from each byte index, for permute_quarters() on that 16-byte piece of a
+/// longer row. An index outside the piece then picks zero.
 int16 indexes_in_piece(int16 byte_indexes, int piece);
 /// In each half of a lane, its two unsigned `bytes` times its two signed `weights`.
 uint16 dot_byte_pairs(uint16 bytes, uint16 weights);
 /// Interleaves the first eight bytes of each quarter of `a` and `b`, and then the last eight.
 void zip_bytes(uint16 a, uint16 b, uint16 zipped[2]);
-/// The sums wrap round.
+/// Adds 16-bit values, and wraps round on overflow.
 uint16 add_pairs(uint16 a, uint16 b);
-/// Times `scale` / 2^15, rounded half up.
+/// Multiplies signed 16-bit values by `scale` / 2^15, and rounds halves up.
 uint16 scale_pairs(uint16 pairs, uint16 scale);
 /// Divides by 2^`bits`, to nearest even, and stores the results, which fit, as 32 bytes.
 void store_rounded_pairs(__global uchar* at, uint16 pairs, int bits);

@@ -35,7 +35,8 @@ INLINE float sample_to_float(uint word, int at, int bytes) {
     return (float)(word >> 8 * at & (bytes == 1 ? 0xFF : 0xFFFF));
 }
 
-/// The byte at `at` plus BYTE_BIAS, which needs no conversion.
+/// Byte `at` of `word` plus BYTE_BIAS, as a float. It is made by putting the byte into BYTE_BIAS's
+/// mantissa, with no conversion.
 INLINE float biased_byte(uint word, int at) {
     return as_float(as_uint(BYTE_BIAS) | (word >> 8 * at & 0xFF) << 8);
 }
@@ -49,7 +50,7 @@ INLINE uint pack_shifted(int low, int high, int shift) {
     return ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);
 }
 
-/// The word that starts `bytes`, from 0 to 3, into `low`.
+/// The word that starts `bytes`, from 0 to 3, into `low` and goes on into `high`.
 INLINE uint shifted_word(uint low, uint high, uint bytes) {
     return (uint)(upsample(high, low) >> (8 * bytes));
 }
@@ -64,7 +65,7 @@ INLINE uint4 interleave_samples(uint2 a, uint2 b, int bytes) {
     return as_uint4(both.s08192a3b4c5d6e7f);
 }
 
-/// The bytes at constant `indexes` of up to three chunks.
+/// Picks 16 bytes, by constant `indexes`, from `count` consecutive chunks. There are at most three.
 INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
     uint4 picked = 0;
     UNROLL
@@ -86,16 +87,16 @@ uint round_to_four_bytes(const float values[4]);
 
 enum { REQUESTS_LINES = 0 };
 
-/// Starts the 128 bytes around `at` on their way to the cache that all work-groups share.
+/// Prefetches the 128-byte line that holds `at` into the cache that all work-groups share.
 void request_line(__global const uchar* at);
 
 /// Whether 32 neighbouring work-items, the *lanes* of a warp, can see each other's registers.
 enum { HAS_WARPS = 0 };
 
-/// One bit for each lane that has come here too.
+/// A mask of the warp's lanes that are executing this call together.
 uint active_lanes(void);
 uint own_lane(void);
-/// What an active `lane` passed as its `word`.
+/// The `word` that an active `lane` passed to the same call.
 uint word_of_lane(uint word, uint lane, uint active);
 uint word_of_lane_before(uint word, uint active);
 /// One bit for each active lane that passed a `flag` other than 0.

@@ -17,6 +17,8 @@ INLINE uint pick_bytes(uint a, uint b, uint selector) {
 }
 
 INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
+    // The selectors interleave the bytes, as a0 b0 a1 b1 and a2 b2 a3 b3. Each dp2a then takes the
+    // low or the high pair.
     const uint front = pick_bytes(a, b, 0x5140);
     const uint back = pick_bytes(a, b, 0x7362);
     __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sums[0]) : "r"(weights), "r"(front));
@@ -34,17 +36,21 @@ INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_byte
     return sum;
 }
 
-/// As the low bits of 2^23, since a conversion takes four times as long as a subtraction.
+/// A conversion takes four times as long as a subtraction, so this puts the sample into the low
+/// mantissa bits of 2^23, which is 0x4B000000, and subtracts 2^23.
 INLINE float sample_to_float(uint word, int at, int bytes) {
+    // From the lowest byte up: the sample's one or two bytes, zeros (4), and the 0x4B (7).
     const uint selector = 0x7400 | (bytes == 1 ? 4 : at + 1) << 4 | at;
     return as_float(pick_bytes(word, 0x4B000000, selector)) - 0x1p23f;
 }
 
 INLINE float biased_byte(uint word, int at) {
+    // The selector replaces byte 1 of BYTE_BIAS with byte `at` of `word`, and keeps the rest.
     return as_float(pick_bytes(as_uint(BYTE_BIAS), word, 0x3040 | at << 4));
 }
 
-/// Told that a number is small, the compiler picks a conversion that takes four times as long.
+/// Left to itself, the compiler picks a conversion that takes four times as long when it knows that
+/// a number is small.
 INLINE float whole_to_float(int value) {
     float converted;
     __asm__("cvt.rn.f32.s32 %0, %1;" : "=f"(converted) : "r"(value));
@@ -52,6 +58,7 @@ INLINE float whole_to_float(int value) {
 }
 
 INLINE uint pack_shifted(int low, int high, int shift) {
+    // 0x6521 picks bytes 1 and 2 of each sum.
     return shift == 8 ? pick_bytes((uint)low, (uint)high, 0x6521)
                       : ((uint)low >> shift & 0xFFFF) | ((uint)high >> shift << 16);
 }
@@ -63,12 +70,15 @@ INLINE uint shifted_word(uint low, uint high, uint bytes) {
 }
 
 INLINE uint4 interleave_samples(uint2 a, uint2 b, int bytes) {
+    // These interleave the low halves of two words, and the high halves, by bytes or by pairs of
+    // bytes.
     const uint front = bytes == 1 ? 0x5140 : 0x5410;
     const uint back = bytes == 1 ? 0x7362 : 0x7632;
     return (uint4)(pick_bytes(a.x, b.x, front), pick_bytes(a.x, b.x, back),
                    pick_bytes(a.y, b.y, front), pick_bytes(a.y, b.y, back));
 }
 
+/// Each result word takes one pick_bytes() for each source word that it has bytes from.
 INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
     const int4 quarters[4] = {indexes.s0123, indexes.s4567, indexes.s89ab, indexes.scdef};
     uint words[4] = {0};
@@ -79,6 +89,7 @@ INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
         const int4 nibbles = at >= 0 && at < 4 ? at + 4 : (int4)(0, 1, 2, 3);
         const uint selector = nibbles.x | nibbles.y << 4 | nibbles.z << 8 | nibbles.w << 12;
         const uint2 two = word % 4 < 2 ? chunks[word / 4].lo : chunks[word / 4].hi;
+        // 0x3210 would keep the result word as it is.
         if (selector != 0x3210) {
             words[i % 4] = pick_bytes(words[i % 4], word % 2 == 0 ? two.x : two.y, selector);
         }
@@ -86,6 +97,7 @@ INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
     return (uint4)(words[0], words[1], words[2], words[3]);
 }
 
+// cvt.pack needs compute capability 7.2.
 enum { ROUNDS_TO_BYTE = 1, ROUNDS_TO_FOUR_BYTES = HAS_PTX >= 72 };
 
 INLINE uint round_to_byte(float value) {
@@ -126,6 +138,7 @@ INLINE uint own_lane(void) {
 }
 
 INLINE uint word_of_lane(uint word, uint lane, uint active) {
+    // 31 is the highest lane that may be read, so the shuffle spans the whole warp.
     __asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(word) : "r"(lane), "r"(active));
     return word;
 }

@@ -3,6 +3,7 @@
 
 #pragma once
 
+/// In a float of 2^15, bit 8 of the mantissa is worth 1, so its second byte counts whole numbers.
 /// See biased_byte().
 #define BYTE_BIAS 0x1p15f
 

@@ -15,7 +15,8 @@ enum { HAS_BYTE_LANES = 1, HAS_WINDOW_PERMUTE = X86_BITS == 512 };
 #define X86_INTS int16
 
 OVERLOAD float16 fused(float16 a, float16 b, float16 c) {
-    return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, 4); // all lanes, the usual rounding
+    // Here and below, the mask 0xFFFF selects all 16 lanes, and 4 the current rounding mode.
+    return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, 4);
 }
 
 INLINE int16 round_to_ints(float16 value) {
@@ -60,6 +61,7 @@ INLINE int16 round_to_ints(float16 value) {
 
 INLINE uchar16 narrow_to_bytes(int16 lanes) {
     const short16 shorts = __builtin_ia32_packssdw256(lanes.lo, lanes.hi);
+    // The 256-bit pack works within each half, which swaps the middle two words. s0213 undoes that.
     return as_uchar16(as_uint4(__builtin_ia32_packuswb128(shorts.lo, shorts.hi)).s0213);
 }
 
@@ -81,12 +83,15 @@ INLINE uint16 permute_quarters(uint16 from, int16 byte_indexes) {
 
 INLINE int16 indexes_in_piece(int16 byte_indexes, int piece) {
     const char64 at = __builtin_astype(byte_indexes, char64) - (char)(16 * piece);
+    // pshufb gives zero only for a negative index, so those from 16 on are set to -1.
     return as_int16(at | (at >= (char)16));
 }
 
 INLINE uint16 pack_bytes(int16 a, int16 b, int16 c, int16 d) {
     const uint16 fronts = BINARY(packssdw, X86_INTS, a, b);
     const uint16 backs = BINARY(packssdw, X86_INTS, c, d);
+    // The packs leave each quarter as aaaabbbbccccdddd. These byte indexes transpose it to
+    // abcdabcdabcdabcd.
     const int4 order = (int4)(0x0C080400, 0x0D090501, 0x0E0A0602, 0x0F0B0703);
     return permute_quarters(BINARY(packuswb, X86_SHORTS, fronts, backs), order.s0123012301230123);
 }
@@ -100,6 +105,8 @@ INLINE uint16 scale_pairs(uint16 pairs, uint16 scale) {
 }
 
 INLINE void store_low_triples(__global uchar* at, uint16 lanes) {
+    // These byte indexes move the 12 wanted bytes of each quarter into its first three words. The
+    // swizzles then skip every fourth word.
     const int4 order = (int4)(0x04020100, 0x09080605, 0x0E0D0C0A, 0x0F0B0703);
     const uint16 quarters = permute_quarters(lanes, order.s0123012301230123);
     STORE(uchar32, __global, at, __builtin_astype(quarters.s01245689, uchar32));

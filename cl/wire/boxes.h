@@ -1,7 +1,7 @@
 // What taps.cl is told, to make the tables of boxes that are new in each call.
 //
-// Boxes of like frames share a *model*: a Resampling without sizes and tables, in which an axis's
-// `firsts_at` is its index among a box's axes.
+// Boxes whose frames are described alike share a template, called their *model*. It is a Resampling
+// without sizes and tables, in which an axis's `firsts_at` is an index into Box::axes.
 
 #pragma once
 
@@ -19,7 +19,7 @@ enum { POSITION_BITS = 40 };
 typedef struct {
     ulong start; ///< The position of output 0.
     ulong step;
-    ulong lead; ///< An output's first tap is the sample after the one that lies this far back.
+    ulong lead; ///< An output's first tap is the sample after the one at its position minus this.
     int lowest; ///< The samples that may be read.
     int highest;
     int taps;      ///< 0 if no feed has this axis.
@@ -35,7 +35,7 @@ typedef struct {
     int top;
     int width;
     int height;
-    JobTiles tiles; ///< Of the first job. The others have as many.
+    JobTiles tiles; ///< Of the first job. Every other job has the same number of tiles.
     BoxAxis axes[BOX_AXES];
 } Box;
 WIRE_SIZE(Box, 248);

@@ -7,11 +7,11 @@
 
 WIRE_BEGIN
 
-/// How a layer's colours stand to its alpha.
+/// How a layer's colours relate to its alpha.
 enum {
     LAYER_STRAIGHT,
     LAYER_PREMULTIPLIED,
-    LAYER_TO_DIVIDE, ///< Premultiplied, and its stages need the colours themselves.
+    LAYER_TO_DIVIDE, ///< Premultiplied, and divided by alpha before its stages.
     LAYER_MASK,      ///< Its one component is the alpha, and the colour is among its details.
 };
 
@@ -22,8 +22,8 @@ typedef struct {
     Chain chain; ///< From the layer's components to all of the frame's, whose alpha is opaque.
     int kind;
     int alpha_component; ///< Of the layer, or -1.
-    int clips;           ///< 1 if the chain may leave the frame's codes.
-    int cell_width;      ///< The frame's coarsest.
+    int clips;           ///< 1 if the chain's results must be clipped to the frame's codes.
+    int cell_width;      ///< Of the frame's most subsampled component.
     int cell_height;
     int first_across; ///< The position of the first cell's sample, in quarters of a pixel.
     int first_down;

@@ -23,7 +23,7 @@ typedef struct {
     int clips;   ///< 1 if the signals are first clipped from 0 to 1.
     int decodes; ///< The transfer that turns them into light, or TRANSFER_NONE.
     int tone_map;
-    int encodes; ///< The same back to signals. The primaries change with it.
+    int encodes; ///< The transfer back to signals. If there is one, the primaries change too.
     int has_lut;
     int is_precise; ///< 0 if the result is rounded to 12 bits or fewer.
 } LightSteps;
@@ -47,19 +47,19 @@ typedef struct {
     float offsets[3];
 } LutShape;
 
-/// The dither's thresholds are floats that repeat after NOISE_SIDE samples. A row goes on for 16
-/// more, so that any lanes can be read together.
+/// The dither's thresholds are floats that repeat after NOISE_SIDE samples. Each row goes on for 16
+/// more, so that a vector can be loaded from any column without wrapping.
 enum { NOISE_SIDE = 64, NOISE_PITCH = NOISE_SIDE + 16 };
 
 /// What the stages are told with each call, as an argument, so that a new peak needs no new plan.
-/// Light counts in the unit of its transfer, at which the signal is 1.
+/// Light is scaled so that a signal of 1 gives a light of 1.
 typedef struct {
     int lut_at; ///< In words. The launch fills in these two.
     int noise_at;
     float source_luminance[3]; ///< The weights of R, G and B.
     float destination_luminance[3];
     ToneCurve tone;
-    float primaries[9]; ///< By rows. It also changes the unit.
+    float primaries[9]; ///< A matrix, by rows. It also rescales light for the destination.
     float peak;
     LutShape lut;
     int unused;

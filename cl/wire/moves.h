@@ -1,4 +1,5 @@
-// What mirror.cl and rotate.cl are told.
+// What mirror.cl and rotate.cl are told. An *element* is the bytes that move as a whole: one pixel
+// of a plane, or two pixels of a format like yuyv422.
 
 #pragma once
 
@@ -10,7 +11,7 @@ WIRE_BEGIN
 enum { ORDER_SAME, ORDER_REVERSED, ORDER_MIRRORED };
 
 typedef struct {
-    int element_bytes; ///< What moves as a whole: a pixel of the plane, or two of yuyv422.
+    int element_bytes; ///< The size of an element.
     int width;         ///< Of the destination, in elements.
     int height;
     int straight_end;   ///< A destination row is the source's up to this byte,
@@ -27,21 +28,21 @@ typedef struct {
 } Move;
 WIRE_SIZE(Move, 56);
 
-/// Their TUNING. Where rows stay as they are, and in the general shape, it is the same for all
-/// formats.
+/// The TUNING of both kernels. Where rows are only copied, and in the general shape, it is the same
+/// for all formats, so that they share a program.
 typedef struct {
     int outer_bytes; ///< The sizes of the elements.
     int inner_bytes;
     int packed_luma;
     int reverses;        ///< 0 if no row is reversed.
     int aligned_squares; ///< 1 if a GPU can read the rows of each square in aligned accesses.
-    int most_planes;     ///< A GPU's squares are little work, so finding their plane must be too.
+    int most_planes;     ///< Bounds find_work()'s search, which is costly beside one small square.
 } MoveTuning;
 WIRE_SIZE(MoveTuning, 24);
 
-/// A rotation's units are squares. A GPU's 32 neighbouring work-items do a *patch* of them, and
-/// patches are numbered down columns of PATCHES_DOWN. write_aligned_words() relies on the 8 and
-/// the 4.
+/// A rotation's units are squares of elements. On a GPU, 32 neighbouring work-items make a *patch*
+/// of PATCH_ACROSS by PATCH_DOWN squares, and patches are numbered down columns of PATCHES_DOWN.
+/// write_aligned_words() relies on the 8 and the 4.
 enum { PATCH_ACROSS = 8, PATCH_DOWN = 4, PATCHES_DOWN = 4 };
 
 WIRE_END

@@ -7,16 +7,18 @@
 
 WIRE_BEGIN
 
-/// The components of a format that share a plane and a grid, such as the chroma of NV12.
+/// A *raster* is the components of a format that share a plane and a subsampling, such as U and V
+/// of NV12.
 typedef struct {
     int plane;
     int step; ///< Samples from one of its pixels to the next.
     int cell_width;
     int cell_height;
-    int components[MAX_COMPONENTS]; ///< Of each of those samples, or -1 if it is none of its own.
+    int components[MAX_COMPONENTS]; ///< For each of those samples; -1 if it is not the raster's.
 } Raster;
 
-/// It is the FORMATS of a tuned kernel, and every kernel's last argument.
+/// All the rasters of a format. It is the FORMATS of a tuned kernel, and every kernel's last
+/// argument.
 typedef struct {
     Coding coding;
     int count;
@@ -30,7 +32,7 @@ enum { DRAW_TILE_WIDTH = 128, DRAW_TILE_HEIGHT = 32 };
 typedef struct {
     int left;
     int top;
-    int list_at; ///< The places of the bars that overlap it, from the lowest up. All are in words.
+    int list_at; ///< In words, the list of its bars' offsets, in the order of painting.
     int list_end;
 } DrawTile;
 WIRE_SIZE(DrawTile, 16);

@@ -17,7 +17,8 @@ enum { MAX_JOBS = MAX_COMPONENTS, MAX_FEEDS = MAX_COMPONENTS };
 /// Fixed-point weights are 16-bit, with this many fractional bits.
 enum { WEIGHT_BITS = 14 };
 
-/// The weights along a row are stored for this many neighbouring outputs together.
+/// The horizontal weights of this many neighbouring outputs are interleaved, so that one vector
+/// load fetches a word for each.
 enum { BLOCK = 16 };
 
 /// docs/formula.md says what each one does, and when it is chosen.
@@ -82,16 +83,16 @@ typedef struct {
     uint border[MAX_OUTPUTS]; ///< As the samples are stored.
 } Canvas;
 
-/// A tuned kernel gives each work-group one tile of the outputs, or one strip of the border.
+/// A tuned kernel gives each work-group one tile of the outputs, or a few rows of the border.
 typedef struct {
     int width;         ///< In outputs.
     int across;        ///< The tiles side by side.
-    int content;       ///< The tiles of outputs. The strips follow them.
+    int content;       ///< The number of tiles of outputs. The border's follow them.
     int end;           ///< Tiles are numbered through all jobs.
-    int period;        ///< Among the tuning's, if it has any; see wire/tiles.h.
-    int periodic_left; ///< The columns that follow it, in whole units.
+    int period;        ///< An index into TileTuning::periods, if there are any.
+    int periodic_left; ///< The columns that follow that period, in whole units.
     int periodic_right;
-    int rise; ///< The rows that the top tiles lack.
+    int rise; ///< The rows cut from the top tiles, to align transposed stores.
 } JobTiles;
 
 typedef struct {

@@ -6,9 +6,10 @@
 
 WIRE_BEGIN
 
-/// A *part* of a picture, usually a plane, as rows of *units*, usually 16 bytes. Lengths are in the
-/// kernel's own measure. What is left after the whole units is cut into short ones, since a GPU's
-/// work-item would take long over it alone.
+/// How one *part* of a picture is divided into units. A part is the planes that a kernel works on
+/// together, usually one, and a unit is usually 16 bytes of a row. Each kernel chooses what its
+/// lengths count: bytes, words or pixels. The rest of a row, after its whole units, is cut into
+/// short units, because one GPU work-item would be slow to do all of it.
 typedef struct {
     int rows;
     int length; ///< Of a row.
@@ -17,7 +18,7 @@ typedef struct {
     int short_length;
     int units;       ///< In a row, of both kinds.
     uint reciprocal; ///< (2^32 - 1) / units, rounded down.
-    int band_rows;   ///< For one work-item.
+    int band_rows;   ///< The rows that one work-item makes.
     int groups_end;  ///< Work-groups are numbered through all parts.
 } Extent;
 
@@ -26,7 +27,8 @@ typedef struct {
 } Extents;
 WIRE_SIZE(Extents, 144);
 
-/// 48 bytes for each plane, which repeat along its rows. Every size of pixel divides that.
+/// A fill's pattern has 48 bytes for each plane, which repeat along its rows. Every size of pixel
+/// divides 48.
 enum { PATTERN_WORDS = 12 };
 typedef struct {
     uint words[+MAX_PLANES * PATTERN_WORDS];
@@ -57,7 +59,7 @@ typedef struct {
     int planes[MAX_COMPONENTS]; ///< For each sample of a period, its plane on the planar side,
     int nths[MAX_COMPONENTS];   ///< and its place among the period's samples of that plane.
     int counts[3];              ///< For each plane, its samples in a period.
-    int reserved_codes;         ///< Packing keeps clear of this many codes at each end.
+    int reserved_codes;         ///< Packing clips this many codes off each end of the range.
 } PackFormats;
 WIRE_SIZE(PackFormats, 60);
 

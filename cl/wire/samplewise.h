@@ -24,14 +24,14 @@ typedef struct {
     Channel channels[MAX_CHANNELS];
 } OperandFormat;
 
-/// The channels that are worked on together: all, or in 4:2:0 the chroma and the others apart. The
-/// part's *pixels* are the samples of the widest of them.
+/// A *part* is the channels that are worked on together. It is all of them, except that in formats
+/// like 4:2:0 the chroma is a second part. A part's *pixels* are the samples of its widest channel.
 typedef struct {
     int cell; ///< 2 if some of the channels have a sample for every second pixel only; else 1.
     int unit_pixels; ///< A multiple of `cell`.
-    int fold;        ///< Interleaved channels that are treated as one, of a longer row; else 1.
-    int mask_across; ///< The picture's pixels, which the mask has, from one of the part's to the
-    int mask_down;   ///< next.
+    int fold;        ///< The interleaved channels that are treated as one longer row; else 1.
+    int mask_across; ///< The mask's pixels for each of the part's, across
+    int mask_down;   ///< and down.
     int pixels_per_sample[MAX_CHANNELS]; ///< 0 for a channel of the other part.
     int unit_bytes[MAX_OPERANDS][MAX_PLANES];
 } SamplewisePart;
@@ -48,7 +48,7 @@ typedef struct {
 } SamplewiseFormats;
 WIRE_SIZE(SamplewiseFormats, 492);
 
-/// The bits of floats and ints.
+/// An expression's parameters, each as the bits of a float or an int.
 typedef struct {
     uint words[MAX_PARAMETERS];
 } Parameters;

@@ -22,7 +22,7 @@ enum {
 typedef struct {
     int offset;
     int step;
-    int component; ///< Of the destination, for dither. Otherwise 0, so that like planes share code.
+    int component; ///< Of the destination, for dither. Otherwise 0, so planes can share code.
     int leader;    ///< The first output that lies in the same plane.
     int fills;     ///< 1 if the outputs in that plane leave no sample of a pixel out.
 } Output;
@@ -51,8 +51,8 @@ typedef struct {
 
 typedef struct {
     float gain;              ///< From the filtered alpha to a destination code.
-    float unit;              ///< The filtered alpha at which weighing changes no colour.
-    float black[MAX_INPUTS]; ///< What stands for the inputs where that code is 0.
+    float unit;              ///< The filtered alpha at which the colours need no division.
+    float black[MAX_INPUTS]; ///< The inputs of a pixel whose alpha rounds to code 0.
 } AlphaValues;
 
 typedef struct {

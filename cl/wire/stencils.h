@@ -2,8 +2,11 @@
 //
 // Most conversions, and resizes by 2, weigh the same few neighbours again and again by small
 // fractions such as 1/4 and 3/4. Their sums are exact in every arithmetic, so a kernel that is
-// compiled for those weights may add them in any order and still gives the tables' bytes. Outputs
-// outside the *interior*, where the weights differ or the rows end, follow the tables.
+// compiled for those weights may add them in any order and still gives the tables' bytes.
+//
+// The *interior* is the rectangle of outputs that follow the stencil. Those outside it, where the
+// weights differ or the rows end, follow the tables. As in any polyphase filter, a *phase* is one
+// of the sets of weights that successive outputs take in turn.
 
 #pragma once
 
@@ -16,10 +19,10 @@ enum { MOST_PHASES = 2, MOST_STENCIL_TAPS = 4 };
 /// The outputs that the CPU shape makes in one step.
 enum { STENCIL_RUN = 32 };
 
-/// The work-items of the GPU shape that make units side by side.
+/// In the GPU shape, this many work-items, the size of a warp, make units side by side.
 enum { SEGMENT = 32 };
 
-/// Of a unit of the GPU shape, in pixels.
+/// The widest unit of the GPU shape, in pixels.
 enum { MOST_UNIT_WIDTH = 32 };
 
 /// The most that a unit reads of one feed.
@@ -45,7 +48,7 @@ typedef struct {
     int recipe;
     int cell_width; ///< The pixels that share one output.
     int cell_height;
-    int keeps_codes; ///< It makes one plane from one like it, and the weighted mean is the result.
+    int keeps_codes; ///< 1 if the weighted mean is the result, with no matrix or stage.
     int output_planes[MAX_OUTPUTS];
     StencilFeed feeds[MAX_FEEDS];
 } StencilJob;

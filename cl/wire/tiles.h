@@ -12,13 +12,14 @@ WIRE_BEGIN
 
 enum { MOST_COLUMN_ROWS = 8, MOST_ROWS_TOGETHER = 4 };
 
-/// The CPU shape filters along this many blocks, and then stores them.
+/// The CPU shape filters this many times BLOCK outputs of a row, and then stores them.
 enum { RUN_BLOCKS = 16 };
 
-/// Its row buffers are this much longer than a span, since whole vectors are written and read.
+/// Its row buffers are this many samples longer than `span`, since whole vectors are written and
+/// read.
 enum { BUFFER_SLACK = 96 };
 
-/// It filters up to this many interleaved samples before it deals them to their row buffers.
+/// It filters up to this many interleaved samples before it splits them into their row buffers.
 enum { LINE_SAMPLES = 4096 };
 
 /// The GPU shape's rows are this much longer, so that neighbouring rows start in different banks.
@@ -45,8 +46,8 @@ typedef struct {
     int span;
     int words_down; ///< The words of weights of every such axis, or 0 to read them from the tables.
     int words_across;
-    /// That a work-item filters at once. It divides `rows`. On a GPU, transposed ones are stored
-    /// together in whole words.
+    /// The rows that a work-item filters at once. It divides `rows`. On a GPU, a transposing turn
+    /// stores them side by side in whole words.
     int rows_together;
     int compensates; ///< 1 for ARITHMETIC_COMPENSATED.
     int period_count;

@@ -32,8 +32,8 @@ typedef struct {
     int width; ///< In its own pixels.
     int height;
     int unused;
-    /// From a position to the feed's pixels. For a filter, the nearest whole number is then the
-    /// pixel before the position.
+    /// From a position to the feed's pixels. Except with the nearest filter, it also subtracts a
+    /// half, so that rounding the result gives the pixel before the position.
     Grid from_position;
 } WarpFeed;
 
@@ -41,7 +41,7 @@ typedef struct {
     int recipe;
     int width; ///< In outputs.
     int height;
-    int last_column; ///< Any output after it is a spare, which repeats it.
+    int last_column; ///< An output after it pads a row like yuyv422's, and repeats it.
     int tiles_across;
     int tiles_end; ///< Tiles are numbered through all jobs.
     Grid to_position;

@@ -44,6 +44,7 @@ Pass pack_pass(const FrameDesc& source, const FrameDesc& destination, const Cond
     Program program = row_program(entry, {destination, source}, conditions, Reads::samples);
     program.formats = words_of(formats);
     const auto words = static_cast<int>(destination.plane_size(0).row_bytes / 4);
+    // pack.cl's unit is 4 words when it packs, and 8 pixels when it unpacks.
     const RowPart part = packs ? RowPart{source.height, words, 4, 1}
                                : RowPart{source.height, source.width, 8, formats.pixels};
     Pass pass = row_pass(std::move(program), {part}, conditions);

@@ -10,7 +10,8 @@ namespace {
 constexpr EntryPoint entry{"deinterlace.cl", "deinterlace_general", "deinterlace_gpu",
                            "deinterlace_cpu"};
 
-/// A work-item reads most rows for several outputs, and finds them in its own cache.
+/// Neighbouring output rows read mostly the same source rows, so a GPU's work-item makes this many,
+/// and finds those in its cache.
 constexpr int gpu_rows = 8;
 
 } // namespace

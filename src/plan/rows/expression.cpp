@@ -102,7 +102,7 @@ std::string alpha_source(const Geometry& geometry) {
                          ".0f");
         }
     }
-    // Where a pixel's channels are folded into one run of samples, x counts those.
+    // Where fold_channels() has made one long row of the channels, x counts its samples.
     return text("    const bool clframe_is_folded = formats.parts[0].fold > 1;\n"
                 "    if (clframe_is_folded ? (x & (formats.parts[0].fold - 1)) == ",
                 components(to).back().offset, " : c == ", alpha,
@@ -111,7 +111,8 @@ std::string alpha_source(const Geometry& geometry) {
                 value, ");\n    }\n");
 }
 
-/// A sample that is divided by a whole number loses its fraction, which floats were meant to hold.
+/// Refuses to divide an integer sample by an integer for a float destination, since C drops the
+/// fraction that the caller most likely wanted.
 void check_divisions(const Expression& expression, const Geometry& geometry) {
     const auto is_whole_sample = [&](std::string_view word) {
         const std::optional<FrameDesc> desc = word[0] == 'a' ? geometry.source : geometry.second;

@@ -91,7 +91,7 @@ std::vector<std::string_view> split_tokens(std::string_view expression) {
 
 std::vector<Division> divisions(std::span<const std::string_view> tokens) {
     std::vector<Division> found;
-    // For each open parenthesis, where the run of factors starts that has been read last.
+    // For each open parenthesis, the token at which the current product starts.
     std::vector<std::size_t> starts{0};
     for (std::size_t at = 0; at < tokens.size(); ++at) {
         const std::string_view token = tokens[at];

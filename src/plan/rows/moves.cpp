@@ -19,7 +19,7 @@ wire::MovedPlane moved_plane(const FrameDesc& source, const FrameDesc& destinati
     const int size = element_bytes(info, plane);
     const PlaneSize extent = plane_size(destination, plane);
     const auto length = static_cast<int>(extent.row_bytes);
-    // A last element of yuyv422 that holds one pixel cannot move as a whole.
+    // At an odd width, yuyv422's last pair of pixels lacks its second, and cannot move as a whole.
     const bool half_element = is_packed_422(info) && source.width % 2 != 0;
     wire::MovedPlane moved{size, length / size, extent.rows, length, length};
     if (across == wire::ORDER_REVERSED) {
@@ -37,9 +37,11 @@ RowPart row_part(const wire::MovedPlane& plane, const Movement& movement, Shape 
     if (!movement.transposed) {
         const bool one_chunk = divides_chunk || movement.across == wire::ORDER_SAME;
         const bool twins = movement.down == wire::ORDER_MIRRORED;
+        // A unit is one chunk, or three where it reverses pixels that do not divide 16 bytes.
         return {twins ? divide_up(plane.height, 2) : plane.height,
                 plane.width * plane.element_bytes, one_chunk ? 16 : 48, 2, one_chunk};
     }
+    // To rotate.cl, a row of the work is `squares_down` rows of squares, and a unit is one square.
     const int side = shape == Shape::general ? 1 : (divides_chunk ? 16 : 12) / plane.element_bytes;
     const int squares_down = wire::PATCH_DOWN * int{wire::PATCHES_DOWN};
     return {divide_up(plane.height, side * squares_down),
@@ -53,7 +55,8 @@ wire::MoveTuning tuning_for(const wire::Move& move, const Movement& movement,
     if (program.shape == Shape::general || (!reverses && !movement.transposed)) {
         return {1, 1, -1, 0, 0, wire::MAX_PLANES};
     }
-    // Going up the destination, squares are counted from the end of a source row.
+    // Where the source's columns are taken in reverse, squares are counted from the end of its
+    // rows. They are then aligned only if the rows' length is.
     const auto fits = [&](const wire::MovedPlane& plane) {
         return movement.down == wire::ORDER_SAME ||
                plane.height * plane.element_bytes % (plane.element_bytes % 3 == 0 ? 4 : 16) == 0;

@@ -29,6 +29,7 @@ wire::OperandFormat mask_operand(const FormatInfo& destination) {
 /// Sets `unit_pixels` and `unit_bytes`, and returns the fewest and the most bytes in a plane.
 std::pair<int, int> size_units(wire::SamplewisePart& part, const wire::SamplewiseFormats& formats,
                                int pixels) {
+    // 1024 is more than any unit has in a plane.
     std::pair range{1024, 0};
     part.unit_pixels = pixels;
     for (int index = 0; index < wire::MAX_OPERANDS; ++index) {
@@ -45,8 +46,9 @@ std::pair<int, int> size_units(wire::SamplewisePart& part, const wire::Samplewis
     return range;
 }
 
-/// Neighbouring work-items of a GPU should touch neighbouring chunks, so a unit is one chunk of its
-/// widest plane where it can be, and three for 3-byte pixels. No plane gets less than a word.
+/// Chooses the pixels of a unit. Neighbouring work-items of a GPU should touch neighbouring chunks,
+/// so a unit is one chunk of its widest plane where it can be, and three chunks, or 48 bytes, for
+/// pixels of three samples. It has at least 4 pixels, and at least a word of every plane.
 wire::SamplewisePart make_part(const wire::SamplewiseFormats& formats, wire::SamplewisePart part) {
     for (int pixels = 16;; pixels /= 2) {
         const auto [fewest, most] = size_units(part, formats, pixels);
@@ -56,8 +58,8 @@ wire::SamplewisePart make_part(const wire::SamplewiseFormats& formats, wire::Sam
     }
 }
 
-/// Where every operand interleaves the part's channels alike, and nothing else, they are one run of
-/// samples, and nothing needs taking apart.
+/// If every operand interleaves the part's channels in the same way, with nothing between them,
+/// this treats them as one channel of a longer row, so that the kernel need not separate them.
 void fold_channels(wire::SamplewiseFormats& formats, wire::SamplewisePart& part) {
     const wire::OperandFormat& destination = formats.operands[wire::OPERAND_DESTINATION];
     const int first = part.pixels_per_sample[0] != 0 ? 0 : 1;
@@ -81,7 +83,7 @@ void fold_channels(wire::SamplewiseFormats& formats, wire::SamplewisePart& part)
 }
 
 /// To a function of each sample alone, a format such as yuyv422 is a plain array of two channels.
-/// An odd width ends in a spare luma sample, which is not computed.
+/// That does not hold at an odd width, where a row ends in a luma sample that is only padding.
 Geometry as_arrays(Geometry geometry) {
     const Format format = geometry.destination.format;
     if (is_packed_422(format_info(format)) && geometry.destination.width % 2 == 0 &&

@@ -8,7 +8,7 @@ namespace clframe::detail {
 struct TransformFunction {
     Expression expression;
     SharedWords table; ///< Of a look-up, or null.
-    /// Masked-out samples get the source's values, for a destination that had none.
+    /// The destination starts as a copy of the source, so that masked-out samples have a value.
     bool starts_from_source = false;
 
     friend bool operator==(const TransformFunction&, const TransformFunction&) = default;

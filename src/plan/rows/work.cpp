@@ -8,8 +8,8 @@ namespace {
 /// The last part's `groups_end` is the number of work-groups for a picture.
 wire::Extents divide_rows(const std::vector<RowPart>& parts, const Program& program,
                           std::size_t group_size) {
-    // Enough to outweigh starting a work-group, and few enough to share a small picture among
-    // cores.
+    // The units that one CPU work-item makes: enough to outweigh starting a work-group, and few
+    // enough to share a small picture among cores.
     constexpr int band_units = 4096;
     wire::Extents extents{};
     int groups = 0;
@@ -43,7 +43,8 @@ wire::Extents divide_rows(const std::vector<RowPart>& parts, const Program& prog
     return extents;
 }
 
-/// Whether a band of the CPU shape could be more than Conditions::runs_long_loops allows.
+/// Whether one work-item of the CPU shape could loop for too long on a device that lacks
+/// Conditions::runs_long_loops. llvmpipe stops a work-item after 65,535 iterations in all.
 bool is_large(const Geometry& geometry) {
     constexpr std::size_t most_bytes = 16384;
     const FrameDesc second = geometry.second.value_or(geometry.source);

@@ -7,19 +7,19 @@
 
 namespace clframe::detail {
 
-/// One part of such a kernel's work.
+/// The planes that such a kernel works on together, usually one. The members are wire::Extent's.
 struct RowPart {
     int rows = 0;
     int length = 0;
     int unit_length = 1;
     int short_length = 1;
-    /// On a GPU, a work-item's set-up costs as much as one chunk, so it does such a unit in several
-    /// rows.
+    /// Whether a unit is only 16 bytes. A GPU's work-item then makes it in 2 rows, or 4 if the rows
+    /// are not aligned, because finding its place costs as much as making one chunk.
     bool is_one_chunk = true;
-    int gpu_rows = 0; ///< If not 0, it does the unit in this many.
+    int gpu_rows = 0; ///< If not 0, the rows that a GPU's work-item makes instead.
 };
 
-/// Each plane in units of 16 bytes.
+/// One part for each plane, in units of 16 bytes.
 std::vector<RowPart> plane_parts(const FrameDesc& desc);
 
 /// How a kernel's tuned shapes read memory. Samples have to be aligned.
