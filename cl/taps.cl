@@ -14,8 +14,9 @@ INLINE int outputs_of(BoxPointer box, int axis) {
 INLINE Axis axis_of(BoxPointer box, int axis, bool fixed) {
     const int taps = box->axes[axis].taps;
     const int firsts_at = box->axes[axis].firsts_at;
-    const Axis made = {taps, fixed ? 1 : taps, firsts_at,
-                       firsts_at + ((outputs_of(box, axis) + BLOCK - 1) & -BLOCK)};
+    const Axis made = {taps,      fixed ? 1 : taps,
+                       firsts_at, firsts_at + ((outputs_of(box, axis) + BLOCK - 1) & -BLOCK),
+                       0,         0};
     return made;
 }
 

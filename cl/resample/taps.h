@@ -20,14 +20,20 @@ INLINE Table firsts(ResamplingPointer resampling, Axis axis) {
     return (Table)resampling + axis.firsts_at;
 }
 
+/// Where the weights of an output lie among those that are stored.
+INLINE int stored_output(Axis axis, int output) {
+    return output - min(max(output - axis.shared_from, 0), axis.shared_count);
+}
+
 /// Successive words are neighbours.
 INLINE Table weights_down(ResamplingPointer resampling, Axis axis, int y) {
-    return (Table)resampling + axis.weights_at + y * axis.words;
+    return (Table)resampling + axis.weights_at + stored_output(axis, y) * axis.words;
 }
 
 /// Successive words are BLOCK apart.
 INLINE Table weights_across(ResamplingPointer resampling, Axis axis, int x) {
-    return (Table)resampling + axis.weights_at + x + (x & -BLOCK) * (axis.words - 1);
+    return (Table)resampling + axis.weights_at + stored_output(axis, x & -BLOCK) * axis.words +
+           (x & (BLOCK - 1));
 }
 
 /// Swaps x and y if the formats transpose.

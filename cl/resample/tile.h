@@ -137,9 +137,11 @@ INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
     }
 }
 
-/// Tells the compiler the number of `words`, where the tuning has it.
+/// Tells the compiler the number of `words`, where the tuning has it. Such an axis shares no
+/// weights.
 INLINE Axis known(Axis axis, int words) {
     axis.words = words != 0 ? words : axis.words;
+    axis.shared_count = words != 0 ? 0 : axis.shared_count;
     return axis;
 }
 

@@ -176,10 +176,11 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer,
 STEP void filter_across(ResamplingPointer resampling, Axis axis, int left, int right,
                         __local const Middle* buffer, __local Sums* filtered) {
     const Axis across = known(axis, tuning.words_across);
-    Block block = {firsts(resampling, across) + left,
-                   (__global const Uints*)weights_across(resampling, across, left), across.words};
     NO_UNROLL
-    for (int x = left; x < right; x += BLOCK, block.firsts += BLOCK, block.weights += block.words) {
+    for (int x = left; x < right; x += BLOCK) {
+        const Block block = {firsts(resampling, across) + x,
+                             (__global const Uints*)weights_across(resampling, across, x & -BLOCK),
+                             across.words};
         Sum sums[MOST_ROWS_TOGETHER];
         UNROLL
         for (int row = 0; row < tuning.rows_together; ++row) {

@@ -55,6 +55,10 @@ typedef struct {
 } ResampleFormats;
 WIRE_SIZE(ResampleFormats, 944);
 
+/// An axis with more taps than this may share weights between its outputs. A kernel is compiled for
+/// the number of taps only up to here, and then need not look for shared weights.
+enum { MOST_UNROLLED_TAPS = 32 };
+
 /// The taps of one axis. Its tables follow the Resampling, and are found by their index in words.
 /// A word of weights is one float or two fixed-point weights.
 typedef struct {
@@ -62,6 +66,10 @@ typedef struct {
     int words;      ///< Of weights, for each output.
     int firsts_at;  ///< The first source sample of each output; it never decreases.
     int weights_at; ///< Down: [output][word]. Across: [output / BLOCK][word][output % BLOCK].
+    /// The `shared_count` outputs from `shared_from` on are left out of the weights, since they
+    /// have those of the output, or across of the block, that follows them.
+    int shared_from;
+    int shared_count;
 } Axis;
 
 typedef struct {
@@ -104,7 +112,7 @@ typedef struct {
     StageValues values;
     Canvas canvas;
 } Job;
-WIRE_SIZE(Job, 484);
+WIRE_SIZE(Job, 548);
 
 /// An item's tables start with this.
 typedef struct {
@@ -113,7 +121,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 2888);
+WIRE_SIZE(Resampling, 3144);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

@@ -38,6 +38,15 @@ TEST_CASE("blur: Gaussians and boxes, by every edge rule", "[pixels]") {
     check_blur(noise({p016le, 9, 7}), {.sigma = 11, .edge = edge});
 }
 
+TEST_CASE("blur: outputs that share their weights, and those beside them", "[pixels]") {
+    const Edge edge = GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp);
+    // Across, these share no block, one block, and several.
+    for (const int width : {70, 84, 201}) {
+        check_blur(noise({nv12, width, 90}), {.box = 35, .edge = edge});
+    }
+    check_blur(noise({nv12, 230, 170}), {.sigma = 12, .edge = edge});
+}
+
 TEST_CASE("blur: a sigma of 64 stays on the tuned kernels", "[pixels][large][thorough]") {
     check_blur(Picture{{nv12, 900, 4}, Pattern::extremes, 1}, {.sigma = 64});
     check_blur(noise({rgba, 900, 2}), {.sigma = 64}, Path::roomy);

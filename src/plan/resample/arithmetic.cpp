@@ -59,6 +59,9 @@ AxisBounds axis_bounds(const Taps& taps) {
     Quantizer fine{wire::WEIGHT_BITS};
     Quantizer coarse{coarse_bits};
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
+        if (taps.shared.contains(output)) {
+            continue;
+        }
         const auto weights = taps.weights_of(output);
         const auto distance = [&](std::span<const std::int32_t> rounded, int bits) {
             double sum = 0;

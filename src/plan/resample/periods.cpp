@@ -11,11 +11,10 @@ namespace {
 constexpr int least_width = 480;
 /// Of either side of a ratio.
 constexpr int largest_term = 4;
-constexpr int most_taps = 32;
 /// Outputs at each end of a row that may differ from the period.
 constexpr int most_irregular = 32;
 
-/// The taps along a feed's rows, as the kernels read them.
+/// The taps along a feed's rows, as the kernels read them. They share no weights.
 class StoredAxis {
 public:
     StoredAxis(const Resampling& resampling, const wire::Axis& axis)
@@ -60,6 +59,9 @@ struct Found {
 bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Found& found) {
     const int unit = found.period.unit;
     const int taps = job.feeds[index].across.taps;
+    if (taps > wire::MOST_UNROLLED_TAPS) {
+        return false;
+    }
     const int step = recipe_of(resampling.head, job).feed_steps[index];
     const StoredAxis axis{resampling, job.feeds[index].across};
     const int middle = job.width / 2 / unit * unit;
@@ -90,7 +92,7 @@ bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Fou
     // A crop's offset would make a program of its own.
     const bool starts_at_edge = std::abs(found.numbers[to_size(firsts_at)]) <= taps;
     return left <= most_irregular && right >= job.width - most_irregular && starts_at_edge &&
-           taps <= most_taps && advance * step % per_word == 0 &&
+           advance * step % per_word == 0 &&
            (advance + taps) * step / per_word + 8 <= wire::MOST_UNIT_WORDS;
 }
 

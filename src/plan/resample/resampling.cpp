@@ -15,6 +15,15 @@ namespace {
 
 constexpr std::size_t block = wire::BLOCK;
 
+/// The outputs that a table can leave out, if it stores the weights of several together.
+SharedRun shared_in_table(const Taps& taps, std::size_t together) {
+    const std::size_t from = round_up(taps.shared.from, together);
+    const std::size_t end = (taps.shared.from + taps.shared.count + 1) / together * together;
+    return taps.taps > wire::MOST_UNROLLED_TAPS && end > from
+               ? SharedRun{from, end - from - together}
+               : SharedRun{};
+}
+
 /// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
 /// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats, which are
 /// multiplied by `gain`.
@@ -24,18 +33,22 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
     const std::size_t outputs = taps.firsts.size();
     const std::size_t padded = round_up(outputs, block);
     const std::size_t per_output = to_size(fixed ? divide_up(taps.taps, 2) : taps.taps);
+    const SharedRun shared = shared_in_table(taps, outputs_together);
     const std::size_t firsts_at = words.size();
     const std::size_t weights_at = firsts_at + padded;
     words.insert(words.end(), taps.firsts.begin(), taps.firsts.end());
     words.resize(weights_at, taps.firsts.back());
-    words.resize(weights_at + padded * per_output);
+    words.resize(weights_at + round_up((padded - shared.count) * per_output, block));
 
     Quantizer quantize{bits};
     for (std::size_t output = 0; output < outputs; ++output) {
+        if (shared.contains(output)) {
+            continue;
+        }
         const std::size_t lane = output & (outputs_together - 1);
+        const std::size_t start = weights_at + shared.stored(output - lane) * per_output + lane;
         const auto word = [&](std::size_t index) -> std::int32_t& {
-            return words[weights_at + (output - lane) * per_output + index * outputs_together +
-                         lane];
+            return words[start + index * outputs_together];
         };
         const auto weights = taps.weights_of(output);
         if (fixed) {
@@ -51,8 +64,12 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
             }
         }
     }
-    return {taps.taps, static_cast<int>(per_output), static_cast<int>(firsts_at),
-            static_cast<int>(weights_at)};
+    return {taps.taps,
+            static_cast<int>(per_output),
+            static_cast<int>(firsts_at),
+            static_cast<int>(weights_at),
+            static_cast<int>(shared.from),
+            static_cast<int>(shared.count)};
 }
 
 class Planner {
@@ -221,6 +238,7 @@ private:
 
 SharedWords Resampling::take_tables() {
     std::memcpy(words.data(), &head, sizeof head);
+    words.shrink_to_fit();
     return std::make_shared<const Words>(std::move(words));
 }
 

@@ -36,7 +36,7 @@ class FootprintMaker : Ticks {
 public:
     /// The ticks have every `step`th sample of the axis.
     FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const ResizeOptions& options)
-        : Ticks{ticks}, options_{options} {
+        : Ticks{ticks}, options_{options}, step_{step} {
         const int spacing = step * axis.source.cell;
         if (axis.has_window()) {
             const Long pixel = source_spacing / spacing;
@@ -49,10 +49,22 @@ public:
         }
     }
 
+    /// The footprint of an output, if it is that of the output before, moved by whole samples.
+    [[nodiscard]] std::optional<Footprint> moved(int output, Footprint before) const {
+        const Long from = position_of(output - 1) - first_sample;
+        const Long to = position_of(output) - first_sample;
+        const bool meets_no_edge = from - reach >= (lowest - 1) * source_spacing &&
+                                   to + reach <= (highest + 1) * source_spacing;
+        if (before.size == 1 || !meets_no_edge || (to - from) % source_spacing != 0) {
+            return std::nullopt;
+        }
+        before.first += step_ * static_cast<int>((to - from) / source_spacing);
+        return before;
+    }
+
     /// Appends the footprint's weights to `all`.
     Footprint footprint(int output, std::vector<double>& all) const {
-        const Long position =
-            std::clamp(start + output * destination_spacing, positions_[0], positions_[1]);
+        const Long position = position_of(output);
         const Long centre = position - first_sample;
         if (!blur_.empty() || (options_.filter != Filter::nearest && !coincides())) {
             const Footprint filtered = gather(centre, all);
@@ -72,6 +84,10 @@ public:
     }
 
 private:
+    [[nodiscard]] Long position_of(int output) const {
+        return std::clamp(start + output * destination_spacing, positions_[0], positions_[1]);
+    }
+
     [[nodiscard]] double weight_at(Long distance) const {
         if (!blur_.empty()) {
             return blur_[to_size(distance / source_spacing)];
@@ -119,17 +135,21 @@ private:
         return {static_cast<int>(first), static_cast<int>(all.size() - at), at};
     }
 
-    static Footprint trimmed(Footprint footprint, const std::vector<double>& all) {
-        while (all[footprint.at + to_size(footprint.size - 1)] == 0.0) {
-            --footprint.size;
+    /// Drops the zeros at both ends of the last footprint in `all`.
+    static Footprint trimmed(const Footprint& last, std::vector<double>& all) {
+        while (all.back() == 0.0) {
+            all.pop_back();
         }
-        for (; all[footprint.at] == 0.0; ++footprint.at, --footprint.size) {
-            ++footprint.first;
-        }
-        return footprint;
+        const auto begin = all.begin() + static_cast<std::ptrdiff_t>(last.at);
+        const auto zeros =
+            std::find_if(begin, all.end(), [](double w) { return w != 0.0; }) - begin;
+        all.erase(begin, begin + zeros);
+        return {last.first + static_cast<int>(zeros), static_cast<int>(all.size() - last.at),
+                last.at};
     }
 
     const ResizeOptions& options_;
+    int step_;
     /// Where a window reaches outside, chroma whose cell is cut stays on the edge.
     std::array<Long, 2> positions_{0, std::numeric_limits<Long>::max()};
     std::vector<double> blur_;
@@ -139,8 +159,10 @@ private:
 void add_footprints(const AxisSpec& axis, const ResizeOptions& options,
                     std::span<Footprint> footprints, std::vector<double>& weights) {
     const FootprintMaker maker{{axis, options}, 1, axis, options};
-    for (std::size_t output = 0; output < footprints.size(); ++output) {
-        footprints[output] = maker.footprint(static_cast<int>(output), weights);
+    Footprint last;
+    for (int output = 0; output < std::ssize(footprints); ++output) {
+        const std::optional<Footprint> moved = maker.moved(output, last);
+        footprints[to_size(output)] = last = moved ? *moved : maker.footprint(output, weights);
     }
 }
 
@@ -155,15 +177,43 @@ void add_field_footprints(const AxisSpec& axis, const ResizeOptions& options,
                                                          : axis.first_parity.value_or(0) ^ turn;
         const FootprintMaker maker{whole.of_field(turn, parity, axis.source.cell), 2, axis,
                                    options};
+        Footprint last;
         for (std::size_t output = to_size(turn); output < footprints.size(); output += 2) {
+            if (const auto moved = maker.moved(static_cast<int>(output / 2), last)) {
+                footprints[output] = last = *moved;
+                continue;
+            }
             own.clear();
             const Footprint found = maker.footprint(static_cast<int>(output / 2), own);
-            footprints[output] = {2 * found.first + parity, 2 * found.size - 1, weights.size()};
+            footprints[output] =
+                last = {2 * found.first + parity, 2 * found.size - 1, weights.size()};
             for (const double weight : std::span{own}.subspan(found.at, to_size(found.size))) {
                 weights.insert(weights.end(), {weight, 0.0});
             }
         }
     }
+}
+
+/// The outputs around the middle that have the same weights at the same taps.
+SharedRun shared_run(std::span<const Footprint> footprints, std::span<const double> weights,
+                     std::span<const int> firsts) {
+    const auto is_like_next = [&](std::size_t output) {
+        const Footprint& own = footprints[output];
+        const Footprint& next = footprints[output + 1];
+        return own.first - firsts[output] == next.first - firsts[output + 1] &&
+               (own.at == next.at ||
+                std::ranges::equal(weights.subspan(own.at, to_size(own.size)),
+                                   weights.subspan(next.at, to_size(next.size))));
+    };
+    std::size_t from = footprints.size() / 2;
+    std::size_t to = from;
+    while (from > 0 && is_like_next(from - 1)) {
+        --from;
+    }
+    while (to + 1 < footprints.size() && is_like_next(to)) {
+        ++to;
+    }
+    return {from, to - from};
 }
 
 /// The start and the length of a rectangle or a window, along x or along y.
@@ -248,12 +298,17 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
         taps.taps = std::max(taps.taps, footprints[i].first - first + footprints[i].size);
     }
     // A footprint of the full width fits the crop, so it can always be slid back inside.
-    taps.weights.resize(footprints.size() * to_size(taps.taps));
+    for (int& own : taps.firsts) {
+        own = std::min(own, end - taps.taps);
+    }
+    taps.shared = shared_run(footprints, weights, taps.firsts);
+    taps.weights.resize((footprints.size() - taps.shared.count) * to_size(taps.taps));
     for (std::size_t i = 0; i < footprints.size(); ++i) {
-        taps.firsts[i] = std::min(taps.firsts[i], end - taps.taps);
-        std::copy_n(
-            &weights[footprints[i].at], footprints[i].size,
-            &taps.weights[i * to_size(taps.taps) + to_size(footprints[i].first - taps.firsts[i])]);
+        if (!taps.shared.contains(i)) {
+            std::copy_n(&weights[footprints[i].at], footprints[i].size,
+                        &taps.weights[taps.shared.stored(i) * to_size(taps.taps) +
+                                      to_size(footprints[i].first - taps.firsts[i])]);
+        }
     }
     return taps;
 }

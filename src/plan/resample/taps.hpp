@@ -6,6 +6,7 @@
 #include "plan/framing.hpp"
 #include "util/integers.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -71,15 +72,31 @@ struct Ticks {
     std::int64_t first_cell = 0; ///< Where the pixels start for which that sample is the nearest.
 };
 
+/// A run of outputs whose weights are not stored, since they equal those that follow the run.
+struct SharedRun {
+    std::size_t from = 0;
+    std::size_t count = 0;
+
+    [[nodiscard]] bool contains(std::size_t output) const {
+        return output >= from && output < from + count;
+    }
+
+    /// Where the weights of an output lie among those that are stored.
+    [[nodiscard]] std::size_t stored(std::size_t output) const {
+        return output - (std::clamp(output, from, from + count) - from);
+    }
+};
+
 /// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.
 /// Those samples all lie in the crop, and `firsts` never decreases.
 struct Taps {
     int taps = 0;
     std::vector<int> firsts;
     std::vector<double> weights;
+    SharedRun shared; ///< In a blur, or at a whole ratio, only outputs near the edges differ.
 
     [[nodiscard]] std::span<const double> weights_of(std::size_t output) const {
-        return std::span{weights}.subspan(output * to_size(taps), to_size(taps));
+        return std::span{weights}.subspan(shared.stored(output) * to_size(taps), to_size(taps));
     }
 };
 
