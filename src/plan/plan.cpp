@@ -48,16 +48,4 @@ void Plan::append(Plan other, const PassFrames& frames) {
     spare = other.spare ? other.spare : spare;
 }
 
-std::size_t Plan::bytes() const {
-    std::size_t total = passes.size() * sizeof(Pass);
-    const Words* counted = nullptr;
-    for (const Pass& pass : passes) {
-        if (pass.tables && pass.tables.get() != counted) {
-            counted = pass.tables.get();
-            total += counted->capacity() * sizeof(std::int32_t);
-        }
-    }
-    return total;
-}
-
 } // namespace clframe::detail

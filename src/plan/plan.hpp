@@ -177,9 +177,6 @@ struct Plan {
     /// Appends another plan's passes, with `frames` in the place of that plan's own operands.
     void append(Plan other, const PassFrames& frames);
 
-    /// Of the tables, for the cache.
-    [[nodiscard]] std::size_t bytes() const;
-
     std::vector<Pass> passes;
     std::vector<FrameDesc> intermediates;
     /// It is built along with the passes, so that a later item of the same kind need not wait.

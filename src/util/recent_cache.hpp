@@ -8,8 +8,6 @@
 namespace clframe::detail {
 
 /// Keeps the `Capacity` most recently used values. Threads may share it.
-///
-/// Values that have a `bytes()` are also limited to 32 MiB together, apart from the newest.
 template <typename Key, typename Value, std::size_t Capacity>
 class RecentCache {
 public:
@@ -28,9 +26,7 @@ public:
         auto value = std::make_shared<const Value>(make());
         lock.lock();
         entries_.push_front({Key{key}, value});
-        bytes_ += bytes_of(*value);
-        while (entries_.size() > Capacity || (bytes_ > most_bytes && entries_.size() > 1)) {
-            bytes_ -= bytes_of(*entries_.back().value);
+        if (entries_.size() > Capacity) {
             entries_.pop_back();
         }
         return value;
@@ -39,20 +35,9 @@ public:
     void clear() {
         const std::lock_guard lock{mutex_};
         entries_.clear();
-        bytes_ = 0;
     }
 
 private:
-    static constexpr std::size_t most_bytes = std::size_t{32} << 20U;
-
-    static std::size_t bytes_of([[maybe_unused]] const Value& value) {
-        if constexpr (requires { value.bytes(); }) {
-            return value.bytes();
-        } else {
-            return 0;
-        }
-    }
-
     struct Entry {
         Key key;
         std::shared_ptr<const Value> value;
@@ -60,7 +45,6 @@ private:
 
     std::mutex mutex_;
     std::list<Entry> entries_;
-    std::size_t bytes_ = 0;
 };
 
 } // namespace clframe::detail
