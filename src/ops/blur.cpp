@@ -15,25 +15,19 @@ namespace {
 
 using namespace detail;
 
-/// A resize to the same size, with the blur for its filter.
 struct Blur {
     BlurOptions options;
-
-    [[nodiscard]] ResizeOptions as_resize() const {
-        return {.edge = options.edge, .alpha = options.alpha};
-    }
 
     [[nodiscard]] static FrameDesc destination(const FrameDesc& source) { return source; }
 
     void check(const Geometry& geometry) const {
         check_blur_options(options);
         check_same_pictures(geometry.source, geometry.destination);
-        check_resize(geometry.source, geometry.source, as_resize());
+        check_resampling(geometry.source, geometry.source, {options.alpha});
     }
 
     [[nodiscard]] Plan plan(const Geometry& geometry, const Conditions& conditions) const {
-        // Tags that one side leaves out contradict nothing, and ask for no conversion.
-        return plan_resize({geometry.source, geometry.source}, as_resize(), conditions, &options);
+        return plan_blur(geometry, options, conditions);
     }
 
     [[nodiscard]] static Values values(const Geometry& geometry) {

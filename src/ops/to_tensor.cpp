@@ -143,7 +143,7 @@ private:
         check_apart(frame, tensor_.storage());
         latest_ = &frame;
         maker_.reset();
-        expands_ = expands_crop(frame.desc(), slot_, as_resize(options_));
+        expands_ = expands_crop(frame.desc(), slot_, stages_of(options_));
         values_ = std::make_shared<const Values>(light_values(frame.desc(), slot_, options_.light));
     }
 
@@ -180,7 +180,7 @@ private:
         // A first pass unpacks or deinterlaces its whole source, so a box gets a view little
         // larger.
         if (has_bit_fields(format_info(desc.format)) || is_interlaced(desc.scan)) {
-            framing = within_reach(framing, as_resize(options_));
+            framing = within_reach(framing, sampler_of(options_));
             const Rect around = first_pass_part(framing.crop, desc);
             framing = framing.from(around.x, around.y);
             set_source(item, views_.emplace_back(latest_->crop(around)));
@@ -189,7 +189,7 @@ private:
         }
         const bool may_be_new = (given.box || given.window) && !expands_;
         if (may_be_new && !maker_) {
-            maker_.emplace(item.geometry.source, item.geometry.destination, as_resize(options_));
+            maker_.emplace(item.geometry.source, item.geometry.destination, sampler_of(options_));
         }
         if (const auto box = may_be_new && maker_ ? maker_->box(framing) : std::nullopt) {
             item.box = &boxes_.emplace_back(*box);

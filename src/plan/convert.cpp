@@ -4,7 +4,6 @@
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
-#include "plan/resample/passes.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "plan/rows/shifts.hpp"
@@ -55,12 +54,12 @@ std::optional<int> bare_shift(const FrameDesc& source, const FrameDesc& destinat
     return shift;
 }
 
-ResizeOptions as_resize(const ConvertOptions& options) {
-    return {.filter = options.filter, .light = options.light, .background = options.background};
+StageOptions stage_options(const ConvertOptions& options) {
+    return {Alpha::straight, options.background, options.light, options.depth_rule};
 }
 
 /// Whether the call does more than take each pixel through a matrix where it lies.
-bool needs_passes_of_resize(const Geometry& geometry, const ConvertOptions& options) {
+bool does_more_than_matrix(const Geometry& geometry, const ConvertOptions& options) {
     const FrameDesc& source = geometry.source;
     const FrameDesc& destination = geometry.destination;
     const FormatInfo& to = format_info(destination.format);
@@ -96,9 +95,9 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
     const Geometry geometry{.destination = destination,
                             .source = source,
                             .lowers_peak = lowers_peak(source, destination, options.light)};
-    const bool does_more = needs_passes_of_resize(geometry, options);
+    const bool does_more = does_more_than_matrix(geometry, options);
     if (does_more) {
-        check_resize(source, destination, as_resize(options));
+        check_resampling(source, destination, stage_options(options));
     }
     if (options.depth_rule != DepthRule::shift) {
         return;
@@ -120,32 +119,32 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
 
 Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
                   const Conditions& conditions) {
-    const ResizeOptions chroma = as_resize(options);
-    if (needs_passes_of_resize(geometry, options)) {
-        return plan_resize(geometry, chroma, conditions);
-    }
     const FrameDesc source = unpacked(geometry.source);
     const FrameDesc destination = unpacked(geometry.destination);
+    Request request{{options.filter},
+                    Framing::plain(whole_picture(source), destination.width, destination.height,
+                                   turn_between(source, destination)),
+                    stage_options(options)};
+    if (does_more_than_matrix(geometry, options)) {
+        return plan_filter(geometry, request, conditions);
+    }
     const bool dithers_floats = options.light.dither &&
                                 is_float(format_info(source.format).sample) &&
                                 !is_float(format_info(destination.format).sample);
     const std::optional<int> shift =
         dithers_floats ? std::nullopt : bare_shift(source, destination, options.depth_rule);
+    if (!shift) {
+        check_resampling(source, destination, request.stages);
+        request.stages.alpha = Alpha::independent;
+        return plan_request(geometry, request, conditions);
+    }
     const bool one_is_packed = (source.format != geometry.source.format) !=
                                (destination.format != geometry.destination.format);
-    if (shift && one_is_packed && source.format == destination.format) {
+    if (one_is_packed && source.format == destination.format) {
         return pack_pass(geometry.source, geometry.destination, conditions, PackedCodes::legal);
     }
     return without_bit_fields(geometry, conditions, [&](const Geometry& planar) -> Plan {
-        if (shift) {
-            return shift_pass(planar, *shift, conditions);
-        }
-        check_resize(source, destination, chroma);
-        return by_way_of_planes(planar, conditions, [&](const Geometry& filtered) {
-            return resampling_passes(
-                resampling_of(source, filtered.destination, chroma, options.depth_rule),
-                conditions);
-        });
+        return shift_pass(planar, *shift, conditions);
     });
 }
 

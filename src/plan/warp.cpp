@@ -6,6 +6,7 @@
 #include "plan/color/light.hpp"
 #include "plan/convert.hpp"
 #include "plan/resample/arithmetic.hpp"
+#include "plan/resample/filters.hpp"
 #include "plan/rows/bit_fields.hpp"
 #include "util/text.hpp"
 
@@ -34,14 +35,6 @@ static_assert(static_cast<int>(WarpEdge::mirror) == wire::WARP_EDGE_MIRROR);
 
 constexpr EntryPoint warp_entry{"warp.cl", "warp_general", "warp_gpu", "warp_cpu"};
 constexpr EntryPoint remap_entry{"remap.cl", "remap_general", "remap_gpu", "remap_cpu"};
-
-ResizeOptions as_resize(const WarpOptions& options) {
-    return {.filter = options.filter,
-            .bicubic_b = options.bicubic_b,
-            .bicubic_c = options.bicubic_c,
-            .alpha = options.alpha,
-            .light = options.light};
-}
 
 /// The last row of a matrix at a position, whose sign tells the side of the horizon.
 double depth_at(const Homography& matrix, double x, double y) {
@@ -84,13 +77,13 @@ wire::Grid from_position(const Component& component, const FrameDesc& desc, Filt
 }
 
 /// The sums are the filtered samples over 2 to this power.
-int headroom_of(const Jobs& jobs, const WarpOptions& options) {
-    return options.filter == Filter::bicubic ? headroom_bits(jobs.formats.source) : 0;
+int headroom_of(const Jobs& jobs, const Sampler& sampler) {
+    return sampler.filter == Filter::bicubic ? headroom_bits(jobs.formats.source) : 0;
 }
 
-void write_cubics(const WarpOptions& options, int headroom, std::span<float, 8> cubics) {
-    const double b = options.bicubic_b;
-    const double c = options.bicubic_c;
+void write_cubics(const Sampler& sampler, int headroom, std::span<float, 8> cubics) {
+    const double b = sampler.bicubic_b;
+    const double c = sampler.bicubic_c;
     std::ranges::transform(std::array{b, -3 * b - 6 * c, 3 * b + 12 * c, -b - 6 * c, 6 - 2 * b, 0.0,
                                       12 * b + 6 * c - 18, 12 - 9 * b - 6 * c},
                            cubics.begin(), [&](double sixths) {
@@ -98,30 +91,50 @@ void write_cubics(const WarpOptions& options, int headroom, std::span<float, 8> 
                            });
 }
 
-wire::WarpJob plan_job(const Jobs& jobs, const JobOutline& outline, const Geometry& geometry,
-                       const WarpOptions& options, const Codes& border) {
+/// The codes that the sampler is to read outside the picture, after any passes that go before it.
+Codes outside_codes(const Progress& progress, const Color& background) {
+    const FrameDesc& source = progress.geometry.source;
+    const LightOptions& light = progress.request.stages.light;
+    const Color color = background_of(source, progress.destination, background);
+    if (!light.linear_light) {
+        const Codes codes = codes_of(source, color, light.white_nits);
+        return progress.desc.format == source.format
+                   ? codes
+                   : converted(color_matrix(source, progress.desc), codes);
+    }
+    Codes codes = codes_of(progress.desc, color);
+    for (double& channel : std::span{codes}.first(3)) {
+        channel *= white_level(source.transfer, light.white_nits);
+    }
+    return codes;
+}
+
+wire::WarpJob plan_job(const Jobs& jobs, const JobOutline& outline, const Progress& progress,
+                       const WarpOutside& outside) {
+    const Sampler& sampler = progress.request.sampler;
     const Component& grid = outline.outputs[0];
-    const Rect outputs = cells_over(whole_picture(geometry.destination), grid);
+    const Rect outputs = cells_over(whole_picture(progress.destination), grid);
     wire::WarpJob job{};
     job.recipe = outline.recipe;
-    job.width = row_slots(geometry.destination, grid);
+    job.width = row_slots(progress.destination, grid);
     job.height = outputs.height;
     job.last_column = outputs.width - 1;
     job.tiles_across = divide_up(job.width, int{wire::WARP_TILE_WIDTH});
-    job.to_position = to_position(grid, geometry.destination);
+    job.to_position = to_position(grid, progress.destination);
     std::ranges::transform(outline.feeds, std::begin(job.feeds), [&](const Component& feed) {
-        const Rect pixels = cells_over(whole_picture(geometry.source), feed);
+        const Rect pixels = cells_over(whole_picture(progress.desc), feed);
         return wire::WarpFeed{feed.plane, pixels.width, pixels.height, 0,
-                              from_position(feed, geometry.source, options.filter)};
+                              from_position(feed, progress.desc, sampler.filter)};
     });
     std::ranges::transform(outline.outputs, std::begin(job.output_planes), &Component::plane);
     const auto pick = [](const Codes& codes) {
         return [codes](std::size_t component) { return static_cast<float>(codes[component]); };
     };
     std::ranges::transform(outline.components.inputs, std::begin(job.background),
-                           pick(options.background.values));
-    std::ranges::transform(outline.components.outputs, std::begin(job.border), pick(border));
-    job.values = stage_values(jobs.stages, outline.components, -headroom_of(jobs, options));
+                           pick(outside_codes(progress, outside.background)));
+    std::ranges::transform(outline.components.outputs, std::begin(job.border),
+                           pick(outside.border));
+    job.values = stage_values(jobs.stages, outline.components, -headroom_of(jobs, sampler));
     return job;
 }
 
@@ -148,7 +161,12 @@ void check_warp_filter(Filter filter) {
 }
 
 void check_warp(const Geometry& geometry, const WarpOptions& options) {
-    check_resize(geometry.source, geometry.destination, as_resize(options));
+    check_filter_options({.filter = options.filter,
+                          .bicubic_b = options.bicubic_b,
+                          .bicubic_c = options.bicubic_c,
+                          .alpha = options.alpha});
+    check_resampling(geometry.source, geometry.destination,
+                     {.alpha = options.alpha, .light = options.light});
     check_counts(geometry.source, geometry.destination);
     check_warp_filter(options.filter);
     edges.check(options.edge);
@@ -185,44 +203,29 @@ wire::WarpMatrix warp_matrix(const Homography& matrix, const FrameDesc& source,
     return made;
 }
 
-Color background_for(const Progress& progress, const FrameDesc& source, const Color& background) {
-    const LightOptions& light = progress.request.options.light;
-    const Color color = background_of(source, progress.destination, background);
-    if (!light.linear_light) {
-        const Codes codes = codes_of(source, color, light.white_nits);
-        return {Color::Kind::codes, progress.desc.format == source.format
-                                        ? codes
-                                        : converted(color_matrix(source, progress.desc), codes)};
-    }
-    Codes codes = codes_of(progress.desc, color);
-    for (double& channel : std::span{codes}.first(3)) {
-        channel *= white_level(source.transfer, light.white_nits);
-    }
-    return {Color::Kind::codes, codes};
-}
-
-Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& options,
-               const Codes& border, const Conditions& conditions) {
+void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outside) {
+    const Sampler& sampler = progress.request.sampler;
+    const Conditions& conditions = progress.conditions;
     wire::Warping warping{jobs.formats,
-                          static_cast<int>(options.filter),
-                          static_cast<int>(options.edge),
+                          static_cast<int>(sampler.filter),
+                          static_cast<int>(outside.edge),
                           {},
-                          geometry.destination.width,
-                          geometry.destination.height,
+                          progress.destination.width,
+                          progress.destination.height,
                           {}};
-    write_cubics(options, headroom_of(jobs, options), warping.cubics);
+    write_cubics(sampler, headroom_of(jobs, sampler), warping.cubics);
     int tiles = 0;
     for (std::size_t index = 0; index < wire::MAX_JOBS; ++index) {
         wire::WarpJob& job = warping.jobs[index];
         job.tiles_across = 1;
         if (index < jobs.outlines.size()) {
-            job = plan_job(jobs, jobs.outlines[index], geometry, options, border);
+            job = plan_job(jobs, jobs.outlines[index], progress, outside);
             tiles += job.tiles_across * divide_up(job.height, int{wire::WARP_TILE_HEIGHT});
         }
         job.tiles_end = tiles;
     }
 
-    const bool is_remap = geometry.second.has_value();
+    const bool is_remap = progress.geometry.second.has_value();
     Program program{is_remap ? remap_entry : warp_entry, conditions.shape_for_words(),
                     SAMPLER_DIRECT};
     program.sources = is_remap ? 3 : 1;
@@ -242,7 +245,8 @@ Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& op
     pass.frames[second_frame] = is_remap ? second_frame : no_frame;
     pass.takes_values = true;
     pass.takes_details = !is_remap;
-    return pass;
+    progress.plan.append(std::move(pass),
+                         {destination_frame, progress.frame, second_frame, no_frame});
 }
 
 Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
@@ -261,29 +265,24 @@ Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Condi
                     {destination_frame, turned, second_frame, no_frame});
         return plan;
     }
-    return without_bit_fields(geometry, conditions, [&](Geometry planar) {
-        const FrameDesc& destination = planar.destination;
-        const Color background = background_of(planar.source, destination, options.background);
-        const double white_nits = options.light.white_nits;
-        const Codes border = light_steps(planar, options.light)
-                                 ? codes_of(destination, background, white_nits)
-                                 : converted(color_matrix(planar.source, destination),
-                                             codes_of(planar.source, background, white_nits));
-        Request request{as_resize(options), Framing::plain(whole_picture(planar.source),
-                                                           destination.width, destination.height)};
-        if (is_named(options.background)) {
-            request.options.background = {Color::Kind::codes, border};
-        }
-        Progress progress{planar, request, conditions};
-        WarpOptions own = options;
-        own.background = background_for(progress, planar.source, options.background);
-        planar.source = progress.desc;
+    const FrameDesc source = unpacked(geometry.source);
+    const FrameDesc destination = unpacked(geometry.destination);
+    const Color background = background_of(source, destination, options.background);
+    const double white_nits = options.light.white_nits;
+    const Codes border = light_steps(geometry, options.light)
+                             ? codes_of(destination, background, white_nits)
+                             : converted(color_matrix(source, destination),
+                                         codes_of(source, background, white_nits));
+    const Request request{
+        {.filter = options.filter, .bicubic_b = options.bicubic_b, .bicubic_c = options.bicubic_c},
+        Framing::plain(whole_picture(source), destination.width, destination.height),
+        {options.alpha, is_named(options.background) ? Color{Color::Kind::codes, border} : Color{},
+         options.light}};
+    return plan_request(geometry, request, conditions, [&](Progress& progress) {
         const Jobs jobs =
             make_jobs(format_info(progress.desc.format), format_info(destination.format),
                       progress.stages_to(destination));
-        progress.plan.append(warp_pass(jobs, planar, own, border, conditions),
-                             {destination_frame, progress.frame, second_frame, no_frame});
-        return std::move(progress.plan);
+        add_warp_pass(progress, jobs, {options.edge, options.background, border});
     });
 }
 

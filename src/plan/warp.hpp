@@ -19,13 +19,15 @@ void check_warp(const Geometry& geometry, const WarpOptions& options);
 wire::WarpMatrix warp_matrix(const Homography& matrix, const FrameDesc& source,
                              const FrameDesc& destination);
 
-/// The source's codes of a warp's background, as the sampler of `progress` is to read them.
-Color background_for(const Progress& progress, const FrameDesc& source, const Color& background);
+/// What a warp shows beyond the edges of its source.
+struct WarpOutside {
+    WarpEdge edge;
+    Color background; ///< Is read by the taps that lie outside. Its codes are the source's.
+    Codes border;     ///< The destination's components where no tap reads the picture.
+};
 
-/// The options' background is the source's codes. `border` is what the destination's components are
-/// where no tap reads the picture.
-Pass warp_pass(const Jobs& jobs, const Geometry& geometry, const WarpOptions& options,
-               const Codes& border, const Conditions& conditions);
+/// Adds the pass that samples through a matrix or a map.
+void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outside);
 
 /// For checked arguments, between any formats.
 Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions);

@@ -2,10 +2,12 @@
 
 #include "cl/wire/tiles.h"
 #include "plan/convert.hpp"
+#include "plan/printing.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/resample/tensor.hpp"
 #include "plan/rows/moves.hpp"
 #include "plan/rows/transform.hpp"
+#include "plan/warp.hpp"
 #include "support/catch.hpp"
 
 #include <algorithm>
@@ -29,29 +31,23 @@ Geometry same_size(Format from, Format to) {
     return from_4k(from, to, 3840, 2160);
 }
 
-std::string jobs_of(const Geometry& geometry, const ResizeOptions& options = lanczos) {
-    return to_string(resampling_of(geometry.source, geometry.destination, options));
+Resampling lanczos_between(const Geometry& geometry) {
+    const FrameDesc& from = geometry.source;
+    const FrameDesc& to = geometry.destination;
+    const Jobs jobs =
+        make_jobs(format_info(from.format), format_info(to.format), color_stages(from, to, {}));
+    return make_resampling(
+        jobs, from, to,
+        {{Filter::lanczos}, Framing::plain(whole_picture(from), to.width, to.height)});
+}
+
+std::string jobs_of(const Geometry& geometry) {
+    return to_string(lanczos_between(geometry));
 }
 
 std::string arithmetic(const Geometry& geometry) {
     const std::string printed = jobs_of(geometry);
     return printed.substr(0, printed.find('\n'));
-}
-
-/// Each pass's kernel, and the frames that it reads and writes.
-std::string steps(const Plan& plan) {
-    const auto name = [&](int frame) {
-        constexpr std::array own{"destination", "source", "second", "mask"};
-        return frame < first_intermediate
-                   ? own.at(to_size(frame))
-                   : to_string(plan.intermediates.at(to_size(frame - first_intermediate)).format);
-    };
-    std::string text;
-    for (const Pass& pass : plan.passes) {
-        text += (text.empty() ? "" : ", ") + std::string{pass.kernel} + ' ';
-        text += std::string{name(pass.frames[1])} + '>' + std::string{name(pass.frames[0])};
-    }
-    return text;
 }
 
 } // namespace
@@ -64,8 +60,7 @@ TEST_CASE("plan: components that share a plane or a source share a job") {
           "fixed\n2560x1440: 0.2 0.1 0.0 from 0.0[9x9] 1.0[6x6] 1.1[6x6]");
     CHECK(jobs_of(from_4k(yuv420p, gray)) == "fixed\n2560x1440: 0.0 from 0.0[9x9]");
     CHECK(jobs_of(from_4k(yuva420p, ya8)) == "fixed\n2560x1440: 0.0 0.1 from 0.0[9x9] 3.0[9x9]");
-    const Geometry planar = from_4k(yuva420p, yuva420p);
-    CHECK(resampling_of(planar.source, planar.destination, {}).head.formats.recipe_count == 1);
+    CHECK(lanczos_between(from_4k(yuva420p, yuva420p)).head.formats.recipe_count == 1);
 }
 
 TEST_CASE("plan: a job reads what its stages need, beyond what its matrix does") {
@@ -131,23 +126,59 @@ TEST_CASE("plan: each call runs the entry point of its name") {
 }
 
 TEST_CASE("plan: what no kernel does alone is composed of passes") {
-    CHECK(steps(plan_convert(same_size(v210, yuv422p10le), {}, gpu)) ==
-          "pack_gpu source>destination");
-    CHECK(steps(plan_resize(from_4k(v210, x2rgb10le), lanczos, gpu)) ==
-          "pack_gpu source>yuv422p10le, resize_gpu yuv422p10le>gbrp10le, "
-          "pack_gpu gbrp10le>destination");
-    CHECK(steps(plan_convert(same_size(nv12, uyvy422), {}, gpu)) ==
-          "convert_stencil_gpu source>yuv422p, convert_gpu yuv422p>destination");
-    CHECK(steps(plan_resize(from_4k(yuva420p, rgba), {.alpha = Alpha::straight}, gpu)) ==
-          "scale_gpu source>ayuv64le, resize_gpu ayuv64le>destination");
-    CHECK(steps(plan_move(same_size(x2rgb10le, x2rgb10le), {wire::ORDER_REVERSED}, gpu)) ==
-          "mirror_gpu source>destination");
+    CHECK(to_string(plan_convert(same_size(v210, yuv422p10le), {}, gpu)) ==
+          "pack_gpu: source -> destination");
+    CHECK(to_string(plan_resize(from_4k(v210, x2rgb10le), lanczos, gpu)) ==
+          "pack_gpu: source -> yuv422p10le 3840x2160\n"
+          "resize_gpu: yuv422p10le 3840x2160 -> gbrp10le 2560x1440\n"
+          "pack_gpu: gbrp10le 2560x1440 -> destination");
+    CHECK(to_string(plan_convert(same_size(nv12, uyvy422), {}, gpu)) ==
+          "convert_stencil_gpu: source -> yuv422p 3840x2160\n"
+          "convert_gpu: yuv422p 3840x2160 -> destination");
+    CHECK(to_string(plan_resize(from_4k(yuva420p, rgba), {.alpha = Alpha::straight}, gpu)) ==
+          "scale_gpu: source -> ayuv64le 3840x2160\n"
+          "resize_gpu: ayuv64le 3840x2160 -> destination");
+    CHECK(to_string(plan_move(same_size(x2rgb10le, x2rgb10le), {wire::ORDER_REVERSED}, gpu)) ==
+          "mirror_gpu: source -> destination");
 
     Geometry masked = same_size(gbrp, x2rgb10le);
     masked.mask = masked.source.with_format(gray);
-    CHECK(steps(plan_transform(masked, {{"a", {}}, {}}, gpu)) ==
-          "pack_gpu destination>gbrp10le, transform_gpu source>gbrp10le, "
-          "pack_gpu gbrp10le>destination");
+    CHECK(to_string(plan_transform(masked, {{"a", {}}, {}}, gpu)) ==
+          "pack_gpu: destination -> gbrp10le 3840x2160\n"
+          "transform_gpu: source, third -> gbrp10le 3840x2160\n"
+          "pack_gpu: gbrp10le 3840x2160 -> destination");
+}
+
+TEST_CASE("plan: every step around a sampler, in its order") {
+    FrameDesc source = FrameDesc{v210, 1920, 1080}.with_tags(
+        {.transfer = Transfer::pq, .primaries = Primaries::bt2020});
+    source.scan = Scan::top_first;
+    const FrameDesc destination = FrameDesc{uyvy422, 1280, 720}.with_tags(
+        {.transfer = Transfer::srgb, .primaries = Primaries::bt709});
+    CHECK(to_string(plan_resize({destination, source}, {.light = {.linear_light = true}}, gpu)) ==
+          "pack_gpu: source -> yuv422p10le 1920x1080\n"
+          "deinterlace_gpu: yuv422p10le 1920x1080 -> yuv422p10le 1920x1080\n"
+          "convert_stencil_gpu with light: yuv422p10le 1920x1080 -> gbrpf32le 1920x1080\n"
+          "resize_gpu with light: gbrpf32le 1920x1080 -> yuv444p16le 1280x720\n"
+          "convert_stencil_gpu: yuv444p16le 1280x720 -> yuv422p 1280x720\n"
+          "convert_gpu: yuv422p 1280x720 -> destination");
+}
+
+TEST_CASE("plan: blurs and warps get the intermediates of a resize") {
+    const Geometry planes{{yuva444p, 64, 48}, {yuva444p, 64, 48}};
+    const auto interleaved_for = [](const std::string& kernel) {
+        return "convert_stencil_gpu: source -> ayuv64le 64x48\n" + kernel +
+               ": ayuv64le 64x48 -> destination";
+    };
+    CHECK(to_string(plan_blur(planes, {.sigma = 2}, gpu)) == interleaved_for("resize_gpu"));
+    CHECK(to_string(plan_warp(planes, {}, gpu)) == interleaved_for("warp_gpu"));
+    CHECK(to_string(plan_blur(planes, {.sigma = 2, .alpha = Alpha::independent}, gpu)) ==
+          "resize_gpu: source -> destination");
+
+    const Geometry mapped{{nv12, 48, 48}, {v210, 96, 48}, FrameDesc{f32x2, 48, 48}};
+    CHECK(to_string(plan_warp(mapped, {}, gpu)) ==
+          "pack_gpu: source -> yuv422p10le 96x48\n"
+          "remap_gpu: yuv422p10le 96x48, second -> destination");
 }
 
 TEST_CASE("plan: every picture format has tuned kernels to and from every other") {
@@ -166,8 +197,8 @@ TEST_CASE("plan: every picture format has tuned kernels to and from every other"
             const FrameDesc source{from, 96, 16};
             const ResizeOptions options{.alpha = Alpha::straight};
             const std::string both =
-                steps(plan_resize({{to, 64, 12}, source}, options, conditions)) +
-                steps(plan_convert({{to, 96, 16}, source}, {}, conditions));
+                to_string(plan_resize({{to, 64, 12}, source}, options, conditions)) +
+                to_string(plan_convert({{to, 96, 16}, source}, {}, conditions));
             if (both.find("general") != std::string::npos) {
                 untuned += to_string(source) + " to " + std::string{to_string(to)} + '\n';
             }
@@ -197,18 +228,19 @@ TEST_CASE("plan: no thumbnail falls off the tuned kernels") {
     const Format format = GENERATE(nv12, rgb24, rgba64le);
     for (const int width : {512, 128, 32}) {
         const Geometry thumbnail{{format, width, 24}, {format, 8000, 600}};
-        CHECK(steps(plan_resize(thumbnail, {}, gpu)) == "resize_gpu source>destination");
-        CHECK(steps(plan_resize(thumbnail, {}, cpu)) == "resize_cpu source>destination");
+        CHECK(to_string(plan_resize(thumbnail, {}, gpu)) == "resize_gpu: source -> destination");
+        CHECK(to_string(plan_resize(thumbnail, {}, cpu)) == "resize_cpu: source -> destination");
     }
-    CHECK(steps(plan_resize({{format, 1, 1}, {format, 8000, 600}}, {}, cpu)) ==
-          "resize_cpu source>destination");
+    CHECK(to_string(plan_resize({{format, 1, 1}, {format, 8000, 600}}, {}, cpu)) ==
+          "resize_cpu: source -> destination");
 }
 
 TEST_CASE("plan: what gets far narrower and taller has its rows filtered first") {
-    CHECK(steps(plan_resize({{gray, 1, 32768}, {gray, 32768, 1}}, {}, gpu)) ==
-          "resize_rows source>f32x1, resize_general f32x1>destination");
-    CHECK(steps(plan_resize({{gray, 32768, 1}, {gray, 1, 32768}}, {}, gpu)) ==
-          "resize_gpu source>destination");
+    CHECK(to_string(plan_resize({{gray, 1, 32768}, {gray, 32768, 1}}, {}, gpu)) ==
+          "resize_rows: source -> f32x1 1x1\n"
+          "resize_general: f32x1 1x1 -> destination");
+    CHECK(to_string(plan_resize({{gray, 32768, 1}, {gray, 1, 32768}}, {}, gpu)) ==
+          "resize_gpu: source -> destination");
 }
 
 TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind of job") {
@@ -231,11 +263,11 @@ TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind 
 }
 
 TEST_CASE("taps: footprints stay in the crop, never go back, and sum to one") {
-    const ResizeOptions options{
+    const Sampler sampler{
         .filter = GENERATE(Filter::nearest, Filter::bicubic, Filter::lanczos, Filter::area),
         .edge = GENERATE(Edge::renormalize, Edge::mirror, Edge::clamp)};
     const int length = GENERATE(1, 2, 7, 100);
-    const Taps taps = make_taps({3, length, GENERATE(1, 5, 33), {2, true}, {1, false}}, options);
+    const Taps taps = make_taps({3, length, GENERATE(1, 5, 33), {2, true}, {1, false}}, sampler);
     CHECK(std::ranges::is_sorted(taps.firsts));
     CHECK(taps.firsts.front() >= 1);
     CHECK(taps.firsts.back() + taps.taps <= (3 + length + 1) / 2);

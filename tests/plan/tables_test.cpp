@@ -14,7 +14,7 @@ constexpr Conditions gpu{Shape::gpu, {}, 32768, 256};
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 
 Plan blurring(const FrameDesc& desc, const BlurOptions& options) {
-    return plan_resize({desc, desc}, {.edge = options.edge}, gpu, &options);
+    return plan_blur({desc, desc}, options, gpu);
 }
 
 std::size_t table_bytes(const Plan& plan) {
@@ -45,9 +45,8 @@ TEST_CASE("tables: the widest blur takes no more bytes than the manual says") {
 }
 
 TEST_CASE("tables: the planner keeps the weights of a blur's interior once") {
-    const BlurOptions box{.box = 101};
     const Taps taps =
-        make_taps({.source_length = 32768, .destination_length = 32768, .blur = &box}, {});
+        make_taps({.source_length = 32768, .destination_length = 32768}, {.box = 101});
     CHECK(taps.weights.size() == 101 * (50 + 1 + 50));
 }
 

@@ -84,8 +84,7 @@ void add_resizes(std::vector<Plan>& plans, const Conditions& conditions) {
         }
         const Geometry up{{format, 3840, 2160}, {format, 1920, 1080}};
         plans.push_back(plan_resize(up, {}, conditions));
-        const BlurOptions narrow{.sigma = 1.3};
-        plans.push_back(plan_resize({up.source, up.source}, {}, conditions, &narrow));
+        plans.push_back(plan_blur({up.source, up.source}, {.sigma = 1.3}, conditions));
     }
 }
 

@@ -64,11 +64,12 @@ SharedWords blur_tables(const BlurOptions& options, const FormatInfo& info) {
                         weighs_colors(info, options) ? components(info).back().offset : -1,
                         {},
                         {}};
+    const Sampler sampler = sampler_of(options);
     Words words = words_of(head);
     for (int index = 0; index < rasters.count; ++index) {
         const wire::Raster& raster = rasters.rasters[index];
-        head.across[index] = append_axis(words, blur_weights(options, raster.cell_width));
-        head.down[index] = append_axis(words, blur_weights(options, raster.cell_height));
+        head.across[index] = append_axis(words, blur_weights(sampler, raster.cell_width));
+        head.down[index] = append_axis(words, blur_weights(sampler, raster.cell_height));
     }
     std::memcpy(words.data(), &head, sizeof head);
     return std::make_shared<const Words>(std::move(words));

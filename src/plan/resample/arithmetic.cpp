@@ -89,13 +89,13 @@ bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedB
     return jobs.formats.source.bytes == 1 && fixed_is_enough(jobs, job, feeds);
 }
 
-bool always_has_two_taps(const ResizeOptions& options) {
-    return options.filter == Filter::nearest ||
-           (options.filter == Filter::bilinear && !options.antialias);
+bool always_has_two_taps(const Sampler& sampler) {
+    return sampler.filter == Filter::nearest ||
+           (sampler.filter == Filter::bilinear && !sampler.antialias);
 }
 
-bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
-    return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits &&
+bool slots_are_fixed(const Jobs& jobs, const Sampler& sampler) {
+    return always_has_two_taps(sampler) && jobs.formats.source.bits <= most_fixed_bits &&
            !jobs.stages.light && jobs.formats.alpha_step == 0;
 }
 

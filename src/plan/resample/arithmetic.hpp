@@ -44,10 +44,10 @@ inline int headroom_bits(const wire::Coding& source) {
 }
 
 /// Whatever the sizes.
-bool always_has_two_taps(const ResizeOptions& options);
+bool always_has_two_taps(const Sampler& sampler);
 
 /// A tensor's slot is made in fixed point only if that suits every size, so that one program serves
 /// all.
-bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options);
+bool slots_are_fixed(const Jobs& jobs, const Sampler& sampler);
 
 } // namespace clframe::detail

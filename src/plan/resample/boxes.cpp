@@ -51,13 +51,13 @@ wire::BoxAxis box_axis(const Ticks& ticks, Filter filter) {
             static_cast<float>(samples(ticks.destination_spacing))};
 }
 
-wire::BoxFilter box_filter(const ResizeOptions& options) {
-    const double b = options.bicubic_b;
-    const double c = options.bicubic_c;
-    wire::BoxFilter filter{static_cast<int>(options.filter),
-                           static_cast<int>(options.edge),
-                           options.antialias ? 1 : 0,
-                           static_cast<float>(filter_radius(options)),
+wire::BoxFilter box_filter(const Sampler& sampler) {
+    const double b = sampler.bicubic_b;
+    const double c = sampler.bicubic_c;
+    wire::BoxFilter filter{static_cast<int>(sampler.filter),
+                           static_cast<int>(sampler.edge),
+                           sampler.antialias ? 1 : 0,
+                           static_cast<float>(filter_radius(sampler)),
                            {}};
     std::ranges::transform(std::array{6 - 2 * b, 0.0, 12 * b + 6 * c - 18, 12 - 9 * b - 6 * c,
                                       8 * b + 24 * c, -12 * b - 48 * c, 6 * b + 30 * c, -b - 6 * c},
@@ -68,8 +68,8 @@ wire::BoxFilter box_filter(const ResizeOptions& options) {
 
 } // namespace
 
-BoxMaker::BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const ResizeOptions& options)
-    : options_{options}, canvas_width_{canvas.width}, canvas_height_{canvas.height},
+BoxMaker::BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const Sampler& sampler)
+    : sampler_{sampler}, canvas_width_{canvas.width}, canvas_height_{canvas.height},
       most_taps_{most_float_taps(coding(format_info(canvas.format)))},
       axis_count_{is_subsampled(format_info(source.format)) ? 4U : 2U} {
     const Component& chroma = coarsest_component(format_info(source.format));
@@ -87,9 +87,9 @@ std::optional<Box> BoxMaker::box(const Framing& framing) const {
             canvas_height_};
     for (std::size_t i = 0; i < axis_count_; ++i) {
         const AxisSpec spec = (i % 2 == 0 ? axis_across : axis_down)(framing, samplings_[i], {});
-        const Ticks ticks{spec, options_};
+        const Ticks ticks{spec, sampler_};
         reaches_far = reaches_far || ticks.reach > most_taps_ * ticks.source_spacing;
-        wire::BoxAxis& axis = box.wire.axes[i] = box_axis(ticks, options_.filter);
+        wire::BoxAxis& axis = box.wire.axes[i] = box_axis(ticks, sampler_.filter);
         axis.firsts_at = box.table_words;
         box.table_words += round_up(spec.outputs, int{wire::BLOCK}) * (1 + axis.taps);
     }
@@ -101,9 +101,9 @@ std::optional<Box> BoxMaker::box(const Framing& framing) const {
 }
 
 Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc& canvas,
-                     const ResizeOptions& options, const Conditions& conditions) {
+                     const Sampler& sampler, const Conditions& conditions) {
     const Framing one_pixel = Framing::plain({0, 0, 1, 1}, 1, 1, turn_between(source, canvas));
-    Resampling model = make_resampling(jobs, source, canvas, {options, one_pixel, nullptr, true});
+    Resampling model = make_resampling(jobs, source, canvas, {sampler, one_pixel, {}, Store::slot});
     model.words.resize(head_words);
     for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
         for (std::size_t i = 0; i < jobs.outlines[job].feeds.size(); ++i) {
@@ -116,7 +116,7 @@ Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc&
     const bool in_lanes = conditions.shape == Shape::cpu && conditions.runs_long_loops;
     model.boxes = {{taps_entry, in_lanes ? Shape::cpu : Shape::gpu, SAMPLER_TAPS},
                    in_lanes ? 1 : std::min(conditions.max_group_size, std::size_t{128}),
-                   box_filter(options)};
+                   box_filter(sampler)};
     return model;
 }
 

@@ -16,14 +16,14 @@ struct Box {
 /// Makes the boxes of frames like `source`, for canvases of one size that are not subsampled.
 class BoxMaker {
 public:
-    BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const ResizeOptions& options);
+    BoxMaker(const FrameDesc& source, const FrameDesc& canvas, const Sampler& sampler);
 
     /// Empty for the rare box that only the host can plan: one that is lopsided, or that needs
     /// compensated sums.
     [[nodiscard]] std::optional<Box> box(const Framing& framing) const;
 
 private:
-    ResizeOptions options_;
+    Sampler sampler_;
     int canvas_width_;
     int canvas_height_;
     int most_taps_;
@@ -33,7 +33,7 @@ private:
 
 /// The model for such boxes, which has yet to be given its border.
 Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc& canvas,
-                     const ResizeOptions& options, const Conditions& conditions);
+                     const Sampler& sampler, const Conditions& conditions);
 
 /// Gives a box its tiles. Returns false if none fit.
 bool cut_tiles(Box& box, const BoxTiling& tiling);

@@ -103,21 +103,21 @@ void check_filter_options(const ResizeOptions& options) {
     }
 }
 
-int filter_radius(const ResizeOptions& options) {
-    if (options.filter == Filter::lanczos) {
-        return options.lanczos_lobes;
+int filter_radius(const Sampler& sampler) {
+    if (sampler.filter == Filter::lanczos) {
+        return sampler.lanczos_lobes;
     }
-    return options.filter == Filter::bicubic ? 2 : 1;
+    return sampler.filter == Filter::bicubic ? 2 : 1;
 }
 
-double filter_weight(const ResizeOptions& options, double distance) {
-    if (distance >= filter_radius(options)) {
+double filter_weight(const Sampler& sampler, double distance) {
+    if (distance >= filter_radius(sampler)) {
         return 0.0;
     }
-    if (options.filter == Filter::lanczos) {
-        return sinc(distance) * sinc(distance / options.lanczos_lobes);
+    if (sampler.filter == Filter::lanczos) {
+        return sinc(distance) * sinc(distance / sampler.lanczos_lobes);
     }
-    return options.filter == Filter::bicubic ? cubic(distance, options.bicubic_b, options.bicubic_c)
+    return sampler.filter == Filter::bicubic ? cubic(distance, sampler.bicubic_b, sampler.bicubic_c)
                                              : 1.0 - distance;
 }
 
@@ -135,14 +135,14 @@ void check_blur_options(const BlurOptions& options) {
     }
 }
 
-std::vector<double> blur_weights(const BlurOptions& options, int cell) {
-    const double sigma = options.sigma / cell;
-    const double half_box = options.box / (2.0 * cell);
-    const double radius = std::ceil(options.box != 0 ? half_box - 0.5 : 3 * sigma);
-    std::vector<double> weights{options.box != 0 ? std::min(2 * half_box, 1.0) : 1};
+std::vector<double> blur_weights(const Sampler& sampler, int cell) {
+    const double sigma = sampler.sigma / cell;
+    const double half_box = sampler.box / (2.0 * cell);
+    const double radius = std::ceil(sampler.box != 0 ? half_box - 0.5 : 3 * sigma);
+    std::vector<double> weights{sampler.box != 0 ? std::min(2 * half_box, 1.0) : 1};
     double sum = weights[0];
     for (int i = 1; i <= radius; ++i) {
-        sum += 2 * weights.emplace_back(options.box != 0 ? std::min(half_box + 0.5 - i, 1.0)
+        sum += 2 * weights.emplace_back(sampler.box != 0 ? std::min(half_box + 0.5 - i, 1.0)
                                                          : decay(i / sigma * (i / sigma) / 2));
     }
     for (double& weight : weights) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <clframe/blur.hpp>
+#include "plan/resample/request.hpp"
 
 #include <vector>
 
@@ -10,16 +10,16 @@ namespace clframe::detail {
 void check_filter_options(const ResizeOptions& options);
 
 /// The distance from which `bilinear`, `bicubic` or `lanczos` is zero.
-int filter_radius(const ResizeOptions& options);
+int filter_radius(const Sampler& sampler);
 
 /// The weight of one of those filters at a distance that is not negative.
-double filter_weight(const ResizeOptions& options, double distance);
+double filter_weight(const Sampler& sampler, double distance);
 
 /// Throws InvalidArgument.
 void check_blur_options(const BlurOptions& options);
 
 /// For samples that lie `cell` pixels apart, the weights at distances of 0, 1, 2 and so on. They
 /// sum to 1 over both sides.
-std::vector<double> blur_weights(const BlurOptions& options, int cell);
+std::vector<double> blur_weights(const Sampler& sampler, int cell);
 
 } // namespace clframe::detail

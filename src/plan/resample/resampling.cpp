@@ -2,7 +2,6 @@
 
 #include "format/geometry.hpp"
 #include "plan/resample/arithmetic.hpp"
-#include "util/text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -76,9 +75,9 @@ class Planner {
 public:
     Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
             const Request& request)
-        : jobs_{jobs}, source_{source}, destination_{destination}, options_{request.options},
-          framing_{request.framing}, blur_{request.blur}, coarse_{!request.is_of_a_slot} {
-        made_.is_of_a_slot = request.is_of_a_slot;
+        : jobs_{jobs}, source_{source}, destination_{destination}, sampler_{request.sampler},
+          framing_{request.framing}, coarse_{request.store == Store::frame} {
+        made_.is_of_a_slot = request.store == Store::slot;
     }
 
     Resampling run() {
@@ -108,7 +107,7 @@ public:
         made_.keeps_size =
             plain.crop.width == destination_.width && plain.crop.height == destination_.height;
         made_.has_two_taps = made_.is_of_a_slot
-                                 ? always_has_two_taps(options_)
+                                 ? always_has_two_taps(sampler_)
                                  : std::ranges::all_of(axes_, [](const SharedAxis& axis) {
                                        return axis.taps->taps <= 2;
                                    });
@@ -139,7 +138,7 @@ private:
             coarse_ = coarse_ && coarse_is_enough(jobs_, job, bounds);
             return choose_arithmetic(jobs_, job, bounds);
         }
-        return slots_are_fixed(jobs_, options_) ? wire::ARITHMETIC_FIXED
+        return slots_are_fixed(jobs_, sampler_) ? wire::ARITHMETIC_FIXED
                                                 : choose_float_arithmetic(jobs_, bounds);
     }
 
@@ -149,7 +148,7 @@ private:
                 return known;
             }
         }
-        auto taps = std::make_shared<const Taps>(make_taps(spec, options_));
+        auto taps = std::make_shared<const Taps>(make_taps(spec, sampler_));
         const AxisBounds bounds = made_.is_of_a_slot ? AxisBounds{taps->taps} : axis_bounds(*taps);
         return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
     }
@@ -162,7 +161,6 @@ private:
 
     SharedAxis& down(const Component& feed, const Component& grid) {
         AxisSpec spec = axis_down(framing_, sampling_down(source_, feed), samplings(grid).second);
-        spec.blur = blur_;
         if (is_interlaced(source_.scan)) {
             // The first field is made from the first, wherever each of them lies.
             const bool swaps = swaps_fields(source_, destination_);
@@ -172,10 +170,8 @@ private:
     }
 
     SharedAxis& across(const Component& feed, const Component& grid) {
-        AxisSpec spec =
-            axis_across(framing_, sampling_across(source_, feed), samplings(grid).first);
-        spec.blur = blur_;
-        return axis(spec, block);
+        return axis(axis_across(framing_, sampling_across(source_, feed), samplings(grid).first),
+                    block);
     }
 
     wire::Axis stored(SharedAxis& axis) {
@@ -225,9 +221,8 @@ private:
     const Jobs& jobs_;
     const FrameDesc& source_;
     const FrameDesc& destination_;
-    const ResizeOptions& options_;
+    const Sampler& sampler_;
     const Framing& framing_;
-    const BlurOptions* blur_;
     bool coarse_;
     int headroom_bits_ = 0;
     std::list<SharedAxis> axes_;
@@ -254,25 +249,6 @@ bool is_lopsided(const Framing& framing) {
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
                            const Request& request) {
     return Planner{jobs, source, destination, request}.run();
-}
-
-std::string to_string(const Resampling& resampling) {
-    constexpr std::array<std::string_view, 3> arithmetics{"fixed", "float", "compensated"};
-    std::string lines{arithmetics.at(to_size(resampling.head.arithmetic))};
-    for (const wire::Job& job : jobs(resampling.head)) {
-        const wire::Recipe& recipe = recipe_of(resampling.head, job);
-        lines += text('\n', job.width, 'x', job.height, ':');
-        for (int i = 0; i < recipe.chain.output_count; ++i) {
-            lines += text(' ', job.output_planes[i], '.', recipe.chain.outputs[i].offset);
-        }
-        lines += " from";
-        for (const wire::Input& input : inputs(recipe)) {
-            const wire::Feed& feed = job.feeds[input.feed];
-            lines += text(' ', feed.plane, '.', input.offset, '[', feed.across.taps, 'x',
-                          feed.down.taps, ']');
-        }
-    }
-    return lines;
 }
 
 } // namespace clframe::detail

@@ -39,15 +39,6 @@ struct Resampling {
     std::optional<BoxTaps> boxes;
 };
 
-/// What is asked of one pass of a filter.
-struct Request {
-    /// Of these, it heeds what decides the weights, the alpha, the dither and the background.
-    ResizeOptions options;
-    Framing framing;
-    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
-    bool is_of_a_slot = false;
-};
-
 /// Whether the picture gets so much narrower and taller that its rows are to be filtered first.
 bool is_lopsided(const Framing& framing);
 
@@ -55,8 +46,5 @@ bool is_lopsided(const Framing& framing);
 /// caller gives each canvas the samples of its border.
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
                            const Request& request);
-
-/// The arithmetic, and a line for each job.
-std::string to_string(const Resampling& resampling);
 
 } // namespace clframe::detail

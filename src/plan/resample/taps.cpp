@@ -35,16 +35,16 @@ struct Footprint {
 class FootprintMaker : Ticks {
 public:
     /// The ticks have every `step`th sample of the axis.
-    FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const ResizeOptions& options)
-        : Ticks{ticks}, options_{options}, step_{step} {
+    FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const Sampler& sampler)
+        : Ticks{ticks}, sampler_{sampler}, step_{step} {
         const int spacing = step * axis.source.cell;
         if (axis.has_window()) {
             const Long pixel = source_spacing / spacing;
             positions_ = {axis.source_start * pixel,
                           (axis.source_start + axis.source_length) * pixel};
         }
-        if (axis.blur != nullptr) {
-            blur_ = blur_weights(*axis.blur, spacing);
+        if (sampler.blurs()) {
+            blur_ = blur_weights(sampler, spacing);
             reach = std::ssize(blur_) * source_spacing;
         }
     }
@@ -66,7 +66,7 @@ public:
     Footprint footprint(int output, std::vector<double>& all) const {
         const Long position = position_of(output);
         const Long centre = position - first_sample;
-        if (!blur_.empty() || (options_.filter != Filter::nearest && !coincides())) {
+        if (!blur_.empty() || (sampler_.filter != Filter::nearest && !coincides())) {
             const Footprint filtered = gather(centre, all);
             const std::span weights = std::span{all}.subspan(filtered.at);
             const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -92,22 +92,22 @@ private:
         if (!blur_.empty()) {
             return blur_[to_size(distance / source_spacing)];
         }
-        if (options_.filter == Filter::area) {
+        if (sampler_.filter == Filter::area) {
             const Long overlap = std::min({reach - distance, source_spacing, destination_spacing});
             return static_cast<double>(overlap) / static_cast<double>(source_spacing);
         }
-        return filter_weight(options_,
+        return filter_weight(sampler_,
                              static_cast<double>(distance) / static_cast<double>(filter_unit));
     }
 
     /// The sample that stands for `index`. Outside the crop only if that tap is to be dropped.
     [[nodiscard]] Long folded(Long index) const {
-        if (options_.edge == Edge::mirror) {
+        if (sampler_.edge == Edge::mirror) {
             const Long period = 2 * (highest - lowest + 1);
             const Long phase = index - lowest - divide_down(index - lowest, period) * period;
             return lowest + std::min(phase, period - 1 - phase);
         }
-        return options_.edge == Edge::clamp ? std::clamp(index, lowest, highest) : index;
+        return sampler_.edge == Edge::clamp ? std::clamp(index, lowest, highest) : index;
     }
 
     /// `centre` is measured from source sample 0.
@@ -148,7 +148,7 @@ private:
                 last.at};
     }
 
-    const ResizeOptions& options_;
+    const Sampler& sampler_;
     int step_;
     /// Where a window reaches outside, chroma whose cell is cut stays on the edge.
     std::array<Long, 2> positions_{0, std::numeric_limits<Long>::max()};
@@ -156,9 +156,9 @@ private:
 };
 
 /// Appends the footprints of all outputs, and their weights.
-void add_footprints(const AxisSpec& axis, const ResizeOptions& options,
-                    std::span<Footprint> footprints, std::vector<double>& weights) {
-    const FootprintMaker maker{{axis, options}, 1, axis, options};
+void add_footprints(const AxisSpec& axis, const Sampler& sampler, std::span<Footprint> footprints,
+                    std::vector<double>& weights) {
+    const FootprintMaker maker{{axis, sampler}, 1, axis, sampler};
     Footprint last;
     for (int output = 0; output < std::ssize(footprints); ++output) {
         const std::optional<Footprint> moved = maker.moved(output, last);
@@ -167,16 +167,16 @@ void add_footprints(const AxisSpec& axis, const ResizeOptions& options,
 }
 
 /// The same field by field. The rows of the other field lie between the taps, and get no weight.
-void add_field_footprints(const AxisSpec& axis, const ResizeOptions& options,
+void add_field_footprints(const AxisSpec& axis, const Sampler& sampler,
                           std::span<Footprint> footprints, std::vector<double>& weights) {
-    const Ticks whole{axis, options};
+    const Ticks whole{axis, sampler};
     std::vector<double> own;
     for (int turn = 0; turn < 2; ++turn) {
         // A single row has to serve both fields.
         const int parity = whole.lowest == whole.highest ? static_cast<int>(whole.lowest % 2)
                                                          : axis.first_parity.value_or(0) ^ turn;
         const FootprintMaker maker{whole.of_field(turn, parity, axis.source.cell), 2, axis,
-                                   options};
+                                   sampler};
         Footprint last;
         for (std::size_t output = to_size(turn); output < footprints.size(); output += 2) {
             if (const auto moved = maker.moved(static_cast<int>(output / 2), last)) {
@@ -252,16 +252,16 @@ AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination
     return axis_of(framing, false, source, destination);
 }
 
-Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
+Ticks::Ticks(const AxisSpec& axis, const Sampler& sampler)
     : lowest{axis.source_start / axis.source.cell}, highest{(axis.source_start +
                                                              axis.source_length - 1) /
                                                             axis.source.cell},
       source_spacing{Long{2} * window_parts * axis.destination_length * axis.source.cell},
       destination_spacing{2 * axis.window_length * axis.destination.cell},
-      filter_unit{options.antialias ? std::max(source_spacing, destination_spacing)
+      filter_unit{sampler.antialias ? std::max(source_spacing, destination_spacing)
                                     : source_spacing},
-      reach{options.filter == Filter::area ? (source_spacing + destination_spacing) / 2
-                                           : filter_radius(options) * filter_unit},
+      reach{sampler.filter == Filter::area ? (source_spacing + destination_spacing) / 2
+                                           : filter_radius(sampler) * filter_unit},
       start{2 * axis.window_start * axis.destination_length +
             first_output_quarters(axis) * axis.window_length / 2},
       first_sample{Long{axis.source.first_quarters} * (window_parts / 2) *
@@ -282,11 +282,11 @@ Ticks Ticks::of_field(int output, int parity, int cell) const {
     return field;
 }
 
-Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
+Taps make_taps(const AxisSpec& axis, const Sampler& sampler) {
     std::vector<Footprint> footprints(to_size(std::max(axis.outputs, 1)));
     std::vector<double> weights;
     weights.reserve(4 * footprints.size());
-    (axis.first_parity ? add_field_footprints : add_footprints)(axis, options, footprints, weights);
+    (axis.first_parity ? add_field_footprints : add_footprints)(axis, sampler, footprints, weights);
 
     const int end = divide_up(axis.source_start + axis.source_length, axis.source.cell);
     Taps taps;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <clframe/blur.hpp>
-
 #include "format/geometry.hpp"
-#include "plan/framing.hpp"
+#include "plan/resample/request.hpp"
 #include "util/integers.hpp"
 
 #include <algorithm>
@@ -28,8 +26,7 @@ struct AxisSpec {
     /// The destination samples that are made.
     int first_output = 0;
     int outputs = divide_up(destination_length, destination.cell);
-    bool is_reversed = false;          ///< Outputs are counted from the last of those to the first.
-    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
+    bool is_reversed = false; ///< Outputs are counted from the last of those to the first.
     /// If set, outputs read the two fields in turn, and the first reads the rows of this parity.
     std::optional<int> first_parity{};
 
@@ -50,7 +47,7 @@ AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination
 /// every position is a whole number. So no rounding error grows along it, and mirrored outputs get
 /// equal weights.
 struct Ticks {
-    Ticks(const AxisSpec& axis, const ResizeOptions& options);
+    Ticks(const AxisSpec& axis, const Sampler& sampler);
 
     /// The axis of every second output from `output` on, which read the samples of one parity.
     [[nodiscard]] Ticks of_field(int output, int parity, int cell) const;
@@ -100,7 +97,7 @@ struct Taps {
     }
 };
 
-Taps make_taps(const AxisSpec& axis, const ResizeOptions& options);
+Taps make_taps(const AxisSpec& axis, const Sampler& sampler);
 
 /// Finds the nearest integers to weights times 2^`bits` whose sum is exactly 2^`bits`, so that a
 /// flat picture stays flat.

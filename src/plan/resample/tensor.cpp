@@ -9,7 +9,6 @@
 #include "plan/resample/filters.hpp"
 #include "plan/resample/passes.hpp"
 #include "plan/resample/resize.hpp"
-#include "plan/rows/bit_fields.hpp"
 #include "plan/warp.hpp"
 #include "util/text.hpp"
 
@@ -105,7 +104,7 @@ bool may_outgrow_tiles(const FrameDesc& source, const TensorDesc& tensor,
     const FrameDesc upright = source.upright();
     const int ratio =
         std::max(divide_up(upright.width, tensor.width), divide_up(upright.height, tensor.height));
-    return ratio * filter_radius(as_resize(options)) > 32;
+    return ratio * filter_radius(sampler_of(options)) > 32;
 }
 
 /// Adds the passes that filter a box.
@@ -113,7 +112,7 @@ void resample(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
               const TensorOptions& options, bool any_box) {
     const FrameDesc& canvas = progress.destination;
     Resampling resampling =
-        any_box ? box_model(jobs, progress.desc, canvas, as_resize(options), progress.conditions)
+        any_box ? box_model(jobs, progress.desc, canvas, sampler_of(options), progress.conditions)
                 : make_resampling(jobs, progress.desc, canvas, progress.request);
     Samples border{};
     std::ranges::transform(
@@ -128,7 +127,7 @@ void resample(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
     }
 }
 
-void warp(Progress& progress, const FrameDesc& source, const Jobs& jobs, const TensorDesc& tensor,
+void warp(Progress& progress, const Jobs& jobs, const TensorDesc& tensor,
           const TensorOptions& options) {
     const Color& pad = pad_of(options);
     const bool are_codes = pad.kind == Color::Kind::codes;
@@ -136,13 +135,8 @@ void warp(Progress& progress, const FrameDesc& source, const Jobs& jobs, const T
                                             {pad.values[0], pad.values[1], pad.values[2],
                                              tensor.channels == 4 ? pad.values[3] : white}}
                                     : pad;
-    const WarpOptions sampler{.filter = options.filter,
-                              .background = background_for(progress, source, outside),
-                              .bicubic_b = options.bicubic_b,
-                              .bicubic_c = options.bicubic_c};
-    progress.plan.append(warp_pass(jobs, {progress.destination, progress.desc}, sampler,
-                                   pad_values(progress, tensor, options), progress.conditions),
-                         from_to(progress.frame, destination_frame));
+    add_warp_pass(progress, jobs,
+                  {WarpEdge::constant, outside, pad_values(progress, tensor, options)});
 }
 
 void check_quantization(const TensorDesc& tensor, const Quantization& quantization) {
@@ -174,18 +168,6 @@ void check_unit_scale(const TensorOptions& options) {
 
 } // namespace
 
-ResizeOptions as_resize(const TensorOptions& options) {
-    return {.filter = options.filter,
-            .antialias = options.antialias,
-            .edge = options.edge,
-            .bicubic_b = options.bicubic_b,
-            .bicubic_c = options.bicubic_c,
-            .lanczos_lobes = options.lanczos_lobes,
-            .alpha = options.alpha,
-            .light = options.light,
-            .background = options.background};
-}
-
 FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
                       const FrameDesc& source) {
     const Format color = tensor.channels == 4 ? Format::rgba : Format::rgb24;
@@ -201,7 +183,12 @@ FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
 }
 
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options) {
-    check_filter_options(as_resize(options));
+    check_filter_options({.filter = options.filter,
+                          .edge = options.edge,
+                          .bicubic_b = options.bicubic_b,
+                          .bicubic_c = options.bicubic_c,
+                          .lanczos_lobes = options.lanczos_lobes,
+                          .alpha = options.alpha});
     (void)to_string(options.fit);
     (void)to_string(options.order);
     (void)to_string(options.anchor);
@@ -245,29 +232,28 @@ void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
     if (!is_float(format_info(source.format).sample)) {
         check_unit_scale(options);
     }
-    check_resize(source, slot_colors(tensor, options, source), as_resize(options));
+    check_resampling(source, slot_colors(tensor, options, source), stages_of(options));
 }
 
 Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,
                  const Conditions& conditions) {
-    return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
-        Geometry colors = planar;
-        colors.destination = slot_colors(tensor, options, planar.source);
-        const Framing framing = planar.box.value_or(
-            Framing::plain(whole_picture(planar.source), tensor.width, tensor.height));
-        Progress progress{colors, {as_resize(options), framing, nullptr, true}, conditions};
+    Geometry colors = geometry;
+    colors.destination = slot_colors(tensor, options, geometry.source);
+    const Framing framing = geometry.box.value_or(
+        Framing::plain(whole_picture(geometry.source), tensor.width, tensor.height));
+    const Request request{sampler_of(options), framing, stages_of(options), Store::slot};
+    return plan_request(colors, request, conditions, [&](Progress& progress) {
         const Jobs jobs =
             make_jobs(format_info(progress.desc.format), slot_format(tensor, options.order),
                       slot_stages(progress, tensor, options));
-        if (planar.any_matrix) {
-            warp(progress, planar.source, jobs, tensor, options);
+        if (geometry.any_matrix) {
+            warp(progress, jobs, tensor, options);
         } else {
-            resample(progress, jobs, tensor, options, planar.any_box);
+            resample(progress, jobs, tensor, options, geometry.any_box);
         }
         for (Pass& pass : progress.plan.passes) {
             pass.is_listed = true;
         }
-        return std::move(progress.plan);
     });
 }
 

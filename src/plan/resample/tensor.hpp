@@ -16,9 +16,6 @@ void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
 FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
                       const FrameDesc& source);
 
-/// Those that decide the taps, the alpha and the light.
-ResizeOptions as_resize(const TensorOptions& options);
-
 /// The plan of one slot, from a checked source. Its destination has a plane for each channel in
 /// NCHW.
 Plan plan_tensor(const Geometry& geometry, const TensorDesc& tensor, const TensorOptions& options,

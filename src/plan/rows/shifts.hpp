@@ -4,16 +4,9 @@
 
 #include "plan/plan.hpp"
 
-#include <functional>
-
 namespace clframe::detail {
 
 /// Each destination sample is its source sample shifted left by `shift`; right is negative.
 Pass shift_pass(const Geometry& geometry, int shift, const Conditions& conditions);
-
-/// What `plan_for` makes of the geometry. A destination such as yuyv422 is made in planes and then
-/// interleaved, because a filter makes luma and chroma apart, and would store each sample alone.
-Plan by_way_of_planes(const Geometry& geometry, const Conditions& conditions,
-                      const std::function<Plan(const Geometry&)>& plan_for);
 
 } // namespace clframe::detail

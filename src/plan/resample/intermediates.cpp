@@ -1,0 +1,182 @@
+#include "plan/resample/intermediates.hpp"
+
+#include "format/geometry.hpp"
+#include "plan/color/light.hpp"
+#include "plan/resample/filters.hpp"
+#include "plan/resample/passes.hpp"
+#include "plan/rows/bit_fields.hpp"
+#include "plan/rows/deinterlace.hpp"
+#include "plan/rows/shifts.hpp"
+
+namespace clframe::detail {
+namespace {
+
+AlphaRule alpha_rule(const FrameDesc& destination, const StageOptions& options) {
+    AlphaRule rule{options.alpha == Alpha::straight};
+    if (is_named(options.background)) {
+        rule.background = codes_of(destination, options.background, options.light.white_nits);
+    }
+    return rule;
+}
+
+/// A sampler weighs a sample by the alpha beside it, so planes have to be interleaved first.
+bool interleaves(const FrameDesc& source, const FrameDesc& destination,
+                 const StageOptions& options) {
+    return has_alpha(format_info(source.format)) && plane_count(source) > 1 &&
+           alpha_rule(destination, options).weighs(source, destination);
+}
+
+} // namespace
+
+Progress::Progress(const Geometry& its_geometry, const Request& asked,
+                   const Conditions& its_conditions)
+    : geometry{its_geometry}, desc{geometry.source}, destination{geometry.destination},
+      request{asked}, steps{light_steps(geometry, asked.stages.light)}, conditions{its_conditions} {
+    if (drops_a_field(desc, destination)) {
+        frame = plan.add_intermediate(deinterlaced(desc));
+        plan.append(plan_deinterlace({deinterlaced(desc), desc}, {}, conditions),
+                    from_to(source_frame, frame));
+        desc = deinterlaced(desc);
+    } else if (desc.scan == Scan::interlaced) {
+        // Any order will do, so long as a crop at an odd row can swap it.
+        destination.scan = desc.scan =
+            destination.scan == Scan::interlaced ? Scan::top_first : destination.scan;
+    } else if (is_interlaced(desc.scan) && destination.scan == Scan::interlaced) {
+        destination.scan = desc.scan;
+    }
+    const FormatInfo& info = format_info(desc.format);
+    if (steps && asked.stages.light.linear_light) {
+        const bool needs_alpha = has_alpha(info) && (has_alpha(format_info(destination.format)) ||
+                                                     is_named(asked.stages.background));
+        expand_crop(needs_alpha ? Format::rgbaf32le : Format::gbrpf32le,
+                    wire::LightSteps{std::exchange(steps->clips, 0),
+                                     std::exchange(steps->decodes, wire::TRANSFER_NONE), 0, 0, 0,
+                                     0});
+    } else if (interleaves(desc, destination, asked.stages)) {
+        const Format rgb = info.bits > 8 ? Format::rgba64le : Format::rgba;
+        expand_crop(info.family == Family::yuv ? Format::ayuv64le : rgb, {});
+    }
+}
+
+Stages Progress::stages_to(const FrameDesc& made) const {
+    AlphaRule rule = alpha_rule(destination, request.stages);
+    if (rule.background) {
+        rule.background = converted(color_matrix(destination, made), *rule.background);
+    }
+    Stages stages = color_stages(desc, made, steps, rule);
+    if (request.stages.depth_rule == DepthRule::shift) {
+        stages.matrix = shift_matrix(desc, made);
+    }
+    stages.dither = request.stages.light.dither;
+    return stages;
+}
+
+/// Adds the passes that make `made` in the frame with that number, which is then the source.
+void Progress::advance(const FrameDesc& made, int number) {
+    const Jobs jobs =
+        make_jobs(format_info(desc.format), format_info(made.format), stages_to(made));
+    Resampling resampling = make_resampling(jobs, desc, made, request);
+    // Nothing reads the border of a frame that is to be filtered again.
+    if (resampling.head.formats.has_border != 0 && made.format == destination.format) {
+        const StageOptions& options = request.stages;
+        set_border(resampling, jobs,
+                   samples_of(made, background_of(desc, made, options.background),
+                              options.light.white_nits));
+    }
+    plan.append(resampling_passes(std::move(resampling), conditions), from_to(frame, number));
+    desc = made;
+    frame = number;
+}
+
+/// Takes the crop to an intermediate frame in which each pixel has a chroma of its own.
+void Progress::expand_crop(Format format, const std::optional<wire::LightSteps>& first_steps) {
+    Request later = request;
+    later.framing = within_reach(request.framing, request.sampler);
+    const Rect crop = later.framing.crop;
+    later.framing = later.framing.from(crop.x, crop.y);
+    FrameDesc pixels = desc.with_format(format).resized(crop.width, crop.height);
+    if (first_steps) {
+        pixels = pixels.with_tags({.range = Range::full, .transfer = Transfer::linear});
+    } else if (format == Format::ayuv64le) {
+        pixels.range = Range::limited; // Full-range chroma of 0 would fall below the deeper codes.
+    }
+    pixels = crop.y % 2 == 0 ? pixels : with_fields_swapped(pixels);
+
+    request = {
+        {Filter::bilinear}, Framing::plain(crop, crop.width, crop.height), {Alpha::independent}};
+    const auto later_steps = std::exchange(steps, first_steps);
+    advance(pixels, plan.add_intermediate(pixels));
+    request = later;
+    steps = later_steps;
+}
+
+/// Light is mapped into a frame with chroma at every pixel, from which a second pass filters it
+/// down.
+void Progress::map_light_at_every_pixel() {
+    const StageOptions later{
+        .alpha = request.stages.alpha,
+        .background = request.stages.background,
+        .light = {.white_nits = request.stages.light.white_nits,
+                  .dither = std::exchange(request.stages.light.dither, false)}};
+    const Rect content = request.framing.content;
+    const Rect cells = request.framing.content = on_whole_cells(content, destination);
+    const FrameDesc whole = destination.with_format(
+        has_alpha(format_info(destination.format)) ? Format::ayuv64le : Format::yuv444p16le);
+    advance(whole, plan.add_intermediate(whole));
+    steps.reset();
+    request = {{Filter::bilinear}, {cells, window_of(cells), cells, content}, later};
+}
+
+void Progress::filter() {
+    const FrameDesc stored = destination;
+    const FormatInfo& info = format_info(stored.format);
+    // A filter makes luma and chroma apart, and would store each sample of yuyv422 alone.
+    if (is_packed_422(info)) {
+        destination = stored.with_format(info.bits == 8 ? Format::yuv422p : Format::yuv422p10le);
+    }
+    if (steps && is_subsampled(info)) {
+        map_light_at_every_pixel();
+    }
+    if (is_packed_422(info)) {
+        advance(destination, plan.add_intermediate(destination));
+        plan.append(shift_pass({stored, destination}, 0, conditions),
+                    from_to(frame, destination_frame));
+    } else {
+        advance(destination, destination_frame);
+    }
+}
+
+Plan plan_request(const Geometry& geometry, const Request& request, const Conditions& conditions,
+                  const std::function<void(Progress&)>& sample) {
+    return without_bit_fields(geometry, conditions, [&](const Geometry& planar) {
+        Progress progress{planar, request, conditions};
+        sample(progress);
+        return std::move(progress.plan);
+    });
+}
+
+void set_border(Resampling& resampling, const Jobs& jobs, const Samples& border) {
+    for (std::size_t job = 0; job < jobs.outlines.size(); ++job) {
+        std::ranges::transform(jobs.outlines[job].components.outputs,
+                               std::begin(resampling.head.jobs[job].canvas.border),
+                               [&](std::size_t component) { return border[component]; });
+    }
+}
+
+bool expands_crop(const FrameDesc& source, const FrameDesc& destination,
+                  const StageOptions& options) {
+    return options.light.linear_light || interleaves(source, destination, options);
+}
+
+Framing within_reach(const Framing& framing, const Sampler& sampler) {
+    // Across 4:1:1, and down a field of 4:2:0.
+    constexpr int widest_cell = 4;
+    const auto [width, height] = framing.turn.axes(framing.target.width, framing.target.height);
+    const double ratio =
+        std::max({framing.window.width / width, framing.window.height / height, 1.0});
+    Framing narrowed = framing;
+    narrowed.crop = framing.near_window((filter_radius(sampler) + 1) * ratio * widest_cell);
+    return narrowed;
+}
+
+} // namespace clframe::detail
