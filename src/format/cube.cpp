@@ -6,6 +6,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <codecvt>
 #include <fstream>
 
 namespace clframe {
@@ -16,15 +17,19 @@ using namespace detail;
 /// The largest LUT, with 120 bytes for each of its lines.
 constexpr std::size_t most_file_bytes = std::size_t{256} << 20U;
 
-/// Only ASCII has a meaning in the file, so every other character becomes a question mark.
-std::string from_utf16(std::string_view bytes) {
-    const std::size_t low = bytes[0] == '\xFF' ? 0 : 1;
-    std::string text;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        text += bytes[at + 1 - low] == 0 ? bytes[at + low] : '?';
+// C++20 has no other call that reads UTF-16 in the order of its byte order mark.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+std::string utf16_to_utf8(std::string_view bytes) {
+    using Utf16 = std::codecvt_utf16<char32_t, 0x10FFFF, std::consume_header>;
+    try {
+        return std::wstring_convert<std::codecvt_utf8<char32_t>, char32_t>{}.to_bytes(
+            std::wstring_convert<Utf16, char32_t>{}.from_bytes(std::string{bytes}));
+    } catch (const std::range_error&) {
+        refuse("the file has the byte order mark of UTF-16, but is not valid UTF-16");
     }
-    return text;
 }
+#pragma GCC diagnostic pop
 
 /// Short, and safe to show on a terminal.
 std::string quoted(std::string_view word) {
@@ -171,9 +176,9 @@ Lut Lut::parse_cube(std::string_view text) {
         refuse("a .cube file has at most ", most_file_bytes >> 20U, " MiB");
     }
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        return CubeParser{}.parse(from_utf16(text));
+        return CubeParser{}.parse(utf16_to_utf8(text));
     }
-    return CubeParser{}.parse(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    return CubeParser{}.parse(without_byte_order_mark(text));
 }
 
 Lut Lut::load_cube(const std::filesystem::path& file) {

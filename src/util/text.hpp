@@ -42,6 +42,12 @@ inline std::string lower_case(std::string_view original) {
     return lower;
 }
 
+/// Some editors start UTF-8 with one.
+inline std::string_view without_byte_order_mark(std::string_view utf8) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return utf8.substr(utf8.starts_with(mark) ? mark.size() : 0);
+}
+
 inline bool is_word_character(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }

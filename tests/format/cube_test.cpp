@@ -22,10 +22,14 @@ std::string replaced(std::string_view text, char from, std::string_view to) {
     return result;
 }
 
-std::string utf16(bool is_big_endian) {
-    std::string bytes = is_big_endian ? "\xFE\xFF" : "\xFF\xFE";
-    for (const char c : clean) {
-        bytes += is_big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+/// The title has a character whose low byte is a line feed, and one that takes two units.
+std::string utf16(bool is_big_endian, std::u16string units = u"TITLE \"\u4E0A 1 \U0001F3AC\"\n") {
+    units.append(clean.begin(), clean.end());
+    std::string bytes;
+    for (const char16_t unit : u'\uFEFF' + units) {
+        const auto high = static_cast<char>(unit >> 8U);
+        const auto low = static_cast<char>(unit);
+        bytes += is_big_endian ? std::string{high, low} : std::string{low, high};
     }
     return bytes;
 }
@@ -40,7 +44,7 @@ TEST_CASE("cube: files as editors save them give the same LUT") {
          {text, "\xEF\xBB\xBF" + text, replaced(text, '\n', "\r\n"), replaced(text, '\n', "\r"),
           replaced(text, ' ', " \t"), replaced(text, '\n', " # 1 2 3\n\n  "),
           replaced(text, '.', ","), text.substr(0, text.size() - 1), utf16(false), utf16(true),
-          "# made by \xC3\xA9\nTITLE \"No. #1, LUT_1D_SIZE\"\n" + text}) {
+          utf16(false) + '\n', "# made by \xC3\xA9\nTITLE \"No. #1, LUT_1D_SIZE\"\n" + text}) {
         CAPTURE(saved);
         const Lut lut = Lut::parse_cube(saved);
         CHECK(lut.points() == 2);
@@ -73,6 +77,7 @@ TEST_CASE("cube: a wrong file is refused with its line") {
     for (const std::string word : {"x", "nan", "inf", "1e99", "0x1", "1.2.3", "+"}) {
         check("LUT_3D_SIZE 2\n0 " + word + " 0\n", "line 2: '" + word + "' is not a number");
     }
+    check(utf16(false, {u'#', char16_t{0xD800}, u'\n'}), "is not valid UTF-16");
     check("LUT_1D_SIZE 16\n", "line 1: the file has a 1D LUT");
     check("LUT_IN_VIDEO_RANGE\n" + text, "is not supported");
     check("\nDOMAIN_MAX 1 0 1\n" + text, "line 2: the LUT's domain goes from 0 to 0");

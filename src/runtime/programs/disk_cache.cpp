@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <iomanip>
 #include <random>
 
 namespace clframe::detail {
@@ -25,15 +26,8 @@ constexpr std::size_t header_bytes = magic.size() + 2 * digest_length;
 constexpr std::chrono::hours abandoned_after{1};
 
 std::string digest(const void* data, std::size_t size) {
-    XXH128_canonical_t hash{};
-    XXH128_canonicalFromHash(&hash, XXH3_128bits(data, size));
-    constexpr std::string_view digits = "0123456789abcdef";
-    std::string hex;
-    for (const unsigned byte : hash.digest) {
-        hex += digits[byte >> 4U];
-        hex += digits[byte & 15U];
-    }
-    return hex;
+    const XXH128_hash_t hash = XXH3_128bits(data, size);
+    return text(std::hex, std::setfill('0'), std::setw(16), hash.high64, std::setw(16), hash.low64);
 }
 
 std::string header(const std::string& name, std::span<const unsigned char> binary) {

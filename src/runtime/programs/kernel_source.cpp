@@ -14,11 +14,6 @@
 namespace clframe::detail {
 namespace {
 
-std::string without_byte_order_mark(std::string_view source) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    return std::string{source.substr(source.starts_with(mark) ? mark.size() : 0)};
-}
-
 std::optional<std::string> read_source(const std::filesystem::path& directory,
                                        std::string_view file) {
     if (directory.empty() || file == "clframe.h") {
@@ -36,7 +31,7 @@ std::optional<std::string> read_source(const std::filesystem::path& directory,
     }
     std::ostringstream contents;
     contents << in.rdbuf();
-    return without_byte_order_mark(contents.str());
+    return std::string{without_byte_order_mark(contents.str())};
 }
 
 /// Removes leading blanks and then `word`, if that is what `line` starts with.
@@ -184,7 +179,7 @@ std::string assemble_source(const std::filesystem::path& directory, std::string_
 std::string assemble_text(const std::string& label, std::string_view source) {
     const auto read = [&](const std::string& name) {
         if (name == label) {
-            return std::optional{without_byte_order_mark(source)};
+            return std::optional{std::string{without_byte_order_mark(source)}};
         }
         return name == "clframe.h" ? read_source({}, name) : std::nullopt;
     };
