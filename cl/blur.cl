@@ -99,7 +99,7 @@ INLINE int alpha_offset(const BlurTile* tile) {
     return may_have_alpha ? tile->blurring->alpha_offset : -1;
 }
 
-/// The row that stands for `y`.
+/// The row that the edge rule reads for `y`, which may lie outside the rectangle.
 INLINE int folded(int y, int length, int edge) {
     if (edge == EDGE_MIRROR && (y < 0 || y >= length)) {
         const int phase = (y < 0 ? ~y : y) % (2 * length);
@@ -133,7 +133,7 @@ INLINE void filter_run(const BlurTile* tile, BlurAxis axis, const Columns* colum
             sums[i] = tile->coding.kind == KIND_FLOAT && weight == 0.0f ? sums[i] : total;
         }
     }
-    // The weights' running sums follow them.
+    // The table holds the running sums of the weights next, which give the sum of the taps inside.
     __global const float* before = centre + 2 * (axis.radius + BLUR_RUN) - 1;
     UNROLL
     for (int i = 0; i < BLUR_RUN; ++i) {
@@ -207,7 +207,8 @@ INLINE void store_run(const BlurTile* tile, Rows to, int sample, int2 at,
     }
 }
 
-/// Colours need their pixel's alpha, so a work-item that weighs makes all samples, from alpha on.
+/// Weighed colours are divided by their pixel's blurred alpha. So with straight alpha, one
+/// work-item makes all samples of its pixels, and makes alpha first.
 STEP void blur_across(const BlurTile* tile, __global const float* turned, Rows to) {
     const Raster raster = tile->raster;
     const int alpha = alpha_offset(tile);

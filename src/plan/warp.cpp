@@ -230,7 +230,7 @@ void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outs
                     SAMPLER_DIRECT};
     program.sources = is_remap ? 3 : 1;
     program.light = has_light(jobs.formats);
-    program.local_bytes = 16; // An array cannot be empty.
+    program.local_bytes = 16; // OpenCL C has no arrays of size 0.
     if (program.shape != Shape::general) {
         program.formats = words_of(jobs.formats);
         program.tuning = words_of(wire::WarpTuning{warping.filter});
@@ -250,7 +250,8 @@ void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outs
 }
 
 Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
-    // A matrix takes a turn in, but the positions of a map need the turned picture itself.
+    // A matrix can include the turn between two orientations. A map cannot, so its source is turned
+    // first.
     if (const Turn turn = turn_between(geometry.source, geometry.destination);
         geometry.second && !turn.is_none()) {
         const auto [width, height] = turn.axes(geometry.source.width, geometry.source.height);

@@ -15,12 +15,13 @@ namespace {
 
 constexpr EntryPoint entry{"blur.cl", "blur_general", "blur_gpu", "blur_cpu"};
 
-/// The intermediate frame is one run of floats, in rows of this many. With the least rows, it fills
-/// the working memory that every stream has.
+/// The intermediate frame is a flat array of floats, described as rows of `turned_row`. At its
+/// least it is the 16 MiB of working memory that every stream has, so that most lists share one
+/// plan.
 constexpr std::size_t turned_row = max_side;
 constexpr std::size_t least_turned_rows = 128;
 
-/// A rectangle's regions, before they have their places.
+/// A rectangle's region in each raster. The caller numbers their tiles and places them in memory.
 std::vector<wire::BlurRegion> regions_of(const Rect& rect, const wire::Rasters& rasters) {
     std::vector<wire::BlurRegion> regions;
     for (int index = 0; index < rasters.count; ++index) {

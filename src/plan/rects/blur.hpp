@@ -6,13 +6,14 @@
 
 namespace clframe::detail {
 
-/// The kernel knows no fields, and weighs colours only by an alpha that lies beside them.
+/// cl/blur.cl takes neither interlaced frames nor straight alpha in a plane of its own.
 bool suits_blur_kernel(const FrameDesc& frame, const BlurOptions& options);
 
 /// A list of rectangles, as items that run one after the other.
 struct BlurItems {
     std::vector<Details> details;
-    int turned_rows = 0; ///< Of the intermediate frame that any of them needs.
+    int turned_rows =
+        0; ///< The height of an intermediate frame that is large enough for each item.
 };
 
 /// Throws InvalidArgument for a wrong rectangle.

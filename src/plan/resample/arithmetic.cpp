@@ -19,7 +19,7 @@ double error_budget(const wire::Coding& destination) {
 
 /// The worst error of a filtered input, in source codes.
 double fixed_error(const FeedBounds& feed, int bits) {
-    // The errors of an output's weights sum to zero, so the worst picture gets half of their total.
+    // An output's weight errors sum to zero, so only a sample's distance from mid-range adds error.
     const double half_range = std::ldexp(0.5, bits);
     const double rounding = feed.down.taps == 1 ? 0 : std::ldexp(0.5, bits - wire::WEIGHT_BITS);
     const double after_down = feed.down.weight_error * half_range + rounding;

@@ -37,13 +37,13 @@ int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds)
 /// The most taps, of both axes together, that plain floats are accurate enough for.
 int most_float_taps(const wire::Coding& destination);
 
-/// The powers of two that weights which overshoot leave free above a sum, half of them for each
-/// axis.
+/// Weights that overshoot are scaled down by this many bits, half on each axis, so that sums of the
+/// largest floats stay finite.
 inline int headroom_bits(const wire::Coding& source) {
     return source.kind == wire::KIND_FLOAT && source.bytes == 4 ? 4 : 0;
 }
 
-/// Whatever the sizes.
+/// Whether the sampler has at most two taps on each axis at every ratio.
 bool always_has_two_taps(const Sampler& sampler);
 
 /// A tensor's slot is made in fixed point only if that suits every size, so that one program serves

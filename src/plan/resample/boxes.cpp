@@ -30,8 +30,8 @@ int most_taps(const Ticks& ticks, Filter filter) {
 }
 
 wire::BoxAxis box_axis(const Ticks& ticks, Filter filter) {
-    // More than rounding can lose along an axis, and less than a float's fraction sees. So a
-    // position on the border between two samples is never taken for the one before.
+    // Rounding could move a position on the border of two samples into the earlier one. The nudge
+    // exceeds that error over a whole axis, and is below the 24 fractional bits that weights use.
     constexpr wire::ulong nudge = wire::ulong{1} << (wire::POSITION_BITS - 25);
     constexpr auto one = static_cast<double>(wire::ulong{1} << wire::POSITION_BITS);
     const double per_tick = 1 / static_cast<double>(ticks.source_spacing);

@@ -8,7 +8,7 @@ namespace clframe::detail {
 
 struct Box {
     wire::Box wire{};
-    int table_words = 0; ///< That the device writes for it.
+    int table_words = 0; ///< The size of the tables that the device writes for this box.
     int canvas_width = 0;
     int canvas_height = 0;
 };

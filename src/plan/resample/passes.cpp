@@ -15,7 +15,7 @@ constexpr EntryPoint scale_stencil{"scale.cl", "", "scale_stencil_gpu", "scale_s
 constexpr EntryPoint convert_stencil{"convert.cl", "", "convert_stencil_gpu",
                                      "convert_stencil_cpu"};
 
-/// Of the rows between the general resize's two filters.
+/// The most memory that the general kernels use for the rows between their two filters.
 constexpr std::size_t most_strip_bytes = std::size_t{16} << 20U;
 
 const EntryPoint& taps_entry(const Resampling& resampling) {
@@ -33,7 +33,7 @@ int footprint(const Resampling::JobTaps& job,
     return most;
 }
 
-/// The same across, where a box may read whole rows.
+/// The most source pixels that a job reads from a row. A plan for any box allows for whole rows.
 int columns_read(const Resampling& resampling, int index) {
     const wire::Job& job = resampling.head.jobs[index];
     int most = footprint(resampling.taps[to_size(index)], &Resampling::FeedTaps::across);

@@ -7,9 +7,10 @@
 namespace clframe::detail {
 namespace {
 
-/// Smaller pictures gain less than a program costs, and come in too many sizes.
+/// Narrower pictures get no period. Each period compiles a program, and small sizes vary too much
+/// to repay that.
 constexpr int least_width = 480;
-/// Of either side of a ratio.
+/// A ratio is simple if neither of its terms exceeds this, as with 3:2 and 4:3.
 constexpr int largest_term = 4;
 /// Outputs at each end of a row that may differ from the period.
 constexpr int most_irregular = 32;
@@ -22,7 +23,7 @@ public:
 
     [[nodiscard]] int first(int output) const { return words_[to_size(axis_.firsts_at + output)]; }
 
-    /// An int, or the bits of a float.
+    /// A fixed-point weight, or the bits of a float one.
     [[nodiscard]] int weight(int output, int tap) const {
         const int lane = output % wire::BLOCK;
         const int word = words_[to_size(axis_.weights_at + (output - lane) * axis_.words + lane +
@@ -103,10 +104,10 @@ bool suits_store(const wire::Recipe& recipe, int unit, int least_bytes) {
     });
 }
 
-/// With the smallest unit that suits.
+/// The job's period with the smallest unit that works, if it has one.
 std::optional<Found> find_period(const Resampling& resampling, const wire::Job& job) {
     const wire::Recipe& recipe = recipe_of(resampling.head, job);
-    // A unit that reads little had better store much.
+    // Doubling reads few samples for each output, so its speed depends on wide stores.
     const bool doubles = job.feeds[0].row_samples * 2 == job.width * recipe.feed_steps[0];
     const wire::ResampleFormats& formats = resampling.head.formats;
     const int start =
@@ -126,14 +127,15 @@ std::optional<Found> find_period(const Resampling& resampling, const wire::Job& 
     return std::nullopt;
 }
 
-/// The first job is never subsampled, and its first feed only where it has no luma to read.
+/// The first job's first feed shows the picture's own ratio, since it is luma wherever there is
+/// any.
 bool has_simple_ratio(const wire::Period& first) {
     const int common = std::gcd(first.unit, first.feeds[0].advance);
     return std::max(first.unit, first.feeds[0].advance) <= largest_term * common;
 }
 
-/// Twelve pixels of three interleaved channels take nine narrow stores, each to another row than
-/// its neighbour's. Only a wide filter that shrinks saves more than those cost.
+/// A unit of 12 three-channel pixels needs nine narrow stores, and neighbouring work-items write to
+/// different rows. The period pays for that only when shrinking with more than two taps.
 bool is_slow_to_store(const Resampling& resampling, const wire::Period& first) {
     const wire::Recipe& recipe = resampling.head.formats.recipes[first.recipe];
     return first.unit % 3 == 0 && recipe.chain.outputs[0].step == 3 &&

@@ -162,7 +162,7 @@ private:
     SharedAxis& down(const Component& feed, const Component& grid) {
         AxisSpec spec = axis_down(framing_, sampling_down(source_, feed), samplings(grid).second);
         if (is_interlaced(source_.scan)) {
-            // The first field is made from the first, wherever each of them lies.
+            // The destination's first field comes from the source's first, be that top or bottom.
             const bool swaps = swaps_fields(source_, destination_);
             spec.first_parity = (cells_over(framing_.content, grid).y + (swaps ? 1 : 0)) % 2;
         }
@@ -176,7 +176,8 @@ private:
 
     wire::Axis stored(SharedAxis& axis) {
         if (!axis.stored) {
-            // Two taps can be multiplied as bytes with all their bits.
+            // Coarse weights let a CPU multiply bytes. With two taps it can do that at full
+            // precision.
             const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps->taps > 2;
             const int bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
             axis.stored =
@@ -238,7 +239,7 @@ SharedWords Resampling::take_tables() {
 }
 
 bool is_lopsided(const Framing& framing) {
-    // About what the tuned kernels gain over the general ones.
+    // Only the general kernels can filter rows first, and they are about this many times slower.
     constexpr std::int64_t gain = 32;
     const Rect read = framing.has_window() ? framing.near_window() : framing.crop;
     const auto [width, height] = framing.turn.axes(framing.content.width, framing.content.height);

@@ -35,7 +35,7 @@ struct Resampling {
     bool is_of_a_slot = false;
     /// False where the weights may differ in every call, so that none may be compiled in.
     bool has_lasting_weights = true;
-    /// Set in the model of cl/wire/boxes.h.
+    /// Set if the device is to make the taps for each box, as cl/wire/boxes.h describes.
     std::optional<BoxTaps> boxes;
 };
 

@@ -21,7 +21,7 @@ void for_each_feed(const wire::ResampleFormats& formats, const wire::Stencils& s
     }
 }
 
-/// The bytes of each source and destination row that fall to a unit of this width.
+/// The bytes that a unit of this width covers in each source and destination row.
 std::vector<int> unit_shares(const wire::ResampleFormats& formats, const wire::Stencils& stencils,
                              int width) {
     std::vector<int> shares;
@@ -39,7 +39,8 @@ std::vector<int> unit_shares(const wire::ResampleFormats& formats, const wire::S
     return shares;
 }
 
-/// Neighbouring work-items should touch neighbouring chunks, so the widest share is kept small.
+/// The narrowest unit that covers whole words in every row and 16 bytes in one. A narrow unit keeps
+/// the accesses of neighbouring work-items close together.
 int unit_width(const wire::ResampleFormats& formats, const wire::Stencils& stencils) {
     for (int width = 4;; width *= 2) {
         const std::vector<int> shares = unit_shares(formats, stencils, width);
@@ -50,7 +51,8 @@ int unit_width(const wire::ResampleFormats& formats, const wire::Stencils& stenc
     }
 }
 
-/// All that a unit writes; 0 if each of its rows is one aligned access.
+/// The words of local memory that collect a unit's outputs. It needs none if each of its rows can
+/// be stored with one aligned access.
 int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& stencils, int width,
                    int height, bool aligned) {
     int samples = 0;
@@ -70,7 +72,8 @@ int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& s
 /// Chooses the units, and what they read. Returns false if that is more than the kernel holds.
 bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, bool aligned) {
     const int width = stencils.unit_width = unit_width(formats, stencils);
-    // Light is long code, of which the GPU's cache holds few copies. It has no halved chroma.
+    // The light stage is unrolled for each row of a unit, and would outgrow the instruction cache.
+    // Its outputs are never subsampled, so half as many rows are enough.
     stencils.unit_height = (has_light(formats) ? 1 : 2) * wire::MOST_PHASES;
     int footprint_bytes = 0;
     for_each_feed(formats, stencils, [&](auto& job, auto& feed, int stride) {
@@ -82,7 +85,7 @@ bool size_units(const wire::ResampleFormats& formats, wire::Stencils& stencils, 
         footprint_bytes =
             std::max(footprint_bytes, extent(feed.across, width / job.cell_width) * stride);
     });
-    // A footprint is widened to whole pieces at both ends.
+    // The kernel reads in aligned accesses of up to 16 bytes, which may add 4 words.
     stencils.footprint_words = round_up(footprint_bytes, 16) / 4 + 4;
     stencils.buffered_words =
         buffered_words(formats, stencils, width, stencils.unit_height, aligned);
@@ -120,7 +123,8 @@ std::optional<int> place_units(const wire::Resampling& head, FoundStencils& foun
     return edge_outputs;
 }
 
-/// These two complete the stencils and the pass, or return false.
+/// suit_gpu() and suit_cpu() fill in what their shape needs of the stencils and the pass. They
+/// return false if that shape cannot run these stencils.
 bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundStencils& found,
               Pass& pass) {
     const bool aligned = conditions.alignment.rows == ALIGNED_ALL;
@@ -128,7 +132,7 @@ bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundS
         size_units(head.formats, found.stencils, aligned) ? place_units(head, found) : std::nullopt;
     const int buffered = found.stencils.buffered_words;
     pass.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
-    // The last row's last chunk is read with the one after it.
+    // The kernel reads up to 4 words past the end of the last row.
     pass.program.local_bytes = (static_cast<int>(pass.group_size) * buffered + 4) * 4;
     pass.program.alignment = aligned ? ALIGNED_ALL : ALIGNED_NOTHING;
     if (!edge_outputs || pass.group_size < wire::SEGMENT ||
@@ -145,7 +149,7 @@ bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundS
 
 bool suit_cpu(const wire::Resampling& head, FoundStencils& found, Pass& pass) {
     for (wire::Region& inside : std::span{found.launch.interiors}.first(to_size(head.job_count))) {
-        // A run starts with the first phase.
+        // The kernel assumes that each run of outputs starts at phase 0.
         inside.left = round_up(inside.left, int{wire::MOST_PHASES});
         inside.right -= inside.right % wire::MOST_PHASES;
         if (inside.right - inside.left < wire::STENCIL_RUN) {
@@ -153,7 +157,7 @@ bool suit_cpu(const wire::Resampling& head, FoundStencils& found, Pass& pass) {
         }
     }
     found.launch.band_rows = 32;
-    pass.program.local_bytes = 16; // It uses none, and an array cannot be empty.
+    pass.program.local_bytes = 16; // Unused, but OpenCL C has no arrays of size 0.
     pass.groups = to_size(divide_up(head.jobs[0].height, found.launch.band_rows));
     return true;
 }

@@ -7,7 +7,8 @@
 namespace clframe::detail {
 namespace {
 
-/// Of one axis's weights, and of the products of two, which are to fit a signed byte.
+/// The fractional bits of one axis's weights, and of the product of both axes' weights. The kernels
+/// hold that product in a signed byte.
 constexpr int most_axis_bits = 3;
 constexpr int most_bits = 6;
 /// Outputs at each end of an axis that may differ from the stencil.
@@ -17,7 +18,7 @@ int begin_of(const Taps& taps, int output) {
     return taps.firsts[to_size(output)];
 }
 
-/// That of source sample `sample` in an output, in units of 2^-most_axis_bits.
+/// The weight of a source sample in an output, in units of 2^-most_axis_bits.
 double weight_of(const Taps& taps, int output, int sample) {
     const int tap = sample - begin_of(taps, output);
     return tap < 0 || tap >= taps.taps
@@ -25,7 +26,8 @@ double weight_of(const Taps& taps, int output, int sample) {
                : taps.weights_of(to_size(output))[to_size(tap)] * (1 << most_axis_bits);
 }
 
-/// The stencil that the outputs from `sample`, an even one, suggest.
+/// Reads a candidate stencil from the taps of `phases` outputs, starting at the even output
+/// `sample`.
 std::optional<wire::StencilAxis> suggested(const Taps& taps, int sample, int phases) {
     const auto first_weighed = [&](int output) {
         int first = begin_of(taps, output);
@@ -57,7 +59,8 @@ std::optional<wire::StencilAxis> suggested(const Taps& taps, int sample, int pha
         std::ranges::transform(weights, std::begin(weights),
                                [&](int w) { return w >> spare_bits; });
     }
-    // Other ratios gain too little to be worth a program each, and a crop's offset is no stencil's.
+    // Each stencil compiles a program. Other ratios gain too little for that, and a crop would need
+    // one for each of its offsets.
     const bool is_simple = axis.advance == 1 || (axis.advance == 2 && phases == 1);
     return is_simple && std::abs(axis.firsts[0]) <= 1 ? std::optional{axis} : std::nullopt;
 }
@@ -110,7 +113,7 @@ std::optional<wire::StencilAxis> find_axis(const Taps& taps, int outputs, int sa
     return std::nullopt;
 }
 
-/// Each plane belongs to one job, and its sums are exact.
+/// The stencil kernels need integer sources, and each destination plane to be written by one job.
 bool suits_stencils(const Resampling& resampling) {
     const wire::ResampleFormats& formats = resampling.head.formats;
     int planes_seen = 0;
@@ -161,7 +164,8 @@ bool find_job(const Resampling& resampling, int index, FoundStencils& found) {
     stencil.keeps_codes = keeps_codes(resampling, job) ? 1 : 0;
     inside = {0, 0, job.width, job.height};
 
-    // The bits between the passes, for the column sums, and the fraction bits of the row sums.
+    // Fixed-point column sums keep `spare_bits` fractional bits. A stencil with no more bits than
+    // that is never rounded between the two filters, so it gives the bytes of the other samplers.
     const bool fixed = resampling.is_fixed();
     const int spare_bits = wire::WEIGHT_BITS - resampling.head.formats.source.bits;
     for (int i = 0; i < recipe.feed_count; ++i) {

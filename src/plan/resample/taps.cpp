@@ -121,7 +121,7 @@ private:
             }
             return {static_cast<int>(from), static_cast<int>(all.size() - at), at};
         }
-        // No rule moves a tap farther from the edge than the filter is long.
+        // An edge rule moves a tap by at most the filter's length, which bounds the footprint.
         const Long first = std::clamp(from - (to - from + 1), lowest, highest);
         const Long last = std::clamp(to + (to - from + 1), lowest, highest);
         all.resize(at + to_size(last - first + 1));
@@ -150,7 +150,8 @@ private:
 
     const Sampler& sampler_;
     int step_;
-    /// Where a window reaches outside, chroma whose cell is cut stays on the edge.
+    /// The limits of positions. If a window reaches outside the crop, a chroma sample whose cell
+    /// lies partly outside is taken from the crop's edge.
     std::array<Long, 2> positions_{0, std::numeric_limits<Long>::max()};
     std::vector<double> blur_;
 };
@@ -297,7 +298,7 @@ Taps make_taps(const AxisSpec& axis, const Sampler& sampler) {
         taps.firsts[i] = first;
         taps.taps = std::max(taps.taps, footprints[i].first - first + footprints[i].size);
     }
-    // A footprint of the full width fits the crop, so it can always be slid back inside.
+    // Taps that would pass the crop's end start earlier instead, with zeros in front.
     for (int& own : taps.firsts) {
         own = std::min(own, end - taps.taps);
     }

@@ -13,7 +13,7 @@ constexpr int smallest_span = 128;
 /// What a shape asks of its tiles.
 struct Tiling {
     wire::TileTuning tuning{};
-    int slack = 0; ///< Of the span, lost to rounding the tile's origin down.
+    int slack = 0; ///< The part of the span that is lost when a tile's origin is rounded down.
     bool span_counts_samples = true;
     int widest = 0;
     int width_unit = 0; ///< Widths are multiples of this, or else halves of it down to `narrowest`.
@@ -52,7 +52,8 @@ int common_words(const Resampling& resampling, wire::Axis wire::Feed::*axis) {
     return words;
 }
 
-/// Loops over taps are unrolled where that costs no more programs.
+/// Compiles the number of taps in, so that their loops unroll, unless new sizes would then need new
+/// programs.
 void tune_words(const Resampling& resampling, wire::TileTuning& tuning) {
     if (resampling.has_two_taps && (resampling.is_fixed() || !resampling.is_of_a_slot)) {
         tuning.words_down = common_words(resampling, &wire::Feed::down);
@@ -178,7 +179,7 @@ int tile_width(const Resampling& resampling, std::size_t index, const Tiling& ti
             return 0;
         }
     }
-    // Where it fills whole sectors of memory.
+    // Tiles of units are rounded to a width whose rows fill whole 32-byte sectors of memory.
     const int rounder = in_units && unit % 3 != 0 ? tiling.widest / 32 : 1;
     return width > 4 * rounder ? width / rounder * rounder : width;
 }
@@ -247,7 +248,7 @@ int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int w
                 const wire::Canvas& canvas) {
     tiles.width = tile_width;
     tiles.across = divide_up(width, tile_width);
-    // Transposed rows are stored side by side. A tile's start at a multiple of their number in the
+    // Transposed rows are stored side by side. Each tile starts at a multiple of `rows` in the
     // canvas, so that it writes whole sectors of memory.
     const int first = (turn & wire::TURN_REVERSES_Y) != 0 ? -(canvas.left + height) : canvas.left;
     tiles.rise = (turn & wire::TURN_TRANSPOSES) != 0 ? first & (rows - 1) : 0;
