@@ -22,9 +22,11 @@ constexpr std::size_t most_file_bytes = std::size_t{256} << 20U;
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 std::string utf16_to_utf8(std::string_view bytes) {
     using Utf16 = std::codecvt_utf16<char32_t, 0x10FFFF, std::consume_header>;
+    // A shell may have appended a line feed of one byte.
+    const std::string whole_units{bytes.substr(0, bytes.size() / 2 * 2)};
     try {
         return std::wstring_convert<std::codecvt_utf8<char32_t>, char32_t>{}.to_bytes(
-            std::wstring_convert<Utf16, char32_t>{}.from_bytes(std::string{bytes}));
+            std::wstring_convert<Utf16, char32_t>{}.from_bytes(whole_units));
     } catch (const std::range_error&) {
         refuse("the file has the byte order mark of UTF-16, but is not valid UTF-16");
     }
