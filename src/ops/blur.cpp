@@ -15,17 +15,6 @@ namespace {
 
 using namespace detail;
 
-ResizeOptions as_resize(const BlurOptions& options) {
-    return {.edge = options.edge, .alpha = options.alpha};
-}
-
-/// A resize to the same size, with the blur for its filter.
-Plan plan_blur(const Geometry& geometry, const BlurOptions& options, const Conditions& conditions) {
-    // Tags that one side leaves out contradict nothing, and ask for no conversion.
-    return plan_resize({geometry.source, geometry.source}, as_resize(options), conditions,
-                       &options);
-}
-
 /// Blurs a view where it lies, with the passes of blur().
 Plan plan_blur_view(const Geometry& geometry, const BlurOptions& options,
                     const Conditions& conditions) {
@@ -46,7 +35,7 @@ struct Blur {
     void check(const Geometry& geometry) const {
         check_blur_options(options);
         check_same_pictures(geometry.source, geometry.destination);
-        check_resize(geometry.source, geometry.source, as_resize(options));
+        check_resampling(geometry.source, geometry.source, {options.alpha});
     }
 
     [[nodiscard]] static Values values(const Geometry& geometry) {

@@ -10,14 +10,9 @@ namespace {
 
 using namespace detail;
 
-Plan plan_sharp(const Geometry& geometry, const ResizeOptions& options,
-                const Conditions& conditions) {
-    return plan_resize(geometry, options, conditions);
-}
-
 struct Resize {
     ResizeOptions options;
-    PlanKey<plan_sharp, ResizeOptions> key{for_planning(options)};
+    PlanKey<plan_resize, ResizeOptions> key{for_planning(options)};
 
     void check(const Geometry& geometry) const {
         check_resize(geometry.source, geometry.destination, options);

@@ -19,7 +19,7 @@ double error_budget(const wire::Coding& destination) {
 
 /// The worst error of a filtered input, in source codes.
 double fixed_error(const FeedBounds& feed, int bits) {
-    // The errors of an output's weights sum to zero, so the worst picture gets half of their total.
+    // An output's weight errors sum to zero, so only a sample's distance from mid-range adds error.
     const double half_range = std::ldexp(0.5, bits);
     const double rounding = feed.down.taps == 1 ? 0 : std::ldexp(0.5, bits - wire::WEIGHT_BITS);
     const double after_down = feed.down.weight_error * half_range + rounding;
@@ -59,6 +59,9 @@ AxisBounds axis_bounds(const Taps& taps) {
     Quantizer fine{wire::WEIGHT_BITS};
     Quantizer coarse{coarse_bits};
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
+        if (taps.shared.contains(output)) {
+            continue;
+        }
         const auto weights = taps.weights_of(output);
         const auto distance = [&](std::span<const std::int32_t> rounded, int bits) {
             double sum = 0;
@@ -86,13 +89,13 @@ bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedB
     return jobs.formats.source.bytes == 1 && fixed_is_enough(jobs, job, feeds);
 }
 
-bool always_has_two_taps(const ResizeOptions& options) {
-    return options.filter == Filter::nearest ||
-           (options.filter == Filter::bilinear && !options.antialias);
+bool always_has_two_taps(const Sampler& sampler) {
+    return sampler.filter == Filter::nearest ||
+           (sampler.filter == Filter::bilinear && !sampler.antialias);
 }
 
-bool slots_are_fixed(const Jobs& jobs, const ResizeOptions& options) {
-    return always_has_two_taps(options) && jobs.formats.source.bits <= most_fixed_bits &&
+bool slots_are_fixed(const Jobs& jobs, const Sampler& sampler) {
+    return always_has_two_taps(sampler) && jobs.formats.source.bits <= most_fixed_bits &&
            !jobs.stages.light && jobs.formats.alpha_step == 0;
 }
 

@@ -2,7 +2,6 @@
 
 #include "format/geometry.hpp"
 #include "plan/resample/arithmetic.hpp"
-#include "util/text.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -15,6 +14,15 @@ namespace {
 
 constexpr std::size_t block = wire::BLOCK;
 
+/// The outputs that a table can leave out, if it stores the weights of several together.
+SharedRun shared_in_table(const Taps& taps, std::size_t together) {
+    const std::size_t from = round_up(taps.shared.from, together);
+    const std::size_t end = (taps.shared.from + taps.shared.count + 1) / together * together;
+    return taps.taps > wire::MOST_UNROLLED_TAPS && end > from
+               ? SharedRun{from, end - from - together}
+               : SharedRun{};
+}
+
 /// Appends an axis's tables in the form that wire::Axis describes. Each starts on a multiple of a
 /// block, so that kernels can read it in aligned vectors. `bits` is 0 for floats, which are
 /// multiplied by `gain`.
@@ -24,18 +32,22 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
     const std::size_t outputs = taps.firsts.size();
     const std::size_t padded = round_up(outputs, block);
     const std::size_t per_output = to_size(fixed ? divide_up(taps.taps, 2) : taps.taps);
+    const SharedRun shared = shared_in_table(taps, outputs_together);
     const std::size_t firsts_at = words.size();
     const std::size_t weights_at = firsts_at + padded;
     words.insert(words.end(), taps.firsts.begin(), taps.firsts.end());
     words.resize(weights_at, taps.firsts.back());
-    words.resize(weights_at + padded * per_output);
+    words.resize(weights_at + round_up((padded - shared.count) * per_output, block));
 
     Quantizer quantize{bits};
     for (std::size_t output = 0; output < outputs; ++output) {
+        if (shared.contains(output)) {
+            continue;
+        }
         const std::size_t lane = output & (outputs_together - 1);
+        const std::size_t start = weights_at + shared.stored(output - lane) * per_output + lane;
         const auto word = [&](std::size_t index) -> std::int32_t& {
-            return words[weights_at + (output - lane) * per_output + index * outputs_together +
-                         lane];
+            return words[start + index * outputs_together];
         };
         const auto weights = taps.weights_of(output);
         if (fixed) {
@@ -51,17 +63,21 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
             }
         }
     }
-    return {taps.taps, static_cast<int>(per_output), static_cast<int>(firsts_at),
-            static_cast<int>(weights_at)};
+    return {taps.taps,
+            static_cast<int>(per_output),
+            static_cast<int>(firsts_at),
+            static_cast<int>(weights_at),
+            static_cast<int>(shared.from),
+            static_cast<int>(shared.count)};
 }
 
 class Planner {
 public:
     Planner(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
             const Request& request)
-        : jobs_{jobs}, source_{source}, destination_{destination}, options_{request.options},
-          framing_{request.framing}, blur_{request.blur}, coarse_{!request.is_of_a_slot} {
-        made_.is_of_a_slot = request.is_of_a_slot;
+        : jobs_{jobs}, source_{source}, destination_{destination}, sampler_{request.sampler},
+          framing_{request.framing}, coarse_{request.store == Store::frame} {
+        made_.is_of_a_slot = request.store == Store::slot;
     }
 
     Resampling run() {
@@ -91,7 +107,7 @@ public:
         made_.keeps_size =
             plain.crop.width == destination_.width && plain.crop.height == destination_.height;
         made_.has_two_taps = made_.is_of_a_slot
-                                 ? always_has_two_taps(options_)
+                                 ? always_has_two_taps(sampler_)
                                  : std::ranges::all_of(axes_, [](const SharedAxis& axis) {
                                        return axis.taps->taps <= 2;
                                    });
@@ -122,7 +138,7 @@ private:
             coarse_ = coarse_ && coarse_is_enough(jobs_, job, bounds);
             return choose_arithmetic(jobs_, job, bounds);
         }
-        return slots_are_fixed(jobs_, options_) ? wire::ARITHMETIC_FIXED
+        return slots_are_fixed(jobs_, sampler_) ? wire::ARITHMETIC_FIXED
                                                 : choose_float_arithmetic(jobs_, bounds);
     }
 
@@ -132,7 +148,7 @@ private:
                 return known;
             }
         }
-        auto taps = std::make_shared<const Taps>(make_taps(spec, options_));
+        auto taps = std::make_shared<const Taps>(make_taps(spec, sampler_));
         const AxisBounds bounds = made_.is_of_a_slot ? AxisBounds{taps->taps} : axis_bounds(*taps);
         return axes_.emplace_back(SharedAxis{spec, outputs_together, std::move(taps), bounds, {}});
     }
@@ -145,9 +161,8 @@ private:
 
     SharedAxis& down(const Component& feed, const Component& grid) {
         AxisSpec spec = axis_down(framing_, sampling_down(source_, feed), samplings(grid).second);
-        spec.blur = blur_;
         if (is_interlaced(source_.scan)) {
-            // The first field is made from the first, wherever each of them lies.
+            // The destination's first field comes from the source's first, be that top or bottom.
             const bool swaps = swaps_fields(source_, destination_);
             spec.first_parity = (cells_over(framing_.content, grid).y + (swaps ? 1 : 0)) % 2;
         }
@@ -155,15 +170,14 @@ private:
     }
 
     SharedAxis& across(const Component& feed, const Component& grid) {
-        AxisSpec spec =
-            axis_across(framing_, sampling_across(source_, feed), samplings(grid).first);
-        spec.blur = blur_;
-        return axis(spec, block);
+        return axis(axis_across(framing_, sampling_across(source_, feed), samplings(grid).first),
+                    block);
     }
 
     wire::Axis stored(SharedAxis& axis) {
         if (!axis.stored) {
-            // Two taps can be multiplied as bytes with all their bits.
+            // Coarse weights let a CPU multiply bytes. With two taps it can do that at full
+            // precision.
             const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps->taps > 2;
             const int bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
             axis.stored =
@@ -208,9 +222,8 @@ private:
     const Jobs& jobs_;
     const FrameDesc& source_;
     const FrameDesc& destination_;
-    const ResizeOptions& options_;
+    const Sampler& sampler_;
     const Framing& framing_;
-    const BlurOptions* blur_;
     bool coarse_;
     int headroom_bits_ = 0;
     std::list<SharedAxis> axes_;
@@ -221,11 +234,12 @@ private:
 
 SharedWords Resampling::take_tables() {
     std::memcpy(words.data(), &head, sizeof head);
+    words.shrink_to_fit();
     return std::make_shared<const Words>(std::move(words));
 }
 
 bool is_lopsided(const Framing& framing) {
-    // About what the tuned kernels gain over the general ones.
+    // Only the general kernels can filter rows first, and they are about this many times slower.
     constexpr std::int64_t gain = 32;
     const Rect read = framing.has_window() ? framing.near_window() : framing.crop;
     const auto [width, height] = framing.turn.axes(framing.content.width, framing.content.height);
@@ -236,25 +250,6 @@ bool is_lopsided(const Framing& framing) {
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
                            const Request& request) {
     return Planner{jobs, source, destination, request}.run();
-}
-
-std::string to_string(const Resampling& resampling) {
-    constexpr std::array<std::string_view, 3> arithmetics{"fixed", "float", "compensated"};
-    std::string lines{arithmetics.at(to_size(resampling.head.arithmetic))};
-    for (const wire::Job& job : jobs(resampling.head)) {
-        const wire::Recipe& recipe = recipe_of(resampling.head, job);
-        lines += text('\n', job.width, 'x', job.height, ':');
-        for (int i = 0; i < recipe.chain.output_count; ++i) {
-            lines += text(' ', job.output_planes[i], '.', recipe.chain.outputs[i].offset);
-        }
-        lines += " from";
-        for (const wire::Input& input : inputs(recipe)) {
-            const wire::Feed& feed = job.feeds[input.feed];
-            lines += text(' ', feed.plane, '.', input.offset, '[', feed.across.taps, 'x',
-                          feed.down.taps, ']');
-        }
-    }
-    return lines;
 }
 
 } // namespace clframe::detail

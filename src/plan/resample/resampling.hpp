@@ -35,17 +35,8 @@ struct Resampling {
     bool is_of_a_slot = false;
     /// False where the weights may differ in every call, so that none may be compiled in.
     bool has_lasting_weights = true;
-    /// Set in the model of cl/wire/boxes.h.
+    /// Set if the device is to make the taps for each box, as cl/wire/boxes.h describes.
     std::optional<BoxTaps> boxes;
-};
-
-/// What is asked of one pass of a filter.
-struct Request {
-    /// Of these, it heeds what decides the weights, the alpha, the dither and the background.
-    ResizeOptions options;
-    Framing framing;
-    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
-    bool is_of_a_slot = false;
 };
 
 /// Whether the picture gets so much narrower and taller that its rows are to be filtered first.
@@ -55,8 +46,5 @@ bool is_lopsided(const Framing& framing);
 /// caller gives each canvas the samples of its border.
 Resampling make_resampling(const Jobs& jobs, const FrameDesc& source, const FrameDesc& destination,
                            const Request& request);
-
-/// The arithmetic, and a line for each job.
-std::string to_string(const Resampling& resampling);
 
 } // namespace clframe::detail

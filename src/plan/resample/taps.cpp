@@ -35,26 +35,38 @@ struct Footprint {
 class FootprintMaker : Ticks {
 public:
     /// The ticks have every `step`th sample of the axis.
-    FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const ResizeOptions& options)
-        : Ticks{ticks}, options_{options} {
+    FootprintMaker(const Ticks& ticks, int step, const AxisSpec& axis, const Sampler& sampler)
+        : Ticks{ticks}, sampler_{sampler}, step_{step} {
         const int spacing = step * axis.source.cell;
         if (axis.has_window()) {
             const Long pixel = source_spacing / spacing;
             positions_ = {axis.source_start * pixel,
                           (axis.source_start + axis.source_length) * pixel};
         }
-        if (axis.blur != nullptr) {
-            blur_ = blur_weights(*axis.blur, spacing);
+        if (sampler.blurs()) {
+            blur_ = blur_weights(sampler, spacing);
             reach = std::ssize(blur_) * source_spacing;
         }
     }
 
+    /// The footprint of an output, if it is that of the output before, moved by whole samples.
+    [[nodiscard]] std::optional<Footprint> moved(int output, Footprint before) const {
+        const Long from = position_of(output - 1) - first_sample;
+        const Long to = position_of(output) - first_sample;
+        const bool meets_no_edge = from - reach >= (lowest - 1) * source_spacing &&
+                                   to + reach <= (highest + 1) * source_spacing;
+        if (before.size == 1 || !meets_no_edge || (to - from) % source_spacing != 0) {
+            return std::nullopt;
+        }
+        before.first += step_ * static_cast<int>((to - from) / source_spacing);
+        return before;
+    }
+
     /// Appends the footprint's weights to `all`.
     Footprint footprint(int output, std::vector<double>& all) const {
-        const Long position =
-            std::clamp(start + output * destination_spacing, positions_[0], positions_[1]);
+        const Long position = position_of(output);
         const Long centre = position - first_sample;
-        if (!blur_.empty() || (options_.filter != Filter::nearest && !coincides())) {
+        if (!blur_.empty() || (sampler_.filter != Filter::nearest && !coincides())) {
             const Footprint filtered = gather(centre, all);
             const std::span weights = std::span{all}.subspan(filtered.at);
             const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -72,26 +84,30 @@ public:
     }
 
 private:
+    [[nodiscard]] Long position_of(int output) const {
+        return std::clamp(start + output * destination_spacing, positions_[0], positions_[1]);
+    }
+
     [[nodiscard]] double weight_at(Long distance) const {
         if (!blur_.empty()) {
             return blur_[to_size(distance / source_spacing)];
         }
-        if (options_.filter == Filter::area) {
+        if (sampler_.filter == Filter::area) {
             const Long overlap = std::min({reach - distance, source_spacing, destination_spacing});
             return static_cast<double>(overlap) / static_cast<double>(source_spacing);
         }
-        return filter_weight(options_,
+        return filter_weight(sampler_,
                              static_cast<double>(distance) / static_cast<double>(filter_unit));
     }
 
     /// The sample that stands for `index`. Outside the crop only if that tap is to be dropped.
     [[nodiscard]] Long folded(Long index) const {
-        if (options_.edge == Edge::mirror) {
+        if (sampler_.edge == Edge::mirror) {
             const Long period = 2 * (highest - lowest + 1);
             const Long phase = index - lowest - divide_down(index - lowest, period) * period;
             return lowest + std::min(phase, period - 1 - phase);
         }
-        return options_.edge == Edge::clamp ? std::clamp(index, lowest, highest) : index;
+        return sampler_.edge == Edge::clamp ? std::clamp(index, lowest, highest) : index;
     }
 
     /// `centre` is measured from source sample 0.
@@ -105,7 +121,7 @@ private:
             }
             return {static_cast<int>(from), static_cast<int>(all.size() - at), at};
         }
-        // No rule moves a tap farther from the edge than the filter is long.
+        // An edge rule moves a tap by at most the filter's length, which bounds the footprint.
         const Long first = std::clamp(from - (to - from + 1), lowest, highest);
         const Long last = std::clamp(to + (to - from + 1), lowest, highest);
         all.resize(at + to_size(last - first + 1));
@@ -119,51 +135,86 @@ private:
         return {static_cast<int>(first), static_cast<int>(all.size() - at), at};
     }
 
-    static Footprint trimmed(Footprint footprint, const std::vector<double>& all) {
-        while (all[footprint.at + to_size(footprint.size - 1)] == 0.0) {
-            --footprint.size;
+    /// Drops the zeros at both ends of the last footprint in `all`.
+    static Footprint trimmed(const Footprint& last, std::vector<double>& all) {
+        while (all.back() == 0.0) {
+            all.pop_back();
         }
-        for (; all[footprint.at] == 0.0; ++footprint.at, --footprint.size) {
-            ++footprint.first;
-        }
-        return footprint;
+        const auto begin = all.begin() + static_cast<std::ptrdiff_t>(last.at);
+        const auto zeros =
+            std::find_if(begin, all.end(), [](double w) { return w != 0.0; }) - begin;
+        all.erase(begin, begin + zeros);
+        return {last.first + static_cast<int>(zeros), static_cast<int>(all.size() - last.at),
+                last.at};
     }
 
-    const ResizeOptions& options_;
-    /// Where a window reaches outside, chroma whose cell is cut stays on the edge.
+    const Sampler& sampler_;
+    int step_;
+    /// The limits of positions. If a window reaches outside the crop, a chroma sample whose cell
+    /// lies partly outside is taken from the crop's edge.
     std::array<Long, 2> positions_{0, std::numeric_limits<Long>::max()};
     std::vector<double> blur_;
 };
 
 /// Appends the footprints of all outputs, and their weights.
-void add_footprints(const AxisSpec& axis, const ResizeOptions& options,
-                    std::span<Footprint> footprints, std::vector<double>& weights) {
-    const FootprintMaker maker{{axis, options}, 1, axis, options};
-    for (std::size_t output = 0; output < footprints.size(); ++output) {
-        footprints[output] = maker.footprint(static_cast<int>(output), weights);
+void add_footprints(const AxisSpec& axis, const Sampler& sampler, std::span<Footprint> footprints,
+                    std::vector<double>& weights) {
+    const FootprintMaker maker{{axis, sampler}, 1, axis, sampler};
+    Footprint last;
+    for (int output = 0; output < std::ssize(footprints); ++output) {
+        const std::optional<Footprint> moved = maker.moved(output, last);
+        footprints[to_size(output)] = last = moved ? *moved : maker.footprint(output, weights);
     }
 }
 
 /// The same field by field. The rows of the other field lie between the taps, and get no weight.
-void add_field_footprints(const AxisSpec& axis, const ResizeOptions& options,
+void add_field_footprints(const AxisSpec& axis, const Sampler& sampler,
                           std::span<Footprint> footprints, std::vector<double>& weights) {
-    const Ticks whole{axis, options};
+    const Ticks whole{axis, sampler};
     std::vector<double> own;
     for (int turn = 0; turn < 2; ++turn) {
         // A single row has to serve both fields.
         const int parity = whole.lowest == whole.highest ? static_cast<int>(whole.lowest % 2)
                                                          : axis.first_parity.value_or(0) ^ turn;
         const FootprintMaker maker{whole.of_field(turn, parity, axis.source.cell), 2, axis,
-                                   options};
+                                   sampler};
+        Footprint last;
         for (std::size_t output = to_size(turn); output < footprints.size(); output += 2) {
+            if (const auto moved = maker.moved(static_cast<int>(output / 2), last)) {
+                footprints[output] = last = *moved;
+                continue;
+            }
             own.clear();
             const Footprint found = maker.footprint(static_cast<int>(output / 2), own);
-            footprints[output] = {2 * found.first + parity, 2 * found.size - 1, weights.size()};
+            footprints[output] =
+                last = {2 * found.first + parity, 2 * found.size - 1, weights.size()};
             for (const double weight : std::span{own}.subspan(found.at, to_size(found.size))) {
                 weights.insert(weights.end(), {weight, 0.0});
             }
         }
     }
+}
+
+/// The outputs around the middle that have the same weights at the same taps.
+SharedRun shared_run(std::span<const Footprint> footprints, std::span<const double> weights,
+                     std::span<const int> firsts) {
+    const auto is_like_next = [&](std::size_t output) {
+        const Footprint& own = footprints[output];
+        const Footprint& next = footprints[output + 1];
+        return own.first - firsts[output] == next.first - firsts[output + 1] &&
+               (own.at == next.at ||
+                std::ranges::equal(weights.subspan(own.at, to_size(own.size)),
+                                   weights.subspan(next.at, to_size(next.size))));
+    };
+    std::size_t from = footprints.size() / 2;
+    std::size_t to = from;
+    while (from > 0 && is_like_next(from - 1)) {
+        --from;
+    }
+    while (to + 1 < footprints.size() && is_like_next(to)) {
+        ++to;
+    }
+    return {from, to - from};
 }
 
 /// The start and the length of a rectangle or a window, along x or along y.
@@ -202,16 +253,16 @@ AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination
     return axis_of(framing, false, source, destination);
 }
 
-Ticks::Ticks(const AxisSpec& axis, const ResizeOptions& options)
+Ticks::Ticks(const AxisSpec& axis, const Sampler& sampler)
     : lowest{axis.source_start / axis.source.cell}, highest{(axis.source_start +
                                                              axis.source_length - 1) /
                                                             axis.source.cell},
       source_spacing{Long{2} * window_parts * axis.destination_length * axis.source.cell},
       destination_spacing{2 * axis.window_length * axis.destination.cell},
-      filter_unit{options.antialias ? std::max(source_spacing, destination_spacing)
+      filter_unit{sampler.antialias ? std::max(source_spacing, destination_spacing)
                                     : source_spacing},
-      reach{options.filter == Filter::area ? (source_spacing + destination_spacing) / 2
-                                           : filter_radius(options) * filter_unit},
+      reach{sampler.filter == Filter::area ? (source_spacing + destination_spacing) / 2
+                                           : filter_radius(sampler) * filter_unit},
       start{2 * axis.window_start * axis.destination_length +
             first_output_quarters(axis) * axis.window_length / 2},
       first_sample{Long{axis.source.first_quarters} * (window_parts / 2) *
@@ -232,11 +283,11 @@ Ticks Ticks::of_field(int output, int parity, int cell) const {
     return field;
 }
 
-Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
+Taps make_taps(const AxisSpec& axis, const Sampler& sampler) {
     std::vector<Footprint> footprints(to_size(std::max(axis.outputs, 1)));
     std::vector<double> weights;
     weights.reserve(4 * footprints.size());
-    (axis.first_parity ? add_field_footprints : add_footprints)(axis, options, footprints, weights);
+    (axis.first_parity ? add_field_footprints : add_footprints)(axis, sampler, footprints, weights);
 
     const int end = divide_up(axis.source_start + axis.source_length, axis.source.cell);
     Taps taps;
@@ -247,13 +298,18 @@ Taps make_taps(const AxisSpec& axis, const ResizeOptions& options) {
         taps.firsts[i] = first;
         taps.taps = std::max(taps.taps, footprints[i].first - first + footprints[i].size);
     }
-    // A footprint of the full width fits the crop, so it can always be slid back inside.
-    taps.weights.resize(footprints.size() * to_size(taps.taps));
+    // Taps that would pass the crop's end start earlier instead, with zeros in front.
+    for (int& own : taps.firsts) {
+        own = std::min(own, end - taps.taps);
+    }
+    taps.shared = shared_run(footprints, weights, taps.firsts);
+    taps.weights.resize((footprints.size() - taps.shared.count) * to_size(taps.taps));
     for (std::size_t i = 0; i < footprints.size(); ++i) {
-        taps.firsts[i] = std::min(taps.firsts[i], end - taps.taps);
-        std::copy_n(
-            &weights[footprints[i].at], footprints[i].size,
-            &taps.weights[i * to_size(taps.taps) + to_size(footprints[i].first - taps.firsts[i])]);
+        if (!taps.shared.contains(i)) {
+            std::copy_n(&weights[footprints[i].at], footprints[i].size,
+                        &taps.weights[taps.shared.stored(i) * to_size(taps.taps) +
+                                      to_size(footprints[i].first - taps.firsts[i])]);
+        }
     }
     return taps;
 }

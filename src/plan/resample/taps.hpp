@@ -1,11 +1,10 @@
 #pragma once
 
-#include <clframe/blur.hpp>
-
 #include "format/geometry.hpp"
-#include "plan/framing.hpp"
+#include "plan/resample/request.hpp"
 #include "util/integers.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -27,8 +26,7 @@ struct AxisSpec {
     /// The destination samples that are made.
     int first_output = 0;
     int outputs = divide_up(destination_length, destination.cell);
-    bool is_reversed = false;          ///< Outputs are counted from the last of those to the first.
-    const BlurOptions* blur = nullptr; ///< If set, it replaces the filter.
+    bool is_reversed = false; ///< Outputs are counted from the last of those to the first.
     /// If set, outputs read the two fields in turn, and the first reads the rows of this parity.
     std::optional<int> first_parity{};
 
@@ -49,7 +47,7 @@ AxisSpec axis_down(const Framing& framing, Sampling source, Sampling destination
 /// every position is a whole number. So no rounding error grows along it, and mirrored outputs get
 /// equal weights.
 struct Ticks {
-    Ticks(const AxisSpec& axis, const ResizeOptions& options);
+    Ticks(const AxisSpec& axis, const Sampler& sampler);
 
     /// The axis of every second output from `output` on, which read the samples of one parity.
     [[nodiscard]] Ticks of_field(int output, int parity, int cell) const;
@@ -71,19 +69,35 @@ struct Ticks {
     std::int64_t first_cell = 0; ///< Where the pixels start for which that sample is the nearest.
 };
 
+/// A run of outputs whose weights are not stored, since they equal those that follow the run.
+struct SharedRun {
+    std::size_t from = 0;
+    std::size_t count = 0;
+
+    [[nodiscard]] bool contains(std::size_t output) const {
+        return output >= from && output < from + count;
+    }
+
+    /// Where the weights of an output lie among those that are stored.
+    [[nodiscard]] std::size_t stored(std::size_t output) const {
+        return output - (std::clamp(output, from, from + count) - from);
+    }
+};
+
 /// Output `i` is the sum of `weights_of(i)` times the `taps` source samples from `firsts[i]` on.
 /// Those samples all lie in the crop, and `firsts` never decreases.
 struct Taps {
     int taps = 0;
     std::vector<int> firsts;
     std::vector<double> weights;
+    SharedRun shared; ///< In a blur, or at a whole ratio, only outputs near the edges differ.
 
     [[nodiscard]] std::span<const double> weights_of(std::size_t output) const {
-        return std::span{weights}.subspan(output * to_size(taps), to_size(taps));
+        return std::span{weights}.subspan(shared.stored(output) * to_size(taps), to_size(taps));
     }
 };
 
-Taps make_taps(const AxisSpec& axis, const ResizeOptions& options);
+Taps make_taps(const AxisSpec& axis, const Sampler& sampler);
 
 /// Finds the nearest integers to weights times 2^`bits` whose sum is exactly 2^`bits`, so that a
 /// flat picture stays flat.

@@ -18,9 +18,6 @@ void check_tensor_source(const FrameDesc& source, const TensorDesc& tensor,
 FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
                       const FrameDesc& source);
 
-/// Those that decide the taps, the alpha and the light.
-ResizeOptions as_resize(const TensorOptions& options);
-
 /// One plan serves every box, whose taps the device makes.
 struct AnyBox {
     friend bool operator==(AnyBox, AnyBox) = default;
