@@ -33,6 +33,7 @@
 #include <clframe/kernel.hpp>
 #include <clframe/light.hpp>
 #include <clframe/move.hpp>
+#include <clframe/options.hpp>
 #include <clframe/overlay.hpp>
 #include <clframe/pipeline.hpp>
 #include <clframe/prepare.hpp>

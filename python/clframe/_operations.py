@@ -17,7 +17,11 @@ from ._native import core
 from ._options import (
     BlurOptions,
     ConvertOptions,
+    DeinterlaceOptions,
+    FlipOptions,
+    MirrorOptions,
     ResizeOptions,
+    RotateOptions,
     ScaleOptions,
     SourceOptions,
     WarpOptions,
@@ -145,7 +149,7 @@ def blur(
 
 @operation
 def mirror(
-    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[MirrorOptions]
 ) -> Any:
     """The picture followed by its reflection, below it or to its right."""
     return run(core.mirror, source, out, {**options, "axis": axis}, move=(core.mirrored, axis))
@@ -153,7 +157,7 @@ def mirror(
 
 @operation
 def flip(
-    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[FlipOptions]
 ) -> Any:
     """The reflection of the stored pixels, tagged upright. "vertical" swaps top and bottom."""
     return run(core.flip, source, out, {**options, "axis": axis}, move=(core.flipped, axis))
@@ -161,7 +165,7 @@ def flip(
 
 @operation
 def rotate(
-    source: Source, angle: int = 90, *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, angle: int = 90, *, out: Any = None, **options: Unpack[RotateOptions]
 ) -> Any:
     """Turns the stored pixels clockwise by a multiple of 90 degrees, and tags them upright."""
     return run(core.rotate, source, out, {**options, "angle": angle}, move=(core.rotated, angle))
@@ -188,7 +192,7 @@ def deinterlace(
     first_field: Literal["top", "bottom"] | None = None,
     second_field: bool = False,
     out: Any = None,
-    **options: Unpack[SourceOptions],
+    **options: Unpack[DeinterlaceOptions],
 ) -> Any:
     """Keeps the rows of the first field, or of the second, and makes the others.
 

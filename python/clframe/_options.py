@@ -1,34 +1,28 @@
-"""The keywords that operations take. They mean what they do in C++, and None keeps a default."""
+"""The type hints of the keywords. They mean what they do in C++, and None keeps a default.
+
+`tools/dev hints` writes this file from the tables in include/clframe/options.hpp.
+"""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from ._desc import Rect, Window
 from ._runtime import Placing
 from ._values import Color, Lut
 
-Filter: TypeAlias = Literal["nearest", "bilinear", "bicubic", "lanczos", "area"]
-Edge: TypeAlias = Literal["renormalize", "mirror", "clamp"]
-Alpha: TypeAlias = Literal["independent", "straight"]
-Fit: TypeAlias = Literal["stretch", "letterbox", "cover"]
-
 
 class SourceOptions(Placing, total=False):
-    """What a source holds, where it does not say so itself or is wrong."""
-
     in_format: str | None
     in_matrix: str | None
     in_range: str | None
     in_siting: str | None
-    in_transfer: str | None
-    in_primaries: str | None
     in_scan: str | None
     in_orientation: str | None
+    in_transfer: str | None
+    in_primaries: str | None
 
 
 class CodingOptions(SourceOptions, total=False):
-    """The result's tags, which otherwise follow from the source's."""
-
     matrix: str | None
     range: str | None
     siting: str | None
@@ -37,43 +31,43 @@ class CodingOptions(SourceOptions, total=False):
 
 
 class LightOptions(SourceOptions, total=False):
-    """The result's light, and how the source's is converted to it."""
-
     transfer: str | None
     primaries: str | None
     source_peak_nits: float | None
     destination_peak_nits: float | None
-    white_nits: float
     tone_map: Literal["bt2390", "per_channel", "clip"]
+    white_nits: float
     lut: Lut | None
     linear_light: bool
     dither: bool
 
 
-class FilterOptions(Placing, total=False):
-    filter: Filter
+class ScaleOptions(CodingOptions, LightOptions, total=False):
+    crop: Rect | None
+    window: Window | None
+    fit: Literal["stretch", "letterbox", "cover"]
+    pixel_aspect: float
+    background: Color | None
+    alpha: Literal["independent", "straight"]
+
+
+class ResizeOptions(CodingOptions, LightOptions, total=False):
+    crop: Rect | None
+    window: Window | None
+    fit: Literal["stretch", "letterbox", "cover"]
+    pixel_aspect: float
+    background: Color | None
+    alpha: Literal["independent", "straight"]
+    filter: Literal["nearest", "bilinear", "bicubic", "lanczos", "area"]
     antialias: bool
-    edge: Edge
+    edge: Literal["renormalize", "mirror", "clamp"]
     bicubic_b: float
     bicubic_c: float
     lanczos_lobes: int
 
 
-class ScaleOptions(CodingOptions, LightOptions, total=False):
-    crop: Rect | None
-    window: Window | None
-    fit: Fit
-    pixel_aspect: float
-    background: Color | None
-    alpha: Alpha
-
-
-class ResizeOptions(ScaleOptions, FilterOptions, total=False):
-    pass
-
-
 class ConvertOptions(CodingOptions, LightOptions, total=False):
-    filter: Filter
+    filter: Literal["nearest", "bilinear", "bicubic", "lanczos", "area"]
     depth_rule: Literal["scale", "shift"]
     background: Color | None
 
@@ -84,27 +78,49 @@ class WarpOptions(CodingOptions, LightOptions, total=False):
     background: Color | None
     bicubic_b: float
     bicubic_c: float
-    alpha: Alpha
+    alpha: Literal["independent", "straight"]
 
 
-class BlurOptions(SourceOptions, total=False):
-    box: int
-    edge: Edge
-    alpha: Alpha
+class TensorOptions(LightOptions, total=False):
+    filter: Literal["nearest", "bilinear", "bicubic", "lanczos", "area"]
+    antialias: bool
+    edge: Literal["renormalize", "mirror", "clamp"]
+    bicubic_b: float
+    bicubic_c: float
+    lanczos_lobes: int
+    fit: Literal["stretch", "letterbox", "cover"]
+    anchor: Literal["center", "top_left"]
+    pad: Color | None
+    background: Color | None
+    mean: float | Sequence[float]
+    std: float | Sequence[float]
+    quantization: tuple[float, int] | None
+    order: Literal["rgb", "bgr"]
+    alpha: Literal["independent", "straight"]
 
 
 class OverlayOptions(SourceOptions, total=False):
     white_nits: float
-    alpha: Alpha
+    alpha: Literal["independent", "straight"]
 
 
-class TensorOptions(LightOptions, FilterOptions, total=False):
-    fit: Fit
-    anchor: Literal["center", "top_left"]
-    pad: Color | None
-    background: Color | None
-    alpha: Alpha
-    order: Literal["rgb", "bgr"]
-    mean: float | Sequence[float]
-    std: float | Sequence[float]
-    quantization: tuple[float, int] | None
+class BlurOptions(SourceOptions, total=False):
+    box: int
+    edge: Literal["renormalize", "mirror", "clamp"]
+    alpha: Literal["independent", "straight"]
+
+
+class MirrorOptions(SourceOptions, total=False):
+    pass
+
+
+class FlipOptions(SourceOptions, total=False):
+    pass
+
+
+class RotateOptions(SourceOptions, total=False):
+    pass
+
+
+class DeinterlaceOptions(SourceOptions, total=False):
+    pass

@@ -105,10 +105,7 @@ void read(nb::handle from, const char* /*name*/, Tags& to) {
     for (const nb::handle pair : from) {
         given[pair[0]] = pair[1];
     }
-    Keywords{"with_tags", given}("matrix", to.matrix)("range", to.range)("siting", to.siting)(
-        "transfer", to.transfer)("primaries", to.primaries)("peak_nits", to.peak_nits)(
-        "scan", to.scan)("orientation", to.orientation)
-        .finish();
+    to = options_of<Tags>("with_tags", given);
 }
 
 void read(nb::handle from, const char* /*name*/, FrameDesc& to) {

@@ -9,16 +9,35 @@ using Frames = std::span<const Frame>;
 
 struct NoOptions {};
 
-/// `read_options(keywords, options)` names the keywords, and `operate` takes the spans and the
-/// options.
-template <typename Options, typename Read, typename Operate>
-void bind_paired(nb::module_& module, const char* name, Read read_options, Operate operate) {
+void for_each_option(NoOptions& /*to*/, auto /*row*/) {}
+
+// The package passes the other arguments of fill() and warp() among their keywords.
+
+struct FillKeywords {
+    Color color;
+};
+
+void for_each_option(FillKeywords& to, auto row) {
+    row(to.color, {"color", ""});
+}
+
+struct WarpKeywords {
+    std::vector<Homography> matrices;
+    WarpOptions options;
+};
+
+void for_each_option(WarpKeywords& to, auto row) {
+    row(to.matrices, {"matrices", ""});
+    for_each_option(to.options, row);
+}
+
+/// `operate` takes the stream, the sources, the destinations and the options.
+template <typename Options>
+void bind_paired(nb::module_& module, const char* name,
+                 Event (*operate)(const Stream&, Frames, Frames, const Options&)) {
     module.def(name, [=](nb::handle target, const nb::list& sources, const nb::list& destinations,
                          const nb::dict& given) {
-        Keywords keywords{name, given};
-        Options options;
-        read_options(keywords, options);
-        keywords.finish();
+        const auto options = options_of<Options>(name, given);
         Call call{target};
         call.add_all(sources, Role::read, "source");
         const std::size_t count =
@@ -40,91 +59,37 @@ void run_in_place(nb::handle target, nb::handle frame, const nb::list& others,
         [&](const Stream& stream, Frames all) { return operate(stream, all[0], all.subspan(1)); });
 }
 
-template <typename Options>
-void read_framing(Keywords& keywords, Options& to) {
-    keywords("crop", to.crop)("alpha", to.alpha)("window", to.window)("fit", to.fit)(
-        "pixel_aspect", to.pixel_aspect)("background", to.background)
-        .light(to.light);
+Event run_copy(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
+    return clframe::copy(stream, from, to);
 }
 
-void read_warp(Keywords& keywords, WarpOptions& to) {
-    keywords("filter", to.filter)("edge", to.edge)("background", to.background)(
-        "bicubic_b", to.bicubic_b)("bicubic_c", to.bicubic_c)("alpha", to.alpha)
-        .light(to.light);
+Event run_invert(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
+    return invert(stream, from, to);
 }
 
-void read_blur(Keywords& keywords, BlurOptions& to) {
-    keywords("sigma", to.sigma)("box", to.box)("edge", to.edge)("alpha", to.alpha);
+Event run_fill(const Stream& stream, Frames /*from*/, Frames to, const FillKeywords& given) {
+    return clframe::fill(stream, to, given.color);
 }
 
-void bind_resampling(nb::module_& module) {
-    bind_paired<ResizeOptions>(
-        module, "resize",
-        [](Keywords& keywords, auto& to) { read_framing(keywords.filtering(to), to); },
-        [](const auto&... call) { return resize(call...); });
-    bind_paired<ScaleOptions>(module, "scale", read_framing<ScaleOptions>,
-                              [](const auto&... call) { return scale(call...); });
-    bind_paired<ConvertOptions>(
-        module, "convert",
-        [](Keywords& keywords, auto& to) {
-            keywords("filter", to.filter)("depth_rule", to.depth_rule)("background", to.background)
-                .light(to.light);
-        },
-        [](const auto&... call) { return convert(call...); });
-    bind_paired<BlurOptions>(module, "blur", read_blur,
-                             [](const auto&... call) { return blur(call...); });
-    bind_paired<std::pair<std::vector<Homography>, WarpOptions>>(
-        module, "warp",
-        [](Keywords& keywords, auto& to) { read_warp(keywords("matrices", to.first), to.second); },
-        [](const Stream& stream, Frames from, Frames to, const auto& own) {
-            return warp(stream, from, to, own.first, own.second);
-        });
-    bind_paired<WarpOptions>(module, "remap", read_warp,
-                             [](const Stream& stream, Frames from, Frames to, const auto& options) {
-                                 // The last is the map.
-                                 return remap(stream, from.first(from.size() - 1),
-                                              std::vector(to.size(), from.back()), to, options);
-                             });
+Event run_warp(const Stream& stream, Frames from, Frames to, const WarpKeywords& given) {
+    return warp(stream, from, to, given.matrices, given.options);
 }
 
-void bind_moves(nb::module_& module) {
-    const auto axis = [](Keywords& keywords, auto& to) { keywords("axis", to.axis); };
-    const auto nothing = [](Keywords& /*keywords*/, NoOptions& /*to*/) {};
-    bind_paired<MirrorOptions>(module, "mirror", axis,
-                               [](const auto&... call) { return mirror(call...); });
-    bind_paired<FlipOptions>(module, "flip", axis,
-                             [](const auto&... call) { return flip(call...); });
-    bind_paired<RotateOptions>(
-        module, "rotate", [](Keywords& keywords, auto& to) { keywords("angle", to.angle); },
-        [](const auto&... call) { return clframe::rotate(call...); });
-    bind_paired<NoOptions>(module, "copy", nothing,
-                           [](const Stream& stream, Frames from, Frames to, NoOptions) {
-                               return clframe::copy(stream, from, to);
-                           });
-    bind_paired<NoOptions>(module, "invert", nothing,
-                           [](const Stream& stream, Frames from, Frames to, NoOptions) {
-                               return invert(stream, from, to);
-                           });
-    bind_paired<Color>(
-        module, "fill", [](Keywords& keywords, Color& to) { keywords("color", to); },
-        [](const Stream& stream, Frames /*from*/, Frames to, const Color& color) {
-            return clframe::fill(stream, to, color);
-        });
-    bind_paired<DeinterlaceOptions>(
-        module, "deinterlace",
-        [](Keywords& keywords, auto& to) {
-            keywords("first_field", to.first_field)("second_field", to.second_field);
-        },
-        [](const Stream& stream, Frames from, Frames to, const auto& options) {
-            // After the sources come the frames before them, and then those after, if there are
-            // any.
-            std::vector<Neighbors> neighbors;
-            for (std::size_t i = 0; from.size() == 3 * to.size() && i < to.size(); ++i) {
-                neighbors.push_back({from[to.size() + i], from[2 * to.size() + i]});
-            }
-            return deinterlace(stream, from.first(std::min(from.size(), to.size())), neighbors, to,
-                               options);
-        });
+/// The map follows the sources.
+Event run_remap(const Stream& stream, Frames from, Frames to, const WarpOptions& options) {
+    return remap(stream, from.first(from.size() - 1), std::vector(to.size(), from.back()), to,
+                 options);
+}
+
+/// After the sources come the frames before them, and then those after, if there are any.
+Event run_deinterlace(const Stream& stream, Frames from, Frames to,
+                      const DeinterlaceOptions& options) {
+    std::vector<Neighbors> neighbors;
+    for (std::size_t i = 0; from.size() == 3 * to.size() && i < to.size(); ++i) {
+        neighbors.push_back({from[to.size() + i], from[2 * to.size() + i]});
+    }
+    return deinterlace(stream, from.first(std::min(from.size(), to.size())), neighbors, to,
+                       options);
 }
 
 /// Between a frame and the host, with no kernel.
@@ -168,14 +133,7 @@ void run_transform(nb::handle target, const nb::list& first, const nb::list& sec
 /// Each item is the index of its source, and an object with the other members.
 nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::list& items,
                        nb::handle storage, nb::handle desc, bool is_filled, const nb::dict& given) {
-    Keywords keywords{"to_tensor", given};
-    TensorOptions options;
-    keywords.filtering(options)
-        .light(options.light)("fit", options.fit)("pad", options.pad)("alpha", options.alpha)(
-            "background", options.background)("order", options.order)("mean", options.mean)(
-            "std", options.std_dev)("transfer", options.transfer)("primaries", options.primaries)(
-            "anchor", options.anchor)("quantization", options.quantization)
-        .finish();
+    const auto options = options_of<TensorOptions>("to_tensor", given);
     const auto tensor = value_of<TensorDesc>(desc, "desc");
     struct Part {
         std::size_t source;
@@ -220,8 +178,7 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
 
 void run_overlay(nb::handle target, nb::handle frame, const nb::list& pictures,
                  const nb::list& layers, const nb::dict& given) {
-    OverlayOptions options;
-    Keywords{"overlay", given}("alpha", options.alpha)("white_nits", options.white_nits).finish();
+    const auto options = options_of<OverlayOptions>("overlay", given);
     std::vector<std::tuple<int, int, double, bool, std::optional<Color>>> places;
     for (const nb::handle layer : layers) {
         places.emplace_back(member_of<int>(layer, "x"), member_of<int>(layer, "y"),
@@ -271,8 +228,19 @@ void run_kernel(nb::handle target, const Handle<Kernel>& kernel,
 } // namespace
 
 void bind_operations(nb::module_& module) {
-    bind_resampling(module);
-    bind_moves(module);
+    bind_paired<ResizeOptions>(module, "resize", clframe::resize);
+    bind_paired<ScaleOptions>(module, "scale", clframe::scale);
+    bind_paired<ConvertOptions>(module, "convert", clframe::convert);
+    bind_paired<BlurOptions>(module, "blur", clframe::blur);
+    bind_paired<MirrorOptions>(module, "mirror", clframe::mirror);
+    bind_paired<FlipOptions>(module, "flip", clframe::flip);
+    bind_paired<RotateOptions>(module, "rotate", clframe::rotate);
+    bind_paired(module, "copy", run_copy);
+    bind_paired(module, "invert", run_invert);
+    bind_paired(module, "fill", run_fill);
+    bind_paired(module, "warp", run_warp);
+    bind_paired(module, "remap", run_remap);
+    bind_paired(module, "deinterlace", run_deinterlace);
     module.def("transfer", transfer);
     module.def("transform", run_transform);
     module.def("to_tensor", run_to_tensor);
@@ -280,10 +248,7 @@ void bind_operations(nb::module_& module) {
     module.def("launch", run_kernel, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
     module.def("blur_rects", [](nb::handle target, nb::handle frame, nb::handle rects,
                                 const nb::dict& given) {
-        Keywords keywords{"blur_rects", given};
-        BlurOptions options;
-        read_blur(keywords, options);
-        keywords.finish();
+        const auto options = options_of<BlurOptions>("blur_rects", given);
         const auto listed = value_of<std::vector<Rect>>(rects, "a rectangle");
         run_in_place(target, frame, {}, [&](const Stream& stream, const Frame& own, Frames) {
             return blur_rects(stream, own, listed, options);
@@ -291,7 +256,7 @@ void bind_operations(nb::module_& module) {
     });
     module.def("draw", [](nb::handle target, nb::handle frame, const nb::list& items,
                           const nb::dict& given) {
-        Keywords{"draw", given}.finish();
+        options_of<NoOptions>("draw", given);
         std::vector<DrawItem> listed;
         for (const nb::handle item : items) {
             listed.push_back({member_of<Rect>(item, "rect"),

@@ -60,10 +60,7 @@ class PythonPipeline {
 public:
     PythonPipeline(const std::vector<Handle<Context>>& contexts, nb::handle source,
                    nb::handle destinations, const nb::dict& given) {
-        PipelineOptions options;
-        Keywords{"Pipeline", given}("depth", options.depth)("earlier", options.earlier)(
-            "later", options.later)("results", options.results)("timings", options.stream.timings)
-            .finish();
+        const auto options = options_of<PipelineOptions>("Pipeline", given);
         const auto from = value_of<FrameDesc>(source, "source");
         const auto to = value_of<std::vector<FrameDesc>>(destinations, "destinations");
         pipeline_ = make_held([&] {

@@ -141,35 +141,12 @@ void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
           member_of<int>(from, "channels")};
 }
 
-nb::handle Keywords::take(const char* name) {
-    const nb::handle value =
-        taken_.size() < given_.size() ? PyDict_GetItemString(given_.ptr(), name) : nullptr;
-    if (value.is_valid()) {
-        taken_.emplace_back(name);
+void read(nb::handle from, const char* name, const Lut*& to) {
+    const nb::object own = nb::getattr(from, "_handle", nb::none());
+    if (!nb::isinstance<Lut>(own)) {
+        refuse_type(name, "a clframe.Lut", from);
     }
-    return value;
-}
-
-Keywords& Keywords::light(LightOptions& to) {
-    if (const nb::handle lut = take("lut"); lut.is_valid() && !lut.is_none()) {
-        const nb::object own = nb::getattr(lut, "_handle", nb::none());
-        if (!nb::isinstance<Lut>(own)) {
-            refuse_type("lut", "a clframe.Lut", lut);
-        }
-        to.lut = &lut_.emplace(nb::cast<const Lut&>(own));
-    }
-    return (*this)("source_peak_nits", to.source_peak_nits)(
-        "destination_peak_nits", to.destination_peak_nits)("white_nits", to.white_nits)(
-        "tone_map", to.tone_map)("linear_light", to.linear_light)("dither", to.dither);
-}
-
-void Keywords::finish() const {
-    for (const auto [key, value] : given_) {
-        if (std::ranges::count(taken_, nb::str{key}.c_str()) == 0) {
-            nb::raise_type_error("%s() got an unexpected keyword argument %s", function_,
-                                 nb::repr(key).c_str());
-        }
-    }
+    to = nb::cast<const Lut*>(own);
 }
 
 void bind_values(nb::module_& module) {

@@ -39,6 +39,8 @@ void read(nb::handle from, const char* name, Tags& to);
 /// These come from the package's own classes.
 void read(nb::handle from, const char* name, Color& to);
 void read(nb::handle from, const char* name, Homography& to);
+/// The LUT lives as long as `from`.
+void read(nb::handle from, const char* name, const Lut*& to);
 void read(nb::handle from, const char* name, FrameDesc& to);
 void read(nb::handle from, const char* name, TensorDesc& to);
 
@@ -46,14 +48,9 @@ void read(nb::handle from, const char* name, TensorDesc& to);
 template <typename Enum>
 requires std::is_enum_v<Enum>
 void read(nb::handle from, const char* name, Enum& to) {
-    constexpr auto parsers = std::make_tuple(
-        parse_format, parse_matrix, parse_range, parse_siting, parse_transfer, parse_primaries,
-        parse_scan, parse_orientation, parse_filter, parse_edge, parse_warp_edge, parse_alpha,
-        parse_fit, parse_depth_rule, parse_tone_map, parse_axis, parse_field, parse_shape,
-        parse_tensor_layout, parse_channel_order, parse_anchor);
     std::string text;
     read(from, name, text);
-    to = std::get<Enum (*)(std::string_view)>(parsers)(text);
+    to = parse_name<Enum>(text);
 }
 
 template <typename Value>
@@ -82,42 +79,29 @@ Value member_of(nb::handle object, const char* name) {
     return value_of<Value>(nb::getattr(object, name), name);
 }
 
-/// A call's keyword arguments. One that is None keeps its default.
-class Keywords {
-public:
-    Keywords(const char* function, nb::dict given)
-        : function_{function}, given_{std::move(given)} {}
-
-    template <typename Value>
-    Keywords& operator()(const char* name, Value& to) {
-        if (const nb::handle value = take(name); value.is_valid() && !value.is_none()) {
-            read(value, name, to);
+/// Reads a call's keyword arguments by the table of `Options`. One that is None keeps its default.
+template <typename Options>
+Options options_of(const char* function, const nb::dict& keywords) {
+    Options options{};
+    for (const std::pair<nb::handle, nb::handle> keyword : keywords) {
+        const auto name = nb::cast<std::string_view>(keyword.first);
+        bool is_known = false;
+        for_each_option(options, [&](auto& member, const OptionInfo& info) {
+            if (name != info.name) {
+                return;
+            }
+            is_known = true;
+            if (!keyword.second.is_none()) {
+                read(keyword.second, info.name, member);
+            }
+        });
+        if (!is_known) {
+            nb::raise_type_error("%s() got an unexpected keyword argument %s", function,
+                                 nb::repr(keyword.first).c_str());
         }
-        return *this;
     }
-
-    /// The LUT that `to` points to lives as long as this.
-    Keywords& light(LightOptions& to);
-
-    /// The members that resize() and to_tensor() have in common.
-    template <typename Options>
-    Keywords& filtering(Options& to) {
-        return (*this)("filter", to.filter)("antialias", to.antialias)("edge", to.edge)(
-            "bicubic_b", to.bicubic_b)("bicubic_c", to.bicubic_c)("lanczos_lobes",
-                                                                  to.lanczos_lobes);
-    }
-
-    /// Raises TypeError for a keyword that was not asked for.
-    void finish() const;
-
-private:
-    nb::handle take(const char* name);
-
-    const char* function_;
-    nb::dict given_;
-    std::vector<std::string_view> taken_;
-    std::optional<Lut> lut_;
-};
+    return options;
+}
 
 /// As the members of the package's FrameDesc.
 nb::tuple members_of(const FrameDesc& desc);

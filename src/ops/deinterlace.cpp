@@ -1,5 +1,6 @@
 #include "plan/rows/deinterlace.hpp"
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
 #include "launch/forms.hpp"
@@ -18,7 +19,7 @@ struct Deinterlace {
     void check(const Geometry& geometry) const {
         const FrameDesc& source = geometry.source;
         check_can_deinterlace(source);
-        fields.check(options.first_field.value_or(Field::top));
+        check_options(options);
         if (source.scan == Scan::interlaced && !options.first_field &&
             (geometry.second || options.second_field)) {
             refuse("the source does not say which of its fields was taken first; give first_field");

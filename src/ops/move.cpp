@@ -1,5 +1,6 @@
 #include <clframe/move.hpp>
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "launch/forms.hpp"
 #include "plan/rows/moves.hpp"
@@ -38,19 +39,21 @@ struct Move {
 };
 
 Move along(Axis axis, int order) {
-    axes.check(axis);
     return {axis == Axis::vertical ? Movement{.down = order} : Movement{.across = order}};
 }
 
 Move mirroring(const MirrorOptions& options) {
+    check_options(options);
     return along(options.axis, wire::ORDER_MIRRORED);
 }
 
 Move flipping(const FlipOptions& options) {
+    check_options(options);
     return {along(options.axis, wire::ORDER_REVERSED).movement, true};
 }
 
 Move rotating(const RotateOptions& options) {
+    check_options(options);
     if (options.angle % 90 != 0) {
         refuse("angle ", options.angle, " is not a multiple of 90");
     }

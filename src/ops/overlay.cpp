@@ -1,5 +1,6 @@
 #include "plan/rects/overlay.hpp"
 
+#include "format/options.hpp"
 #include "format/turn.hpp"
 #include "frame/placement.hpp"
 #include "launch/run.hpp"
@@ -74,7 +75,7 @@ public:
         : stream_{stream},
           destination_{destination}, model_{item_within(stream, destination)}, options_{options} {
         check_picture(destination.desc(), "destination");
-        check_filter_options({.alpha = options.alpha});
+        check_options(options);
     }
 
     void add(const Layer& layer) {

@@ -1,4 +1,5 @@
 #include "format/geometry.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "pipeline/device_ring.hpp"
 #include "runtime/buffer.hpp"
@@ -15,12 +16,6 @@ namespace clframe {
 namespace {
 
 using namespace detail;
-
-void check_option(std::string_view name, int value, int lowest, int highest) {
-    if (value < lowest || value > highest) {
-        refuse(name, ' ', value, " is not between ", lowest, " and ", highest);
-    }
-}
 
 /// For the exception that is being handled.
 FrameError error_of_frame(std::uint64_t number) {
@@ -54,10 +49,7 @@ public:
             refuse("a pipeline needs a context, a work function and a delivery function, and a "
                    "destination");
         }
-        check_option("depth", options.depth, 1, 256);
-        check_option("earlier", options.earlier, 0, 16);
-        check_option("later", options.later, 0, 16);
-        check_option("results", options.results, 1, 16);
+        check_options(options);
         for (const Context& context : contexts) {
             check_allocation(context, source.packed_bytes());
             rings_.emplace_back(context, rings_.size(), destinations, options);

@@ -1,6 +1,7 @@
 #include "plan/convert.hpp"
 
 #include "format/geometry.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
@@ -82,8 +83,7 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
                    const ConvertOptions& options) {
     validate(source);
     validate(destination);
-    rules.check(options.depth_rule);
-    check_filter_options({.filter = options.filter});
+    check_options(options);
     check_counts(source, destination);
     const Turn turn = turn_between(source, destination);
     if (turn.axes(source.width, source.height) !=

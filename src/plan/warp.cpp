@@ -2,6 +2,7 @@
 
 #include <clframe/deinterlace.hpp>
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/convert.hpp"
@@ -151,7 +152,7 @@ void check_warp(const Geometry& geometry, const WarpOptions& options) {
     check_resize(geometry.source, geometry.destination, as_resize(options));
     check_counts(geometry.source, geometry.destination);
     check_warp_filter(options.filter);
-    edges.check(options.edge);
+    check_options(options);
     if (is_interlaced(geometry.source.scan) && is_interlaced(geometry.destination.scan)) {
         refuse("a warp cannot keep fields apart, and both frames are interlaced; describe the "
                "destination as progressive");

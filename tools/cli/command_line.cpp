@@ -99,8 +99,11 @@ std::unique_ptr<Command> parse_command_line(int argc, char** argv, CommonOptions
         parser.add_option("INPUT", options.input, "A file, or -")->required()->type_name("");
         parser.add_option("OUTPUT", options.output, "A file, or -")->required()->type_name("");
         std::vector<Option> list;
-        named.command->add_options({list, "Options"});
+        // The common flags take their names first, and come last in the help.
         options.add_options({list, "Options"});
+        const std::ptrdiff_t common = std::ssize(list);
+        named.command->add_options({list, "Options"});
+        std::ranges::rotate(list, list.begin() + common);
         for (const Option& option : list) {
             add_option(parser, option);
         }

@@ -19,14 +19,15 @@ bool loses_alpha(const Job& job, const VideoInfo& output) {
 } // namespace
 
 void FrameCommand::add_options(const OptionGroup& group) {
-    add_own_options(group);
     const OptionGroup output = group.under("Output (like the input, where not given)");
     output.value("--format", "F", format_, parse_format, "As --in-format");
-    add_tag_options(output, "--", tags_);
+    // Every output is upright.
+    add_flags(output, tags_, "", "orientation");
     output.value("--quality", "Q", quality_, number_parser(1, 100),
                  "Of a JPEG, from 1 to 100 (95)");
     output.value("--background", "COLOR", background_, parse_color,
                  "A gray or R,G,B; shows beside the picture, and through it where alpha goes");
+    add_own_options(group);
 }
 
 FileType FrameCommand::check_usage(const CommonOptions& options) const {
@@ -126,53 +127,6 @@ Events FrameCommand::run(const PipelineFrame& frame) {
     events.push_back(convert(frame.stream, own.destination, frame.destination,
                              {.light = light_, .background = background_}));
     return events;
-}
-
-void ResamplingCommand::add_own_options(const OptionGroup& group) {
-    add_size_option(group, size_);
-    group.value("--crop", "X,Y,W,H", crop_, parse_crop, "The part of the input to read");
-    group.value("--window", "X,Y,W,H", window_, parse_window,
-                "The part to show; it may be fractional, and reach outside");
-    add_fit_option(group, fit_);
-}
-
-void ResamplingCommand::check_own_usage() const {
-    if (!size_ && !crop_ && !window_ && !format_is_chosen()) {
-        throw UsageError{"--size is required, unless --crop, --window or --format is given"};
-    }
-}
-
-Layout ResamplingCommand::lay_out(const Job& job) const {
-    Layout layout = FrameCommand::lay_out(job);
-    const Window shown = window_.value_or(window_of(checked_crop(job.source, crop_)));
-    const bool fits = fit_ != Fit::stretch;
-    // Most viewers of pictures take every pixel for square.
-    const bool square = fits || is_picture(job.output_type);
-    const Size size = output_size(shown, size_, square ? layout.pixel_aspect : media::Ratio{});
-    layout.made = job.source.upright().resized(size.width, size.height);
-    // Outside y4m, a size that the user chose is also the shape that they want to see.
-    const bool is_chosen = job.output_type != FileType::y4m && size != output_size(shown, {}, {}) &&
-                           (square || has_both_sides(size_));
-    layout.pixel_aspect = (fits || is_chosen) && layout.pixel_aspect.is_known()
-                              ? media::Ratio{1, 1}
-                              : stretched_aspect(layout.pixel_aspect, shown, size);
-    return layout;
-}
-
-void ResamplingCommand::prepare(const Job& job, VideoInfo& output) {
-    stored_crop_ = stored(job.source, crop_);
-    stored_window_ = stored(job.source, window_);
-    pixel_aspect_ = fit_ != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
-    const Size cell = media::chroma_cell(output.desc.format);
-    const auto notice_odd = [&](const char* name, int asked, int side, int cell_side) {
-        if (asked == -1 && cell_side > 1 && side % 2 != 0) {
-            job.notify(std::string{"the "} + name + ' ' + std::to_string(side) +
-                       " is odd, which x264 and other encoders refuse with subsampled chroma; "
-                       "-2 in place of -1 makes it even");
-        }
-    };
-    notice_odd("width", size_.value_or(Size{}).width, output.desc.width, cell.width);
-    notice_odd("height", size_.value_or(Size{}).height, output.desc.height, cell.height);
 }
 
 } // namespace cli

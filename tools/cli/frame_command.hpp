@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.hpp"
+#include "cli/table_flags.hpp"
 
 namespace cli {
 
@@ -42,12 +43,25 @@ protected:
 
     virtual Events operate(const clframe::PipelineFrame& frame) = 0;
 
-    /// For a command that converts by itself.
-    [[nodiscard]] const clframe::LightOptions& light() const { return light_; }
-
     [[nodiscard]] bool format_is_chosen() const { return format_.has_value(); }
-    [[nodiscard]] clframe::Color background() const { return background_; }
-    [[nodiscard]] clframe::Alpha alpha() const { return alpha_; }
+
+    /// The options, with what the flags that all commands share say of them.
+    template <typename Options>
+    [[nodiscard]] Options with_shared_flags(Options options) const {
+        if constexpr (requires { options.light; }) {
+            options.light = light_;
+        }
+        if constexpr (requires { options.white_nits; }) {
+            options.white_nits = light_.white_nits;
+        }
+        if constexpr (requires { options.background; }) {
+            options.background = background_;
+        }
+        if constexpr (requires { options.alpha; }) {
+            options.alpha = alpha_;
+        }
+        return options;
+    }
 
 private:
     [[nodiscard]] media::VideoInfo describe(const Job& job, const Layout& layout,
@@ -64,37 +78,16 @@ private:
     std::optional<Intermediate> result_;
 };
 
-/// A command that resamples a part of the input to a size, and converts as it does so.
-class ResamplingCommand : public FrameCommand {
+/// A command that has a flag for each of its operation's options.
+template <typename Options>
+class CommandWith : public FrameCommand {
 protected:
-    void add_own_options(const OptionGroup& group) override;
+    void add_own_options(const OptionGroup& group) override { add_flags(group, options_); }
 
-    /// For scale(), or with a filter for resize().
-    template <typename Options>
-    [[nodiscard]] Options with_flags(Options options) const {
-        options.crop = stored_crop_;
-        options.alpha = alpha();
-        options.light = light();
-        options.window = stored_window_;
-        options.fit = fit_;
-        options.pixel_aspect = pixel_aspect_;
-        options.background = background();
-        return options;
-    }
+    [[nodiscard]] Options options() const { return with_shared_flags(options_); }
 
 private:
-    void check_own_usage() const final;
-    [[nodiscard]] Layout lay_out(const Job& job) const final;
-    [[nodiscard]] bool converts() const final { return true; }
-    void prepare(const Job& job, media::VideoInfo& output) final;
-
-    std::optional<Size> size_;
-    std::optional<clframe::Rect> crop_;
-    std::optional<clframe::Window> window_;
-    clframe::Fit fit_ = clframe::Fit::stretch;
-    std::optional<clframe::Rect> stored_crop_;
-    std::optional<clframe::Window> stored_window_;
-    double pixel_aspect_ = 1;
+    Options options_;
 };
 
 } // namespace cli

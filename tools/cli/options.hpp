@@ -2,6 +2,7 @@
 
 // Options as plain data, so that only command_line.cpp has to compile the parser.
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -28,8 +29,13 @@ public:
 
     [[nodiscard]] OptionGroup under(const std::string& heading) const { return {list_, heading}; }
 
+    /// Under any heading.
+    [[nodiscard]] bool has(const std::string& name) const {
+        return std::ranges::count(list_, name, &Option::name) != 0;
+    }
+
     template <typename Target, typename Parse>
-    void value(const std::string& name, const char* shape, Target& target, Parse parse,
+    void value(const std::string& name, const std::string& shape, Target& target, Parse parse,
                const char* help, Option::Kind kind = Option::Kind::value) const {
         list_.push_back({kind, heading_, name, shape, help,
                          [&target, parse](const std::string& text) { target = parse(text); }});
@@ -51,7 +57,7 @@ public:
              [&target, parse](const std::string& text) { target.push_back(parse(text)); }});
     }
 
-    void flag(const char* name, bool& target, bool given, const char* help) const {
+    void flag(const std::string& name, bool& target, bool given, const std::string& help) const {
         list_.push_back({Option::Kind::flag, heading_, name, "", help,
                          [&target, given](const std::string& /*text*/) { target = given; }});
     }

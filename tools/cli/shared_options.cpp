@@ -2,6 +2,8 @@
 
 #include <clframe/error.hpp>
 
+#include "cli/table_flags.hpp"
+
 #include <cmath>
 
 namespace cli {
@@ -22,29 +24,24 @@ Size parse_size(std::string_view text, bool may_keep_aspect) {
 }
 
 void add_light_options(const OptionGroup& group, CommonOptions& options) {
-    LightOptions& light = options.light;
     group.value("--transfer", "T", options.transfer, parse_transfer,
                 "Convert to this curve; from HDR to SDR, that maps tones");
     group.value("--primaries", "P", options.primaries, parse_primaries, "Convert to these colours");
-    group.value("--tone-map", "M", light.tone_map, parse_tone_map,
-                "bt2390 (default), per_channel or clip");
-    group.value("--white", "NITS", light.white_nits, number_parser(40.0, 10000.0),
-                "The light of SDR white (203)");
     group.text("--lut", "FILE.cube", options.lut_path, "A 3D LUT to apply after that");
-    group.flag("--linear-light", light.linear_light, true, "Filter light, and not codes");
-    group.flag("--dither", light.dither, true, "Add blue noise before rounding");
+    add_flags(group, options.light);
+}
+
+/// R,G,B, or one number for all three. Empty if it is neither.
+std::optional<std::array<double, 3>> parse_triple(std::string_view text) {
+    const auto n =
+        tools::parse_numbers<double>(text, text.find(',') == std::string_view::npos ? 1 : 3, ",");
+    if (!n || !std::ranges::all_of(*n, [](double value) { return std::isfinite(value); })) {
+        return std::nullopt;
+    }
+    return std::array{n->front(), (*n)[n->size() / 2], n->back()};
 }
 
 } // namespace
-
-void add_tag_options(const OptionGroup& group, const std::string& prefix, Tags& tags) {
-    group.value(prefix + "matrix", "M", tags.matrix, parse_matrix,
-                "bt601, bt709, bt2020, fcc, smpte240m or derived");
-    group.value(prefix + "range", "R", tags.range, parse_range, "limited or full");
-    group.value(prefix + "siting", "S", tags.siting, parse_siting, "left, center or topleft");
-    group.value(prefix + "scan", "S", tags.scan, parse_scan,
-                "progressive, top_first or bottom_first");
-}
 
 void CommonOptions::add_options(const OptionGroup& group) {
     const OptionGroup reading = group.under("Input (tags given here override the file's)");
@@ -53,15 +50,7 @@ void CommonOptions::add_options(const OptionGroup& group) {
     reading.value(
         "--in-size", "WxH", in_size, [](std::string_view text) { return parse_size(text, false); },
         "Of raw frames");
-    add_tag_options(reading, "--in-", in_tags);
-    reading.value("--in-orientation", "O", in_tags.orientation, parse_orientation,
-                  "The turn that shows it: upright, rotate_90, flip_horizontal, ...");
-    reading.value("--in-transfer", "T", in_tags.transfer, parse_transfer,
-                  "bt709, gamma22, srgb, linear, pq or hlg");
-    reading.value("--in-primaries", "P", in_tags.primaries, parse_primaries,
-                  "bt601-525, bt601-625, bt709, p3 or bt2020");
-    reading.value("--peak", "NITS", in_tags.peak_nits, number_parser(1.0F, 10000.0F),
-                  "The brightest light of PQ input (1000)");
+    add_flags(reading, in_tags, "in-");
     reading.value("--alpha", "A", alpha, parse_alpha,
                   "straight (default), or independent if it is premultiplied or no alpha");
     add_light_options(group.under("Light"), *this);
@@ -83,17 +72,6 @@ void add_size_option(const OptionGroup& group, std::optional<Size>& size) {
         "-1 for one side keeps the aspect, and -2 also makes that side even");
 }
 
-void add_filter_options(const OptionGroup& group, Filter& filter, bool& antialias, Edge& edge) {
-    group.value("--filter", "F", filter, parse_filter,
-                "nearest, bilinear, bicubic (default), lanczos or area");
-    group.flag("--no-antialias", antialias, false, "Do not widen the filter when shrinking");
-    group.value("--edge", "E", edge, parse_edge, "renormalize (default), mirror or clamp");
-}
-
-void add_fit_option(const OptionGroup& group, Fit& fit) {
-    group.value("--fit", "F", fit, parse_fit, "stretch (default), letterbox or cover");
-}
-
 Rect parse_crop(std::string_view text) {
     const auto n = tools::parse_numbers<int>(text, 4, ",");
     if (!n || std::min((*n)[0], (*n)[1]) < 0 || std::min((*n)[2], (*n)[3]) < 1) {
@@ -113,13 +91,20 @@ Window parse_window(std::string_view text) {
     return {(*n)[0], (*n)[1], (*n)[2], (*n)[3]};
 }
 
-std::optional<std::array<double, 3>> parse_triple(std::string_view text) {
-    const auto n =
-        tools::parse_numbers<double>(text, text.find(',') == std::string_view::npos ? 1 : 3, ",");
-    if (!n || !std::ranges::all_of(*n, [](double value) { return std::isfinite(value); })) {
-        return std::nullopt;
+Quantization parse_quantization(std::string_view text) {
+    const auto n = tools::parse_numbers<double>(text, 2, ",");
+    if (!n || !((*n)[0] > 0) || !(std::abs((*n)[1]) <= 255) || (*n)[1] != std::floor((*n)[1])) {
+        refuse_value(text, "SCALE,ZERO with a scale above 0 and a whole zero point");
     }
-    return std::array{n->front(), (*n)[n->size() / 2], n->back()};
+    return {(*n)[0], static_cast<int>((*n)[1])};
+}
+
+std::array<double, 3> parse_channel_values(std::string_view text) {
+    const auto n = parse_triple(text);
+    if (!n) {
+        refuse_value(text, "three numbers R,G,B, or one for all");
+    }
+    return *n;
 }
 
 Color parse_color(std::string_view text) {

@@ -2,7 +2,7 @@
 
 // The options that several commands have. Parsers throw clframe::InvalidArgument.
 
-#include <clframe/resize.hpp>
+#include <clframe/tensor.hpp>
 
 #include "cli/options.hpp"
 #include "common/numbers.hpp"
@@ -42,22 +42,15 @@ struct CommonOptions {
 /// Throws "'text' is not `wanted`".
 [[noreturn]] void refuse_value(std::string_view text, const std::string& wanted);
 
-/// The matrix, the range, the siting and the scan, with `prefix` before each name.
-void add_tag_options(const OptionGroup& group, const std::string& prefix, clframe::Tags& tags);
-
 /// `--size`, of which one side may be -1 or -2.
 void add_size_option(const OptionGroup& group, std::optional<Size>& size);
 
-void add_filter_options(const OptionGroup& group, clframe::Filter& filter, bool& antialias,
-                        clframe::Edge& edge);
-
-void add_fit_option(const OptionGroup& group, clframe::Fit& fit);
-
 clframe::Rect parse_crop(std::string_view text);
 clframe::Window parse_window(std::string_view text);
+clframe::Quantization parse_quantization(std::string_view text);
 
-/// R,G,B, or one number for all three. Empty if it is neither.
-std::optional<std::array<double, 3>> parse_triple(std::string_view text);
+/// R,G,B, or one number for all three.
+std::array<double, 3> parse_channel_values(std::string_view text);
 
 /// A gray or R,G,B, from 0 to 255.
 clframe::Color parse_color(std::string_view text);

@@ -3,6 +3,7 @@
 #include "format/geometry.hpp"
 #include "format/light.hpp"
 #include "format/lut.hpp"
+#include "format/options.hpp"
 #include "plan/color/blue_noise.hpp"
 #include "plan/color/primaries.hpp"
 #include "plan/color/tone_curve.hpp"
@@ -31,11 +32,8 @@ namespace {
 static_assert(static_cast<int>(Transfer::hlg) == wire::TRANSFER_HLG &&
               static_cast<int>(ToneMap::clip) == wire::TONE_MAP_CLIP);
 
-constexpr double pq_nits = 10000;
 constexpr double hlg_nits = 1000;
 constexpr double usual_pq_peak_nits = 1000;
-/// Below this, the knee of the tone curve from 10,000 nits would come close to black.
-constexpr double lowest_peak_nits = 40;
 constexpr double no_peak = std::numeric_limits<double>::infinity();
 
 bool is_linear_float(const FrameDesc& desc) {
@@ -109,10 +107,8 @@ bool may_map_tones(const Ends& ends, LightOptions options, bool lowers_peak) {
     return source_peak(ends.source, options) > destination_peak(ends.destination, options);
 }
 
-void check_nits(std::string_view name, std::optional<double> nits, double lowest) {
-    if (nits && !(*nits >= lowest && *nits <= pq_nits)) {
-        refuse(name, ' ', *nits, " is not between ", lowest, " and ", pq_nits, " nits");
-    }
+void check_nits(const char* name, std::optional<double> nits, double lowest) {
+    check_option(nits, {name, "", {lowest, pq_nits, "nits"}});
 }
 
 void check_peaks(const Ends& ends, const LightOptions& options) {
@@ -170,10 +166,6 @@ wire::LutShape lut_shape(const Lut& lut) {
 
 void check_light(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options) {
-    tone_maps.check(options.tone_map);
-    check_nits("the source's peak", options.source_peak_nits, 1);
-    check_nits("the destination's peak", options.destination_peak_nits, lowest_peak_nits);
-    check_nits("white", options.white_nits, lowest_peak_nits);
     if (options.lut != nullptr || options.linear_light) {
         for (const FrameDesc& desc : {source, destination}) {
             if (family(desc) == Family::array) {

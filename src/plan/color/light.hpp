@@ -15,7 +15,7 @@ namespace clframe::detail {
 bool lowers_peak(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options);
 
-/// Throws InvalidArgument for a call that breaks a rule.
+/// Throws InvalidArgument for a call that breaks a rule. The options have passed check_options().
 void check_light(const FrameDesc& source, const FrameDesc& destination,
                  const LightOptions& options);
 

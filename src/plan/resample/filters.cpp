@@ -1,5 +1,6 @@
 #include "plan/resample/filters.hpp"
 
+#include "format/options.hpp"
 #include "util/text.hpp"
 
 #include <cmath>
@@ -13,9 +14,6 @@ constexpr detail::EnumNames<Filter, 5> filters{
 constexpr detail::EnumNames<Edge, 3> edges{"edge rule", {"renormalize", "mirror", "clamp"}};
 
 constexpr detail::EnumNames<Alpha, 2> alphas{"alpha", {"independent", "straight"}};
-
-constexpr int most_lobes = 16;
-constexpr double largest_bicubic_parameter = 2.0;
 
 /// sin(pi x), by its series: the C library's sine differs between hosts in the last bit, and is not
 /// zero at whole numbers.
@@ -57,13 +55,6 @@ double cubic(double x, double b, double c) {
     return (2 - x) * (2 - x) * (b * (2 - x) / 6 + c * (1 - x));
 }
 
-void check_bicubic_parameter(std::string_view name, double value) {
-    if (!(std::abs(value) <= largest_bicubic_parameter)) {
-        detail::refuse(name, ' ', value, " is not between ", -largest_bicubic_parameter, " and ",
-                       largest_bicubic_parameter);
-    }
-}
-
 } // namespace
 
 std::string_view to_string(Filter filter) {
@@ -92,17 +83,6 @@ Edge parse_edge(std::string_view name) {
 
 namespace detail {
 
-void check_filter_options(const ResizeOptions& options) {
-    filters.check(options.filter);
-    edges.check(options.edge);
-    alphas.check(options.alpha);
-    check_bicubic_parameter("bicubic_b", options.bicubic_b);
-    check_bicubic_parameter("bicubic_c", options.bicubic_c);
-    if (options.lanczos_lobes < 1 || options.lanczos_lobes > most_lobes) {
-        refuse("lanczos_lobes ", options.lanczos_lobes, " is not between 1 and ", most_lobes);
-    }
-}
-
 int filter_radius(const ResizeOptions& options) {
     if (options.filter == Filter::lanczos) {
         return options.lanczos_lobes;
@@ -122,16 +102,10 @@ double filter_weight(const ResizeOptions& options, double distance) {
 }
 
 void check_blur_options(const BlurOptions& options) {
-    check_filter_options({.edge = options.edge, .alpha = options.alpha});
+    check_options(options);
     if ((options.sigma != 0) == (options.box != 0)) {
         refuse("a blur needs either a sigma or a box, and it has ",
                options.box != 0 ? "both" : "neither");
-    }
-    if (!(options.sigma >= 0 && options.sigma <= BlurOptions::max_sigma)) {
-        refuse("sigma ", options.sigma, " is not between 0 and ", BlurOptions::max_sigma);
-    }
-    if (options.box < 0 || options.box > BlurOptions::max_box) {
-        refuse("box ", options.box, " is not between 1 and ", BlurOptions::max_box);
     }
 }
 

@@ -6,9 +6,6 @@
 
 namespace clframe::detail {
 
-/// Throws InvalidArgument for an unknown filter or edge, or a parameter outside its range.
-void check_filter_options(const ResizeOptions& options);
-
 /// The distance from which `bilinear`, `bicubic` or `lanczos` is zero.
 int filter_radius(const ResizeOptions& options);
 

@@ -1,6 +1,7 @@
 #include "plan/resample/resize.hpp"
 
 #include "format/geometry.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
@@ -95,7 +96,7 @@ void check_resize(const FrameDesc& source, const FrameDesc& destination,
                    ": 32-bit integers do not survive the filter's arithmetic; use f32");
         }
     }
-    check_filter_options(options);
+    check_options(options);
     if (options.crop) {
         check_crop(source, *options.crop);
     }

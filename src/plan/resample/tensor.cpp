@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "format/light.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/codes.hpp"
 #include "plan/color/light.hpp"
@@ -201,10 +202,7 @@ FrameDesc slot_colors(const TensorDesc& tensor, const TensorOptions& options,
 }
 
 void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options) {
-    check_filter_options(as_resize(options));
-    (void)to_string(options.fit);
-    (void)to_string(options.order);
-    (void)to_string(options.anchor);
+    check_options(options);
     const FrameDesc slot = slot_colors(tensor, options, {});
     validate(slot);
     if (is_named(options.pad)) {

@@ -7,28 +7,16 @@ namespace {
 
 using namespace clframe;
 
-class Blur : public FrameCommand {
-    void add_own_options(const OptionGroup& group) override {
-        group.value("--sigma", "S", options_.sigma, number_parser(0.0, BlurOptions::max_sigma),
-                    "Of a Gaussian, in pixels");
-        group.value("--box", "N", options_.box, number_parser(1, BlurOptions::max_box),
-                    "The side of a box, in its place");
-        group.value("--edge", "E", options_.edge, parse_edge,
-                    "renormalize (default), mirror or clamp");
-    }
-
+class Blur : public CommandWith<BlurOptions> {
     void check_own_usage() const override {
-        if ((options_.sigma == 0) == (options_.box == 0)) {
+        if ((options().sigma == 0) == (options().box == 0)) {
             throw tools::UsageError{"give either --sigma, above 0, or --box"};
         }
     }
 
     Events operate(const PipelineFrame& frame) override {
-        options_.alpha = alpha();
-        return {blur(frame.stream, frame.source, frame.destination, options_)};
+        return {blur(frame.stream, frame.source, frame.destination, options())};
     }
-
-    BlurOptions options_;
 };
 
 } // namespace

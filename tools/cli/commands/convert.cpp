@@ -7,23 +7,12 @@ namespace {
 
 using namespace clframe;
 
-class Convert : public FrameCommand {
-    void add_own_options(const OptionGroup& group) override {
-        group.value("--filter", "F", options_.filter, parse_filter,
-                    "For chroma: nearest, bilinear (default), bicubic, lanczos or area");
-        group.value("--depth-rule", "R", options_.depth_rule, parse_depth_rule,
-                    "scale (default), or shift for v << n and v >> n");
-    }
-
+class Convert : public CommandWith<ConvertOptions> {
     [[nodiscard]] bool converts() const override { return true; }
 
     Events operate(const PipelineFrame& frame) override {
-        options_.light = light();
-        options_.background = background();
-        return {convert(frame.stream, frame.source, frame.destination, options_)};
+        return {convert(frame.stream, frame.source, frame.destination, options())};
     }
-
-    ConvertOptions options_;
 };
 
 } // namespace

@@ -18,12 +18,11 @@ int parse_rate(std::string_view text) {
     return text == "frame" ? 1 : 2;
 }
 
-class Deinterlace : public FrameCommand {
+class Deinterlace : public CommandWith<DeinterlaceOptions> {
     void add_own_options(const OptionGroup& group) override {
         group.value("--rate", "R", results_, parse_rate,
                     "frame (default), or field for twice as many pictures");
-        group.value("--first-field", "F", first_field_, parse_field,
-                    "top or bottom, if the file does not say, or is wrong");
+        CommandWith::add_own_options(group);
         group.flag("--one-field", is_adaptive_, false,
                    "Make each picture from its own field alone");
     }
@@ -38,11 +37,11 @@ class Deinterlace : public FrameCommand {
     }
 
     void prepare(const Job& job, media::VideoInfo& output) override {
-        if (!first_field_ && job.source.scan == Scan::interlaced) {
+        if (!options().first_field && job.source.scan == Scan::interlaced) {
             throw std::runtime_error{
                 "the input does not say which field comes first; give --first-field"};
         }
-        has_fields_ = first_field_ || is_interlaced(job.source.scan);
+        has_fields_ = options().first_field || is_interlaced(job.source.scan);
         if (!has_fields_) {
             job.notify(
                 "the input does not say that it is interlaced, so its frames stay as they are; "
@@ -63,13 +62,14 @@ class Deinterlace : public FrameCommand {
     }
 
     Events operate(const PipelineFrame& frame) override {
+        DeinterlaceOptions own = options();
+        own.second_field = frame.result == 1;
         return {has_fields_ ? deinterlace(frame.stream, frame.source, frame.neighbors(),
-                                          frame.destination, {first_field_, frame.result == 1})
+                                          frame.destination, own)
                             : copy(frame.stream, frame.source, frame.destination)};
     }
 
     int results_ = 1;
-    std::optional<Field> first_field_;
     bool is_adaptive_ = true;
     bool has_fields_ = false;
 };

@@ -7,23 +7,16 @@ namespace {
 
 using namespace clframe;
 
-class Flip : public FrameCommand {
-    void add_own_options(const OptionGroup& group) override {
-        group.value("--axis", "A", options_.axis, parse_axis,
-                    "vertical (default: top to bottom) or horizontal");
-    }
-
+class Flip : public CommandWith<FlipOptions> {
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        layout.made = flipped(job.source, options_);
+        layout.made = flipped(job.source, options());
         return layout;
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {flip(frame.stream, frame.source, frame.destination, options_)};
+        return {flip(frame.stream, frame.source, frame.destination, options())};
     }
-
-    FlipOptions options_;
 };
 
 } // namespace

@@ -8,28 +8,21 @@ namespace {
 
 using namespace clframe;
 
-class Mirror : public FrameCommand {
-    void add_own_options(const OptionGroup& group) override {
-        group.value("--axis", "A", options_.axis, parse_axis,
-                    "vertical (default: top to bottom) or horizontal");
-    }
-
+class Mirror : public CommandWith<MirrorOptions> {
     [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override {
         const FrameDesc source = FrameCommand::source_for(input);
-        return options_.axis == Axis::vertical ? deinterlaced(source) : source;
+        return options().axis == Axis::vertical ? deinterlaced(source) : source;
     }
 
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        layout.made = mirrored(job.source, options_);
+        layout.made = mirrored(job.source, options());
         return layout;
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {mirror(frame.stream, frame.source, frame.destination, options_)};
+        return {mirror(frame.stream, frame.source, frame.destination, options())};
     }
-
-    MirrorOptions options_;
 };
 
 } // namespace

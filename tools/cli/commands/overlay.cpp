@@ -17,12 +17,13 @@ std::vector<int> parse_position(std::string_view text) {
     return *position;
 }
 
-class Overlay : public FrameCommand {
+class Overlay : public CommandWith<OverlayOptions> {
     void add_own_options(const OptionGroup& group) override {
         group.text("--with", "FILE", path_, "The layer: a picture, or a video as long as the input",
                    Option::Kind::required_value);
         group.value("--at", "X,Y", at_, parse_position, "Where its top left corner goes (0,0)");
         group.value("--opacity", "A", opacity_, number_parser(0.0, 1.0), "From 0 to 1 (1)");
+        CommandWith::add_own_options(group);
     }
 
     [[nodiscard]] std::vector<std::string> side_inputs() const override { return {path_}; }
@@ -30,7 +31,6 @@ class Overlay : public FrameCommand {
     void prepare(const Job& job, media::VideoInfo& /*output*/) override {
         const FrameDesc& input = job.source;
         const FrameDesc own = layer_.emplace(job, path_, job.input.desc).desc().upright();
-        options_ = {light().white_nits, alpha()};
         if (const std::string unknown = unknown_light(layer_->color());
             !unknown.empty() && layer_->color() != job.input.color) {
             layer_->notice("clframe cannot convert from its colour metadata (" + unknown +
@@ -45,13 +45,12 @@ class Overlay : public FrameCommand {
     Events operate(const PipelineFrame& frame) override {
         const Layer layer{layer_->next(frame.stream), at_[0], at_[1], opacity_};
         return {copy(frame.stream, frame.source, frame.destination),
-                overlay(frame.stream, frame.destination, layer, options_)};
+                overlay(frame.stream, frame.destination, layer, options())};
     }
 
     std::string path_;
     std::vector<int> at_{0, 0};
     double opacity_ = 1;
-    OverlayOptions options_;
     std::optional<SideInput> layer_;
 };
 

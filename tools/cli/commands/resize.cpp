@@ -1,21 +1,78 @@
+// The commands resize and scale, which resample a part of the input to a size.
+
 #include "cli/frame_command.hpp"
+#include "cli/geometry.hpp"
 
 namespace cli {
 namespace {
 
 using namespace clframe;
 
-class Resize : public ResamplingCommand {
+template <typename Options>
+class Resample : public CommandWith<Options> {
+    using CommandWith<Options>::options;
+
     void add_own_options(const OptionGroup& group) override {
-        ResamplingCommand::add_own_options(group);
-        add_filter_options(group, options_.filter, options_.antialias, options_.edge);
+        add_size_option(group, size_);
+        CommandWith<Options>::add_own_options(group);
+    }
+
+    void check_own_usage() const override {
+        if (!size_ && !options().crop && !options().window && !this->format_is_chosen()) {
+            throw tools::UsageError{
+                "--size is required, unless --crop, --window or --format is given"};
+        }
+    }
+
+    [[nodiscard]] bool converts() const override { return true; }
+
+    [[nodiscard]] Layout lay_out(const Job& job) const override {
+        Layout layout = FrameCommand::lay_out(job);
+        const Window shown =
+            options().window.value_or(window_of(checked_crop(job.source, options().crop)));
+        const bool fits = options().fit != Fit::stretch;
+        // Most viewers of pictures take every pixel for square.
+        const bool square = fits || is_picture(job.output_type);
+        const Size size = output_size(shown, size_, square ? layout.pixel_aspect : media::Ratio{});
+        layout.made = job.source.upright().resized(size.width, size.height);
+        // Outside y4m, a size that the user chose is also the shape that they want to see.
+        const bool is_chosen = job.output_type != media::FileType::y4m &&
+                               size != output_size(shown, {}, {}) &&
+                               (square || has_both_sides(size_));
+        layout.pixel_aspect = (fits || is_chosen) && layout.pixel_aspect.is_known()
+                                  ? media::Ratio{1, 1}
+                                  : stretched_aspect(layout.pixel_aspect, shown, size);
+        return layout;
+    }
+
+    void prepare(const Job& job, media::VideoInfo& output) override {
+        stored_ = options();
+        stored_.crop = stored(job.source, stored_.crop);
+        stored_.window = stored(job.source, stored_.window);
+        stored_.pixel_aspect = stored_.fit != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
+        const Size cell = media::chroma_cell(output.desc.format);
+        const auto notice_odd = [&](const char* name, int asked, int side, int cell_side) {
+            if (asked == -1 && cell_side > 1 && side % 2 != 0) {
+                job.notify(
+                    fmt::format("the {} {} is odd, which x264 and other encoders refuse with "
+                                "subsampled chroma; -2 in place of -1 makes it even",
+                                name, side));
+            }
+        };
+        notice_odd("width", size_.value_or(Size{}).width, output.desc.width, cell.width);
+        notice_odd("height", size_.value_or(Size{}).height, output.desc.height, cell.height);
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {resize(frame.stream, frame.source, frame.destination, with_flags(options_))};
+        if constexpr (std::is_same_v<Options, ScaleOptions>) {
+            return {scale(frame.stream, frame.source, frame.destination, stored_)};
+        } else {
+            return {resize(frame.stream, frame.source, frame.destination, stored_)};
+        }
     }
 
-    ResizeOptions options_;
+    std::optional<Size> size_;
+    Options stored_; ///< With positions in the stored picture; the flags' are in the upright one.
 };
 
 } // namespace
@@ -26,7 +83,14 @@ NamedCommand resize_command() {
             "--filter lanczos\n"
             "  clframe resize in.y4m out.y4m --crop 0,140,1920,800 --size -2x400 --timings\n"
             "  clframe resize in.y4m out.y4m --size 1280x720 --fit letterbox --background 0,0,64\n",
-            std::make_unique<Resize>()};
+            std::make_unique<Resample<ResizeOptions>>()};
+}
+
+NamedCommand scale_command() {
+    return {"scale", "Resize with the quick 2x2 sampler, without antialiasing",
+            "  clframe scale in.nv12 out.rgb --in-format nv12 --in-size 3840x2160 --size 640x360 "
+            "--format rgb24\n",
+            std::make_unique<Resample<ScaleOptions>>()};
 }
 
 } // namespace cli

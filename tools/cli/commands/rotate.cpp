@@ -8,39 +8,31 @@ namespace {
 
 using namespace clframe;
 
-int parse_angle(std::string_view text) {
-    const std::optional<int> angle = tools::parse_number<int>(text);
-    if (!angle || *angle % 90 != 0) {
-        refuse_value(text, "a multiple of 90");
-    }
-    return *angle;
-}
-
-class Rotate : public FrameCommand {
-    void add_own_options(const OptionGroup& group) override {
-        group.value("--angle", "N", options_.angle, parse_angle,
-                    "90 (default), 180 or 270, clockwise");
+class Rotate : public CommandWith<RotateOptions> {
+    void check_own_usage() const override {
+        if (options().angle % 90 != 0) {
+            throw tools::UsageError{
+                fmt::format("--angle: '{}' is not a multiple of 90", options().angle)};
+        }
     }
 
     [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override {
         const FrameDesc source = FrameCommand::source_for(input);
-        return options_.angle % 180 != 0 ? deinterlaced(source) : source;
+        return options().angle % 180 != 0 ? deinterlaced(source) : source;
     }
 
     [[nodiscard]] Layout lay_out(const Job& job) const override {
         Layout layout = FrameCommand::lay_out(job);
-        layout.made = rotated(job.source, options_);
-        if (options_.angle % 180 != 0) {
+        layout.made = rotated(job.source, options());
+        if (options().angle % 180 != 0) {
             std::swap(layout.pixel_aspect.numerator, layout.pixel_aspect.denominator);
         }
         return layout;
     }
 
     Events operate(const PipelineFrame& frame) override {
-        return {rotate(frame.stream, frame.source, frame.destination, options_)};
+        return {rotate(frame.stream, frame.source, frame.destination, options())};
     }
-
-    RotateOptions options_;
 };
 
 } // namespace

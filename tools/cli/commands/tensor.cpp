@@ -1,8 +1,8 @@
 #include "cli/geometry.hpp"
 #include "cli/notices.hpp"
+#include "cli/table_flags.hpp"
 
 #include <cctype>
-#include <cmath>
 
 namespace cli {
 namespace {
@@ -21,36 +21,11 @@ SampleType parse_dtype(std::string_view text) {
     return format_info(parse_format(name + "x1")).sample;
 }
 
-/// R,G,B, or one number for all three.
-std::array<double, 3> parse_mean(std::string_view text) {
-    const auto n = parse_triple(text);
-    if (!n) {
-        refuse_value(text, "three numbers R,G,B, or one for all");
-    }
-    return *n;
-}
-
-std::array<double, 3> parse_deviation(std::string_view text) {
-    const std::array<double, 3> deviations = parse_mean(text);
-    if (std::ranges::min(deviations) <= 0) {
-        throw InvalidArgument{'\'' + std::string{text} + "' has a value that is not above 0"};
-    }
-    return deviations;
-}
-
 int parse_channels(std::string_view text) {
     if (text != "1" && text != "3" && text != "4") {
         refuse_value(text, "1, 3 or 4");
     }
     return text[0] - '0';
-}
-
-Quantization parse_quantization(std::string_view text) {
-    const auto n = tools::parse_numbers<double>(text, 2, ",");
-    if (!n || !((*n)[0] > 0) || !(std::abs((*n)[1]) <= 255) || (*n)[1] != std::floor((*n)[1])) {
-        refuse_value(text, "SCALE,ZERO with a scale above 0 and a whole zero point");
-    }
-    return {(*n)[0], static_cast<int>((*n)[1])};
 }
 
 /// What goes into one slot: a crop, or else a window.
@@ -83,25 +58,12 @@ class ToTensor : public Command {
             "--window", "X,Y,W,H", windows_,
             [](std::string_view text) { return Part{parse_window(text)}; },
             "The same, after the crops; it may be fractional, and reach outside");
-        add_filter_options(group, options_.filter, options_.antialias, options_.edge);
-        add_fit_option(group, options_.fit);
-        group.value("--anchor", "A", options_.anchor, parse_anchor,
-                    "Of a letterbox: center (default) or top_left");
-        group.value("--pad", "COLOR", pad_, parse_color,
-                    "Of the padding: a gray or R,G,B, from 0 (default) to 255");
-        group.value("--background", "COLOR", options_.background, parse_color,
-                    "Shows through transparent pixels, and pads if --pad does not");
-        group.value("--mean", "R,G,B", options_.mean, parse_mean,
-                    "Taken from the colours, which are 0 to 1");
-        group.value("--std", "R,G,B", options_.std_dev, parse_deviation, "Divides them after that");
+        add_flags(group, options_);
         group.value("--layout", "L", tensor_.layout, parse_tensor_layout, "nchw (default) or nhwc");
         group.value("--channels", "N", tensor_.channels, parse_channels,
                     "3 (default), 1 for gray, or 4 with alpha");
         group.value("--dtype", "T", tensor_.sample, parse_dtype,
                     "f32 (default) or f16; or u8 or s8, which only --quantize normalises");
-        group.value("--quantize", "SCALE,ZERO", options_.quantization, parse_quantization,
-                    "An integer is the value / SCALE + ZERO");
-        group.value("--order", "O", options_.order, parse_channel_order, "rgb (default) or bgr");
     }
 
     [[nodiscard]] std::vector<Part> parts() const {
@@ -118,6 +80,9 @@ class ToTensor : public Command {
             return part.shown.width != all[0].shown.width ||
                    part.shown.height != all[0].shown.height;
         };
+        if (std::ranges::min(options_.std_dev) <= 0) {
+            throw tools::UsageError{"--std has a value that is not above 0"};
+        }
         if (options_.quantization && !holds_integers()) {
             throw tools::UsageError{"--quantize is for --dtype u8 or s8"};
         }
@@ -148,7 +113,6 @@ class ToTensor : public Command {
         tensor_.width = size.width;
         tensor_.height = size.height;
         tensor_.count = static_cast<int>(parts().size());
-        options_.pad = pad_.value_or(options_.background);
         options_.alpha = job.options.alpha;
         options_.light = job.options.light;
         options_.transfer = job.options.transfer.value_or(Transfer::unspecified);
@@ -192,7 +156,6 @@ class ToTensor : public Command {
     std::optional<Size> size_;
     std::vector<Part> crops_;
     std::vector<Part> windows_;
-    std::optional<Color> pad_;
     double pixel_aspect_ = 1;
     TensorOptions options_;
     TensorDesc tensor_;

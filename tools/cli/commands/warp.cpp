@@ -21,24 +21,13 @@ Homography parse_homography(std::string_view text) {
     return matrix;
 }
 
-Filter parse_warp_filter(std::string_view text) {
-    const Filter filter = parse_filter(text);
-    if (filter == Filter::lanczos || filter == Filter::area) {
-        refuse_value(text, "nearest, bilinear or bicubic");
-    }
-    return filter;
-}
-
-class Warp : public FrameCommand {
+class Warp : public CommandWith<WarpOptions> {
     void add_own_options(const OptionGroup& group) override {
         group.value("--homography", "A,B,C,D,E,F[,G,H,I]", matrix_, parse_homography,
                     "From the input's positions to the output's, by rows",
                     Option::Kind::required_value);
         add_size_option(group, size_);
-        group.value("--filter", "F", options_.filter, parse_warp_filter,
-                    "nearest, bilinear (default) or bicubic");
-        group.value("--edge", "E", options_.edge, parse_warp_edge,
-                    "constant (default), clamp or mirror");
+        CommandWith::add_own_options(group);
     }
 
     [[nodiscard]] Layout lay_out(const Job& job) const override {
@@ -51,15 +40,11 @@ class Warp : public FrameCommand {
     [[nodiscard]] bool converts() const override { return true; }
 
     Events operate(const PipelineFrame& frame) override {
-        options_.background = background();
-        options_.alpha = alpha();
-        options_.light = light();
-        return {warp(frame.stream, frame.source, frame.destination, matrix_, options_)};
+        return {warp(frame.stream, frame.source, frame.destination, matrix_, options())};
     }
 
     Homography matrix_;
     std::optional<Size> size_;
-    WarpOptions options_;
 };
 
 } // namespace
