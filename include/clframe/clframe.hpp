@@ -23,6 +23,7 @@
 #include <clframe/error.hpp>
 #include <clframe/event.hpp>
 #include <clframe/fill.hpp>
+#include <clframe/fork.hpp>
 #include <clframe/format.hpp>
 #include <clframe/frame.hpp>
 #include <clframe/frame_desc.hpp>
@@ -38,6 +39,7 @@
 #include <clframe/pipeline.hpp>
 #include <clframe/prepare.hpp>
 #include <clframe/resize.hpp>
+#include <clframe/staging.hpp>
 #include <clframe/stream.hpp>
 #include <clframe/tags.hpp>
 #include <clframe/tensor.hpp>

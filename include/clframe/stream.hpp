@@ -55,8 +55,14 @@ public:
     /// to another context.
     void wait(const Event& event) const;
 
+    /// An event that is ready once everything enqueued so far is done.
+    [[nodiscard]] Event mark() const;
+
     /// Blocks until everything enqueued so far is done.
     void finish() const;
+
+    /// Copies have the same one, and no two living streams do. It does not keep the stream alive.
+    [[nodiscard]] const void* id() const noexcept { return state_.get(); }
 
 private:
     friend struct detail::Access;

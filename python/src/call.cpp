@@ -2,73 +2,19 @@
 
 #include "operands.hpp"
 
-#include "frame/placement.hpp"
-#include "launch/blocking.hpp"
-#include "runtime/context_state.hpp"
-#include "runtime/cuda_driver.hpp"
-#include "util/integers.hpp"
-#include "util/text.hpp"
-
 namespace clframe::python {
 namespace {
 
-using namespace detail;
-
-/// Shared memory that stands in for ordinary CUDA arrays. A context keeps it from call to call,
-/// unless it is large.
-class CudaStaging {
-public:
-    CudaStaging(const Context& context, std::size_t size_bytes) : context_{context} {
-        Kept& kept = Access::state(context).attachment<Kept>();
-        {
-            const std::lock_guard lock{kept.mutex};
-            buffer_ = std::move(kept.buffer);
-        }
-        if (!buffer_ || buffer_->size_bytes < size_bytes) {
-            buffer_.reset();
-            buffer_ = CudaDriver::of(context).allocate(context, size_bytes);
-        }
-    }
-
-    static std::size_t room_for(const FrameDesc& desc) {
-        return round_up(desc.packed_bytes(), std::size_t{256});
-    }
-
-    Frame take(const FrameDesc& desc) {
-        return packed_frame(context_, desc, buffer_,
-                            std::exchange(taken_bytes_, taken_bytes_ + room_for(desc)));
-    }
-
-    /// After a call that succeeded.
-    void keep() {
-        if (buffer_->size_bytes > most_kept_bytes) {
-            return;
-        }
-        Kept& kept = Access::state(context_).attachment<Kept>();
-        const std::lock_guard lock{kept.mutex};
-        std::swap(kept.buffer, buffer_);
-    }
-
-private:
-    struct Kept {
-        std::mutex mutex;
-        BufferPtr buffer;
-    };
-
-    Context context_;
-    BufferPtr buffer_;
-    std::size_t taken_bytes_ = 0;
-};
-
 cuda::Surface surface_of(const View& view, const Context& context) {
     if (view.cuda_device != cuda::device_number(context)) {
-        refuse("an array is on CUDA's device ", view.cuda_device.value_or(-1),
-               ", and the context on ", cuda::device_number(context));
+        throw InvalidArgument{
+            "an array is on CUDA's device " + std::to_string(view.cuda_device.value_or(-1)) +
+            ", and the context on " + std::to_string(cuda::device_number(context))};
     }
     cuda::Surface surface{view.pixels.desc};
     std::ranges::transform(view.pixels.planes, surface.planes.begin(), [](const HostPlane& plane) {
-        return cuda::Plane{plane.data, to_size(plane.pitch_bytes),
-                           to_size(plane.picture_stride_bytes)};
+        return cuda::Plane{plane.data, static_cast<std::size_t>(plane.pitch_bytes),
+                           static_cast<std::size_t>(plane.picture_stride_bytes)};
     });
     return surface;
 }
@@ -86,17 +32,16 @@ struct Copies {
 /// The frames of one call, and what is left to do for them after it.
 class Frames {
 public:
-    Frames(BlockingStream& blocking, std::size_t cuda_bytes)
-        : blocking_{blocking}, stream_{blocking.stream()} {
-        if (cuda_bytes != 0) {
-            staging_.emplace(stream_.context(), cuda_bytes);
+    Frames(Staging& host, std::span<const FrameDesc> in_cuda)
+        : host_{host}, stream_{host.stream()} {
+        if (!in_cuda.empty()) {
+            cuda_.emplace(stream_.context(), in_cuda);
             // Whichever streams made the arrays.
             cuda::hand_to_opencl(stream_, {});
         }
     }
 
     void add(const DeviceFrame& own, Role /*role*/) {
-        check_context(stream_, *own.frame, "frame");
         used_.emplace_back(own.uses.get(), own.uses->order_before(stream_));
         if (cuda::is_shared(all_.emplace_back(*own.frame))) {
             shared_.push_back(*own.frame);
@@ -105,14 +50,15 @@ public:
 
     void add(const View& view, Role role) {
         has_arrays_ = true;
-        if (!view.cuda_device || !staging_) {
+        if (!view.cuda_device || !cuda_) {
             all_.push_back(role == Role::read
-                               ? blocking_.source(view.pixels)
-                               : blocking_.destination(view.pixels, role == Role::updated));
+                               ? host_.source(view.pixels)
+                               : host_.destination(view.pixels, role == Role::updated));
             return;
         }
         const cuda::Surface surface = surface_of(view, stream_.context());
-        const Frame& frame = all_.emplace_back(shared_.emplace_back(staging_->take(surface.desc)));
+        const Frame& frame =
+            all_.emplace_back(shared_.emplace_back(cuda_->frames()[cuda_frames_taken_++]));
         if (role != Role::written) {
             copied_in_.add(frame, surface);
         }
@@ -155,15 +101,16 @@ private:
             cuda::copy_out(copied_out_.frames, copied_out_.surfaces, nullptr);
             cuda::hand_to_opencl(stream_, {});
         }
-        if (staging_) {
-            staging_->keep();
+        if (cuda_) {
+            cuda_->finish();
         }
         return done;
     }
 
-    BlockingStream& blocking_;
+    Staging& host_;
     const Stream& stream_;
-    std::optional<CudaStaging> staging_;
+    std::optional<cuda::Staging> cuda_;
+    std::size_t cuda_frames_taken_ = 0;
     std::vector<Frame> all_;
     std::vector<Frame> shared_;
     Copies copied_in_;
@@ -189,7 +136,7 @@ std::size_t Call::add(nb::handle operand, Role role, const char* name) {
                role == Role::read || view.is_writable) {
         operands_.push_back({view, role});
     } else {
-        refuse(name, " is read-only");
+        throw InvalidArgument{std::string{name} + " is read-only"};
     }
     return operands_.size() - 1;
 }
@@ -204,15 +151,16 @@ std::size_t Call::add_all(const nb::list& operands, Role role, const char* name)
 
 void Call::run(const Body& body) {
     const Unlocked unlocked;
-    std::size_t cuda_bytes = 0;
+    std::vector<FrameDesc> in_cuda;
     for (const Operand& operand : operands_) {
-        const auto* view = std::get_if<View>(&operand.value);
-        cuda_bytes +=
-            view != nullptr && view->cuda_device ? CudaStaging::room_for(view->pixels.desc) : 0;
+        if (const auto* view = std::get_if<View>(&operand.value);
+            view != nullptr && view->cuda_device) {
+            in_cuda.push_back(view->pixels.desc);
+        }
     }
-    BlockingStream blocking = stream_ ? BlockingStream{*stream_} : BlockingStream{*context_};
+    Staging host = stream_ ? Staging{*stream_} : Staging{*context_};
     try {
-        Frames frames{blocking, cuda_bytes};
+        Frames frames{host, in_cuda};
         for (const Operand& operand : operands_) {
             std::visit([&](const auto& value) { frames.add(value, operand.role); }, operand.value);
         }
@@ -221,10 +169,10 @@ void Call::run(const Body& body) {
         }
     } catch (const DriverError&) {
         // Part of the work may have been enqueued, on memory that is about to be freed.
-        blocking.stream().finish();
+        host.stream().finish();
         throw;
     }
-    blocking.finish();
+    host.finish();
 }
 
 } // namespace clframe::python

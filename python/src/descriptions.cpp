@@ -16,8 +16,6 @@ nb::tuple tuple_of(const TagNumbers& numbers) {
 
 /// The name of the type of its samples, its family, and the bytes and rows of each plane.
 nb::tuple layout_of(const FrameDesc& desc) {
-    constexpr std::array types{"uint8", "int8",    "uint16",  "int16",
-                               "int32", "float16", "float32", "uint32"};
     constexpr std::array families{"gray", "yuv", "rgb", "array"};
     const FormatInfo& info = format_info(desc.format);
     nb::list planes;
@@ -25,8 +23,8 @@ nb::tuple layout_of(const FrameDesc& desc) {
         planes.append(
             nb::make_tuple(desc.plane_size(plane).row_bytes, desc.plane_size(plane).rows));
     }
-    return nb::make_tuple(types.at(static_cast<std::size_t>(info.sample)),
-                          families.at(static_cast<std::size_t>(info.family)), nb::tuple{planes});
+    return nb::make_tuple(dtype_of(info.sample), families.at(static_cast<std::size_t>(info.family)),
+                          nb::tuple{planes});
 }
 
 void bind_frame_desc(nb::module_& module) {
@@ -126,6 +124,12 @@ void read(nb::handle from, const char* /*name*/, FrameDesc& to) {
           member_of<Scan>(from, "scan"),
           member_of<Orientation>(from, "orientation")};
     validate(to);
+}
+
+const char* dtype_of(SampleType sample) {
+    constexpr std::array types{"uint8", "int8",    "uint16",  "int16",
+                               "int32", "float16", "float32", "uint32"};
+    return types.at(static_cast<std::size_t>(sample));
 }
 
 nb::tuple members_of(const FrameDesc& desc) {

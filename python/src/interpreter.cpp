@@ -2,7 +2,7 @@
 
 #include <clframe/pipeline.hpp>
 
-#include "runtime/fork.hpp"
+#include <clframe/fork.hpp>
 
 #include <thread>
 
@@ -19,7 +19,7 @@ struct {
 /// under way. It does not wait for Python code that a call has called, which may never return.
 void begin_exit() {
     process.exiting_thread = std::this_thread::get_id();
-    while (!detail::is_forked() && process.unlocked_threads > 0) {
+    while (!is_forked() && process.unlocked_threads > 0) {
         const nb::gil_scoped_release release;
         std::this_thread::sleep_for(std::chrono::milliseconds{1});
     }
@@ -79,11 +79,11 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 
 bool Unlocked::is_allowed() {
     const std::thread::id own = std::this_thread::get_id();
-    return !detail::is_forked() && process.exiting_thread.value_or(own) == own;
+    return !is_forked() && process.exiting_thread.value_or(own) == own;
 }
 
 Unlocked::Unlocked() {
-    detail::check_not_forked();
+    check_not_forked();
     check_not_exiting();
     ++process.unlocked_threads;
     thread_ = PyEval_SaveThread();
@@ -112,7 +112,7 @@ void bind_interpreter(nb::module_& module) {
     nb::register_exception_translator(translate);
     module.def("begin_exit", [] {
         begin_exit();
-        return !detail::is_forked();
+        return !is_forked();
     });
 }
 

@@ -1,17 +1,9 @@
 #include "operands.hpp"
 
-#include "format/geometry.hpp"
-#include "format/rules.hpp"
-#include "runtime/access.hpp"
-#include "util/integers.hpp"
-#include "util/text.hpp"
-
 #include <nanobind/ndarray.h>
 
 namespace clframe::python {
 namespace {
-
-using namespace detail;
 
 /// The offsets of the lowest byte and of the end, for steps of any sign.
 std::pair<double, double> extent(std::span<const std::ptrdiff_t> counts,
@@ -30,7 +22,8 @@ std::pair<double, double> extent(std::span<const std::ptrdiff_t> counts,
 void check_same_layout(const FrameDesc& old, const FrameDesc& desc) {
     if (desc.format != old.format || desc.width != old.width || desc.height != old.height ||
         desc.count != old.count) {
-        refuse("the pictures are ", to_string(old), ", and not ", to_string(desc));
+        throw InvalidArgument{"the pictures are " + to_string(old) + ", and not " +
+                              to_string(desc)};
     }
 }
 
@@ -40,8 +33,8 @@ using Spacing = std::vector<std::array<std::ptrdiff_t, 3>>;
 /// There is one array for all planes, or one for each.
 View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& planes) {
     View view{{desc}, {}, true, {}};
-    if (planes.size() != plane_count(view.pixels.desc)) {
-        refuse(to_string(view.pixels.desc), " does not have ", planes.size(), " plane(s)");
+    if (std::ssize(planes) != format_info(desc.format).plane_count) {
+        throw InvalidArgument{to_string(desc) + " has another number of planes"};
     }
     std::optional<Memory> own;
     for (std::size_t index = 0; index < planes.size(); ++index) {
@@ -50,7 +43,7 @@ View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& pl
         }
         const Memory& memory = own.value();
         const auto [offset, pitch, stride] = planes[index];
-        const PlaneSize size = plane_size(view.pixels.desc, index);
+        const PlaneSize size = desc.plane_size(static_cast<int>(index));
         const auto [low, high] =
             extent(std::array<std::ptrdiff_t, 2>{size.rows, view.pixels.desc.count},
                    std::array{pitch, stride}, static_cast<std::ptrdiff_t>(size.row_bytes));
@@ -58,17 +51,17 @@ View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& pl
             extent(memory.shape, memory.strides_bytes, memory.item_bytes);
         if (static_cast<double>(offset) + low < lowest ||
             static_cast<double>(offset) + high > highest) {
-            refuse("plane ", index, " reaches outside its array");
+            throw InvalidArgument{"plane " + std::to_string(index) + " reaches outside its array"};
         }
         if (index > 0 && memory.cuda_device != view.cuda_device) {
-            refuse("plane ", index, " is not on the device of plane 0");
+            throw InvalidArgument{"plane " + std::to_string(index) +
+                                  " is not on the device of plane 0"};
         }
         view.pixels.planes[index] = {memory.data + offset, pitch, stride};
         view.owners.push_back(memory.owner);
         view.is_writable = view.is_writable && memory.is_writable;
         view.cuda_device = memory.cuda_device;
     }
-    check_host_view(view.pixels);
     return view;
 }
 
@@ -88,7 +81,10 @@ using CudaArray = nb::ndarray<nb::device::cuda>;
 CudaArray exported(const DeviceFrame& frame, const std::vector<std::size_t>& shape) {
     using Code = nb::dlpack::dtype_code;
     const SampleType sample = format_info(frame.frame->desc().format).sample;
-    const Code code = is_float(sample) ? Code::Float : (is_signed(sample) ? Code::Int : Code::UInt);
+    const std::string_view dtype = dtype_of(sample);
+    const Code code = dtype.starts_with("float")
+                          ? Code::Float
+                          : (dtype.starts_with("int") ? Code::Int : Code::UInt);
     return {
         cuda::surface(*frame.frame).planes[0].data,
         shape.size(),
@@ -111,14 +107,15 @@ void bind_frames(nb::module_& module) {
                                              : Frame{*context.value, desc};
                         });
                     })
-        .def_static("borrow",
-                    [](const ContextHandle& context, const View& memory) {
-                        if (!memory.is_writable || memory.cuda_device) {
-                            refuse("a frame can borrow only writable memory of the host");
-                        }
-                        return new_frame(
-                            [&] { return Frame::borrow(*context.value, memory.pixels); }, memory);
-                    })
+        .def_static(
+            "borrow",
+            [](const ContextHandle& context, const View& memory) {
+                if (!memory.is_writable || memory.cuda_device) {
+                    throw InvalidArgument{"a frame can borrow only writable memory of the host"};
+                }
+                return new_frame([&] { return Frame::borrow(*context.value, memory.pixels); },
+                                 memory);
+            })
         .def("desc", [](const DeviceFrame& own) { return members_of(own.frame->desc()); })
         .def("is_shared", [](const DeviceFrame& own) { return cuda::is_shared(*own.frame); })
         .def("layout",
@@ -231,12 +228,13 @@ Uses::~Uses() {
 std::vector<Uses::Use> Uses::order_before(const Stream& stream) const {
     std::unique_lock lock{mutex_};
     if (has_expired_) {
-        refuse("a pipeline has taken this frame back; use it only inside the work function");
+        throw InvalidArgument{
+            "a pipeline has taken this frame back; use it only inside the work function"};
     }
     std::vector<Use> earlier = uses_;
     lock.unlock();
     for (const Use& use : earlier) {
-        if (use.stream != &Access::state(stream) && !use.completion->event.ready()) {
+        if (use.stream != stream.id() && !use.completion->event.ready()) {
             stream.wait(use.completion->event);
         }
     }
@@ -250,7 +248,7 @@ void Uses::replace(const std::vector<Use>& earlier, const Stream& stream,
         return use.completion == completion ||
                std::ranges::count(earlier, use.completion, &Use::completion) != 0;
     });
-    uses_.push_back({&Access::state(stream), std::move(completion)});
+    uses_.push_back({stream.id(), std::move(completion)});
 }
 
 std::shared_ptr<const Completion> Uses::latest() const {

@@ -2,8 +2,6 @@
 
 #include "operands.hpp"
 
-#include "runtime/queue/submission.hpp"
-
 #include <nanobind/ndarray.h>
 
 namespace clframe::python {
@@ -19,11 +17,8 @@ struct Delivered {
 /// Lends frames to a work function, and takes them back.
 class Loan {
 public:
-    explicit Loan(const Stream& stream) : stream_{stream} {
-        detail::Submission submission{stream};
-        submission.mark();
-        start_ = held(new const Completion{stream.context(), submission.finish()});
-    }
+    explicit Loan(const Stream& stream)
+        : stream_{stream}, start_{held(new const Completion{stream.context(), stream.mark()})} {}
 
     nb::list lend(const std::vector<Frame>& frames) {
         nb::list lent;

@@ -123,13 +123,8 @@ void read(nb::handle from, const char* name, Homography& to) {
 }
 
 void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
-    constexpr std::array<std::pair<std::string_view, SampleType>, 4> types{
-        {{"float32", SampleType::f32},
-         {"float16", SampleType::f16},
-         {"uint8", SampleType::u8},
-         {"int8", SampleType::s8}}};
-    const auto* type = std::ranges::find(types, member_of<std::string>(from, "dtype"),
-                                         [](const auto& pair) { return pair.first; });
+    constexpr std::array types{SampleType::f32, SampleType::f16, SampleType::u8, SampleType::s8};
+    const auto* type = std::ranges::find(types, member_of<std::string>(from, "dtype"), dtype_of);
     if (type == types.end()) {
         refuse_type("dtype", "float32, float16, uint8 or int8", nb::getattr(from, "dtype"));
     }
@@ -137,7 +132,7 @@ void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
           member_of<int>(from, "height"),
           member_of<int>(from, "count"),
           member_of<TensorLayout>(from, "layout"),
-          type->second,
+          *type,
           member_of<int>(from, "channels")};
 }
 

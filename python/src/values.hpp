@@ -103,6 +103,9 @@ Options options_of(const char* function, const nb::dict& keywords) {
     return options;
 }
 
+/// NumPy's name for it.
+const char* dtype_of(SampleType sample);
+
 /// As the members of the package's FrameDesc.
 nb::tuple members_of(const FrameDesc& desc);
 

@@ -3,14 +3,29 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
+#include "runtime/context_state.hpp"
 #include "runtime/cuda_driver.hpp"
 #include "runtime/queue/submission.hpp"
+#include "util/integers.hpp"
 #include "util/text.hpp"
+#include <clframe/staging.hpp>
 
 namespace clframe::cuda {
 namespace {
 
 using namespace detail;
+
+/// What the latest Staging of a context has left.
+struct KeptMemory {
+    std::mutex mutex;
+    BufferPtr buffer;
+
+    static BufferPtr exchange(const Context& context, BufferPtr next) {
+        auto& kept = Access::state(context).attachment<KeptMemory>();
+        const std::lock_guard lock{kept.mutex};
+        return std::exchange(kept.buffer, std::move(next));
+    }
+};
 
 void check_shared(const Frame& frame) {
     if (!is_shared(frame)) {
@@ -139,6 +154,32 @@ Frame allocate(const Context& context, const FrameDesc& desc) {
 
 Tensor allocate(const Context& context, const TensorDesc& desc) {
     return {allocate(context, desc.storage()), desc};
+}
+
+Staging::Staging(const Context& context, std::span<const FrameDesc> descs) {
+    if (descs.empty()) {
+        refuse("descs is empty, and a staging needs at least one");
+    }
+    constexpr std::size_t alignment_bytes = 256; // That of cudaMalloc.
+    std::vector<std::size_t> offsets{0};
+    for (const FrameDesc& desc : descs) {
+        validate(desc);
+        offsets.push_back(offsets.back() + round_up(desc.packed_bytes(), alignment_bytes));
+    }
+    buffer_ = KeptMemory::exchange(context, nullptr);
+    if (!buffer_ || buffer_->size_bytes < offsets.back()) {
+        buffer_.reset();
+        buffer_ = CudaDriver::of(context).allocate(context, offsets.back());
+    }
+    for (const FrameDesc& desc : descs) {
+        frames_.push_back(packed_frame(context, desc, buffer_, offsets[frames_.size()]));
+    }
+}
+
+void Staging::finish() {
+    if (buffer_ && buffer_->size_bytes <= clframe::Staging::most_kept_bytes) {
+        KeptMemory::exchange(frames_[0].context(), std::move(buffer_));
+    }
 }
 
 bool is_shared(const Frame& frame) noexcept {

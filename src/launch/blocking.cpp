@@ -2,194 +2,9 @@
 
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
-#include "frame/placement.hpp"
-#include "runtime/queue/submission.hpp"
+#include "runtime/buffer.hpp"
 
 namespace clframe::detail {
-namespace {
-
-/// A driver's own records of a buffer or a queue take memory too, however small that is.
-constexpr std::size_t least_counted_bytes = std::size_t{64} << 10U;
-
-/// What blocking calls have left, one entry for each that ran at the same time as others. The
-/// latest is last, and together they hold no more than `most_kept_bytes`.
-struct IdleQueues {
-    struct Entry {
-        cl::CommandQueue queue;
-        BufferPtr scratch{};
-        TableArena tables{};
-        std::vector<BufferPtr> buffers{};
-        std::size_t bytes = least_counted_bytes;
-
-        /// Counts the buffer if it fits. It may be null.
-        bool make_room_for(const Buffer* buffer) {
-            const std::size_t own =
-                buffer != nullptr ? std::max(buffer->size_bytes, least_counted_bytes) : 0;
-            const bool fits = own <= most_kept_bytes - bytes;
-            bytes += fits ? own : 0;
-            return fits;
-        }
-    };
-
-    /// Returns the entries that have to go, for the caller to free outside the lock.
-    std::vector<Entry> add(Entry entry) {
-        const std::lock_guard lock{mutex};
-        std::size_t bytes = entry.bytes;
-        auto first_kept = entries.end();
-        while (first_kept != entries.begin() && bytes + first_kept[-1].bytes <= most_kept_bytes) {
-            bytes += (--first_kept)->bytes;
-        }
-        std::vector<Entry> dropped{std::move_iterator{entries.begin()},
-                                   std::move_iterator{first_kept}};
-        entries.erase(entries.begin(), first_kept);
-        entries.push_back(std::move(entry));
-        return dropped;
-    }
-
-    std::mutex mutex;
-    std::vector<Entry> entries;
-};
-
-/// As much of a finished call's memory as may be kept.
-IdleQueues::Entry left_by(StreamState& stream, std::vector<BufferPtr> buffers) {
-    IdleQueues::Entry entry{stream.queue};
-    if (entry.make_room_for(stream.tables.buffer())) {
-        entry.tables = std::move(stream.tables);
-    }
-    if (stream.scratch && stream.scratch->size_bytes <= usual_scratch_bytes &&
-        entry.make_room_for(stream.scratch.get())) {
-        entry.scratch = stream.scratch;
-    }
-    for (BufferPtr& buffer : buffers) {
-        buffer = entry.make_room_for(buffer.get()) ? buffer : nullptr;
-    }
-    while (!buffers.empty() && !buffers.back()) {
-        buffers.pop_back();
-    }
-    entry.buffers = std::move(buffers);
-    return entry;
-}
-
-/// From the view's lowest address to the end of its highest row, for steps of any sign.
-AddressRange range_of(const ConstHostView& view) {
-    AddressRange range{UINTPTR_MAX, 0};
-    for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
-        const auto& [data, pitch, stride] = view.planes[index];
-        const PlaneSize size = plane_size(view.desc, index);
-        auto first = reinterpret_cast<std::uintptr_t>(data);
-        std::uintptr_t end = first + size.row_bytes;
-        for (const std::ptrdiff_t reach :
-             {pitch * (size.rows - 1), stride * (view.desc.count - 1)}) {
-            (reach < 0 ? first : end) += static_cast<std::uintptr_t>(reach);
-        }
-        range = {std::min(range.first, first), std::max(range.second, end)};
-    }
-    return range;
-}
-
-Stream idle_stream(const Context& context, std::vector<BufferPtr>& buffers) {
-    auto& idle = Access::state(context).attachment<IdleQueues>();
-    std::unique_lock lock{idle.mutex};
-    if (idle.entries.empty()) {
-        lock.unlock();
-        return Stream{context};
-    }
-    IdleQueues::Entry entry = std::move(idle.entries.back());
-    idle.entries.pop_back();
-    lock.unlock();
-    auto state = std::make_shared<StreamState>(context, StreamOptions{}, entry.queue);
-    state->scratch = std::move(entry.scratch);
-    state->tables = std::move(entry.tables);
-    buffers = std::move(entry.buffers);
-    return Access::stream(std::move(state));
-}
-
-} // namespace
-
-BlockingStream::BlockingStream(const Context& context) : stream_{idle_stream(context, buffers_)} {}
-
-Frame BlockingStream::frame(const FrameDesc& desc) {
-    buffers_.resize(std::max(buffers_.size(), buffers_taken_ + 1));
-    BufferPtr& buffer = buffers_[buffers_taken_++];
-    if (!buffer || buffer->size_bytes < aligned_bytes(desc)) {
-        buffer = allocate_buffer(stream_->context(), aligned_bytes(desc));
-    }
-    return aligned_frame(stream_->context(), desc, buffer);
-}
-
-/// A CPU works in the host's memory, and takes less time to borrow a large picture than to copy it.
-std::optional<Frame> BlockingStream::borrow(const ConstHostView& view) {
-    constexpr std::size_t least_bytes = std::size_t{256} << 10U;
-    const Device& device = stream_->context().device();
-    if (stream_->shape() != Shape::cpu || device.type != DeviceType::cpu || view.pinned ||
-        view.desc.packed_bytes() < least_bytes) {
-        return std::nullopt;
-    }
-    HostView writable{view.desc};
-    std::size_t spanned_bytes = 0;
-    for (std::size_t index = 0; index < plane_count(view.desc); ++index) {
-        const auto& [data, pitch, stride] = view.planes[index];
-        const auto address = reinterpret_cast<std::uintptr_t>(data);
-        if (pitch < 0 || stride < 0 ||
-            (address | to_size(pitch | stride)) %
-                    to_size(sample_bytes(format_info(view.desc.format).sample)) !=
-                0) {
-            return std::nullopt;
-        }
-        spanned_bytes += check_plane_spacing(view.desc, index, to_size(pitch), to_size(stride));
-        writable.planes[index] = {const_cast<void*>(data), pitch, stride};
-    }
-    // OpenCL leaves buffers over the same memory undefined, and an earlier destination that is
-    // downloaded would land on top of this one. A narrow part of a wide picture could span more
-    // than a buffer may.
-    const AddressRange range = range_of(view);
-    const auto overlaps = [&](const auto& other) {
-        return range.first < other.second && other.first < range.second;
-    };
-    if (std::ranges::any_of(taken_, overlaps) || spanned_bytes > device.max_allocation_bytes) {
-        return std::nullopt;
-    }
-    taken_.push_back(range);
-    return Frame::borrow(stream_->context(), writable);
-}
-
-Frame BlockingStream::source(const ConstHostView& view) {
-    if (const std::optional<Frame> borrowed = borrow(view)) {
-        return *borrowed;
-    }
-    Frame made = frame(view.desc);
-    upload(*stream_, view, made);
-    return made;
-}
-
-Frame BlockingStream::destination(const HostView& view, bool is_read) {
-    const std::optional<Frame> ready = is_read ? source(view) : borrow(view);
-    taken_.push_back(range_of(view));
-    return destinations_.emplace_back(ready ? *ready : frame(view.desc), view).first;
-}
-
-Result BlockingStream::finish(const Event& made) {
-    finish();
-    return {picture_.value(), made.timing()};
-}
-
-void BlockingStream::finish() {
-    if (destinations_.empty()) {
-        stream_->finish();
-    }
-    // Where a frame borrows its view, the driver has nothing to copy.
-    for (const auto& [result, view] : destinations_) {
-        download(*stream_, result, view);
-    }
-    if (is_callers_) {
-        return;
-    }
-    IdleQueues::Entry entry = left_by(Access::state(*stream_), std::move(buffers_));
-    // The stream waits for its queue as it ends, and is not to wait for another call's work.
-    const Context context = stream_->context();
-    stream_.reset();
-    (void)Access::state(context).attachment<IdleQueues>().add(std::move(entry));
-}
 
 Result run_blocking(const Context& context, const Operation& operation, const HostSources& sources,
                     const FrameDesc& destination) {
@@ -207,16 +22,19 @@ Result run_blocking(const Context& context, const Operation& operation, const Ho
     validate(destination);
     operation.check(geometry);
     check_allocation(context, destination.packed_bytes());
-    BlockingStream call{context};
+    std::optional<HostFrame> picture; // It has to outlive the work.
+    Staging call{context};
     (void)operation.plan(context, operation.planned(geometry), conditions_of(call.stream()));
 
-    const Frame result = call.result(destination);
+    const Frame result = call.destination(picture.emplace(destination));
     const auto uploaded = [&](const ConstHostView* view) {
         return view != nullptr ? std::vector{call.source(*view)} : std::vector<Frame>{};
     };
     const std::vector<Frame> first = uploaded(sources.first);
     const std::vector<Frame> second = uploaded(sources.second);
-    return call.finish(run(call.stream(), operation, {first, second, sources.mask}, {&result, 1}));
+    const Event made = run(call.stream(), operation, {first, second, sources.mask}, {&result, 1});
+    call.finish();
+    return {*picture, made.timing()};
 }
 
 } // namespace clframe::detail

@@ -3,13 +3,14 @@
 #include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
-#include "launch/blocking.hpp"
+#include "launch/run.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/resize.hpp"
 #include "plan/resample/tensor.hpp"
 #include "plan/warp.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
+#include <clframe/staging.hpp>
 
 #include <cmath>
 #include <limits>
@@ -261,11 +262,12 @@ TensorResult to_tensor(const Context& context, const ConstHostView& source,
     check_counts(source.desc, storage.with_count(destination.count));
     check_allocation(context, std::max(source.desc.packed_bytes(), storage.packed_bytes()));
 
-    BlockingStream blocking{context};
-    const Tensor tensor{blocking.result(storage), destination};
-    TensorCall call = to_tensor(blocking.stream(), blocking.source(source), tensor, options);
-    const Result result = blocking.finish(call.done);
-    return {result.picture, std::move(call.placements), result.timing};
+    const HostFrame values{storage};
+    Staging staging{context};
+    const Tensor tensor{staging.destination(values), destination};
+    TensorCall call = to_tensor(staging.stream(), staging.source(source), tensor, options);
+    staging.finish();
+    return {values, std::move(call.placements), call.done.timing()};
 }
 
 } // namespace clframe

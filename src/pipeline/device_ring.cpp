@@ -1,6 +1,7 @@
 #include "pipeline/device_ring.hpp"
 
-#include "runtime/queue/submission.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/queue/stream_state.hpp"
 #include "util/integers.hpp"
 
 namespace clframe::detail {
@@ -18,12 +19,6 @@ DeviceRing::Side make_side(const Context& context, const FrameDesc& desc) {
     HostView view = host.view();
     view.pinned = std::reinterpret_pointer_cast<const Pinned>(std::make_shared<HostFrame>(host));
     return {host, view, Frame::borrow(context, view)};
-}
-
-Event end_of_work(const Stream& stream) {
-    Submission submission{stream};
-    submission.mark();
-    return submission.finish();
 }
 
 } // namespace
@@ -101,7 +96,7 @@ std::vector<PipelineOutput> DeviceRing::start(const Numbers& numbers, std::uint6
         frame.destination = frame.destinations[0];
         work(frame);
     }
-    downloads_.wait(end_of_work(operations_));
+    downloads_.wait(operations_.mark());
 
     std::vector<PipelineOutput> outputs;
     for (const Side& side : sides) {

@@ -3,9 +3,9 @@
 #include "format/rules.hpp"
 #include "pipeline/device_ring.hpp"
 #include "runtime/buffer.hpp"
-#include "runtime/fork.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 #include <condition_variable>
 #include <mutex>

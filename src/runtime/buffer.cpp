@@ -1,9 +1,9 @@
 #include "runtime/buffer.hpp"
 
 #include "runtime/context_state.hpp"
-#include "runtime/fork.hpp"
 #include "util/integers.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 namespace clframe::detail {
 namespace {

@@ -1,14 +1,14 @@
 #include <clframe/version.hpp>
 
 #include "runtime/context_state.hpp"
-#include "runtime/fork.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 namespace clframe {
 namespace {
 
 cl::Device handle_of(const Device& device) {
-    detail::check_not_forked();
+    check_not_forked();
     if (device.handle == nullptr) {
         detail::refuse("the device did not come from list_devices() or select_device()");
     }

@@ -1,4 +1,4 @@
-#include "runtime/fork.hpp"
+#include <clframe/fork.hpp>
 
 #include <clframe/error.hpp>
 
@@ -18,7 +18,7 @@
 #include <vector>
 #endif
 
-namespace clframe::detail {
+namespace clframe {
 namespace {
 
 enum class Driver { unused, own, inherited };
@@ -182,4 +182,4 @@ bool is_forked() noexcept {
     return driver == Driver::inherited;
 }
 
-} // namespace clframe::detail
+} // namespace clframe

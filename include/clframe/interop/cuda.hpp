@@ -47,6 +47,28 @@ struct Surface {
 [[nodiscard]] CLFRAME_API Frame allocate(const Context& context, const FrameDesc& desc);
 [[nodiscard]] CLFRAME_API Tensor allocate(const Context& context, const TensorDesc& desc);
 
+/// Shared frames that stand in for ordinary surfaces during one piece of work; see copy_in(). They
+/// lie in one allocation, which the context keeps for the next piece unless it is large. One thread
+/// at a time may use a Staging.
+class CLFRAME_API Staging {
+public:
+    /// A frame for each of one or more descriptions, as allocate() would make it.
+    Staging(const Context& context, std::span<const FrameDesc> descs);
+    Staging(const Staging&) = delete;
+    Staging& operator=(const Staging&) = delete;
+    ~Staging() = default;
+
+    [[nodiscard]] const std::vector<Frame>& frames() const noexcept { return frames_; }
+
+    /// Leaves the memory to the next Staging. Call it once the frames are CUDA's again and all work
+    /// on them is done, and use them no more. Without it, the memory ends with the frames.
+    void finish();
+
+private:
+    std::shared_ptr<const detail::Buffer> buffer_;
+    std::vector<Frame> frames_;
+};
+
 /// Whether the frame came from allocate(), or is a view of one that did.
 [[nodiscard]] CLFRAME_API bool is_shared(const Frame& frame) noexcept;
 

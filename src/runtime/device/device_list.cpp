@@ -1,7 +1,7 @@
 #include "runtime/device/device_list.hpp"
 
-#include "runtime/fork.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -159,7 +159,7 @@ Platform describe(const cl::Platform& handle, int& next_index) {
 } // namespace
 
 std::vector<Platform> list_platforms() {
-    detail::check_not_forked();
+    check_not_forked();
     // PoCL tells a second thread that it has no devices while the first is initialising them.
     static std::mutex one_listing;
     const std::lock_guard lock{one_listing};

@@ -1,9 +1,9 @@
 #include "runtime/programs/program_store.hpp"
 
-#include "runtime/fork.hpp"
 #include "runtime/programs/kernel_source.hpp"
 #include "runtime/programs/private_files.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 namespace clframe::detail {
 namespace {

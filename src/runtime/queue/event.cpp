@@ -1,7 +1,7 @@
 #include <clframe/event.hpp>
 
-#include "runtime/fork.hpp"
 #include "runtime/queue/event_state.hpp"
+#include <clframe/fork.hpp>
 
 #include <memory>
 #include <utility>

@@ -1,7 +1,8 @@
 #include "runtime/context_state.hpp"
-#include "runtime/fork.hpp"
 #include "runtime/queue/stream_state.hpp"
+#include "runtime/queue/submission.hpp"
 #include "util/text.hpp"
+#include <clframe/fork.hpp>
 
 namespace clframe {
 namespace {
@@ -127,6 +128,12 @@ void Stream::wait(const Event& event) const {
     state_->report_failure();
     check(clEnqueueBarrierWithWaitList(state_->queue(), 1, &command, nullptr),
           "clEnqueueBarrierWithWaitList");
+}
+
+Event Stream::mark() const {
+    detail::Submission submission{*this};
+    submission.mark();
+    return submission.finish();
 }
 
 void Stream::finish() const {

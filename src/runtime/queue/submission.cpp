@@ -1,8 +1,8 @@
 #include "runtime/queue/submission.hpp"
 
 #include "runtime/context_state.hpp"
-#include "runtime/fork.hpp"
 #include "util/integers.hpp"
+#include <clframe/fork.hpp>
 
 #include <algorithm>
 #include <map>
