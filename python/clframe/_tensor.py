@@ -14,7 +14,7 @@ from ._frames import Tensor
 from ._native import core
 from ._options import TensorOptions
 from ._runtime import context_of
-from ._values import Homography, coordinates, points
+from ._values import Homography, moved_points
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,7 @@ class Placement(NamedTuple):
 
     def to_slot(self) -> Homography:
         """From the frame to the slot."""
-        return self.matrix or Homography(
-            (self.scale_x, 0, self.offset_x, 0, self.scale_y, self.offset_y)
-        )
+        return Homography(core.to_slot(self))
 
     @overload
     def frame_point(self, point: Point) -> Point: ...  # type: ignore[overload-overlap]
@@ -62,14 +60,11 @@ class Placement(NamedTuple):
 
         It also takes an array whose last axis is x and y, such as Nx2, and gives one of that shape.
         """
-        if self.matrix:
-            return self.matrix.inverse()(point)
-        x, y = coordinates(point)
-        return points((x - self.offset_x) / self.scale_x, (y - self.offset_y) / self.scale_y)
+        return moved_points(core.frame_points, self, point)
 
     def window(self, rect: Rect, mask_scale: float = 1.0) -> Window:
         """Where a rectangle of the frame lies in a mask of `mask_scale` times the slot's size."""
-        x, y, width, height = core.slot_window(self.to_slot(), rect, mask_scale)
+        x, y, width, height = core.slot_window(self, rect, mask_scale)
         return x, y, width, height
 
 

@@ -1,7 +1,7 @@
 """The plain values that operations take. All of them pickle."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeAlias, overload
@@ -72,28 +72,20 @@ class Homography:
     def __call__(self, point: ArrayLike) -> NDArray[np.float64]: ...
     def __call__(self, point: ArrayLike) -> Any:
         """Where a position goes, or each of an array whose last axis is x and y, such as Nx2."""
-        a, b, c, d, e, f, g, h, i = self.values
-        x, y = coordinates(point)
-        depth = g * x + h * y + i
-        return points((a * x + b * y + c) / depth, (d * x + e * y + f) / depth)
+        return moved_points(core.move_points, self, point)
 
 
-def coordinates(given: ArrayLike) -> tuple[Any, Any]:
-    """The x and the y of one point, or of an array of points."""
-    array = np.asarray(given, dtype=float)
+def moved_points(move: Callable[[Any, Any], None], owner: object, given: ArrayLike) -> Any:
+    """One point or an array of them, after `move` has changed a copy in place."""
+    array = np.array(given, dtype=float, order="C")
     if array.shape == (0,):
         array = array.reshape(0, 2)
     if array.shape[-1:] != (2,):
         raise InvalidArgument(
             f"the points have the shape {array.shape}; the last axis must be x and y, as in Nx2"
         )
-    x, y = array.tolist() if array.ndim == 1 else np.moveaxis(array, -1, 0)
-    return x, y
-
-
-def points(x: Any, y: Any) -> Any:
-    """The inverse of `coordinates`."""
-    return (x, y) if isinstance(x, float) else np.stack([x, y], axis=-1)
+    move(owner, array.reshape(-1, 2))
+    return tuple(array.tolist()) if array.ndim == 1 else array
 
 
 class Lut:

@@ -17,6 +17,24 @@ Value cast(nb::handle from, const char* name, const char* wanted) {
 template <typename Value>
 using Values = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
+using Points = nb::ndarray<double, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
+
+template <typename Move>
+void move_each(const Points& points, const Move& move) {
+    for (std::size_t i = 0; i < points.shape(0); ++i) {
+        const Point moved = move(Point{points(i, 0), points(i, 1)});
+        points(i, 0) = moved.x;
+        points(i, 1) = moved.y;
+    }
+}
+
+Placement placement_of(nb::handle from) {
+    return {
+        member_of<Rect>(from, "content"),    member_of<double>(from, "scale_x"),
+        member_of<double>(from, "scale_y"),  member_of<double>(from, "offset_x"),
+        member_of<double>(from, "offset_y"), member_of<std::optional<Homography>>(from, "matrix")};
+}
+
 void bind_geometry(nb::module_& module) {
     module.def("rotation", [](double degrees, nb::handle center, double scale) {
         return Homography::rotation(degrees, value_of<Point>(center, "center"), scale).values;
@@ -32,10 +50,17 @@ void bind_geometry(nb::module_& module) {
     module.def("inverse", [](nb::handle matrix) {
         return value_of<Homography>(matrix, "matrix").inverse().values;
     });
-    module.def("slot_window", [](nb::handle to_slot, nb::handle rect, double mask_scale) {
-        const Placement placement{.matrix = value_of<Homography>(to_slot, "matrix")};
-        const Window window = placement.window(value_of<Rect>(rect, "rect"), mask_scale);
-        return nb::make_tuple(window.x, window.y, window.width, window.height);
+    module.def("move_points", [](nb::handle matrix, const Points& points) {
+        move_each(points, value_of<Homography>(matrix, "matrix"));
+    });
+    module.def("frame_points", [](nb::handle placement, const Points& points) {
+        move_each(points, std::bind_front(&Placement::frame_point, placement_of(placement)));
+    });
+    module.def("to_slot",
+               [](nb::handle placement) { return placement_of(placement).to_slot().values; });
+    module.def("slot_window", [](nb::handle placement, nb::handle rect, double mask_scale) {
+        const Window own = placement_of(placement).window(value_of<Rect>(rect, "rect"), mask_scale);
+        return nb::make_tuple(own.x, own.y, own.width, own.height);
     });
 }
 

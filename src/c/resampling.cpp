@@ -116,11 +116,8 @@ TensorDesc tensor_from(const clframe_tensor_desc* given) {
 }
 
 clframe_placement placement_of(const Placement& placement) {
-    const Homography back =
-        placement.matrix ? placement.matrix->inverse()
-                         : Homography::affine({1 / placement.scale_x, 0, placement.frame_x(0), 0,
-                                               1 / placement.scale_y, placement.frame_y(0)});
-    return {std::bit_cast<clframe_rect>(placement.content), to_c(placement.to_slot()), to_c(back)};
+    const Homography to_slot = placement.to_slot();
+    return {std::bit_cast<clframe_rect>(placement.content), to_c(to_slot), to_c(to_slot.inverse())};
 }
 
 } // namespace
