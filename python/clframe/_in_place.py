@@ -1,6 +1,6 @@
 """The operations that change a picture where it lies, and return it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar, Unpack
 
@@ -34,13 +34,23 @@ class Layer:
     color: Color | None = None
 
 
+def _change(
+    function: Callable[..., None],
+    argument: object,
+    pictures: Sequence[Source],
+    keywords: dict[str, Any],
+    layers: Sequence[Layer] = (),
+) -> None:
+    call = Call(keywords)
+    written = [call.source(given, "the picture", True)._handle for given in pictures]
+    read = [call.operand(layer.frame, "a layer")._handle for layer in layers]
+    function(argument, call.target._handle, read, written, keywords)
+    call.finish()
+
+
 def fill(picture: _Target, color: Color | None = None, **options: Unpack[SourceOptions]) -> _Target:
     """Sets every pixel of a picture, or of a list of them. The default is opaque black."""
-    keywords: dict[str, Any] = {**options, "color": color}
-    call = Call(keywords)
-    handles = [call.source(given, "the picture", True)._handle for given in listed(picture)]
-    core.fill(call.target._handle, [], handles, keywords)
-    call.finish()
+    _change(core.fill, color, listed(picture), dict(options))
     return picture
 
 
@@ -51,11 +61,7 @@ def blur_rects(
     **options: Unpack[BlurOptions],
 ) -> _Target:
     """Blurs rectangles in their order, each widened to whole chroma cells and read alone."""
-    keywords: dict[str, Any] = {**options, "sigma": sigma}
-    call = Call(keywords)
-    own = call.source(picture, "the picture", True)
-    core.blur_rects(call.target._handle, own._handle, rects, keywords)
-    call.finish()
+    _change(core.blur_rects, rects, [picture], {**options, "sigma": sigma})
     return picture
 
 
@@ -67,14 +73,10 @@ def draw(
     **options: Unpack[SourceOptions],
 ) -> _Target:
     """Draws rectangles, later ones on top. Plain ones take `color` and `thickness`."""
-    keywords: dict[str, Any] = dict(options)
-    call = Call(keywords)
-    own = call.source(picture, "the picture", True)
     marks = [
         item if isinstance(item, DrawItem) else DrawItem(item, color, thickness) for item in items
     ]
-    core.draw(call.target._handle, own._handle, marks, keywords)
-    call.finish()
+    _change(core.draw, marks, [picture], dict(options))
     return picture
 
 
@@ -88,13 +90,8 @@ def overlay(
     Each is converted to the picture's tags, and in HDR its white lies at `white_nits`. A layer with
     no pixels draws nothing. alpha="independent" suits a premultiplied picture.
     """
-    keywords: dict[str, Any] = dict(options)
-    call = Call(keywords)
-    own = call.source(picture, "the picture", True)
     if not all(isinstance(layer, Layer) for layer in listed(layers)):
         raise TypeError("layers must be a clframe.Layer, or a list of them")
     shown = [layer for layer in listed(layers) if 0 not in getattr(layer.frame, "shape", ())]
-    frames = [call.operand(layer.frame, "a layer")._handle for layer in shown]
-    core.overlay(call.target._handle, own._handle, frames, shown, keywords)
-    call.finish()
+    _change(core.overlay, shown, [picture], dict(options), shown)
     return picture

@@ -5,6 +5,7 @@ given. An array of four dimensions is a batch.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, TypeAlias, Unpack
 
 import numpy as np
@@ -101,10 +102,10 @@ def warp(
     many = given if is_list and not isinstance(given, Homography) else [given]
     matrices = [own if isinstance(own, Homography) else Homography(own) for own in many]
     return run(
-        core.warp,
+        partial(core.warp, matrices),
         source,
         out,
-        {**options, "matrices": matrices},
+        dict(options),
         size=size,
         format=format,
         resamples=True,
@@ -259,22 +260,7 @@ def transform(
         )
         return [call.source(given, "b") for given in seconds] + masks
 
-    def compute(target: Any, read: list[Any], results: list[Any], unknown: dict[str, Any]) -> None:
-        if unknown:
-            raise TypeError(f"transform() got an unexpected keyword argument {min(unknown)!r}")
-        firsts, rest = read[: len(results)], read[len(results) :]
-        if mask is not None and out is None:
-            core.transform(target, firsts, [], [], results, core.Function.expression("a"), {})
-        core.transform(
-            target,
-            firsts,
-            rest[: len(seconds)],
-            rest[len(seconds) :],
-            results,
-            own,
-            dict(parameters or {}),
-        )
-
+    compute = partial(core.transform, own, dict(parameters or {}), mask is not None, out is None)
     if (
         format is None
         and isinstance(out, np.ndarray)

@@ -1,4 +1,5 @@
-// Each function takes a target, its operands, and a dictionary of the caller's keywords.
+// The operations. Each takes a target, the operands that it reads, those that it writes, and the
+// caller's keywords. Any other arguments come before those.
 
 #include "operands.hpp"
 
@@ -11,52 +12,51 @@ struct NoOptions {};
 
 void for_each_option(NoOptions& /*to*/, auto /*row*/) {}
 
-// The package passes the other arguments of fill() and warp() among their keywords.
-
-struct FillKeywords {
-    Color color;
+/// What an operation does with its destinations, and what a message calls them.
+struct Outputs {
+    Role role;
+    const char* name;
 };
 
-void for_each_option(FillKeywords& to, auto row) {
-    row(to.color, {"color", ""});
-}
+constexpr Outputs makes{Role::written, "out"};
+constexpr Outputs overwrites{Role::written, "the picture"};
+constexpr Outputs changes{Role::updated, "the picture"};
 
-struct WarpKeywords {
-    std::vector<Homography> matrices;
-    WarpOptions options;
-};
-
-void for_each_option(WarpKeywords& to, auto row) {
-    row(to.matrices, {"matrices", ""});
-    for_each_option(to.options, row);
-}
-
-/// `operate` takes the stream, the sources, the destinations and the options.
-template <typename Options>
-void bind_paired(nb::module_& module, const char* name,
-                 Event (*operate)(const Stream&, Frames, Frames, const Options&)) {
-    module.def(name, [=](nb::handle target, const nb::list& sources, const nb::list& destinations,
-                         const nb::dict& given) {
-        const auto options = options_of<Options>(name, given);
-        Call call{target};
-        call.add_all(sources, Role::read, "source");
-        const std::size_t count =
-            call.add_all(destinations, Role::written, sources.size() != 0 ? "out" : "the picture");
-        call.run([&](const Stream& stream, Frames all) {
-            return operate(stream, all.first(count), all.subspan(count), options);
-        });
+/// `operate` takes the stream, and the frames that stand for the sources and the destinations.
+template <typename Operate>
+void run(nb::handle target, const nb::list& sources, const nb::list& destinations, Outputs outputs,
+         const Operate& operate) {
+    Call call{target};
+    call.add_all(sources, Role::read, "source");
+    const std::size_t count = call.add_all(destinations, outputs.role, outputs.name);
+    call.run([&](const Stream& stream, Frames all) {
+        return operate(stream, all.first(count), all.subspan(count));
     });
 }
 
-/// `operate` takes the frame that it changes, and the others that it reads.
-template <typename Operate>
-void run_in_place(nb::handle target, nb::handle frame, const nb::list& others,
-                  const Operate& operate) {
-    Call call{target};
-    call.add(frame, Role::updated, "the picture");
-    call.add_all(others, Role::read, "source");
-    call.run(
-        [&](const Stream& stream, Frames all) { return operate(stream, all[0], all.subspan(1)); });
+template <typename Options>
+void define(nb::module_& module, const char* name,
+            Event (*operate)(const Stream&, Frames, Frames, const Options&)) {
+    module.def(name, [=](nb::handle target, const nb::list& sources, const nb::list& destinations,
+                         const nb::dict& keywords) {
+        const auto options = options_of<Options>(name, keywords);
+        run(target, sources, destinations, makes,
+            [&](const auto&... frames) { return operate(frames..., options); });
+    });
+}
+
+/// For an operation with one more argument, which a message calls `argument_name`.
+template <typename Argument, typename Options>
+void define(nb::module_& module, const char* name, const char* argument_name, Outputs outputs,
+            Event (*operate)(const Stream&, Frames, Frames, const Argument&, const Options&)) {
+    const auto call = [=](nb::handle given, nb::handle target, const nb::list& sources,
+                          const nb::list& destinations, const nb::dict& keywords) {
+        const auto options = options_of<Options>(name, keywords);
+        const auto argument = value_of<Argument>(given, argument_name);
+        run(target, sources, destinations, outputs,
+            [&](const auto&... frames) { return operate(frames..., argument, options); });
+    };
+    module.def(name, call, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
 }
 
 Event run_copy(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
@@ -67,12 +67,49 @@ Event run_invert(const Stream& stream, Frames from, Frames to, const NoOptions& 
     return invert(stream, from, to);
 }
 
-Event run_fill(const Stream& stream, Frames /*from*/, Frames to, const FillKeywords& given) {
-    return clframe::fill(stream, to, given.color);
+Event run_fill(const Stream& stream, Frames /*from*/, Frames to, const std::optional<Color>& color,
+               const NoOptions& /*options*/) {
+    return clframe::fill(stream, to, color.value_or(Color{}));
 }
 
-Event run_warp(const Stream& stream, Frames from, Frames to, const WarpKeywords& given) {
-    return warp(stream, from, to, given.matrices, given.options);
+Event run_draw(const Stream& stream, Frames /*from*/, Frames to, const std::vector<DrawItem>& items,
+               const NoOptions& /*options*/) {
+    return draw(stream, to[0], items);
+}
+
+Event run_blur_rects(const Stream& stream, Frames /*from*/, Frames to,
+                     const std::vector<Rect>& rects, const BlurOptions& options) {
+    return blur_rects(stream, to[0], rects, options);
+}
+
+/// A Layer without its frame, which is among the sources.
+struct LayerPlace {
+    int x = 0;
+    int y = 0;
+    double opacity = 1;
+    bool premultiplied = false;
+    std::optional<Color> color{};
+
+    friend void read(nb::handle from, const char* /*name*/, LayerPlace& to) {
+        to = {member_of<int>(from, "x"), member_of<int>(from, "y"),
+              member_of<double>(from, "opacity"), member_of<bool>(from, "premultiplied"),
+              member_of<std::optional<Color>>(from, "color")};
+    }
+};
+
+Event run_overlay(const Stream& stream, Frames from, Frames to,
+                  const std::vector<LayerPlace>& places, const OverlayOptions& options) {
+    std::vector<Layer> layers;
+    for (const Frame& picture : from) {
+        const auto& [x, y, opacity, premultiplied, color] = places.at(layers.size());
+        layers.push_back({picture, x, y, opacity, premultiplied, color});
+    }
+    return overlay(stream, to[0], layers, options);
+}
+
+Event run_warp(const Stream& stream, Frames from, Frames to,
+               const std::vector<Homography>& matrices, const WarpOptions& options) {
+    return warp(stream, from, to, matrices, options);
 }
 
 /// The map follows the sources.
@@ -106,27 +143,29 @@ void transfer(nb::handle target, const DeviceFrame& frame, const View& view, boo
     });
 }
 
-void run_transform(nb::handle target, const nb::list& first, const nb::list& second,
-                   const nb::list& masks, const nb::list& destinations, const Function& function,
-                   const nb::dict& parameters) {
+/// The sources are those for `a`, then any for `b`, and then the mask. Where that is 0, results
+/// that `are_new` get the samples of `a`, and others keep theirs.
+void run_transform(const Function& function, const nb::dict& parameters, bool has_mask,
+                   bool are_new, nb::handle target, const nb::list& sources,
+                   const nb::list& destinations, const nb::dict& keywords) {
+    options_of<NoOptions>("transform", keywords);
     TransformOptions options{function};
     for (const auto [name, value] : parameters) {
         Parameter& parameter = options.parameters.emplace_back(
             Parameter{value_of<std::string>(name, "a parameter's name"), 0});
         read(value, parameter.name.c_str(), parameter.value);
     }
-    Call call{target};
-    call.add_all(first, Role::read, "a");
-    const std::size_t b = call.add_all(second, Role::read, "b");
-    const std::size_t mask = call.add_all(masks, Role::read, "mask");
-    const std::size_t out =
-        call.add_all(destinations, masks.size() == 0 ? Role::written : Role::updated, "out");
-    call.run([&](const Stream& stream, Frames all) {
+    const Outputs outputs = has_mask && !are_new ? Outputs{Role::updated, "out"} : makes;
+    run(target, sources, destinations, outputs, [&](const Stream& stream, Frames from, Frames to) {
+        const Frames a = from.first(to.size());
+        const Frames b = from.subspan(a.size(), from.size() - a.size() - (has_mask ? 1 : 0));
         TransformOptions own = options;
-        own.mask = mask != out ? std::optional{all[mask]} : std::nullopt;
-        return b == mask ? clframe::transform(stream, all.first(b), all.subspan(out), own)
-                         : clframe::transform(stream, all.first(b), all.subspan(b, mask - b),
-                                              all.subspan(out), own);
+        own.mask = has_mask ? std::optional{from.back()} : std::nullopt;
+        if (has_mask && are_new) {
+            clframe::transform(stream, a, to, {Function{"a"}});
+        }
+        return b.empty() ? clframe::transform(stream, a, to, own)
+                         : clframe::transform(stream, a, b, to, own);
     });
 }
 
@@ -176,27 +215,6 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
     return found;
 }
 
-void run_overlay(nb::handle target, nb::handle frame, const nb::list& pictures,
-                 const nb::list& layers, const nb::dict& given) {
-    const auto options = options_of<OverlayOptions>("overlay", given);
-    std::vector<std::tuple<int, int, double, bool, std::optional<Color>>> places;
-    for (const nb::handle layer : layers) {
-        places.emplace_back(member_of<int>(layer, "x"), member_of<int>(layer, "y"),
-                            member_of<double>(layer, "opacity"),
-                            member_of<bool>(layer, "premultiplied"),
-                            member_of<std::optional<Color>>(layer, "color"));
-    }
-    run_in_place(
-        target, frame, pictures, [&](const Stream& stream, const Frame& own, Frames frames) {
-            std::vector<Layer> listed;
-            for (const Frame& picture : frames) {
-                const auto& [x, y, opacity, premultiplied, color] = places.at(listed.size());
-                listed.push_back({picture, x, y, opacity, premultiplied, color});
-            }
-            return overlay(stream, own, listed, options);
-        });
-}
-
 /// An argument is bytes, or an operand that the kernel may also write.
 void run_kernel(nb::handle target, const Handle<Kernel>& kernel,
                 const std::array<std::size_t, 3>& items,
@@ -228,45 +246,26 @@ void run_kernel(nb::handle target, const Handle<Kernel>& kernel,
 } // namespace
 
 void bind_operations(nb::module_& module) {
-    bind_paired<ResizeOptions>(module, "resize", clframe::resize);
-    bind_paired<ScaleOptions>(module, "scale", clframe::scale);
-    bind_paired<ConvertOptions>(module, "convert", clframe::convert);
-    bind_paired<BlurOptions>(module, "blur", clframe::blur);
-    bind_paired<MirrorOptions>(module, "mirror", clframe::mirror);
-    bind_paired<FlipOptions>(module, "flip", clframe::flip);
-    bind_paired<RotateOptions>(module, "rotate", clframe::rotate);
-    bind_paired(module, "copy", run_copy);
-    bind_paired(module, "invert", run_invert);
-    bind_paired(module, "fill", run_fill);
-    bind_paired(module, "warp", run_warp);
-    bind_paired(module, "remap", run_remap);
-    bind_paired(module, "deinterlace", run_deinterlace);
+    define<ResizeOptions>(module, "resize", clframe::resize);
+    define<ScaleOptions>(module, "scale", clframe::scale);
+    define<ConvertOptions>(module, "convert", clframe::convert);
+    define<BlurOptions>(module, "blur", clframe::blur);
+    define<MirrorOptions>(module, "mirror", clframe::mirror);
+    define<FlipOptions>(module, "flip", clframe::flip);
+    define<RotateOptions>(module, "rotate", clframe::rotate);
+    define(module, "copy", run_copy);
+    define(module, "invert", run_invert);
+    define(module, "warp", "matrices", makes, run_warp);
+    define(module, "remap", run_remap);
+    define(module, "deinterlace", run_deinterlace);
+    define(module, "fill", "color", overwrites, run_fill);
+    define(module, "draw", "an item", changes, run_draw);
+    define(module, "blur_rects", "a rectangle", changes, run_blur_rects);
+    define(module, "overlay", "a layer", changes, run_overlay);
     module.def("transfer", transfer);
     module.def("transform", run_transform);
     module.def("to_tensor", run_to_tensor);
-    module.def("overlay", run_overlay);
     module.def("launch", run_kernel, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
-    module.def("blur_rects", [](nb::handle target, nb::handle frame, nb::handle rects,
-                                const nb::dict& given) {
-        const auto options = options_of<BlurOptions>("blur_rects", given);
-        const auto listed = value_of<std::vector<Rect>>(rects, "a rectangle");
-        run_in_place(target, frame, {}, [&](const Stream& stream, const Frame& own, Frames) {
-            return blur_rects(stream, own, listed, options);
-        });
-    });
-    module.def("draw", [](nb::handle target, nb::handle frame, const nb::list& items,
-                          const nb::dict& given) {
-        options_of<NoOptions>("draw", given);
-        std::vector<DrawItem> listed;
-        for (const nb::handle item : items) {
-            listed.push_back({member_of<Rect>(item, "rect"),
-                              member_of<std::optional<Color>>(item, "color").value_or(Color{}),
-                              member_of<int>(item, "thickness")});
-        }
-        run_in_place(target, frame, {}, [&](const Stream& stream, const Frame& own, Frames) {
-            return draw(stream, own, listed);
-        });
-    });
 }
 
 } // namespace clframe::python

@@ -143,6 +143,12 @@ void read(nb::handle from, const char* name, Color& to) {
     std::ranges::copy(values, to.values.begin());
 }
 
+void read(nb::handle from, const char* /*name*/, DrawItem& to) {
+    to = {member_of<Rect>(from, "rect"),
+          member_of<std::optional<Color>>(from, "color").value_or(Color{}),
+          member_of<int>(from, "thickness")};
+}
+
 void read(nb::handle from, const char* name, Homography& to) {
     to.values = cast<std::array<double, 9>>(nb::getattr(from, "values"), name, "nine numbers");
 }

@@ -38,6 +38,7 @@ void read(nb::handle from, const char* name, Tags& to);
 
 /// These come from the package's own classes.
 void read(nb::handle from, const char* name, Color& to);
+void read(nb::handle from, const char* name, DrawItem& to);
 void read(nb::handle from, const char* name, Homography& to);
 /// The LUT lives as long as `from`.
 void read(nb::handle from, const char* name, const Lut*& to);
