@@ -16,7 +16,7 @@ from ._label import Label
 from ._native import core
 from ._parts import desc_of_part
 from ._runtime import Context, Local, checked, current_context
-from ._shapes import Shape, Spacing, array_type, desc_of_array, packed_spacing, spacing_of
+from ._shapes import Shape, array_type, desc_of_array
 
 Array: TypeAlias = NDArray[Any]
 
@@ -118,10 +118,17 @@ class Memory:
         if self.array is None:
             self.handle = core.Memory(given)
             self.shape, self.strides, self.dtype = self.handle.spacing()
+            if min(self.strides, default=0) < 0:
+                raise self.unusable(name)
         else:
             self.shape, self.strides = self.array.shape, self.array.strides
             self.dtype = name_of(self.array.dtype, name)
             self.handle = self.array
+
+    def unusable(self, name: str) -> InvalidArgument:
+        return InvalidArgument(
+            f"{name} has the strides {self.strides}; in CUDA's memory, its rows must be contiguous"
+        )
 
 
 @lru_cache(maxsize=64)
@@ -207,30 +214,25 @@ def write_back(views: Sequence[View]) -> None:
         array[...] = result
 
 
-def _planes(
-    memory: Memory, desc: FrameDesc, name: str, copies: list[tuple[Array, Array]]
-) -> tuple[Any, Spacing]:
-    spacing = spacing_of(desc, memory.shape, memory.strides, memory.dtype)
-    if memory.array is None and (spacing is None or min(memory.strides) < 0):
-        raise InvalidArgument(
-            f"{name} has the strides {memory.strides}; in CUDA's memory, its rows must be contiguous"
-        )
-    if spacing is not None:
-        return memory.handle, spacing
-    assert memory.array is not None
+def _packed_copy(memory: Memory, name: str, copies: list[tuple[Array, Array]]) -> Array:
+    """Stands in for an array that lacks rows of whole pixels. Each call fills it anew."""
+    if memory.array is None:
+        raise memory.unusable(name)
     copy = np.empty(memory.shape, memory.dtype)
     copies.append((memory.array, copy))
     # The copy stays writable for us, and is read-only for the call if the original is.
     seen = copy.view()
     seen.flags.writeable = memory.array.flags.writeable
-    return seen, packed_spacing(desc)
+    return seen
 
 
 def view_of(memory: Memory, desc: FrameDesc, name: str) -> View:
     """For an array that has as many bytes as the description."""
     copies: list[tuple[Array, Array]] = []
-    array, spacing = _planes(memory, desc, name, copies)
-    made = View(desc, core.View.make(desc._handle, (array,), spacing), memory.array is None)
+    handle = core.View.of_array(desc._handle, memory.handle) or core.View.of_array(
+        desc._handle, _packed_copy(memory, name, copies)
+    )
+    made = View(desc, handle, memory.array is None)
     made._copies, made._arrays = copies, (memory.array,)
     return made
 
@@ -239,7 +241,7 @@ def new_array(desc: FrameDesc, shape: Shape | None = None) -> tuple[Array, Any]:
     """The array, and its handle for a call."""
     own_shape, dtype = array_type(desc)
     array = np.empty(shape or own_shape, dtype)
-    return array, core.View.make(desc._handle, (array,), packed_spacing(desc))
+    return array, core.View.of_array(desc._handle, array)
 
 
 def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> View:
@@ -252,7 +254,7 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
         raise InvalidArgument(
             f"{desc.format} has {len(sizes)} plane(s), but {len(arrays)} were given"
         )
-    planes: list[tuple[Any, Spacing]] = []
+    planes = []
     copies: list[tuple[Array, Array]] = []
     for index, (memory, (row_bytes, rows)) in enumerate(zip(arrays, sizes, strict=True)):
         if memory.dtype != dtype:
@@ -264,12 +266,9 @@ def _view_of_planes(given: Sequence[Any], format: str, size: Size | None) -> Vie
             raise InvalidArgument(
                 f"plane {index} has the shape {memory.shape}, and needs {rows} rows of {row} samples"
             )
-        plain = desc_of_array(memory.shape, dtype, None, None, f"plane {index}")
-        planes.append(_planes(memory, plain, f"plane {index}", copies))
-    handle = core.View.make(
-        desc._handle, tuple(own for own, _ in planes), [own[0] for _, own in planes]
-    )
-    made = View(desc, handle, arrays[0].array is None)
+        has_rows = core.has_rows(memory.handle)
+        planes.append(memory.handle if has_rows else _packed_copy(memory, f"plane {index}", copies))
+    made = View(desc, core.View.of_planes(desc._handle, planes), arrays[0].array is None)
     made._copies, made._arrays = copies, [memory.array for memory in arrays]
     return made
 

@@ -13,7 +13,6 @@ from ._arrays import View
 from ._desc import UNSPECIFIED, FrameDesc, TagItems, desc_of, layout_of, range_of, result_of, tagged
 from ._errors import InvalidArgument
 from ._native import core
-from ._shapes import packed_bytes
 
 _RANGES = {1: "limited", 2: "full"}
 
@@ -149,10 +148,9 @@ class _Rows:
 
 
 def _view(frame: Any, desc: FrameDesc) -> View:
-    planes = list(zip(frame.planes, layout_of(desc).planes, strict=False))
-    arrays = tuple(np.asarray(_Rows(plane, *size)) for plane, size in planes)
-    spacing = [(0, plane.line_size, 0) for plane, _ in planes]
-    return View(desc, core.View.make(desc._handle, arrays, spacing))
+    planes = zip(frame.planes, layout_of(desc).planes, strict=False)
+    arrays = [np.asarray(_Rows(plane, *size)) for plane, size in planes]
+    return View(desc, core.View.of_planes(desc._handle, arrays))
 
 
 def make_writable(frame: Any) -> None:
@@ -273,7 +271,7 @@ def new_frame(desc: FrameDesc, like: Any) -> Any:
     decoder.width, decoder.height, decoder.pix_fmt = desc.width, desc.height, format
     decoder.options = {"field_order": order}
     packets: Any = av.packet
-    packet = packets.Packet(packed_bytes(desc))
+    packet = packets.Packet(desc._handle.packed_bytes())
     for name, data in side_data.items():
         item = packets.PacketSideData(packets.packet_sidedata_type_from_literal(name), len(data))
         item.update(data)

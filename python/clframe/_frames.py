@@ -13,7 +13,7 @@ from ._errors import InvalidArgument
 from ._label import Label
 from ._native import core
 from ._runtime import Context, Event, Local, checked, choose_target, current_context
-from ._shapes import Shape, array_type, packed_spacing
+from ._shapes import Shape, array_type
 
 
 def _run_of(index: int | slice, count: int) -> tuple[int, int]:
@@ -64,13 +64,6 @@ class _OnDevice(Local):
         frame, shape = self._shared()
         if copy or (dl_device is not None and tuple(dl_device) != self.__dlpack_device__()):
             raise BufferError("clframe exports its memory where it lies, and makes no copy")
-        layouts = [frame._handle.layout(plane) for plane in range(len(packed_spacing(frame.desc)))]
-        if tuple((offset - layouts[0][0], *steps) for offset, *steps in layouts) != packed_spacing(
-            frame.desc
-        ):
-            raise BufferError(
-                "a crop, a plane or a field cannot be exported; export the whole, and slice that"
-            )
         return frame._handle.export(shape)
 
 

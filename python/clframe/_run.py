@@ -14,7 +14,7 @@ from ._errors import InvalidArgument
 from ._frames import Frame
 from ._native import core
 from ._runtime import choose_target
-from ._shapes import Shape, array_type, desc_of_array, packed_spacing, spacing_of
+from ._shapes import Shape, array_type, desc_of_array
 
 _P = ParamSpec("_P")
 
@@ -39,20 +39,16 @@ def operation(function: Callable[Concatenate[Source, _P], Any]) -> Operation[_P]
 @lru_cache(maxsize=256)
 def _plan_of_array(
     shape: Shape,
-    strides: Shape,
     dtype: np.dtype[Any],
     size: Size | None,
     format: str | None,
     resamples: bool,
     move: Move | None,
-) -> tuple[Any, ...] | None:
-    """For the commonest call, from one plain array to a new one. None if the array needs a copy."""
-    name = name_of(dtype, "source")
-    desc = desc_of_array(shape, name, None, None, "source")
-    spacing = spacing_of(desc, shape, strides, name)
-    handle = desc._handle
+) -> tuple[Any, FrameDesc, tuple[Shape, str]]:
+    """For the commonest call, from one plain array to a new one: what the two hold."""
+    handle = desc_of_array(shape, name_of(dtype, "source"), None, None, "source")._handle
     made = result_of(handle, size, format, ()) if resamples else moved(handle, move, format)
-    return spacing and (handle, spacing, made, array_type(made), packed_spacing(made))
+    return handle, made, array_type(made)
 
 
 def _after(move: Move | None, source: Operand) -> FrameDesc:
@@ -79,21 +75,15 @@ def run(
         type(source) is np.ndarray
         and (out is None and others is None)
         and SHARED_KEYWORDS.isdisjoint(options)
-        and (
-            plan := _plan_of_array(
-                source.shape, source.strides, source.dtype, size, format, resamples, move
-            )
-        )
     ):
-        desc, spacing, result_desc, result_type, result_spacing = plan
-        array = np.empty(*result_type)
-        function(
-            choose_target(None, None, None)._handle,
-            [core.View.make(desc, (source,), spacing)],
-            [core.View.make(result_desc._handle, (array,), result_spacing)],
-            options,
+        desc, result_desc, result_type = _plan_of_array(
+            source.shape, source.dtype, size, format, resamples, move
         )
-        return labelled(array, result_desc)
+        if view := core.View.of_array(desc, source):
+            array = np.empty(*result_type)
+            written = core.View.of_array(result_desc._handle, array)
+            function(choose_target(None, None, None)._handle, [view], [written], options)
+            return labelled(array, result_desc)
 
     call = Call(options, resamples)
     outs = () if out is None else listed(out)

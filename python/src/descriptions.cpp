@@ -33,6 +33,7 @@ void bind_frame_desc(nb::module_& module) {
         .def_static("read", [](nb::handle given) { return value_of<FrameDesc>(given, "desc"); })
         .def("members", members_of)
         .def("layout", layout_of)
+        .def("packed_bytes", &FrameDesc::packed_bytes)
         .def("equals", [](const FrameDesc& own, const FrameDesc& other) { return own == other; })
         .def("tag_numbers", [](const FrameDesc& own) { return tuple_of(own.tag_numbers()); })
         .def("effective_range",

@@ -117,6 +117,7 @@ NB_MODULE(_core, module) { // NOLINT(performance-unnecessary-value-param)
     bind_contexts(module);
     bind_streams(module);
     bind_kernels(module);
+    bind_arrays(module);
     bind_operands(module);
     bind_operations(module);
     bind_pipeline(module);

@@ -5,66 +5,6 @@
 namespace clframe::python {
 namespace {
 
-/// The offsets of the lowest byte and of the end, for steps of any sign.
-std::pair<double, double> extent(std::span<const std::ptrdiff_t> counts,
-                                 std::span<const std::ptrdiff_t> steps, std::ptrdiff_t last_bytes) {
-    std::pair<double, double> range{0, static_cast<double>(last_bytes)};
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        if (counts[i] == 0) {
-            return {};
-        }
-        (steps[i] < 0 ? range.first : range.second) +=
-            static_cast<double>(counts[i] - 1) * static_cast<double>(steps[i]);
-    }
-    return range;
-}
-
-void check_same_layout(const FrameDesc& old, const FrameDesc& desc) {
-    if (desc.format != old.format || desc.width != old.width || desc.height != old.height ||
-        desc.count != old.count) {
-        throw InvalidArgument{"the pictures are " + to_string(old) + ", and not " +
-                              to_string(desc)};
-    }
-}
-
-/// An offset, a pitch and a picture stride for each plane.
-using Spacing = std::vector<std::array<std::ptrdiff_t, 3>>;
-
-/// There is one array for all planes, or one for each.
-View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& planes) {
-    View view{{desc}, {}, true, {}};
-    if (std::ssize(planes) != format_info(desc.format).plane_count) {
-        throw InvalidArgument{to_string(desc) + " has another number of planes"};
-    }
-    std::optional<Memory> own;
-    for (std::size_t index = 0; index < planes.size(); ++index) {
-        if (index == 0 || arrays.size() > 1) {
-            own.emplace(arrays.size() > index ? arrays[index] : nb::none());
-        }
-        const Memory& memory = own.value();
-        const auto [offset, pitch, stride] = planes[index];
-        const PlaneSize size = desc.plane_size(static_cast<int>(index));
-        const auto [low, high] =
-            extent(std::array<std::ptrdiff_t, 2>{size.rows, view.pixels.desc.count},
-                   std::array{pitch, stride}, static_cast<std::ptrdiff_t>(size.row_bytes));
-        const auto [lowest, highest] =
-            extent(memory.shape, memory.strides_bytes, memory.item_bytes);
-        if (static_cast<double>(offset) + low < lowest ||
-            static_cast<double>(offset) + high > highest) {
-            throw InvalidArgument{"plane " + std::to_string(index) + " reaches outside its array"};
-        }
-        if (index > 0 && memory.cuda_device != view.cuda_device) {
-            throw InvalidArgument{"plane " + std::to_string(index) +
-                                  " is not on the device of plane 0"};
-        }
-        view.pixels.planes[index] = {memory.data + offset, pitch, stride};
-        view.owners.push_back(memory.owner);
-        view.is_writable = view.is_writable && memory.is_writable;
-        view.cuda_device = memory.cuda_device;
-    }
-    return view;
-}
-
 template <typename Make>
 DeviceFrame new_frame(const Make& make, std::optional<View> borrowed = {}) {
     return {std::make_shared<Uses>(std::move(borrowed)), make_held(make)};
@@ -77,8 +17,18 @@ DeviceFrame view_of(const DeviceFrame& whole, const Make& make) {
 
 using CudaArray = nb::ndarray<nb::device::cuda>;
 
-/// For DLPack, of a frame with no padding.
+/// For DLPack.
 CudaArray exported(const DeviceFrame& frame, const std::vector<std::size_t>& shape) {
+    const cuda::Surface surface = cuda::surface(*frame.frame);
+    const HostView packed =
+        HostView::packed(surface.desc, surface.planes[0].data, surface.desc.packed_bytes());
+    if (!std::ranges::equal(surface.planes, packed.planes, [](const auto& own, const auto& other) {
+            return own.data == other.data && std::cmp_equal(own.pitch_bytes, other.pitch_bytes) &&
+                   std::cmp_equal(own.picture_stride_bytes, other.picture_stride_bytes);
+        })) {
+        throw nb::buffer_error(
+            "a crop, a plane or a field cannot be exported; export the whole, and slice that");
+    }
     using Code = nb::dlpack::dtype_code;
     const SampleType sample = format_info(frame.frame->desc().format).sample;
     const std::string_view dtype = dtype_of(sample);
@@ -86,7 +36,7 @@ CudaArray exported(const DeviceFrame& frame, const std::vector<std::size_t>& sha
                           ? Code::Float
                           : (dtype.starts_with("int") ? Code::Int : Code::UInt);
     return {
-        cuda::surface(*frame.frame).planes[0].data,
+        surface.planes[0].data,
         shape.size(),
         shape.data(),
         nb::cast(frame, nb::rv_policy::copy),
@@ -118,11 +68,6 @@ void bind_frames(nb::module_& module) {
             })
         .def("desc", [](const DeviceFrame& own) { return members_of(own.frame->desc()); })
         .def("is_shared", [](const DeviceFrame& own) { return cuda::is_shared(*own.frame); })
-        .def("layout",
-             [](const DeviceFrame& own, int plane) {
-                 const auto [offset, pitch, stride] = own.frame->layout(plane);
-                 return nb::make_tuple(offset, pitch, stride);
-             })
         .def("pictures",
              [](const DeviceFrame& own, int first, int count) {
                  return view_of(own, [&](const Frame& all) { return all.pictures(first, count); });
@@ -167,47 +112,6 @@ void bind_frames(nb::module_& module) {
 }
 
 } // namespace
-
-Memory::Memory(nb::handle array) {
-    if (nb::isinstance<Memory>(array)) {
-        *this = nb::cast<const Memory&>(array);
-        return;
-    }
-    if (PyObject_CheckBuffer(array.ptr()) != 0) {
-        const std::shared_ptr<Py_buffer> buffer{new Py_buffer{}, [](Py_buffer* own) {
-                                                    PyBuffer_Release(own);
-                                                    delete own;
-                                                }};
-        if (PyObject_GetBuffer(array.ptr(), buffer.get(), PyBUF_STRIDES) != 0) {
-            throw nb::python_error{};
-        }
-        owner = buffer;
-        data = static_cast<std::byte*>(buffer->buf);
-        shape.assign(buffer->shape, buffer->shape + buffer->ndim);
-        strides_bytes.assign(buffer->strides, buffer->strides + buffer->ndim);
-        item_bytes = buffer->itemsize;
-        is_writable = buffer->readonly == 0;
-        return;
-    }
-    const auto own = std::make_shared<CudaArray>();
-    if (!nb::try_cast(array, *own, false)) {
-        refuse_type("an array", "in the host's memory or in CUDA's, and need no gradient",
-                    array.type());
-    }
-    constexpr std::array<const char*, 3> kinds{"int", "uint", "float"};
-    const nb::dlpack::dtype sample = own->dtype();
-    owner = own;
-    data = static_cast<std::byte*>(own->data());
-    item_bytes = sample.bits / 8;
-    for (std::size_t i = 0; i < own->ndim(); ++i) {
-        shape.push_back(static_cast<std::ptrdiff_t>(own->shape(i)));
-        strides_bytes.push_back(own->stride(i) * item_bytes);
-    }
-    type =
-        sample.code < kinds.size() ? kinds.at(sample.code) + std::to_string(sample.bits) : "object";
-    is_writable = true;
-    cuda_device = own->device_id();
-}
 
 Uses::~Uses() {
     if (borrowed_ && Unlocked::is_allowed()) {
@@ -263,20 +167,6 @@ void Uses::expire() {
 
 void bind_operands(nb::module_& module) {
     const nb::class_<Handle<HostFrame>> host_memory{module, "HostMemory"};
-    nb::class_<Memory>(module, "Memory")
-        .def(nb::init<nb::handle>())
-        .def("spacing", [](const Memory& own) {
-            return nb::make_tuple(nb::tuple{nb::cast(own.shape)},
-                                  nb::tuple{nb::cast(own.strides_bytes)}, own.type);
-        });
-    nb::class_<View>(module, "View")
-        .def_static("make", make_view)
-        .def("retagged", [](View own, nb::handle given) {
-            const auto desc = value_of<FrameDesc>(given, "desc");
-            check_same_layout(own.pixels.desc, desc);
-            own.pixels.desc = desc;
-            return own;
-        });
     bind_frames(module);
 }
 

@@ -4,7 +4,7 @@
 
 #include <clframe/interop/cuda.hpp>
 
-#include "values.hpp"
+#include "arrays.hpp"
 
 #include <mutex>
 
@@ -20,28 +20,6 @@ struct Handle {
 struct Completion {
     Context context;
     Event event;
-};
-
-/// An array's memory, which it keeps alive and in its place. It must end with the GIL.
-struct Memory {
-    explicit Memory(nb::handle array);
-
-    std::shared_ptr<const void> owner;
-    std::byte* data = nullptr;
-    std::vector<std::ptrdiff_t> shape;
-    std::vector<std::ptrdiff_t> strides_bytes;
-    std::ptrdiff_t item_bytes = 1;
-    std::string type; ///< NumPy's name for it; empty on the host.
-    bool is_writable = false;
-    std::optional<int> cuda_device;
-};
-
-/// Pictures in arrays, on the host or in CUDA's memory.
-struct View {
-    HostView pixels;
-    std::vector<std::shared_ptr<const void>> owners;
-    bool is_writable = true;
-    std::optional<int> cuda_device;
 };
 
 /// The calls on one allocation that later ones have to follow. Threads may share it.
