@@ -9,16 +9,10 @@ namespace {
 
 constexpr detail::EnumNames<Matrix, 6> matrices{
     "matrix", {"bt601", "bt709", "bt2020", "fcc", "smpte240m", "derived"}};
-constexpr detail::EnumNames<Range, 2> ranges{"range", {"limited", "full"}};
-constexpr detail::EnumNames<Siting, 3> sitings{"siting", {"left", "center", "topleft"}};
 constexpr detail::EnumNames<Transfer, 7> transfers{
     "transfer", {"unspecified", "bt709", "gamma22", "srgb", "linear", "pq", "hlg"}};
 constexpr detail::EnumNames<Primaries, 6> all_primaries{
     "primaries", {"unspecified", "bt601-525", "bt601-625", "bt709", "p3", "bt2020"}};
-
-constexpr detail::EnumNames<Scan, 6> scans{
-    "scan",
-    {"progressive", "top_first", "bottom_first", "interlaced", "top_field", "bottom_field"}};
 
 /// A row of ITU-T H.273, with FFmpeg's name. The first row of a value is its usual one.
 template <typename Value>
@@ -95,24 +89,8 @@ std::string_view to_string(Matrix matrix) {
     return matrices.name(matrix);
 }
 
-std::string_view to_string(Range range) {
-    return ranges.name(range);
-}
-
-std::string_view to_string(Siting siting) {
-    return sitings.name(siting);
-}
-
 Matrix parse_matrix(std::string_view name) {
     return parse_either(matrix_rows, matrices, name);
-}
-
-Range parse_range(std::string_view name) {
-    return ranges.parse(name);
-}
-
-Siting parse_siting(std::string_view name) {
-    return sitings.parse(name);
 }
 
 std::string_view to_string(Transfer transfer) {
@@ -129,14 +107,6 @@ Transfer parse_transfer(std::string_view name) {
 
 Primaries parse_primaries(std::string_view name) {
     return parse_either(primaries_rows, all_primaries, name);
-}
-
-std::string_view to_string(Scan scan) {
-    return scans.name(scan);
-}
-
-Scan parse_scan(std::string_view name) {
-    return scans.parse(name);
 }
 
 Tags tags_of(const TagNumbers& numbers) {

@@ -7,10 +7,6 @@ namespace {
 
 using namespace detail;
 
-constexpr EnumNames<TensorLayout, 2> layouts{"tensor layout", {"nchw", "nhwc"}};
-constexpr EnumNames<ChannelOrder, 2> orders{"channel order", {"rgb", "bgr"}};
-constexpr EnumNames<Anchor, 2> anchors{"anchor", {"center", "top_left"}};
-
 Format storage_format(SampleType sample, int channels) {
     for (const Format first : {Format::f32x1, Format::f16x1, Format::u8x1, Format::s8x1}) {
         if (format_info(first).sample == sample) {
@@ -22,32 +18,8 @@ Format storage_format(SampleType sample, int channels) {
 
 } // namespace
 
-std::string_view to_string(TensorLayout layout) {
-    return layouts.name(layout);
-}
-
-std::string_view to_string(ChannelOrder order) {
-    return orders.name(order);
-}
-
-std::string_view to_string(Anchor anchor) {
-    return anchors.name(anchor);
-}
-
-TensorLayout parse_tensor_layout(std::string_view name) {
-    return layouts.parse(name);
-}
-
-ChannelOrder parse_channel_order(std::string_view name) {
-    return orders.parse(name);
-}
-
-Anchor parse_anchor(std::string_view name) {
-    return anchors.parse(name);
-}
-
 FrameDesc TensorDesc::storage() const {
-    layouts.check(layout);
+    (void)to_string(layout);
     const bool planar = layout == TensorLayout::nchw;
     if (channels != 1 && channels != 3 && channels != 4) {
         refuse("a tensor has 1, 3 or 4 channels, and not ", channels);

@@ -11,11 +11,6 @@ namespace {
 
 using detail::Turn;
 
-constexpr detail::EnumNames<Orientation, 8> orientations{
-    "orientation",
-    {"upright", "flip_horizontal", "rotate_180", "flip_vertical", "transpose", "rotate_90",
-     "transverse", "rotate_270"}};
-
 /// What shows each orientation upright.
 constexpr auto turns = std::to_array<Turn>({{false, false, false},
                                             {true, false, false},
@@ -27,19 +22,11 @@ constexpr auto turns = std::to_array<Turn>({{false, false, false},
                                             {true, false, true}});
 
 Turn turn_of(Orientation orientation) {
-    orientations.check(orientation);
+    (void)to_string(orientation);
     return turns[static_cast<std::size_t>(orientation)];
 }
 
 } // namespace
-
-std::string_view to_string(Orientation orientation) {
-    return orientations.name(orientation);
-}
-
-Orientation parse_orientation(std::string_view name) {
-    return orientations.parse(name);
-}
 
 FrameDesc FrameDesc::upright() const {
     const auto [across, down] = turn_of(orientation).axes(width, height);

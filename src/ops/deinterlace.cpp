@@ -11,8 +11,6 @@ namespace {
 
 using namespace detail;
 
-constexpr EnumNames<Field, 2> fields{"field", {"top", "bottom"}};
-
 struct Deinterlace {
     DeinterlaceOptions options;
 
@@ -52,14 +50,6 @@ const Frame& neighbor(const std::optional<Frame>& own, const std::optional<Frame
 }
 
 } // namespace
-
-std::string_view to_string(Field field) {
-    return fields.name(field);
-}
-
-Field parse_field(std::string_view name) {
-    return fields.parse(name);
-}
 
 Event deinterlace(const Stream& stream, std::span<const Frame> sources,
                   std::span<const Neighbors> neighbors, std::span<const Frame> destinations,

@@ -11,8 +11,6 @@ namespace {
 
 using namespace detail;
 
-constexpr EnumNames<Axis, 2> axes{"axis", {"vertical", "horizontal"}};
-
 struct Move {
     Movement movement{};
     bool is_upright = false; ///< The result is, whatever the source's orientation.
@@ -64,14 +62,6 @@ Move rotating(const RotateOptions& options) {
 }
 
 } // namespace
-
-std::string_view to_string(Axis axis) {
-    return axes.name(axis);
-}
-
-Axis parse_axis(std::string_view name) {
-    return axes.parse(name);
-}
 
 FrameDesc mirrored(const FrameDesc& source, const MirrorOptions& options) {
     return mirroring(options).destination(source);

@@ -11,22 +11,7 @@
 #include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
 
-namespace clframe {
-namespace {
-
-constexpr detail::EnumNames<DepthRule, 2> rules{"depth rule", {"scale", "shift"}};
-
-} // namespace
-
-std::string_view to_string(DepthRule rule) {
-    return rules.name(rule);
-}
-
-DepthRule parse_depth_rule(std::string_view name) {
-    return rules.parse(name);
-}
-
-namespace detail {
+namespace clframe::detail {
 namespace {
 
 /// If each destination sample is a source sample shifted left, by how much; right is negative. Such
@@ -149,5 +134,4 @@ Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
     });
 }
 
-} // namespace detail
-} // namespace clframe
+} // namespace clframe::detail

@@ -10,8 +10,6 @@ namespace {
 
 using namespace detail;
 
-constexpr EnumNames<Fit, 3> fits{"fit", {"stretch", "letterbox", "cover"}};
-
 constexpr double farthest = 4.0 * max_side;
 constexpr double shortest = 1.0 / 1024;
 constexpr double most_pixel_aspect = 1024;
@@ -90,14 +88,6 @@ void check_side(std::string_view name, int side, int least) {
 
 } // namespace
 
-std::string_view to_string(Fit fit) {
-    return fits.name(fit);
-}
-
-Fit parse_fit(std::string_view name) {
-    return fits.parse(name);
-}
-
 Window center_crop(const FrameDesc& source, int shorter_side, int width, int height) {
     validate(source);
     check_side("shorter_side", shorter_side, 1);
@@ -158,7 +148,7 @@ Framing Framing::from(int x, int y) const {
 }
 
 void check_framing(const std::optional<Window>& window, const Fitting& fitting) {
-    fits.check(fitting.fit);
+    (void)to_string(fitting.fit);
     if (!(fitting.pixel_aspect >= 1 / most_pixel_aspect &&
           fitting.pixel_aspect <= most_pixel_aspect)) {
         refuse("pixel_aspect ", fitting.pixel_aspect, " is not between 1/", most_pixel_aspect,

@@ -13,22 +13,7 @@
 #include <cmath>
 #include <limits>
 
-namespace clframe {
-namespace {
-
-constexpr detail::EnumNames<WarpEdge, 3> edges{"edge rule", {"constant", "clamp", "mirror"}};
-
-} // namespace
-
-std::string_view to_string(WarpEdge edge) {
-    return edges.name(edge);
-}
-
-WarpEdge parse_warp_edge(std::string_view name) {
-    return edges.parse(name);
-}
-
-namespace detail {
+namespace clframe::detail {
 namespace {
 
 static_assert(static_cast<int>(WarpEdge::mirror) == wire::WARP_EDGE_MIRROR);
@@ -297,5 +282,4 @@ Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Condi
     return plan_sampling(geometry, options, conditions);
 }
 
-} // namespace detail
-} // namespace clframe
+} // namespace clframe::detail

@@ -11,22 +11,7 @@
 
 #include <limits>
 
-namespace clframe {
-namespace {
-
-constexpr detail::EnumNames<ToneMap, 3> tone_maps{"tone map", {"bt2390", "per_channel", "clip"}};
-
-} // namespace
-
-std::string_view to_string(ToneMap tone_map) {
-    return tone_maps.name(tone_map);
-}
-
-ToneMap parse_tone_map(std::string_view name) {
-    return tone_maps.parse(name);
-}
-
-namespace detail {
+namespace clframe::detail {
 namespace {
 
 static_assert(static_cast<int>(Transfer::hlg) == wire::TRANSFER_HLG &&
@@ -237,5 +222,4 @@ Values light_values(const FrameDesc& source, const FrameDesc& destination,
              options.dither ? blue_noise() : nullptr}};
 }
 
-} // namespace detail
-} // namespace clframe
+} // namespace clframe::detail

@@ -9,12 +9,6 @@
 namespace clframe {
 namespace {
 
-constexpr detail::EnumNames<Filter, 5> filters{
-    "filter", {"nearest", "bilinear", "bicubic", "lanczos", "area"}};
-constexpr detail::EnumNames<Edge, 3> edges{"edge rule", {"renormalize", "mirror", "clamp"}};
-
-constexpr detail::EnumNames<Alpha, 2> alphas{"alpha", {"independent", "straight"}};
-
 /// sin(pi x), by its series: the C library's sine differs between hosts in the last bit, and is not
 /// zero at whole numbers.
 double sin_pi(double x) {
@@ -56,30 +50,6 @@ double cubic(double x, double b, double c) {
 }
 
 } // namespace
-
-std::string_view to_string(Filter filter) {
-    return filters.name(filter);
-}
-
-std::string_view to_string(Edge edge) {
-    return edges.name(edge);
-}
-
-Filter parse_filter(std::string_view name) {
-    return filters.parse(name);
-}
-
-std::string_view to_string(Alpha alpha) {
-    return alphas.name(alpha);
-}
-
-Alpha parse_alpha(std::string_view name) {
-    return alphas.parse(name);
-}
-
-Edge parse_edge(std::string_view name) {
-    return edges.parse(name);
-}
 
 namespace detail {
 
