@@ -5,6 +5,7 @@ given. An array of four dimensions is a batch.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, Literal, TypeAlias, Unpack
 
 import numpy as np
@@ -17,7 +18,11 @@ from ._native import core
 from ._options import (
     BlurOptions,
     ConvertOptions,
+    DeinterlaceOptions,
+    FlipOptions,
+    MirrorOptions,
     ResizeOptions,
+    RotateOptions,
     ScaleOptions,
     SourceOptions,
     WarpOptions,
@@ -97,10 +102,10 @@ def warp(
     many = given if is_list and not isinstance(given, Homography) else [given]
     matrices = [own if isinstance(own, Homography) else Homography(own) for own in many]
     return run(
-        core.warp,
+        partial(core.warp, matrices),
         source,
         out,
-        {**options, "matrices": matrices},
+        dict(options),
         size=size,
         format=format,
         resamples=True,
@@ -145,7 +150,7 @@ def blur(
 
 @operation
 def mirror(
-    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[MirrorOptions]
 ) -> Any:
     """The picture followed by its reflection, below it or to its right."""
     return run(core.mirror, source, out, {**options, "axis": axis}, move=(core.mirrored, axis))
@@ -153,7 +158,7 @@ def mirror(
 
 @operation
 def flip(
-    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, axis: Axis = "vertical", *, out: Any = None, **options: Unpack[FlipOptions]
 ) -> Any:
     """The reflection of the stored pixels, tagged upright. "vertical" swaps top and bottom."""
     return run(core.flip, source, out, {**options, "axis": axis}, move=(core.flipped, axis))
@@ -161,7 +166,7 @@ def flip(
 
 @operation
 def rotate(
-    source: Source, angle: int = 90, *, out: Any = None, **options: Unpack[SourceOptions]
+    source: Source, angle: int = 90, *, out: Any = None, **options: Unpack[RotateOptions]
 ) -> Any:
     """Turns the stored pixels clockwise by a multiple of 90 degrees, and tags them upright."""
     return run(core.rotate, source, out, {**options, "angle": angle}, move=(core.rotated, angle))
@@ -188,7 +193,7 @@ def deinterlace(
     first_field: Literal["top", "bottom"] | None = None,
     second_field: bool = False,
     out: Any = None,
-    **options: Unpack[SourceOptions],
+    **options: Unpack[DeinterlaceOptions],
 ) -> Any:
     """Keeps the rows of the first field, or of the second, and makes the others.
 
@@ -255,22 +260,7 @@ def transform(
         )
         return [call.source(given, "b") for given in seconds] + masks
 
-    def compute(target: Any, read: list[Any], results: list[Any], unknown: dict[str, Any]) -> None:
-        if unknown:
-            raise TypeError(f"transform() got an unexpected keyword argument {min(unknown)!r}")
-        firsts, rest = read[: len(results)], read[len(results) :]
-        if mask is not None and out is None:
-            core.transform(target, firsts, [], [], results, core.Function.expression("a"), {})
-        core.transform(
-            target,
-            firsts,
-            rest[: len(seconds)],
-            rest[len(seconds) :],
-            results,
-            own,
-            dict(parameters or {}),
-        )
-
+    compute = partial(core.transform, own, dict(parameters or {}), mask is not None, out is None)
     if (
         format is None
         and isinstance(out, np.ndarray)

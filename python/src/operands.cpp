@@ -1,76 +1,9 @@
 #include "operands.hpp"
 
-#include "format/geometry.hpp"
-#include "format/rules.hpp"
-#include "runtime/access.hpp"
-#include "util/integers.hpp"
-#include "util/text.hpp"
-
 #include <nanobind/ndarray.h>
 
 namespace clframe::python {
 namespace {
-
-using namespace detail;
-
-/// The offsets of the lowest byte and of the end, for steps of any sign.
-std::pair<double, double> extent(std::span<const std::ptrdiff_t> counts,
-                                 std::span<const std::ptrdiff_t> steps, std::ptrdiff_t last_bytes) {
-    std::pair<double, double> range{0, static_cast<double>(last_bytes)};
-    for (std::size_t i = 0; i < counts.size(); ++i) {
-        if (counts[i] == 0) {
-            return {};
-        }
-        (steps[i] < 0 ? range.first : range.second) +=
-            static_cast<double>(counts[i] - 1) * static_cast<double>(steps[i]);
-    }
-    return range;
-}
-
-void check_same_layout(const FrameDesc& old, const FrameDesc& desc) {
-    if (desc.format != old.format || desc.width != old.width || desc.height != old.height ||
-        desc.count != old.count) {
-        refuse("the pictures are ", to_string(old), ", and not ", to_string(desc));
-    }
-}
-
-/// An offset, a pitch and a picture stride for each plane.
-using Spacing = std::vector<std::array<std::ptrdiff_t, 3>>;
-
-/// There is one array for all planes, or one for each.
-View make_view(const FrameDesc& desc, const nb::tuple& arrays, const Spacing& planes) {
-    View view{{desc}, {}, true, {}};
-    if (planes.size() != plane_count(view.pixels.desc)) {
-        refuse(to_string(view.pixels.desc), " does not have ", planes.size(), " plane(s)");
-    }
-    std::optional<Memory> own;
-    for (std::size_t index = 0; index < planes.size(); ++index) {
-        if (index == 0 || arrays.size() > 1) {
-            own.emplace(arrays.size() > index ? arrays[index] : nb::none());
-        }
-        const Memory& memory = own.value();
-        const auto [offset, pitch, stride] = planes[index];
-        const PlaneSize size = plane_size(view.pixels.desc, index);
-        const auto [low, high] =
-            extent(std::array<std::ptrdiff_t, 2>{size.rows, view.pixels.desc.count},
-                   std::array{pitch, stride}, static_cast<std::ptrdiff_t>(size.row_bytes));
-        const auto [lowest, highest] =
-            extent(memory.shape, memory.strides_bytes, memory.item_bytes);
-        if (static_cast<double>(offset) + low < lowest ||
-            static_cast<double>(offset) + high > highest) {
-            refuse("plane ", index, " reaches outside its array");
-        }
-        if (index > 0 && memory.cuda_device != view.cuda_device) {
-            refuse("plane ", index, " is not on the device of plane 0");
-        }
-        view.pixels.planes[index] = {memory.data + offset, pitch, stride};
-        view.owners.push_back(memory.owner);
-        view.is_writable = view.is_writable && memory.is_writable;
-        view.cuda_device = memory.cuda_device;
-    }
-    check_host_view(view.pixels);
-    return view;
-}
 
 template <typename Make>
 DeviceFrame new_frame(const Make& make, std::optional<View> borrowed = {}) {
@@ -84,13 +17,26 @@ DeviceFrame view_of(const DeviceFrame& whole, const Make& make) {
 
 using CudaArray = nb::ndarray<nb::device::cuda>;
 
-/// For DLPack, of a frame with no padding.
+/// For DLPack.
 CudaArray exported(const DeviceFrame& frame, const std::vector<std::size_t>& shape) {
+    const cuda::Surface surface = cuda::surface(*frame.frame);
+    const HostView packed =
+        HostView::packed(surface.desc, surface.planes[0].data, surface.desc.packed_bytes());
+    if (!std::ranges::equal(surface.planes, packed.planes, [](const auto& own, const auto& other) {
+            return own.data == other.data && std::cmp_equal(own.pitch_bytes, other.pitch_bytes) &&
+                   std::cmp_equal(own.picture_stride_bytes, other.picture_stride_bytes);
+        })) {
+        throw nb::buffer_error(
+            "a crop, a plane or a field cannot be exported; export the whole, and slice that");
+    }
     using Code = nb::dlpack::dtype_code;
     const SampleType sample = format_info(frame.frame->desc().format).sample;
-    const Code code = is_float(sample) ? Code::Float : (is_signed(sample) ? Code::Int : Code::UInt);
+    const std::string_view dtype = dtype_of(sample);
+    const Code code = dtype.starts_with("float")
+                          ? Code::Float
+                          : (dtype.starts_with("int") ? Code::Int : Code::UInt);
     return {
-        cuda::surface(*frame.frame).planes[0].data,
+        surface.planes[0].data,
         shape.size(),
         shape.data(),
         nb::cast(frame, nb::rv_policy::copy),
@@ -111,21 +57,17 @@ void bind_frames(nb::module_& module) {
                                              : Frame{*context.value, desc};
                         });
                     })
-        .def_static("borrow",
-                    [](const ContextHandle& context, const View& memory) {
-                        if (!memory.is_writable || memory.cuda_device) {
-                            refuse("a frame can borrow only writable memory of the host");
-                        }
-                        return new_frame(
-                            [&] { return Frame::borrow(*context.value, memory.pixels); }, memory);
-                    })
+        .def_static(
+            "borrow",
+            [](const ContextHandle& context, const View& memory) {
+                if (!memory.is_writable || memory.cuda_device) {
+                    throw InvalidArgument{"a frame can borrow only writable memory of the host"};
+                }
+                return new_frame([&] { return Frame::borrow(*context.value, memory.pixels); },
+                                 memory);
+            })
         .def("desc", [](const DeviceFrame& own) { return members_of(own.frame->desc()); })
         .def("is_shared", [](const DeviceFrame& own) { return cuda::is_shared(*own.frame); })
-        .def("layout",
-             [](const DeviceFrame& own, int plane) {
-                 const auto [offset, pitch, stride] = own.frame->layout(plane);
-                 return nb::make_tuple(offset, pitch, stride);
-             })
         .def("pictures",
              [](const DeviceFrame& own, int first, int count) {
                  return view_of(own, [&](const Frame& all) { return all.pictures(first, count); });
@@ -171,47 +113,6 @@ void bind_frames(nb::module_& module) {
 
 } // namespace
 
-Memory::Memory(nb::handle array) {
-    if (nb::isinstance<Memory>(array)) {
-        *this = nb::cast<const Memory&>(array);
-        return;
-    }
-    if (PyObject_CheckBuffer(array.ptr()) != 0) {
-        const std::shared_ptr<Py_buffer> buffer{new Py_buffer{}, [](Py_buffer* own) {
-                                                    PyBuffer_Release(own);
-                                                    delete own;
-                                                }};
-        if (PyObject_GetBuffer(array.ptr(), buffer.get(), PyBUF_STRIDES) != 0) {
-            throw nb::python_error{};
-        }
-        owner = buffer;
-        data = static_cast<std::byte*>(buffer->buf);
-        shape.assign(buffer->shape, buffer->shape + buffer->ndim);
-        strides_bytes.assign(buffer->strides, buffer->strides + buffer->ndim);
-        item_bytes = buffer->itemsize;
-        is_writable = buffer->readonly == 0;
-        return;
-    }
-    const auto own = std::make_shared<CudaArray>();
-    if (!nb::try_cast(array, *own, false)) {
-        refuse_type("an array", "in the host's memory or in CUDA's, and need no gradient",
-                    array.type());
-    }
-    constexpr std::array<const char*, 3> kinds{"int", "uint", "float"};
-    const nb::dlpack::dtype sample = own->dtype();
-    owner = own;
-    data = static_cast<std::byte*>(own->data());
-    item_bytes = sample.bits / 8;
-    for (std::size_t i = 0; i < own->ndim(); ++i) {
-        shape.push_back(static_cast<std::ptrdiff_t>(own->shape(i)));
-        strides_bytes.push_back(own->stride(i) * item_bytes);
-    }
-    type =
-        sample.code < kinds.size() ? kinds.at(sample.code) + std::to_string(sample.bits) : "object";
-    is_writable = true;
-    cuda_device = own->device_id();
-}
-
 Uses::~Uses() {
     if (borrowed_ && Unlocked::is_allowed()) {
         const Unlocked unlocked;
@@ -231,12 +132,13 @@ Uses::~Uses() {
 std::vector<Uses::Use> Uses::order_before(const Stream& stream) const {
     std::unique_lock lock{mutex_};
     if (has_expired_) {
-        refuse("a pipeline has taken this frame back; use it only inside the work function");
+        throw InvalidArgument{
+            "a pipeline has taken this frame back; use it only inside the work function"};
     }
     std::vector<Use> earlier = uses_;
     lock.unlock();
     for (const Use& use : earlier) {
-        if (use.stream != &Access::state(stream) && !use.completion->event.ready()) {
+        if (use.stream != stream.id() && !use.completion->event.ready()) {
             stream.wait(use.completion->event);
         }
     }
@@ -250,7 +152,7 @@ void Uses::replace(const std::vector<Use>& earlier, const Stream& stream,
         return use.completion == completion ||
                std::ranges::count(earlier, use.completion, &Use::completion) != 0;
     });
-    uses_.push_back({&Access::state(stream), std::move(completion)});
+    uses_.push_back({stream.id(), std::move(completion)});
 }
 
 std::shared_ptr<const Completion> Uses::latest() const {
@@ -265,20 +167,6 @@ void Uses::expire() {
 
 void bind_operands(nb::module_& module) {
     const nb::class_<Handle<HostFrame>> host_memory{module, "HostMemory"};
-    nb::class_<Memory>(module, "Memory")
-        .def(nb::init<nb::handle>())
-        .def("spacing", [](const Memory& own) {
-            return nb::make_tuple(nb::tuple{nb::cast(own.shape)},
-                                  nb::tuple{nb::cast(own.strides_bytes)}, own.type);
-        });
-    nb::class_<View>(module, "View")
-        .def_static("make", make_view)
-        .def("retagged", [](View own, nb::handle given) {
-            const auto desc = value_of<FrameDesc>(given, "desc");
-            check_same_layout(own.pixels.desc, desc);
-            own.pixels.desc = desc;
-            return own;
-        });
     bind_frames(module);
 }
 

@@ -17,6 +17,24 @@ Value cast(nb::handle from, const char* name, const char* wanted) {
 template <typename Value>
 using Values = nb::ndarray<const Value, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
+using Points = nb::ndarray<double, nb::shape<-1, 2>, nb::c_contig, nb::device::cpu>;
+
+template <typename Move>
+void move_each(const Points& points, const Move& move) {
+    for (std::size_t i = 0; i < points.shape(0); ++i) {
+        const Point moved = move(Point{points(i, 0), points(i, 1)});
+        points(i, 0) = moved.x;
+        points(i, 1) = moved.y;
+    }
+}
+
+Placement placement_of(nb::handle from) {
+    return {
+        member_of<Rect>(from, "content"),    member_of<double>(from, "scale_x"),
+        member_of<double>(from, "scale_y"),  member_of<double>(from, "offset_x"),
+        member_of<double>(from, "offset_y"), member_of<std::optional<Homography>>(from, "matrix")};
+}
+
 void bind_geometry(nb::module_& module) {
     module.def("rotation", [](double degrees, nb::handle center, double scale) {
         return Homography::rotation(degrees, value_of<Point>(center, "center"), scale).values;
@@ -32,10 +50,17 @@ void bind_geometry(nb::module_& module) {
     module.def("inverse", [](nb::handle matrix) {
         return value_of<Homography>(matrix, "matrix").inverse().values;
     });
-    module.def("slot_window", [](nb::handle to_slot, nb::handle rect, double mask_scale) {
-        const Placement placement{.matrix = value_of<Homography>(to_slot, "matrix")};
-        const Window window = placement.window(value_of<Rect>(rect, "rect"), mask_scale);
-        return nb::make_tuple(window.x, window.y, window.width, window.height);
+    module.def("move_points", [](nb::handle matrix, const Points& points) {
+        move_each(points, value_of<Homography>(matrix, "matrix"));
+    });
+    module.def("frame_points", [](nb::handle placement, const Points& points) {
+        move_each(points, std::bind_front(&Placement::frame_point, placement_of(placement)));
+    });
+    module.def("to_slot",
+               [](nb::handle placement) { return placement_of(placement).to_slot().values; });
+    module.def("slot_window", [](nb::handle placement, nb::handle rect, double mask_scale) {
+        const Window own = placement_of(placement).window(value_of<Rect>(rect, "rect"), mask_scale);
+        return nb::make_tuple(own.x, own.y, own.width, own.height);
     });
 }
 
@@ -118,18 +143,19 @@ void read(nb::handle from, const char* name, Color& to) {
     std::ranges::copy(values, to.values.begin());
 }
 
+void read(nb::handle from, const char* /*name*/, DrawItem& to) {
+    to = {member_of<Rect>(from, "rect"),
+          member_of<std::optional<Color>>(from, "color").value_or(Color{}),
+          member_of<int>(from, "thickness")};
+}
+
 void read(nb::handle from, const char* name, Homography& to) {
     to.values = cast<std::array<double, 9>>(nb::getattr(from, "values"), name, "nine numbers");
 }
 
 void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
-    constexpr std::array<std::pair<std::string_view, SampleType>, 4> types{
-        {{"float32", SampleType::f32},
-         {"float16", SampleType::f16},
-         {"uint8", SampleType::u8},
-         {"int8", SampleType::s8}}};
-    const auto* type = std::ranges::find(types, member_of<std::string>(from, "dtype"),
-                                         [](const auto& pair) { return pair.first; });
+    constexpr std::array types{SampleType::f32, SampleType::f16, SampleType::u8, SampleType::s8};
+    const auto* type = std::ranges::find(types, member_of<std::string>(from, "dtype"), dtype_of);
     if (type == types.end()) {
         refuse_type("dtype", "float32, float16, uint8 or int8", nb::getattr(from, "dtype"));
     }
@@ -137,39 +163,16 @@ void read(nb::handle from, const char* /*name*/, TensorDesc& to) {
           member_of<int>(from, "height"),
           member_of<int>(from, "count"),
           member_of<TensorLayout>(from, "layout"),
-          type->second,
+          *type,
           member_of<int>(from, "channels")};
 }
 
-nb::handle Keywords::take(const char* name) {
-    const nb::handle value =
-        taken_.size() < given_.size() ? PyDict_GetItemString(given_.ptr(), name) : nullptr;
-    if (value.is_valid()) {
-        taken_.emplace_back(name);
+void read(nb::handle from, const char* name, const Lut*& to) {
+    const nb::object own = nb::getattr(from, "_handle", nb::none());
+    if (!nb::isinstance<Lut>(own)) {
+        refuse_type(name, "a clframe.Lut", from);
     }
-    return value;
-}
-
-Keywords& Keywords::light(LightOptions& to) {
-    if (const nb::handle lut = take("lut"); lut.is_valid() && !lut.is_none()) {
-        const nb::object own = nb::getattr(lut, "_handle", nb::none());
-        if (!nb::isinstance<Lut>(own)) {
-            refuse_type("lut", "a clframe.Lut", lut);
-        }
-        to.lut = &lut_.emplace(nb::cast<const Lut&>(own));
-    }
-    return (*this)("source_peak_nits", to.source_peak_nits)(
-        "destination_peak_nits", to.destination_peak_nits)("white_nits", to.white_nits)(
-        "tone_map", to.tone_map)("linear_light", to.linear_light)("dither", to.dither);
-}
-
-void Keywords::finish() const {
-    for (const auto [key, value] : given_) {
-        if (std::ranges::count(taken_, nb::str{key}.c_str()) == 0) {
-            nb::raise_type_error("%s() got an unexpected keyword argument %s", function_,
-                                 nb::repr(key).c_str());
-        }
-    }
+    to = nb::cast<const Lut*>(own);
 }
 
 void bind_values(nb::module_& module) {

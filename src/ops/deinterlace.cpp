@@ -1,5 +1,6 @@
 #include "plan/rows/deinterlace.hpp"
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "frame/placement.hpp"
 #include "launch/forms.hpp"
@@ -10,8 +11,6 @@ namespace {
 
 using namespace detail;
 
-constexpr EnumNames<Field, 2> fields{"field", {"top", "bottom"}};
-
 struct Deinterlace {
     DeinterlaceOptions options;
     PlanKey<plan_deinterlace, DeinterlaceOptions> key{options};
@@ -19,7 +18,7 @@ struct Deinterlace {
     void check(const Geometry& geometry) const {
         const FrameDesc& source = geometry.source;
         check_can_deinterlace(source);
-        fields.check(options.first_field.value_or(Field::top));
+        check_options(options);
         if (source.scan == Scan::interlaced && !options.first_field &&
             (geometry.second || options.second_field)) {
             refuse("the source does not say which of its fields was taken first; give first_field");
@@ -46,14 +45,6 @@ const Frame& neighbor(const std::optional<Frame>& own, const std::optional<Frame
 }
 
 } // namespace
-
-std::string_view to_string(Field field) {
-    return fields.name(field);
-}
-
-Field parse_field(std::string_view name) {
-    return fields.parse(name);
-}
 
 Event deinterlace(const Stream& stream, std::span<const Frame> sources,
                   std::span<const Neighbors> neighbors, std::span<const Frame> destinations,

@@ -1,5 +1,6 @@
 #include <clframe/move.hpp>
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "launch/forms.hpp"
 #include "plan/rows/moves.hpp"
@@ -9,8 +10,6 @@ namespace clframe {
 namespace {
 
 using namespace detail;
-
-constexpr EnumNames<Axis, 2> axes{"axis", {"vertical", "horizontal"}};
 
 struct Move {
     Movement movement{};
@@ -33,19 +32,21 @@ struct Move {
 };
 
 Move along(Axis axis, int order) {
-    axes.check(axis);
     return {axis == Axis::vertical ? Movement{.down = order} : Movement{.across = order}};
 }
 
 Move mirroring(const MirrorOptions& options) {
+    check_options(options);
     return along(options.axis, wire::ORDER_MIRRORED);
 }
 
 Move flipping(const FlipOptions& options) {
+    check_options(options);
     return {along(options.axis, wire::ORDER_REVERSED).movement, true};
 }
 
 Move rotating(const RotateOptions& options) {
+    check_options(options);
     if (options.angle % 90 != 0) {
         refuse("angle ", options.angle, " is not a multiple of 90");
     }
@@ -56,14 +57,6 @@ Move rotating(const RotateOptions& options) {
 }
 
 } // namespace
-
-std::string_view to_string(Axis axis) {
-    return axes.name(axis);
-}
-
-Axis parse_axis(std::string_view name) {
-    return axes.parse(name);
-}
 
 FrameDesc mirrored(const FrameDesc& source, const MirrorOptions& options) {
     return mirroring(options).destination(source);

@@ -1,6 +1,7 @@
 #include "plan/convert.hpp"
 
 #include "format/geometry.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
@@ -9,22 +10,7 @@
 #include "plan/rows/shifts.hpp"
 #include "util/text.hpp"
 
-namespace clframe {
-namespace {
-
-constexpr detail::EnumNames<DepthRule, 2> rules{"depth rule", {"scale", "shift"}};
-
-} // namespace
-
-std::string_view to_string(DepthRule rule) {
-    return rules.name(rule);
-}
-
-DepthRule parse_depth_rule(std::string_view name) {
-    return rules.parse(name);
-}
-
-namespace detail {
+namespace clframe::detail {
 namespace {
 
 /// If each destination sample is a source sample shifted left, by how much; right is negative. Such
@@ -81,8 +67,7 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
                    const ConvertOptions& options) {
     validate(source);
     validate(destination);
-    rules.check(options.depth_rule);
-    check_filter_options({.filter = options.filter});
+    check_options(options);
     check_counts(source, destination);
     const Turn turn = turn_between(source, destination);
     if (turn.axes(source.width, source.height) !=
@@ -148,5 +133,4 @@ Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
     });
 }
 
-} // namespace detail
-} // namespace clframe
+} // namespace clframe::detail

@@ -2,6 +2,7 @@
 
 #include <clframe/deinterlace.hpp>
 
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/convert.hpp"
@@ -13,22 +14,7 @@
 #include <cmath>
 #include <limits>
 
-namespace clframe {
-namespace {
-
-constexpr detail::EnumNames<WarpEdge, 3> edges{"edge rule", {"constant", "clamp", "mirror"}};
-
-} // namespace
-
-std::string_view to_string(WarpEdge edge) {
-    return edges.name(edge);
-}
-
-WarpEdge parse_warp_edge(std::string_view name) {
-    return edges.parse(name);
-}
-
-namespace detail {
+namespace clframe::detail {
 namespace {
 
 static_assert(static_cast<int>(WarpEdge::mirror) == wire::WARP_EDGE_MIRROR);
@@ -161,15 +147,11 @@ void check_warp_filter(Filter filter) {
 }
 
 void check_warp(const Geometry& geometry, const WarpOptions& options) {
-    check_filter_options({.filter = options.filter,
-                          .bicubic_b = options.bicubic_b,
-                          .bicubic_c = options.bicubic_c,
-                          .alpha = options.alpha});
+    check_options(options);
     check_resampling(geometry.source, geometry.destination,
                      {.alpha = options.alpha, .light = options.light});
     check_counts(geometry.source, geometry.destination);
     check_warp_filter(options.filter);
-    edges.check(options.edge);
     if (is_interlaced(geometry.source.scan) && is_interlaced(geometry.destination.scan)) {
         refuse("a warp cannot keep fields apart, and both frames are interlaced; describe the "
                "destination as progressive");
@@ -296,5 +278,4 @@ Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Condi
     return plan_sampling(geometry, options, conditions);
 }
 
-} // namespace detail
-} // namespace clframe
+} // namespace clframe::detail

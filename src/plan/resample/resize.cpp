@@ -1,6 +1,7 @@
 #include "plan/resample/resize.hpp"
 
 #include "format/geometry.hpp"
+#include "format/options.hpp"
 #include "format/rules.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
@@ -62,7 +63,7 @@ void check_resampling(const FrameDesc& source, const FrameDesc& destination,
 
 void check_resize(const FrameDesc& source, const FrameDesc& destination,
                   const ResizeOptions& options) {
-    check_filter_options(options);
+    check_options(options);
     check_resampling(source, destination, stages_of(options));
     if (options.crop) {
         check_crop(source, *options.crop);
