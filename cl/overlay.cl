@@ -35,7 +35,7 @@ typedef FORMATS_SPACE const LayerFormats* FormatsPointer;
 
 typedef struct {
     __global const Overlaying* overlaying;
-    Call call;
+    LaunchData call;
     LayerPlace place;
     SourceRows layer[MAX_COMPONENTS]; ///< For each raster.
     Rows frame[MAX_COMPONENTS];

@@ -24,12 +24,12 @@ typedef FORMATS_SPACE const Chain* ChainPointer;
 typedef struct {
     __global const int* tables;
     CallValues values;
-} Call;
+} LaunchData;
 
 /// Kernels keep a private copy of this, so that the compiler need not load it again after each
 /// store to the picture.
 typedef struct {
-    Call call;
+    LaunchData call;
     StageValues job;
 } StageData;
 
@@ -98,7 +98,8 @@ INLINE void normalise(Floats pixel[MAX_COMPONENTS], ChainPointer chain, Normalis
 
 /// Adds blue noise. Each component reads it 16 columns and 23 rows further on than the one before,
 /// so that the components of a pixel get different noise.
-INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain, const Call* call) {
+INLINE void dither(Floats pixel[MAX_COMPONENTS], int2 place, ChainPointer chain,
+                   const LaunchData* call) {
     __global const float* noise = (__global const float*)call->tables + call->values.noise_at;
     UNROLL
     for (int i = 0; i < MAX_OUTPUTS; ++i) {

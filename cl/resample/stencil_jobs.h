@@ -22,7 +22,7 @@ static __constant Stencils stencils = TUNING;
 /// The tables and planes of the work-group's item.
 typedef struct {
     ResamplingPointer resampling;
-    Call call;
+    LaunchData call;
     SourceRows sources[MAX_PLANES];
     Rows destinations[MAX_PLANES];
 } Planes;

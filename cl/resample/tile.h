@@ -50,7 +50,7 @@ enum { TILE_OF_OUTPUTS, TILE_OF_BORDER, TILE_OF_NOTHING };
 typedef struct {
     ResamplingPointer resampling;
     JobPointer job;
-    Call call;
+    LaunchData call;
     int left;
     int right;
     int top;

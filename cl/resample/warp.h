@@ -23,7 +23,7 @@ typedef uint4 WarpMemory;
 typedef struct {
     Sampler by;
     WarpJobPointer job;
-    Call call;
+    LaunchData call;
     Positions positions;
     int left;
     int top;

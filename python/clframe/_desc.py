@@ -129,7 +129,7 @@ class FrameDesc:
         return desc_of(self._handle.upright())
 
 
-class Layout(NamedTuple):
+class FormatLayout(NamedTuple):
     dtype: str
     family: Literal["gray", "yuv", "rgb", "array"]
     planes: tuple[tuple[int, int], ...]
@@ -137,8 +137,8 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def layout_of(desc: FrameDesc) -> Layout:
-    return Layout(*desc._handle.layout())
+def layout_of(desc: FrameDesc) -> FormatLayout:
+    return FormatLayout(*desc._handle.layout())
 
 
 @lru_cache(maxsize=256)

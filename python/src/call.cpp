@@ -68,7 +68,7 @@ public:
     }
 
     /// Returns whether the call has to wait.
-    bool run(const Call::Body& body) {
+    bool run(const CallFrames::Body& body) {
         Event done;
         if (shared_.empty()) {
             done = body(stream_, all_);
@@ -86,7 +86,7 @@ public:
 
 private:
     /// Shared memory is CUDA's between calls.
-    Event run_shared(const Call::Body& body) {
+    Event run_shared(const CallFrames::Body& body) {
         cuda::copy_in(copied_in_.surfaces, copied_in_.frames, nullptr);
         cuda::hand_to_opencl(stream_, shared_);
         Event done;
@@ -121,7 +121,7 @@ private:
 
 } // namespace
 
-Call::Call(nb::handle target) {
+CallFrames::CallFrames(nb::handle target) {
     if (nb::isinstance<Handle<Stream>>(target)) {
         stream_ = nb::cast<const Handle<Stream>&>(target).value;
     } else {
@@ -129,7 +129,7 @@ Call::Call(nb::handle target) {
     }
 }
 
-std::size_t Call::add(nb::handle operand, Role role, const char* name) {
+std::size_t CallFrames::add(nb::handle operand, Role role, const char* name) {
     if (nb::isinstance<DeviceFrame>(operand)) {
         operands_.push_back({nb::cast<const DeviceFrame&>(operand), role});
     } else if (const auto& view = nb::cast<const View&>(operand);
@@ -141,7 +141,7 @@ std::size_t Call::add(nb::handle operand, Role role, const char* name) {
     return operands_.size() - 1;
 }
 
-std::size_t Call::add_all(const nb::list& operands, Role role, const char* name) {
+std::size_t CallFrames::add_all(const nb::list& operands, Role role, const char* name) {
     const std::size_t first = operands_.size();
     for (const nb::handle operand : operands) {
         add(operand, role, name);
@@ -149,7 +149,7 @@ std::size_t Call::add_all(const nb::list& operands, Role role, const char* name)
     return first;
 }
 
-void Call::run(const Body& body) {
+void CallFrames::run(const Body& body) {
     const Unlocked unlocked;
     std::vector<FrameDesc> in_cuda;
     for (const Operand& operand : operands_) {

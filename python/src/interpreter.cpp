@@ -35,8 +35,8 @@ void check_not_exiting() {
 /// Python ends a thread that wants the GIL during the exit by unwinding its stack, which would end
 /// the process at the first `noexcept`. Such a thread sleeps here instead. `call` is a function of
 /// Python's C interface, so it throws nothing else.
-template <typename Call>
-auto outlasting_exit(const Call& call) {
+template <typename CallFrames>
+auto outlasting_exit(const CallFrames& call) {
     try {
         return call();
     } catch (...) {

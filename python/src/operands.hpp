@@ -65,13 +65,13 @@ struct DeviceFrame {
 enum class Role { read, written, updated };
 
 /// One call on any mixture of operands.
-class Call {
+class CallFrames {
 public:
     /// From the stream, and the frames that stand for the operands in their order.
     using Body = std::function<Event(const Stream&, std::span<const Frame>)>;
 
     /// `target` is a Stream, or else a Context for a call that waits.
-    explicit Call(nb::handle target);
+    explicit CallFrames(nb::handle target);
 
     /// Both return the index of the first. `name` is for messages.
     std::size_t add(nb::handle operand, Role role, const char* name);

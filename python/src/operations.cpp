@@ -26,7 +26,7 @@ constexpr Outputs changes{Role::updated, "the picture"};
 template <typename Operate>
 void run(nb::handle target, const nb::list& sources, const nb::list& destinations, Outputs outputs,
          const Operate& operate) {
-    Call call{target};
+    CallFrames call{target};
     call.add_all(sources, Role::read, "source");
     const std::size_t count = call.add_all(destinations, outputs.role, outputs.name);
     call.run([&](const Stream& stream, Frames all) {
@@ -135,7 +135,7 @@ void transfer(nb::handle target, const DeviceFrame& frame, const View& view, boo
         throw InvalidArgument{view.cuda_device ? "the array is in CUDA's memory"
                                                : "out is read-only"};
     }
-    Call call{target};
+    CallFrames call{target};
     call.add(nb::cast(frame, nb::rv_policy::copy), Role::updated, "frame");
     call.run([&](const Stream& stream, Frames all) {
         return is_upload ? upload(stream, view.pixels, all[0])
@@ -191,7 +191,7 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
                     member_of<double>(own, "pixel_aspect")};
         }
     }
-    Call call{target};
+    CallFrames call{target};
     call.add_all(sources, Role::read, "source");
     call.add(storage, is_filled ? Role::written : Role::updated, "out");
     std::vector<Placement> placements;
@@ -219,7 +219,7 @@ nb::list run_to_tensor(nb::handle target, const nb::list& sources, const nb::lis
 void run_kernel(nb::handle target, const Handle<Kernel>& kernel,
                 const std::array<std::size_t, 3>& items,
                 const std::optional<std::array<std::size_t, 3>>& group, const nb::list& arguments) {
-    Call call{target};
+    CallFrames call{target};
     std::vector<std::variant<std::size_t, std::string>> given;
     for (const nb::handle argument : arguments) {
         if (nb::bytes value; nb::try_cast(argument, value)) {

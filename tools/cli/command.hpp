@@ -13,7 +13,7 @@
 namespace cli {
 
 /// What is known once the input is open, and before there is a device.
-struct Job {
+struct Setup {
     const CommonOptions& options;
     const media::VideoInfo& input;
     clframe::FrameDesc source; ///< What Command::source_for() made of the input's description.
@@ -41,7 +41,7 @@ public:
     }
 
     /// Describes the output. Throws if it cannot be made from this input.
-    virtual media::VideoInfo plan(const Job& job) = 0;
+    virtual media::VideoInfo plan(const Setup& setup) = 0;
 
     /// The frames around each one that it reads, and the results that it makes of each.
     [[nodiscard]] virtual clframe::PipelineOptions pipeline_options() const { return {}; }

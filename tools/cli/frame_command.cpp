@@ -12,8 +12,8 @@ using media::FileType;
 using media::VideoInfo;
 using tools::UsageError;
 
-bool loses_alpha(const Job& job, const VideoInfo& output) {
-    return media::has_alpha(job.input.desc.format) && !media::has_alpha(output.desc.format);
+bool loses_alpha(const Setup& setup, const VideoInfo& output) {
+    return media::has_alpha(setup.input.desc.format) && !media::has_alpha(output.desc.format);
 }
 
 } // namespace
@@ -50,38 +50,38 @@ FrameDesc FrameCommand::source_for(const FrameDesc& input) const {
     return input.upright().with_tags({.scan = result_of(input).scan});
 }
 
-Layout FrameCommand::lay_out(const Job& job) const {
-    return {job.source, turned_aspect(job.input.desc, job.input.pixel_aspect)};
+Outcome FrameCommand::outcome_of(const Setup& setup) const {
+    return {setup.source, turned_aspect(setup.input.desc, setup.input.pixel_aspect)};
 }
 
-VideoInfo FrameCommand::describe(const Job& job, const Layout& layout, Format format) const {
-    VideoInfo input = job.input;
-    input.desc.scan = layout.made.scan;
-    const FrameDesc shown = layout.made.upright();
+VideoInfo FrameCommand::describe(const Setup& setup, const Outcome& outcome, Format format) const {
+    VideoInfo input = setup.input;
+    input.desc.scan = outcome.made.scan;
+    const FrameDesc shown = outcome.made.upright();
     VideoInfo output =
-        result_in_file(input, job.output_type, {format, shown.width, shown.height, tags_});
+        result_in_file(input, setup.output_type, {format, shown.width, shown.height, tags_});
     output.names_scan |= tags_.scan.has_value();
-    output.pixel_aspect = layout.pixel_aspect;
+    output.pixel_aspect = outcome.pixel_aspect;
     output.jpeg_quality = quality_.value_or(output.jpeg_quality);
     return output;
 }
 
-VideoInfo FrameCommand::plan(const Job& job) {
-    tags_.transfer = job.options.transfer;
-    tags_.primaries = job.options.primaries;
-    light_ = job.options.light;
-    alpha_ = job.options.alpha;
-    const Format input = job.input.desc.format;
-    const Layout layout = lay_out(job);
-    const Format wanted = output_format(job.output_type, input, format_);
-    VideoInfo output = describe(job, layout, portable_format(job.output_type, wanted));
-    if (loses_alpha(job, output) && is_picture(job.output_type) && background_ == Color{} &&
+VideoInfo FrameCommand::plan(const Setup& setup) {
+    tags_.transfer = setup.options.transfer;
+    tags_.primaries = setup.options.primaries;
+    light_ = setup.options.light;
+    alpha_ = setup.options.alpha;
+    const Format input = setup.input.desc.format;
+    const Outcome outcome = outcome_of(setup);
+    const Format wanted = output_format(setup.output_type, input, format_);
+    VideoInfo output = describe(setup, outcome, portable_format(setup.output_type, wanted));
+    if (loses_alpha(setup, output) && is_picture(setup.output_type) && background_ == Color{} &&
         alpha_ == Alpha::straight) {
         background_ = Color{255};
     }
     if (!converts()) {
         const Format format = result_format(input, wanted);
-        FrameDesc made = layout.made.with_format(format);
+        FrameDesc made = outcome.made.with_format(format);
         // Values that are written straight into another family are coded as the output's are.
         if (family(format) != family(input)) {
             made = made.with_tags(
@@ -91,30 +91,31 @@ VideoInfo FrameCommand::plan(const Job& job) {
             result_.emplace(made);
         }
     }
-    prepare(job, output);
-    give_notices(job, output, wanted);
+    prepare(setup, output);
+    give_notices(setup, output, wanted);
     return output;
 }
 
-void FrameCommand::give_notices(const Job& job, const VideoInfo& output, Format wanted) const {
+void FrameCommand::give_notices(const Setup& setup, const VideoInfo& output, Format wanted) const {
     if (!format_) {
-        if (loses_alpha(job, output) && background_ == Color{}) {
-            notice_dropped_alpha(job);
+        if (loses_alpha(setup, output) && background_ == Color{}) {
+            notice_dropped_alpha(setup);
         }
-        notice_dropped_bits(job, output.desc);
+        notice_dropped_bits(setup, output.desc);
     }
-    const FileType type = job.output_type;
+    const FileType type = setup.output_type;
     if (output.desc.format != wanted) {
-        job.notify(fmt::format("the output is {}, since FFmpeg cannot read {} in {}",
-                               to_string(output.desc.format), to_string(wanted), type_name(type)));
+        setup.notify(fmt::format("the output is {}, since FFmpeg cannot read {} in {}",
+                                 to_string(output.desc.format), to_string(wanted),
+                                 type_name(type)));
     }
     if (type != FileType::y4m && type != FileType::png && type != FileType::jpeg) {
-        notice_dropped_aspect(job, output.pixel_aspect,
+        notice_dropped_aspect(setup, output.pixel_aspect,
                               is_picture(type) ? "resize it with --size -1xHEIGHT"
                                                : "y4m would keep their shape");
     }
-    notice_dropped_color(job, output);
-    notice_hidden_tags(job, output, tags_);
+    notice_dropped_color(setup, output);
+    notice_hidden_tags(setup, output, tags_);
 }
 
 Events FrameCommand::run(const PipelineFrame& frame) {

@@ -6,7 +6,7 @@
 namespace cli {
 
 /// What a command's own call makes of its source.
-struct Layout {
+struct Outcome {
     /// Of a command that converts by itself, only the size and the scan count.
     clframe::FrameDesc made;
     media::Ratio pixel_aspect; ///< With which the upright picture keeps its shape on screen.
@@ -19,7 +19,7 @@ public:
     void add_options(const OptionGroup& group) final;
     [[nodiscard]] media::FileType check_usage(const CommonOptions& options) const final;
     [[nodiscard]] clframe::FrameDesc source_for(const clframe::FrameDesc& input) const override;
-    media::VideoInfo plan(const Job& job) final;
+    media::VideoInfo plan(const Setup& setup) final;
     Events run(const clframe::PipelineFrame& frame) final;
 
 protected:
@@ -27,7 +27,7 @@ protected:
     virtual void check_own_usage() const {}
 
     /// By default, every pixel stays where it is.
-    [[nodiscard]] virtual Layout lay_out(const Job& job) const;
+    [[nodiscard]] virtual Outcome outcome_of(const Setup& setup) const;
 
     /// Whether operate() makes the output's format and tags by itself, from any source.
     [[nodiscard]] virtual bool converts() const { return false; }
@@ -39,7 +39,7 @@ protected:
     }
 
     /// For what else must be done before the first frame, or said of the output.
-    virtual void prepare(const Job& /*job*/, media::VideoInfo& /*output*/) {}
+    virtual void prepare(const Setup& /*setup*/, media::VideoInfo& /*output*/) {}
 
     virtual Events operate(const clframe::PipelineFrame& frame) = 0;
 
@@ -64,9 +64,10 @@ protected:
     }
 
 private:
-    [[nodiscard]] media::VideoInfo describe(const Job& job, const Layout& layout,
+    [[nodiscard]] media::VideoInfo describe(const Setup& setup, const Outcome& outcome,
                                             clframe::Format format) const;
-    void give_notices(const Job& job, const media::VideoInfo& output, clframe::Format wanted) const;
+    void give_notices(const Setup& setup, const media::VideoInfo& output,
+                      clframe::Format wanted) const;
 
     std::optional<clframe::Format> format_;
     clframe::Tags tags_;

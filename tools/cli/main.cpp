@@ -92,20 +92,21 @@ std::optional<std::uint64_t> results_of(const Reader& reader, const Command& com
     return frames ? std::optional{*frames * each} : std::nullopt;
 }
 
-Totals process(Command& command, const Job& plan, FrameJob job, Reader& reader, Writer& writer) {
+Totals process(Command& command, const Setup& plan, FrameJob setup, Reader& reader,
+               Writer& writer) {
     const CommonOptions& options = plan.options;
     Intermediate source{plan.source};
     ProgressLine progress{results_of(reader, command), options.quiet};
-    job.options = command.pipeline_options();
-    job.options.stream.timings = options.timings || !options.report.empty();
-    job.operation = [&](PipelineFrame frame) {
+    setup.options = command.pipeline_options();
+    setup.options.stream.timings = options.timings || !options.report.empty();
+    setup.operation = [&](PipelineFrame frame) {
         Events events;
         frame.source = source.holding(frame.stream, frame.source, events);
         std::ranges::copy(command.run(frame), std::back_inserter(events));
         return events;
     };
-    job.on_progress = [&](std::uint64_t frames) { progress.update(frames); };
-    return run_frames(job, reader, writer);
+    setup.on_progress = [&](std::uint64_t frames) { progress.update(frames); };
+    return run_frames(setup, reader, writer);
 }
 
 void run(Command& command, CommonOptions options, const Notify& notify) {
@@ -121,9 +122,9 @@ void run(Command& command, CommonOptions options, const Notify& notify) {
         options.lut_path ? std::optional{Lut::load_cube(*options.lut_path)} : std::nullopt;
     options.light.lut = lut ? &*lut : nullptr;
     options.light.source_peak_nits = options.in_tags.peak_nits;
-    const Job job{options, source, command.source_for(source.desc), type, notify};
-    VideoInfo destination = command.plan(job);
-    notice_unused_peak(job);
+    const Setup setup{options, source, command.source_for(source.desc), type, notify};
+    VideoInfo destination = command.plan(setup);
+    notice_unused_peak(setup);
     destination.expected_frames = results_of(*reader, command);
 
     OutputFile output{options.output, notify};
@@ -138,7 +139,7 @@ void run(Command& command, CommonOptions options, const Notify& notify) {
     const Context context{options.device, options.context};
     const auto writer = open_writer(output, type, destination);
     const Totals totals =
-        process(command, job, {context, source.desc, destination.desc, input}, *reader, *writer);
+        process(command, setup, {context, source.desc, destination.desc, input}, *reader, *writer);
     if (totals.frames == 0 && is_picture(type)) {
         input.fail("it has no frames");
     }

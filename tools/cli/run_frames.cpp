@@ -54,15 +54,15 @@ void feed(Pipeline& pipeline, Reader& reader) {
 
 } // namespace
 
-Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
+Totals run_frames(const FrameJob& setup, Reader& reader, Writer& writer) {
     Totals totals;
     // Results that are in flight together never share an element.
-    const auto results = static_cast<std::size_t>(job.options.results);
+    const auto results = static_cast<std::size_t>(setup.options.results);
     std::vector<std::vector<Event>> calls(depth * results);
     const auto calls_of = [&](const auto& result) -> std::vector<Event>& {
         return calls[result.number % depth * results + static_cast<std::size_t>(result.result)];
     };
-    const auto work = [&](const PipelineFrame& frame) { calls_of(frame) = job.operation(frame); };
+    const auto work = [&](const PipelineFrame& frame) { calls_of(frame) = setup.operation(frame); };
     const auto deliver = [&](const PipelineOutput& output) {
         if (output.result == 0) {
             add(totals.upload, output.uploaded);
@@ -75,15 +75,15 @@ Totals run_frames(const FrameJob& job, Reader& reader, Writer& writer) {
         try {
             writer.write(output.bytes);
         } catch (...) {
-            job.input.interrupt();
+            setup.input.interrupt();
             throw;
         }
-        job.on_progress(++totals.frames);
+        setup.on_progress(++totals.frames);
     };
     try {
-        PipelineOptions options = job.options;
+        PipelineOptions options = setup.options;
         options.depth = depth;
-        Pipeline pipeline{job.context, job.source, job.destination, work, deliver, options};
+        Pipeline pipeline{setup.context, setup.source, setup.destination, work, deliver, options};
         feed(pipeline, reader);
     } catch (const FrameError& error) {
         rethrow(error);

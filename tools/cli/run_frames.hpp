@@ -31,6 +31,6 @@ struct FrameJob {
 };
 
 /// Takes every frame through the device, reading and writing others meanwhile.
-Totals run_frames(const FrameJob& job, media::Reader& reader, media::Writer& writer);
+Totals run_frames(const FrameJob& setup, media::Reader& reader, media::Writer& writer);
 
 } // namespace cli

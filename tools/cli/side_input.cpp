@@ -4,11 +4,11 @@
 
 namespace cli {
 
-SideInput::SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like)
-    : file_{path, job.notify} {
+SideInput::SideInput(const Setup& setup, const std::string& path, const clframe::FrameDesc& like)
+    : file_{path, setup.notify} {
     // Beside raw input, a file with no known extension is raw too.
     const auto raw =
-        job.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
+        setup.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
     reader_ = open_reader(file_, input_type(file_, path, raw), like);
     host_.emplace(reader_->info().desc);
 }

@@ -10,7 +10,7 @@ namespace cli {
 class SideInput {
 public:
     /// `like` describes the file if it is raw.
-    SideInput(const Job& job, const std::string& path, const clframe::FrameDesc& like);
+    SideInput(const Setup& setup, const std::string& path, const clframe::FrameDesc& like);
 
     /// Throws unless it has the input's size when both are upright.
     void check_size(const clframe::FrameDesc& input) const;

@@ -15,14 +15,14 @@ namespace {
 
 using clframe::Format;
 
-struct Layout {
+struct PngLayout {
     Format format;
     int color_type;
     int depth;
 };
 
 /// Gray with alpha has no row, and is read as RGBA.
-constexpr auto layouts = std::to_array<Layout>({
+constexpr auto layouts = std::to_array<PngLayout>({
     {Format::gray, PNG_COLOR_TYPE_GRAY, 8},
     {Format::gray16le, PNG_COLOR_TYPE_GRAY, 16},
     {Format::rgb24, PNG_COLOR_TYPE_RGB, 8},
@@ -225,7 +225,7 @@ private:
         const int type = (png_get_color_type(png, info) & ~PNG_COLOR_MASK_PALETTE) |
                          (png_get_valid(png, info, PNG_INFO_tRNS) != 0 ? PNG_COLOR_MASK_ALPHA : 0);
         const auto find = [depth](int wanted) {
-            return std::ranges::find_if(layouts, [&](const Layout& layout) {
+            return std::ranges::find_if(layouts, [&](const PngLayout& layout) {
                 return layout.color_type == wanted && layout.depth == depth;
             });
         };
@@ -272,7 +272,7 @@ std::string encode(const OutputFile& output, const VideoInfo& picture,
                    std::span<const std::byte> frame) {
     const clframe::FrameDesc& desc = picture.desc;
     const std::string& profile = picture.color.profile;
-    const Layout& layout = *std::ranges::find(layouts, desc.format, &Layout::format);
+    const PngLayout& layout = *std::ranges::find(layouts, desc.format, &PngLayout::format);
     const std::size_t row_bytes = desc.plane_size(0).row_bytes;
     std::string file;
     bool profile_refused = false;
@@ -324,7 +324,7 @@ std::unique_ptr<Writer> write_png(OutputFile& file, const VideoInfo& info) {
 
 std::vector<Format> png_formats() {
     std::vector<Format> formats(layouts.size());
-    std::ranges::transform(layouts, formats.begin(), &Layout::format);
+    std::ranges::transform(layouts, formats.begin(), &PngLayout::format);
     return formats;
 }
 

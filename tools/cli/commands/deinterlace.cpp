@@ -30,20 +30,20 @@ class Deinterlace : public CommandWith<DeinterlaceOptions> {
     /// Fields are rows of the stored picture, so it is turned afterwards.
     [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override { return input; }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        layout.made = deinterlaced(job.source);
-        return layout;
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
+        outcome.made = deinterlaced(setup.source);
+        return outcome;
     }
 
-    void prepare(const Job& job, media::VideoInfo& output) override {
-        if (!options().first_field && job.source.scan == Scan::interlaced) {
+    void prepare(const Setup& setup, media::VideoInfo& output) override {
+        if (!options().first_field && setup.source.scan == Scan::interlaced) {
             throw std::runtime_error{
                 "the input does not say which field comes first; give --first-field"};
         }
-        has_fields_ = options().first_field || is_interlaced(job.source.scan);
+        has_fields_ = options().first_field || is_interlaced(setup.source.scan);
         if (!has_fields_) {
-            job.notify(
+            setup.notify(
                 "the input does not say that it is interlaced, so its frames stay as they are; "
                 "if it is, give --first-field");
             results_ = 1;

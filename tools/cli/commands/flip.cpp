@@ -8,10 +8,10 @@ namespace {
 using namespace clframe;
 
 class Flip : public CommandWith<FlipOptions> {
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        layout.made = flipped(job.source, options());
-        return layout;
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
+        outcome.made = flipped(setup.source, options());
+        return outcome;
     }
 
     Events operate(const PipelineFrame& frame) override {

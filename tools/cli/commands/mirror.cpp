@@ -14,10 +14,10 @@ class Mirror : public CommandWith<MirrorOptions> {
         return options().axis == Axis::vertical ? deinterlaced(source) : source;
     }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        layout.made = mirrored(job.source, options());
-        return layout;
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
+        outcome.made = mirrored(setup.source, options());
+        return outcome;
     }
 
     Events operate(const PipelineFrame& frame) override {

@@ -28,11 +28,11 @@ class Overlay : public CommandWith<OverlayOptions> {
 
     [[nodiscard]] std::vector<std::string> side_inputs() const override { return {path_}; }
 
-    void prepare(const Job& job, media::VideoInfo& /*output*/) override {
-        const FrameDesc& input = job.source;
-        const FrameDesc own = layer_.emplace(job, path_, job.input.desc).desc().upright();
+    void prepare(const Setup& setup, media::VideoInfo& /*output*/) override {
+        const FrameDesc& input = setup.source;
+        const FrameDesc own = layer_.emplace(setup, path_, setup.input.desc).desc().upright();
         if (const std::string unknown = unknown_light(layer_->color());
-            !unknown.empty() && layer_->color() != job.input.color) {
+            !unknown.empty() && layer_->color() != setup.input.color) {
             layer_->notice("clframe cannot convert from its colour metadata (" + unknown +
                            "), so it is taken for sRGB");
         }

@@ -26,34 +26,35 @@ class Resample : public CommandWith<Options> {
 
     [[nodiscard]] bool converts() const override { return true; }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
         const Window shown =
-            options().window.value_or(window_of(checked_crop(job.source, options().crop)));
+            options().window.value_or(window_of(checked_crop(setup.source, options().crop)));
         const bool fits = options().fit != Fit::stretch;
         // Most viewers of pictures take every pixel for square.
-        const bool square = fits || is_picture(job.output_type);
-        const Size size = output_size(shown, size_, square ? layout.pixel_aspect : media::Ratio{});
-        layout.made = job.source.upright().resized(size.width, size.height);
+        const bool square = fits || is_picture(setup.output_type);
+        const Size size = output_size(shown, size_, square ? outcome.pixel_aspect : media::Ratio{});
+        outcome.made = setup.source.upright().resized(size.width, size.height);
         // Outside y4m, a size that the user chose is also the shape that they want to see.
-        const bool is_chosen = job.output_type != media::FileType::y4m &&
+        const bool is_chosen = setup.output_type != media::FileType::y4m &&
                                size != output_size(shown, {}, {}) &&
                                (square || has_both_sides(size_));
-        layout.pixel_aspect = (fits || is_chosen) && layout.pixel_aspect.is_known()
-                                  ? media::Ratio{1, 1}
-                                  : stretched_aspect(layout.pixel_aspect, shown, size);
-        return layout;
+        outcome.pixel_aspect = (fits || is_chosen) && outcome.pixel_aspect.is_known()
+                                   ? media::Ratio{1, 1}
+                                   : stretched_aspect(outcome.pixel_aspect, shown, size);
+        return outcome;
     }
 
-    void prepare(const Job& job, media::VideoInfo& output) override {
+    void prepare(const Setup& setup, media::VideoInfo& output) override {
         stored_ = options();
-        stored_.crop = stored(job.source, stored_.crop);
-        stored_.window = stored(job.source, stored_.window);
-        stored_.pixel_aspect = stored_.fit != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
+        stored_.crop = stored(setup.source, stored_.crop);
+        stored_.window = stored(setup.source, stored_.window);
+        stored_.pixel_aspect =
+            stored_.fit != Fit::stretch ? as_number(setup.input.pixel_aspect) : 1;
         const Size cell = media::chroma_cell(output.desc.format);
         const auto notice_odd = [&](const char* name, int asked, int side, int cell_side) {
             if (asked == -1 && cell_side > 1 && side % 2 != 0) {
-                job.notify(
+                setup.notify(
                     fmt::format("the {} {} is odd, which x264 and other encoders refuse with "
                                 "subsampled chroma; -2 in place of -1 makes it even",
                                 name, side));

@@ -21,13 +21,13 @@ class Rotate : public CommandWith<RotateOptions> {
         return options().angle % 180 != 0 ? deinterlaced(source) : source;
     }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        layout.made = rotated(job.source, options());
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
+        outcome.made = rotated(setup.source, options());
         if (options().angle % 180 != 0) {
-            std::swap(layout.pixel_aspect.numerator, layout.pixel_aspect.denominator);
+            std::swap(outcome.pixel_aspect.numerator, outcome.pixel_aspect.denominator);
         }
-        return layout;
+        return outcome;
     }
 
     Events operate(const PipelineFrame& frame) override {

@@ -99,35 +99,35 @@ class ToTensor : public Command {
         return type;
     }
 
-    media::VideoInfo plan(const Job& job) override {
+    media::VideoInfo plan(const Setup& setup) override {
         if (parts().empty()) {
-            crops_.push_back(part_of(checked_crop(job.source)));
+            crops_.push_back(part_of(checked_crop(setup.source)));
         }
         for (const Part& part : crops_) {
-            checked_crop(job.source, part.crop);
+            checked_crop(setup.source, part.crop);
         }
         // A model takes every pixel for square.
-        const media::Ratio aspect = turned_aspect(job.source, job.input.pixel_aspect);
+        const media::Ratio aspect = turned_aspect(setup.source, setup.input.pixel_aspect);
         const Size size = output_size(parts()[0].shown, size_, aspect);
-        pixel_aspect_ = options_.fit != Fit::stretch ? as_number(job.input.pixel_aspect) : 1;
+        pixel_aspect_ = options_.fit != Fit::stretch ? as_number(setup.input.pixel_aspect) : 1;
         tensor_.width = size.width;
         tensor_.height = size.height;
         tensor_.count = static_cast<int>(parts().size());
-        options_.alpha = job.options.alpha;
-        options_.light = job.options.light;
-        options_.transfer = job.options.transfer.value_or(Transfer::unspecified);
-        options_.primaries = job.options.primaries.value_or(Primaries::unspecified);
+        options_.alpha = setup.options.alpha;
+        options_.light = setup.options.light;
+        options_.transfer = setup.options.transfer.value_or(Transfer::unspecified);
+        options_.primaries = setup.options.primaries.value_or(Primaries::unspecified);
 
         if (!size_ && options_.fit == Fit::stretch) {
-            notice_dropped_aspect(job, aspect, "give --size -1xHEIGHT");
+            notice_dropped_aspect(setup, aspect, "give --size -1xHEIGHT");
         }
-        if (media::has_alpha(job.source.format) && tensor_.channels != 4 &&
+        if (media::has_alpha(setup.source.format) && tensor_.channels != 4 &&
             options_.background == Color{}) {
-            notice_dropped_alpha(job);
+            notice_dropped_alpha(setup);
         }
-        notice_dropped_color(job, {});
+        notice_dropped_color(setup, {});
         return {.desc = tensor_.storage(),
-                .from_pictures = job.input.from_pictures,
+                .from_pictures = setup.input.from_pictures,
                 .tensor_channels = tensor_.channels,
                 .has_channels_last = tensor_.layout == TensorLayout::nhwc};
     }

@@ -123,13 +123,13 @@ class Transform : public FrameCommand {
         return meant && media::chroma_cell(input) == media::chroma_cell(output) ? output : input;
     }
 
-    void prepare(const Job& job, media::VideoInfo& /*output*/) override {
-        input_ = job.input.desc;
+    void prepare(const Setup& setup, media::VideoInfo& /*output*/) override {
+        input_ = setup.input.desc;
         if (!with_path_.empty()) {
-            with_.emplace(job, with_path_, input_);
+            with_.emplace(setup, with_path_, input_);
             with_->check_size(input_);
             second_ =
-                Intermediate{coded_like(with_missing_tags(with_->desc(), input_), job.source)};
+                Intermediate{coded_like(with_missing_tags(with_->desc(), input_), setup.source)};
             const Format format = second_.desc().format;
             if (family(format) == family(input_.format) && family(format) != Family::array &&
                 media::depth_bits(format) != media::depth_bits(input_.format)) {
@@ -142,7 +142,7 @@ class Transform : public FrameCommand {
                                 .width = input_.width,
                                 .height = input_.height,
                                 .orientation = input_.orientation};
-            mask_.emplace(job, mask_path_, raw);
+            mask_.emplace(setup, mask_path_, raw);
             mask_->check_size(input_);
             gray_mask_ = Intermediate{
                 result_of(mask_->desc(), {.format = Format::gray, .tags = {.range = Range::full}})};

@@ -30,11 +30,11 @@ class Warp : public CommandWith<WarpOptions> {
         CommandWith::add_own_options(group);
     }
 
-    [[nodiscard]] Layout lay_out(const Job& job) const override {
-        Layout layout = FrameCommand::lay_out(job);
-        const Size size = output_size(window_of(checked_crop(job.source)), size_, {});
-        layout.made = deinterlaced(job.source).upright().resized(size.width, size.height);
-        return layout;
+    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
+        Outcome outcome = FrameCommand::outcome_of(setup);
+        const Size size = output_size(window_of(checked_crop(setup.source)), size_, {});
+        outcome.made = deinterlaced(setup.source).upright().resized(size.width, size.height);
+        return outcome;
     }
 
     [[nodiscard]] bool converts() const override { return true; }
