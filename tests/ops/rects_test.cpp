@@ -40,7 +40,7 @@ TEST_CASE("blur: Gaussians and boxes, by every edge rule", "[pixels]") {
 
 TEST_CASE("blur: a sigma of 64 stays on the tuned kernels", "[pixels][large][thorough]") {
     check_blur(Picture{{nv12, 900, 4}, Pattern::extremes, 1}, {.sigma = 64});
-    check_blur(noise({rgba, 900, 2}), {.sigma = 64}, Path::roomy);
+    check_blur(noise({rgba, 900, 2}), {.sigma = 64, .alpha = Alpha::independent}, Path::roomy);
     check_blur(noise({nv12, 4, 900}), {.sigma = 64});
 }
 
