@@ -22,6 +22,11 @@ INLINE Table firsts(ResamplingPointer resampling, Axis axis) {
 
 /// Where the weights of an output lie among those that are stored.
 INLINE int stored_output(Axis axis, int output) {
+#if SHAPE != SHAPE_GENERAL
+    if (formats.shares_weights == 0) {
+        return output;
+    }
+#endif
     return output - min(max(output - axis.shared_from, 0), axis.shared_count);
 }
 

@@ -140,10 +140,9 @@ INLINE void fill_border(RecipePointer recipe, const Tile* tile, int item) {
 }
 
 /// Replaces the axis's word count with the constant `words`, unless that is 0, so that the compiler
-/// can unroll the loops over it. Such an axis shares no weights.
+/// can unroll the loops over it.
 INLINE Axis known(Axis axis, int words) {
     axis.words = words != 0 ? words : axis.words;
-    axis.shared_count = words != 0 ? 0 : axis.shared_count;
     return axis;
 }
 

@@ -68,7 +68,7 @@ INLINE void filter_pixels(const Tile* tile, int index, int step, int y, int left
                              pixels * step,
                              feed.row_samples - left * step,
                              feed.down,
-                             weights_down(tile->resampling, known(feed.down, tuning.words_down), y),
+                             weights_down(tile->resampling, feed.down, y),
                              source_row(rows, next_first + feed.down.taps - next_rows) +
                                  skipped_bytes,
                              next_rows,

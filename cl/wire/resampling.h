@@ -48,16 +48,17 @@ typedef struct {
     int alpha_offset; ///< Of that alpha.
     int has_border;   ///< 1 if a job may leave a part of its canvas to be filled.
     int turn;
-    int most_feeds; ///< These three are the most that any recipe has, and at least 1.
+    int shares_weights; ///< 1 if an axis has a `shared_count`.
+    int most_feeds;     ///< These three are the most that any recipe has, and at least 1.
     int most_inputs;
     int most_outputs;
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } ResampleFormats;
-WIRE_SIZE(ResampleFormats, 944);
+WIRE_SIZE(ResampleFormats, 948);
 
-/// An axis with more taps than this may share weights between its outputs. A kernel is compiled for
-/// the number of taps only up to here, and then need not look for shared weights.
+/// A kernel is compiled for the number of taps only up to here. An axis with more may share weights
+/// between its outputs, and only its kernel pays for finding those.
 enum { MOST_UNROLLED_TAPS = 32 };
 
 /// The taps of one axis. Its tables follow the Resampling, and are found by their index in words.
@@ -122,7 +123,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 3144);
+WIRE_SIZE(Resampling, 3148);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

@@ -65,7 +65,7 @@ typedef struct {
     int map_height;
     WarpJob jobs[MAX_JOBS];
 } Warping;
-WIRE_SIZE(Warping, 2720);
+WIRE_SIZE(Warping, 2724);
 
 typedef struct {
     int filter;

@@ -147,11 +147,11 @@ void check_warp_filter(Filter filter) {
 }
 
 void check_warp(const Geometry& geometry, const WarpOptions& options) {
+    check_warp_filter(options.filter);
     check_options(options);
     check_resampling(geometry.source, geometry.destination,
                      {.alpha = options.alpha, .light = options.light});
     check_counts(geometry.source, geometry.destination);
-    check_warp_filter(options.filter);
     if (is_interlaced(geometry.source.scan) && is_interlaced(geometry.destination.scan)) {
         refuse("a warp cannot keep fields apart, and both frames are interlaced; describe the "
                "destination as progressive");

@@ -183,6 +183,7 @@ private:
             axis.stored =
                 append_tables(made_.words, *axis.taps, made_.is_fixed() ? bits : 0,
                               axis.outputs_together, std::ldexp(1.0, -headroom_bits_ / 2));
+            made_.head.formats.shares_weights |= axis.stored->shared_count != 0 ? 1 : 0;
         }
         return *axis.stored;
     }
