@@ -50,7 +50,8 @@ TEST_CASE("convert: repacking, and widening limited range, are exact and need no
         array.values());
 }
 
-TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixels][thorough]") {
+TEST_CASE("convert: packed 10 bits keep every legal code, to planar and back",
+          "[pixels][thorough]") {
     using enum Format;
     const auto [packed, planar] = GENERATE(
         table<Format, Format>({{v210, yuv422p10le}, {x2rgb10le, gbrp10le}, {y210le, yuv422p10le}}));
@@ -68,8 +69,14 @@ TEST_CASE("convert: packed 10 bits keep every code, to planar and back", "[pixel
         const Picture planes = run_everywhere(converting("convert"), source,
                                               source.desc().with_format(planar), conditions);
         check_exact(planes, source.values());
+        Exact legal = source.values();
+        for (std::vector<double>& codes : legal) {
+            for (double& code : codes) {
+                code = packed == v210 ? std::clamp(code, 4.0, 1019.0) : code;
+            }
+        }
         check_exact(run_everywhere(converting("convert"), planes, source.desc(), conditions),
-                    source.values());
+                    legal);
     }
 }
 

@@ -137,8 +137,8 @@ TEST_CASE("properties: any warp follows the formula", "[pixels][thorough]") {
         const auto call = [&](const Stream& stream, const Frame& from, const Frame& to) {
             return warp(stream, from, to, matrix, options);
         };
-        check_accuracy(run_round(round, call, source, destination, dice),
-                       reference_warp(source, destination, positions_of({matrix}), options));
+        check_warped(source, run_round(round, call, source, destination, dice),
+                     positions_of({matrix}), options);
     }
 }
 
@@ -159,8 +159,9 @@ TEST_CASE("properties: any drawing and blur follow the formula", "[pixels][thoro
         const auto blurring = [&](const Stream& stream, const Frame& from, const Frame& to) {
             return blur(stream, from, to, options);
         };
-        check_accuracy(run_round(round, blurring, frame, desc, dice),
-                       reference_blur(frame, options, {0, 0, desc.width, desc.height}));
+        const Picture blurred = run_round(round, blurring, frame, desc, dice);
+        check_accuracy(blurred,
+                       reference_blurred(frame, blurred, options, {0, 0, desc.width, desc.height}));
     }
 }
 
@@ -205,8 +206,13 @@ TEST_CASE("properties: any mapping of light follows the formula", "[pixels][thor
         const FrameDesc destination = any_desc();
         const ResizeOptions options{.light = {.tone_map = dice.up_to(ToneMap::clip)}};
         CAPTURE(round, to_string(source.desc()), to_string(destination));
-        check_light_accuracy(run_round(round, resizing(options).run, source, destination, dice),
-                             reference_light(source, destination, options));
+        const Picture result = run_round(round, resizing(options).run, source, destination, dice);
+        if (source.desc().transfer == destination.transfer &&
+            source.desc().primaries == destination.primaries) {
+            check_resized(source, result, options);
+        } else {
+            check_light_accuracy(result, reference_light(source, destination, options));
+        }
     }
 }
 
