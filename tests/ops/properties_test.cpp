@@ -125,7 +125,11 @@ TEST_CASE("properties: any warp follows the formula", "[pixels][thorough]") {
     Dice dice{6};
     for (int round = 0; round < 150; ++round) {
         const Picture source = dice.picture(dice.desc(dice.picture_format(), 1));
-        const FrameDesc destination = dice.desc(dice.picture_format(), 1);
+        FrameDesc destination = dice.desc(dice.picture_format(), 1);
+        if (spell(destination.format).model == Spelling::Model::gray) {
+            // The reference flattens alpha in RGB, and has to come back to the same luma.
+            destination.matrix = source.desc().matrix;
+        }
         Homography matrix = Homography::rotation(
             dice.number(-180, 180), {dice.number(0, 40), dice.number(0, 40)}, dice.number(0.5, 3));
         matrix.values[6] = dice.from(0, 1) * dice.number(0, 0.0003);
@@ -149,7 +153,12 @@ TEST_CASE("properties: any drawing and blur follow the formula", "[pixels][thoro
         const FrameDesc& desc = frame.desc();
         const std::vector<DrawItem> items{{dice.rect_near(desc), dice.color(), dice.from(0, 3)},
                                           {dice.rect_near(desc), dice.color(), dice.from(0, 3)}};
-        const BlurOptions options{.sigma = dice.number(0.3, 6), .edge = dice.up_to(Edge::clamp)};
+        // The reference for straight alpha only approximates subsampled chroma.
+        const BlurOptions options{.sigma = dice.number(0.3, 6),
+                                  .edge = dice.up_to(Edge::clamp),
+                                  .alpha = spell(desc.format).chroma().across == 1
+                                               ? Alpha::straight
+                                               : Alpha::independent};
         CAPTURE(round, to_string(desc));
         const auto drawing = [&](const Stream& stream, const Frame& /*from*/, const Frame& to) {
             return draw(stream, to, items);

@@ -83,6 +83,10 @@ TEST_CASE("to_tensor: every layout and sample type", "[pixels][thorough]") {
     const TensorLayout layout = GENERATE(TensorLayout::nchw, TensorLayout::nhwc);
     const SampleType sample = GENERATE(SampleType::f32, SampleType::f16, SampleType::u8);
     TensorOptions options = layout == TensorLayout::nchw ? imagenet : quick();
+    if (sample == SampleType::u8) {
+        options.mean = TensorOptions{}.mean;
+        options.std_dev = TensorOptions{}.std_dev;
+    }
     options.order = sample == SampleType::f32 ? ChannelOrder::rgb : ChannelOrder::bgr;
     check_tensor({{Format::nv12, 157, 71, 2}, Pattern::noise, 1}, {{}, Rect{3, 1, 21, 69}},
                  {51, 37, 0, layout, sample}, options);

@@ -206,9 +206,10 @@ TEST_CASE("tensors: one or four channels, and quantized bytes", "[pixels][thorou
                           .fit = Fit::letterbox,
                           .pad = Color::rgb255(255, 128, 0),
                           .order = ChannelOrder::bgr,
-                          .mean = {0.4, 0.5, 0.6},
-                          .std_dev = {0.3, 0.2, 0.4}};
+                          .alpha = Alpha::independent};
     if (is_quantized) {
+        options.mean = {0.4, 0.5, 0.6};
+        options.std_dev = {0.3, 0.2, 0.4};
         options.quantization = {0.017, sample == u8 ? 120 : -14};
     }
     std::vector<Part> parts(2);

@@ -71,7 +71,7 @@ Exact reference_blurred(const Picture& source, const Picture& result, const Blur
     return reference_alpha(source, result, options.alpha, {},
                            [&](const Picture& picture, const Color& /*background*/) {
                                Exact exact = reference_blur(picture, options, rect);
-                               if (picture.desc().format == result.desc().format) {
+                               if (picture.desc() == result.desc()) {
                                    return exact;
                                }
                                Picture blurred{picture.desc()};
