@@ -38,8 +38,10 @@ INLINE Table weights_down(ResamplingPointer resampling, Axis axis, int y) {
 /// The weights of output column `x`. Its words are BLOCK apart, since the weights of BLOCK
 /// neighbouring outputs are interleaved.
 INLINE Table weights_across(ResamplingPointer resampling, Axis axis, int x) {
-    return (Table)resampling + axis.weights_at + stored_output(axis, x & -BLOCK) * axis.words +
-           (x & (BLOCK - 1));
+    // Oclgrind gives wrong results if the place within the block is written as a mask.
+    const int block = x & -BLOCK;
+    return (Table)resampling + axis.weights_at + x +
+           (stored_output(axis, block) * axis.words - block);
 }
 
 /// Swaps x and y if the formats transpose.
