@@ -25,7 +25,7 @@ function(clframe_find_peer name header)
   endif()
 endfunction()
 
-clframe_find_peer(npp nppi.h LIBRARIES nppial nppicc nppidei nppif nppig nppc cudart
+clframe_find_peer(npp nppi.h LIBRARIES nppial nppicc nppidei nppif nppig nppist nppc cudart
                   PATHS /usr/local/cuda/include)
 clframe_find_peer(libyuv libyuv.h LIBRARIES yuv)
 clframe_find_peer(zimg zimg.h LIBRARIES zimg)

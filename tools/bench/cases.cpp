@@ -159,7 +159,10 @@ void add_tag_cases(std::vector<Case>& cases) {
 void add_geometry_cases(std::vector<Case>& cases) {
     const auto add = [&](std::string_view name, Kind kind, Format format,
                          Size size = uhd) -> Case& {
-        return cases.emplace_back(measured_as(kind, "geometry: ", plain(name, kind, format, size)));
+        Case& work =
+            cases.emplace_back(measured_as(kind, "geometry: ", plain(name, kind, format, size)));
+        work.filter.filter = Filter::bilinear;
+        return work;
     };
     for (const Format format : {nv12, rgb24}) {
         add("warp by 10 degrees,", Kind::warp, format).matrix =
@@ -168,6 +171,16 @@ void add_geometry_cases(std::vector<Case>& cases) {
             {1.1, 0.1, -90, 0.05, 1.2, -70, 3e-5, 2e-5, 1}};
         add("remap of a lens,", Kind::remap, format);
     }
+    const Homography turn = Homography::rotation(10, {fhd.width / 2.0, fhd.height / 2.0});
+    add("warp by 10 degrees,", Kind::warp, rgb24, fhd).matrix = turn;
+    add("warp to rgb24,", Kind::warp, nv12, fhd).matrix = turn;
+    cases.back().destination.format = rgb24;
+    cases.back().destination.range = Range::full;
+    add("bicubic warp,", Kind::warp, nv12, fhd).matrix = turn;
+    cases.back().filter.filter = Filter::bicubic;
+    add("Gaussian of sigma 8,", Kind::blur, rgb24, fhd).blur.sigma = 8;
+    add("Gaussian of sigma 30,", Kind::blur, rgb24, fhd).blur.sigma = 30;
+    add("box of 51,", Kind::blur, rgb24, fhd).blur.box = 51;
     add("9x9 Gaussian,", Kind::blur, gray).blur.sigma = 1.3;
     add("9x9 Gaussian,", Kind::blur, nv12).blur.sigma = 1.3;
     add("9x9 box,", Kind::blur, gray).blur.box = 9;
@@ -285,7 +298,8 @@ Event run_on(const Case& work, const Stream& stream, const Frames& source, const
     case Kind::remap:
         return remap(stream, source, extra, destination);
     case Kind::warp:
-        return warp(stream, source, destination, std::span{&work.matrix, 1});
+        return warp(stream, source, destination, std::span{&work.matrix, 1},
+                    {.filter = work.filter.filter});
     case Kind::blur:
         return blur(stream, source, destination, work.blur);
     case Kind::stats:
@@ -306,6 +320,7 @@ TensorOptions tensor_options(const Case& work) {
     TensorOptions options = letterboxing;
     options.filter = work.filter.filter;
     options.antialias = work.filter.antialias;
+    options.fit = work.is_stretched ? Fit::stretch : options.fit;
     return options;
 }
 
@@ -371,6 +386,27 @@ std::vector<Case> all_cases() {
         cases.push_back(resized(filter, nv12, fhd, nv12, uhd));
     }
     cases.push_back(resized(bicubic, bgra, uhd, nv12, fhd));
+    const Size photo{"4032x3024", 4032, 3024};
+    cases.push_back(
+        resized(lanczos, nv12, {"1440x1080", 1440, 1080}, nv12, {"1000x750", 1000, 750}));
+    cases.push_back(resized(lanczos, nv12, {"576p", 720, 576}, nv12, fhd));
+    cases.push_back(
+        resized(lanczos, p010le, {"4096x2160", 4096, 2160}, p010le, {"1920x1012", 1920, 1012}));
+    cases.push_back(resized(lanczos, rgb24, photo, rgb24, {"1024x768", 1024, 768}));
+    cases.push_back(resized(bicubic, rgb24, {"500x375", 500, 375}, rgb24, {"299x224", 299, 224}));
+    cases.push_back(resized(quick, rgb24, fhd, rgb24, hd));
+    cases.push_back(resized(bicubic, v210, fhd, nv12, hd));
+    cases.push_back(converted(gbrpf32le, nv12, bilinear, fhd));
+    cases.push_back({"tensor rgb24 1080p to 640x640, stretched",
+                     Kind::tensor,
+                     {rgb24, fhd.width, fhd.height},
+                     TensorDesc{640, 640}.storage(),
+                     quick});
+    cases.back().is_stretched = true;
+    Case matched = resized(bilinear, rgb24, fhd, rgb24, {"224x224", 224, 224});
+    matched.name += ", as Pillow";
+    matched.filter.match = Match::pillow;
+    cases.push_back(matched);
     cases.push_back(resized(bicubic, nv12, fhd, nv12, {"854x480", 854, 480}));
     cases.push_back(resized(lanczos, nv12, uhd, nv12, qhd));
     cases.push_back(resized(lanczos, nv12, uhd, nv12, hd));
@@ -449,7 +485,7 @@ std::optional<FrameDesc> extra_operand(const Case& work) {
 std::size_t least_bytes(const Case& work) {
     const std::optional<FrameDesc> extra = extra_operand(work);
     std::size_t read = work.source.packed_bytes() + (extra ? extra->packed_bytes() : 0);
-    if (work.kind == Kind::tensor && !work.filter.antialias) {
+    if (work.kind == Kind::tensor && !work.filter.antialias && !work.is_stretched) {
         // At a third of the size, the sampler lands on every third row of luma and needs no other.
         read -= work.source.with_format(gray).packed_bytes() * 2 / 3;
     }

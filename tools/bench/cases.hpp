@@ -64,8 +64,9 @@ struct Case {
     int most_pictures = clframe::max_count; ///< For a pass.
     /// The source is slow waves with a little grain, for work whose speed depends on the picture.
     bool is_smooth = false;
-    bool is_flat = false;   ///< The source is all zeros.
-    bool is_opaque = false; ///< The source is RGBA whose alpha is 255.
+    bool is_flat = false;      ///< The source is all zeros.
+    bool is_opaque = false;    ///< The source is RGBA whose alpha is 255.
+    bool is_stretched = false; ///< A tensor is not letterboxed.
     clframe::Homography matrix{};
     clframe::BlurOptions blur{};
 };

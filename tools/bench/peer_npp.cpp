@@ -152,6 +152,23 @@ Call split_chroma(const Job& job) {
     };
 }
 
+Call count_planes(const Job& job) {
+    constexpr int levels = 257;
+    std::size_t bytes = 0;
+    check(nppiHistogramEvenGetBufferSize_8u_C1R_Ctx(job.from.size(0, 1), levels, &bytes,
+                                                    job.context));
+    return [&job, work = cuda_memory(bytes),
+            counts = cuda_memory(levels * sizeof(Npp32s))](int first, int count) {
+        for (int index = 0; index < 2 * count; ++index) {
+            const int plane = index % 2;
+            check(nppiHistogramEven_8u_C1R_Ctx(
+                job.from.at(plane, first + index / 2), job.from.pitch(plane),
+                job.from.size(plane, 1), static_cast<Npp32s*>(counts.get()), levels, 0, levels - 1,
+                static_cast<Npp8u*>(work.get()), job.context));
+        }
+    };
+}
+
 /// Invert and flip across.
 Call by_plane(const Job& job) {
     return [&job](int first, int count) {
@@ -384,7 +401,14 @@ std::optional<Offer> offer_npp(const Case& work) {
     const std::string chroma = work.source.format == Format::nv12 ? "planar chroma" : "";
     switch (work.kind) {
     case Kind::warp:
-        return make_offer(planar(work), chroma, false, warp_planes);
+        return is_plain_warp(work)
+                   ? std::optional{make_offer(planar(work), chroma, false, warp_planes)}
+                   : std::nullopt;
+    case Kind::histogram: {
+        Offer offer = make_offer(work, "chroma in one histogram", false, count_planes);
+        offer.is_alike = false;
+        return offer;
+    }
     case Kind::remap:
         return make_offer(planar(work), chroma, false, remap_planes);
     case Kind::blur:
@@ -396,8 +420,10 @@ std::optional<Offer> offer_npp(const Case& work) {
     case Kind::convert:
         return offer_conversion(work);
     case Kind::tensor:
-        return make_offer(work, work.filter.antialias ? "no antialiasing" : "", false,
-                          make_tensors);
+        return work.is_stretched
+                   ? std::nullopt
+                   : std::optional{make_offer(work, work.filter.antialias ? "no antialiasing" : "",
+                                              false, make_tensors)};
     case Kind::invert:
         return make_offer(work, "", true, by_plane);
     case Kind::flip:

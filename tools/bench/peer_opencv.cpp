@@ -202,6 +202,9 @@ std::optional<Offer> offer_opencv(const Case& work) {
     case Kind::convert:
         return offer_conversion(work);
     case Kind::tensor:
+        if (work.is_stretched) {
+            return std::nullopt;
+        }
         return Offer{in_bt601(work), work.filter.antialias ? "no antialiasing" : "",
                      on_threads([] { return TensorMaker{}; })};
     case Kind::invert:
@@ -213,6 +216,9 @@ std::optional<Offer> offer_opencv(const Case& work) {
             cv::rotate(from, to, cv::ROTATE_90_CLOCKWISE);
         });
     case Kind::warp:
+        if (!is_plain_warp(work)) {
+            return std::nullopt;
+        }
         return by_plane(work, [work](const cv::Mat& from, cv::Mat& to) {
             warp_by(for_plane(work.matrix, cell_of(from)), from, to, black_of(from));
         });

@@ -68,6 +68,11 @@ BoxCalls opencv_boxes(const Case& work, const clframe::HostFrame& picture, int c
 /// Only FFmpeg's filters offer such a case.
 bool changes_light(const Case& work);
 
+/// Whether it is bilinear and keeps the format, as the peers' warps do.
+inline bool is_plain_warp(const Case& work) {
+    return work.filter.filter == clframe::Filter::bilinear && work.source == work.destination;
+}
+
 /// The matrix for a plane whose samples are `cell` pixels apart, in the convention of OpenCV and
 /// NPP: the centres of samples are whole numbers.
 clframe::Homography for_plane(const clframe::Homography& matrix, int cell);

@@ -1,25 +1,14 @@
-"""Times the Python package beside Pillow and OpenCV, from array to array, in one run.
+"""Times the Python package beside Pillow and OpenCV, from array to array, in one run."""
 
-Where PyTorch has a CUDA device, it instead times calls on CUDA's tensors, beside CV-CUDA if that is
-installed.
-"""
-
-import importlib
-import importlib.util
-import statistics
-import time
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 from PIL import Image
+from timing import MEAN, QUICK, STD, report
 
 import clframe
 
-MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-QUICK: dict[str, Any] = {"filter": "bilinear", "antialias": False}
 LETTERBOX: dict[str, Any] = {
     "fit": "letterbox",
     "pad": 114,
@@ -27,22 +16,6 @@ LETTERBOX: dict[str, Any] = {
     "std": STD,
     **QUICK,
 }
-
-
-def report(name: str, contenders: dict[str, Callable[[], object]], pictures: int = 1) -> None:
-    """The contenders take turns, and each figure is the median for one picture."""
-    times: dict[str, list[float]] = {who: [] for who in contenders}
-    for _ in range(10):
-        for who, call in contenders.items():
-            call()
-            for _ in range(20):
-                start = time.perf_counter()
-                call()
-                times[who].append((time.perf_counter() - start) * 1e6 / pictures)
-    print(
-        f"{name}: "
-        + ", ".join(f"{who} {statistics.median(own):.1f} us" for who, own in times.items())
-    )
 
 
 def opencv_tensor(nv12: Any) -> Any:
@@ -104,108 +77,6 @@ def small_calls() -> None:
     )
 
 
-def beside_cuda(torch: Any) -> None:
-    print(clframe.default_context())
-    cvcuda = importlib.import_module("cvcuda") if importlib.util.find_spec("cvcuda") else None
-
-    def in_flight(
-        name: str, calls: dict[str, Callable[[], object]], times: int, pictures: int = 1
-    ) -> None:
-        """Each figure is from the first of many calls to the end of the last one's work."""
-
-        def repeated(call: Callable[[], object]) -> None:
-            for _ in range(times):
-                call()
-            torch.cuda.synchronize()
-
-        report(
-            name, {who: partial(repeated, call) for who, call in calls.items()}, times * pictures
-        )
-
-    def on_stream(
-        stream: clframe.Stream, call: Callable[..., object], *given: Any, **options: Any
-    ) -> Callable[[], object]:
-        return partial(call, *given, stream=stream, **options)
-
-    timed, untimed = clframe.Stream(), clframe.Stream(timings=False)
-    for count in 1, 32:
-        source = torch.randint(256, (count, 1080, 1920, 3), dtype=torch.uint8, device="cuda")
-        small = torch.empty((count, 720, 1280, 3), dtype=torch.uint8, device="cuda")
-        flipped = torch.empty_like(source)
-        batch = torch.empty((count, 3, 640, 640), device="cuda")
-        kept = clframe.Tensor(clframe.TensorDesc(640, 640, count))
-        view, frame = clframe.view(source), clframe.upload(source)
-        works: list[tuple[Any, Any, Any, Any, dict[str, Any]]] = [
-            (clframe.scale, small, clframe.view(small), clframe.upload(small), {}),
-            (
-                clframe.flip,
-                flipped,
-                clframe.view(flipped),
-                clframe.upload(flipped),
-                {"axis": "horizontal"},
-            ),
-            (clframe.to_tensor, batch, clframe.tensor_view(batch), kept, QUICK),
-        ]
-        for call, out, wrapped, own, options in works:
-            calls: dict[str, Callable[[], object]] = {
-                "wrapped": partial(call, view, out=wrapped, **options),
-                "plain": partial(call, source, out=out, **options),
-                "new result": partial(
-                    call,
-                    source,
-                    **(options if call is clframe.flip else {"size": (640, 640), **options}),
-                ),
-                "frames": on_stream(timed, call, frame, out=own, **options),
-                "frames, untimed": on_stream(untimed, call, frame, out=own, **options),
-            }
-            if cvcuda:
-                calls["CV-CUDA"] = cvcuda_call(cvcuda, call, source, out)
-            in_flight(
-                f"{call.__name__} of rgb24 1080p, {count} a call",
-                calls,
-                100 if count == 1 else 10,
-                count,
-            )
-
-    layers = [torch.nn.Conv2d(3 if i == 0 else 64, 64, 3, padding=1) for i in range(6)]
-    model = torch.nn.Sequential(*layers).cuda().requires_grad_(False)
-    picture, ready = source[0], batch[:1]
-    for times in 1, 20:
-        in_flight(
-            f"a model, {times} in flight",
-            {
-                "alone": lambda: model(ready),
-                "after to_tensor": lambda: model(
-                    torch.from_dlpack(clframe.to_tensor(picture, (640, 640), **QUICK)[0])
-                ),
-            },
-            times,
-        )
-
-
-def cvcuda_call(cvcuda: Any, call: object, source: Any, out: Any) -> Callable[[], object]:
-    given = cvcuda.as_tensor(source, "NHWC")
-    if call is clframe.scale:
-        return partial(
-            cvcuda.resize_into, cvcuda.as_tensor(out, "NHWC"), given, cvcuda.Interp.LINEAR
-        )
-    if call is clframe.flip:
-        return partial(cvcuda.flip_into, cvcuda.as_tensor(out, "NHWC"), given, 1)
-    return partial(
-        cvcuda.resize_crop_convert_reformat_into,
-        cvcuda.as_tensor(out, "NCHW"),
-        given,
-        (640, 640),
-        cvcuda.Interp.LINEAR,
-        (0, 0),
-        scale=1 / 255,
-    )
-
-
 if __name__ == "__main__":
-    torch = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
-    if torch and torch.cuda.is_available():
-        beside_cuda(torch)
-    else:
-        on_the_host()
-        small_calls()
+    on_the_host()
+    small_calls()

@@ -1,6 +1,6 @@
-"""Times the measurements beside OpenCV's and FFmpeg's, and clframe.h's functions beside pointers.
+"""Times the measurements beside OpenCV's and FFmpeg's.
 
-Measurements go from arrays to numbers, and every side has its default threads.
+They go from arrays to numbers, and every side has its default threads.
 """
 
 from collections.abc import Callable
@@ -13,32 +13,10 @@ import av
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from python_calls import report
+from timing import report
 
 import clframe
 
-KERNELS = """#include "clframe.h"
-#define PLANES global uchar* in, clframe_plane from, global uchar* out, clframe_plane to
-
-kernel void helpers(PLANES) {
-    const int2 at = (int2)(get_global_id(0), get_global_id(1));
-    for (int c = 0; c < CHANNELS; ++c) {
-        const float left = clframe_load(in, from, at - (int2)(1, 0), c, 0);
-        const float right = clframe_load(in, from, at + (int2)(1, 0), c, 0);
-        clframe_store(out, to, at, c, 0, fabs(right - left));
-    }
-}
-
-kernel void pointers(PLANES) {
-    const int x = get_global_id(0);
-    global const IN* row = (global const IN*)clframe_row(in, from, get_global_id(1), 0);
-    global OUT* made = (global OUT*)clframe_row(out, to, get_global_id(1), 0);
-    for (int c = 0; c < CHANNELS; ++c) {
-        const int left = row[(x > 0 ? x - 1 : 0) * CHANNELS + c];
-        const int right = row[(x + 1 < from.width ? x + 1 : x) * CHANNELS + c];
-        made[x * CHANNELS + c] = right < left ? left - right : right - left;
-    }
-}"""
 
 
 def in_turn(
@@ -145,24 +123,7 @@ def measurements(format: str, width: int, height: int) -> None:
     )
 
 
-def own_kernels(source: str, destination: str, **types: object) -> None:
-    frames = [
-        clframe.fill(clframe.Frame(clframe.FrameDesc(own, 1920, 1080)))
-        for own in (source, destination)
-    ]
-    kernels = {
-        name: clframe.Kernel(KERNELS, name, defines=types) for name in ("helpers", "pointers")
-    }
-    report(
-        f"edges of {source} 1080p, to {destination}",
-        {name: partial(kernel, (1920, 1080), *frames) for name, kernel in kernels.items()},
-    )
-
-
 if __name__ == "__main__":
     print(clframe.default_context(), "OpenCV", cv2.__version__, "FFmpeg", av.ffmpeg_version_info)
     measurements("nv12", 3840, 2160)
     measurements("rgb24", 500, 375)
-    own_kernels("gray", "gray", IN="uchar", OUT="uchar", CHANNELS=1)
-    own_kernels("rgb24", "rgb24", IN="uchar", OUT="uchar", CHANNELS=3)
-    own_kernels("gray16le", "grayf32le", IN="ushort", OUT="float", CHANNELS=1)

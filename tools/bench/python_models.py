@@ -1,47 +1,42 @@
 """Times the input side of models on the CPU, beside OpenCV, Pillow and torchvision.
 
-Every library has its default threads. Each figure is the best of several rounds, in which the
-contenders take turns.
+Every library has its default threads.
 """
 
 import random
-import time
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import cv2
 import numpy as np
 import torch
 from PIL import Image
+from timing import MEAN, STD, Contenders, noise, report
 from torchvision.transforms import v2
 
 import clframe
 
-MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 SIDE = 224
 GRAY = np.array([0.299, 0.587, 0.114])
+FLOATS = [v2.ToDtype(torch.float32, scale=True), v2.Normalize(MEAN, STD)]
+JITTER = [v2.RandomHorizontalFlip(), v2.ColorJitter(0.4, 0.4, 0.4)]
+TRAINING = v2.Compose([v2.RandomResizedCrop(SIDE), *JITTER, *FLOATS, v2.RandomErasing(1)])
+EVALUATION = v2.Compose([v2.Resize(256), v2.CenterCrop(SIDE), *FLOATS])
+
+race = partial(report, rest=0.02)
 
 
-def race(title: str, pictures: int, contenders: dict[str, Callable[[], object]]) -> None:
-    best = dict.fromkeys(contenders, float("inf"))
-    for _ in range(12):
-        for name, call in contenders.items():
-            for _ in range(2):
-                start = time.perf_counter()
-                call()
-                best[name] = min(best[name], time.perf_counter() - start)
-            time.sleep(0.02)  # The last one's threads may still be spinning.
-    times = ", ".join(f"{name} {1e3 * own / pictures:.3f}" for name, own in best.items())
-    print(f"{title}, ms a picture: {times}")
+def accelerated(original: Any, tensors: list[Any]) -> Contenders:
+    fast = clframe.accelerate(original)
+    return {
+        "accelerate": lambda: fast(tensors),
+        "torchvision": lambda: torch.stack([original(own) for own in tensors]),
+    }
 
 
-def noise(*shape: int) -> Any:
-    return np.random.default_rng(1).integers(0, 256, shape, np.uint8)
-
-
-def drawn(photo: Any) -> clframe.TensorItem:
+def drawn(photo: Any, shape: tuple[int, ...]) -> clframe.TensorItem:
     """A random crop, flip, jitter and erased rectangle."""
-    height, width = photo.shape[:2]
+    height, width = shape[:2]
     across, down = random.randint(width // 3, width), random.randint(height // 3, height)
     box = (random.randint(0, width - across), random.randint(0, height - down), across, down)
     colors = {name: random.uniform(0.6, 1.4) for name in ("brightness", "contrast", "saturation")}
@@ -69,31 +64,20 @@ def augmentation() -> None:
     photos = [noise(375 - index, 500 - 2 * index, 3) for index in range(32)]
     tensors = [torch.from_numpy(photo).permute(2, 0, 1) for photo in photos]
     batch = np.empty((len(photos), 3, SIDE, SIDE), np.float32)
-    floats = [v2.ToDtype(torch.float32, scale=True), v2.Normalize(MEAN, STD)]
-    jitter = [v2.RandomHorizontalFlip(), v2.ColorJitter(0.4, 0.4, 0.4)]
-    training = v2.Compose([v2.RandomResizedCrop(SIDE), *jitter, *floats, v2.RandomErasing(1)])
-    evaluation = v2.Compose([v2.Resize(256), v2.CenterCrop(SIDE), *floats])
 
     def by_items(antialias: bool) -> object:
-        items = [drawn(photo) for photo in photos]
+        items = [drawn(photo, photo.shape) for photo in photos]
         return clframe.to_tensor(
             items, out=batch, filter="bilinear", antialias=antialias, mean=MEAN, std=STD
         )
 
-    def beside(original: Any) -> dict[str, Callable[[], object]]:
-        fast = clframe.accelerate(original)
-        return {
-            "accelerate": lambda: fast(tensors),
-            "torchvision": lambda: torch.stack([original(own) for own in tensors]),
-        }
-
-    by_hand: dict[str, Callable[[], object]] = {
+    by_hand: Contenders = {
         "items": lambda: by_items(True),
         "items without antialiasing": lambda: by_items(False),
-        "OpenCV": lambda: by_opencv([drawn(photo) for photo in photos], batch),
+        "OpenCV": lambda: by_opencv([drawn(photo, photo.shape) for photo in photos], batch),
     }
-    race("crop, flip, jitter, erase and normalise", len(photos), by_hand | beside(training))
-    race("resize, centre crop and normalise", len(photos), beside(evaluation))
+    race("crop, flip, jitter, erase and normalise", by_hand | accelerated(TRAINING, tensors), len(photos))
+    race("resize, centre crop and normalise", accelerated(EVALUATION, tensors), len(photos))
 
 
 def masks() -> None:
@@ -108,7 +92,7 @@ def masks() -> None:
         each = [cv2.warpAffine(own, rows, (500, 375), flags=cv2.INTER_NEAREST) for own in stack]
         return cv2.warpAffine(photo, rows, (500, 375)), each
 
-    race("an affine of 500x375 and eight masks", 1, {"clframe": by_clframe, "OpenCV": with_opencv})
+    race("an affine of 500x375 and eight masks", {"clframe": by_clframe, "OpenCV": with_opencv})
 
 
 def matching(filter: Any) -> None:
@@ -117,7 +101,6 @@ def matching(filter: Any) -> None:
     planes = tensor.contiguous()
     race(
         f"{filter} 1080p to {SIDE}x{SIDE}",
-        1,
         {
             "no match": lambda: clframe.resize(photo, size, filter=filter),
             "match": lambda: clframe.resize(photo, size, filter=filter, match="pillow"),
