@@ -45,20 +45,31 @@ def ways_to_call(count: int) -> None:
     def race(call: Any, out: Any, peer: Callable[[], object], **options: Any) -> None:
         is_batch = out is batch
         wrapped = clframe.tensor_view(out) if is_batch else clframe.view(out)
-        own = clframe.Tensor(clframe.TensorDesc(640, 640, count)) if is_batch else clframe.upload(out)
+        own = (
+            clframe.Tensor(clframe.TensorDesc(640, 640, count)) if is_batch else clframe.upload(out)
+        )
         calls: Contenders = {
             "wrapped": partial(call, clframe.view(source), out=wrapped, **options),
             "plain": partial(call, source, out=out, **options),
             "frames": partial(call, clframe.upload(source), out=own, stream=stream, **options),
             "CV-CUDA": peer,
         }
-        in_flight(f"{call.__name__} of 1080p, {count} a call", calls, 100 if count == 1 else 10, count)
+        in_flight(
+            f"{call.__name__} of 1080p, {count} a call", calls, 100 if count == 1 else 10, count
+        )
 
     given, planes = nhwc(source), cvcuda.as_tensor(batch, "NCHW")
     fused = cvcuda.resize_crop_convert_reformat_into
     race(clframe.scale, small, partial(cvcuda.resize_into, nhwc(small), given, LINEAR))
-    race(clframe.flip, flipped, partial(cvcuda.flip_into, nhwc(flipped), given, 1), axis="horizontal")
-    race(clframe.to_tensor, batch, partial(fused, planes, given, (640, 640), LINEAR, (0, 0), scale=1 / 255), **QUICK)
+    race(
+        clframe.flip, flipped, partial(cvcuda.flip_into, nhwc(flipped), given, 1), axis="horizontal"
+    )
+    race(
+        clframe.to_tensor,
+        batch,
+        partial(fused, planes, given, (640, 640), LINEAR, (0, 0), scale=1 / 255),
+        **QUICK,
+    )
 
 
 def beside_a_model() -> None:
@@ -84,10 +95,16 @@ def operations(count: int, width: int, height: int) -> None:
             "clframe": partial(ours, clframe.view(source), out=clframe.view(out)),
             "CV-CUDA": partial(theirs, nhwc(out), nhwc(source)),
         }
-        in_flight(f"{name} of {width}x{height}, {count} a call", calls, 5 if count > 1 else 40, count)
+        in_flight(
+            f"{name} of {width}x{height}, {count} a call", calls, 5 if count > 1 else 40, count
+        )
 
     whole, smaller = (width, height), (width * 25 // 48, height * 25 // 48)
-    for name, size, theirs in ("bicubic", smaller, CUBIC), ("lanczos", smaller, LANCZOS), ("bicubic", (width * 7 // 5, height * 7 // 5), CUBIC):
+    for name, size, theirs in (
+        ("bicubic", smaller, CUBIC),
+        ("lanczos", smaller, LANCZOS),
+        ("bicubic", (width * 7 // 5, height * 7 // 5), CUBIC),
+    ):
         race(
             f"{name} to {size[0]}x{size[1]}",
             size,
@@ -109,20 +126,30 @@ def operations(count: int, width: int, height: int) -> None:
             partial(clframe.blur, sigma=sigma),
             partial(cvcuda.gaussian_into, kernel_size=(side, side), sigma=(sigma, sigma)),
         )
-    race("box of 15", whole, partial(clframe.blur, box=15), partial(cvcuda.averageblur_into, kernel_size=(15, 15)))
+    race(
+        "box of 15",
+        whole,
+        partial(clframe.blur, box=15),
+        partial(cvcuda.averageblur_into, kernel_size=(15, 15)),
+    )
     turn = clframe.Homography.rotation(10, (width / 2, height / 2))
     race(
         "warp",
         whole,
         partial(clframe.warp, homography=turn),
-        partial(cvcuda.warp_affine_into, xform=np.float32(turn.values[:6]).reshape(2, 3), flags=LINEAR),
+        partial(
+            cvcuda.warp_affine_into, xform=np.float32(turn.values[:6]).reshape(2, 3), flags=LINEAR
+        ),
     )
 
 
 def histograms() -> None:
     counts = cvcuda.as_tensor(torch.empty((32, 256, 1), dtype=torch.int32, device="cuda"), "HWC")
     # As many samples as NV12 has at 4K.
-    for name, source in ("noise", noise(32, 3240, 3840, 1)), ("one colour", noise(32, 3240, 3840, 1) * 0):
+    for name, source in (
+        ("noise", noise(32, 3240, 3840, 1)),
+        ("one colour", noise(32, 3240, 3840, 1) * 0),
+    ):
         calls: Contenders = {
             "clframe": partial(clframe.histogram, clframe.view(source), on_device=True),
             "CV-CUDA": partial(cvcuda.histogram_into, counts, nhwc(source)),
@@ -151,26 +178,33 @@ def augmentation() -> None:
             x, y, width, height = item.box or ()
             left, right = (x + width, x) if item.flip else (x, x + width)
             regions.append((y, left, y + height, right))
-        brightness, contrast, saturation = np.array([list(dict(item.colors).values()) for item in items], np.float32).T[..., None, None]
+        brightness, contrast, saturation = np.array(
+            [list(dict(item.colors).values()) for item in items], np.float32
+        ).T[..., None, None]
         gains = brightness * contrast * (saturation * np.eye(3) + (1 - saturation) * GRAY)
         offsets = np.broadcast_to((1 - contrast) * 128, (len(items), 3, 1))
         twists = torch.from_numpy(np.concatenate([gains, offsets], 2, dtype=np.float32)).cuda()
         erased = torch.tensor([(*item.erase, 7) for item in items], dtype=torch.int32).cuda()
         cvcuda.hq_resize_into(images, sources, antialias=True, roi=regions, interpolation=LINEAR)
         cvcuda.color_twist_into(images, images, cvcuda.as_tensor(twists, "NHW"))
-        anchors, sizes = (cvcuda.as_tensor(own.contiguous(), "NC") for own in (erased[:, :2], erased[:, 2:]))
+        anchors, sizes = (
+            cvcuda.as_tensor(own.contiguous(), "NC") for own in (erased[:, :2], erased[:, 2:])
+        )
         try:
             cvcuda.erase_into(stacked, stacked, anchors, sizes, zeros, numbers)
         except Exception as error:
             global said
-            if not said: print("erase:", error)
+            if not said:
+                print("erase:", error)
             said = True
         cvcuda.convertto_into(floats, stacked, 1 / 255)
         cvcuda.normalize_into(floats, floats, MEAN, STD, cvcuda.NormalizeFlags.SCALE_IS_STDDEV)
         cvcuda.reformat_into(planes, floats)
 
     by_hand: Contenders = {
-        "items": partial(clframe.to_tensor, items, out=batch, filter="bilinear", mean=MEAN, std=STD),
+        "items": partial(
+            clframe.to_tensor, items, out=batch, filter="bilinear", mean=MEAN, std=STD
+        ),
         "CV-CUDA": with_cvcuda,
     }
     tensors = [photo.permute(2, 0, 1) for photo in photos]
@@ -178,6 +212,7 @@ def augmentation() -> None:
     in_flight(name, by_hand, 2, len(photos))
     in_flight(name, accelerated(TRAINING, tensors), 1, len(photos))
     in_flight("resize, centre crop and normalise", accelerated(EVALUATION, tensors), 1, len(photos))
+
 
 said = False
 

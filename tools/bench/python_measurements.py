@@ -18,7 +18,6 @@ from timing import report
 import clframe
 
 
-
 def in_turn(
     call: Callable[..., object], pictures: list[Any], arity: int = 1
 ) -> Callable[[], object]:

@@ -76,7 +76,11 @@ def augmentation() -> None:
         "items without antialiasing": lambda: by_items(False),
         "OpenCV": lambda: by_opencv([drawn(photo, photo.shape) for photo in photos], batch),
     }
-    race("crop, flip, jitter, erase and normalise", by_hand | accelerated(TRAINING, tensors), len(photos))
+    race(
+        "crop, flip, jitter, erase and normalise",
+        by_hand | accelerated(TRAINING, tensors),
+        len(photos),
+    )
     race("resize, centre crop and normalise", accelerated(EVALUATION, tensors), len(photos))
 
 
