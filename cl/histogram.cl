@@ -92,6 +92,11 @@ INLINE int add_row_start(struct Tally* tally, const Band* band, int y, int perio
     return x;
 }
 
+INLINE bool add_chunk(struct Tally* tally, uint4 chunk, int index, int period) {
+    (void)tally, (void)chunk, (void)index, (void)period;
+    return false;
+}
+
 STEP void count_band(const struct Tally* tally, const Band* band, int number) {
     struct Tally own_tally = *tally;
     const Band own_band = *band;

@@ -116,7 +116,7 @@ STEP void measure_part(Totals slots[MAX_COMPONENTS], const Tile* tile, KEPT_SPAC
 }
 
 __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, Measured measured) {
-    __local long scratch[GROUP_SIZE];
+    __local Sums of_group[MAX_COMPONENTS];
     KEPT_SPACE Moments above[LOCAL_BYTES / sizeof(Moments)];
     int number;
     int within;
@@ -147,5 +147,5 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, Measured measured) {
     }
     measure_part(slots, &tile, above, number);
     add_to_result((__global Sums*)destination_rows(ITEM, 0).top, part, period, slots,
-                  1 << TOTAL_SUM | 1 << TOTAL_SQUARES, false, scratch);
+                  1 << TOTAL_SUM | 1 << TOTAL_SQUARES, false, of_group);
 }

@@ -26,8 +26,10 @@ struct Tally {
     /// For add_row_start(), whose lanes are words: lane l of `in_words[i]` has slot (4 l + i) %
     /// period.
     Numbers in_words[4];
-    Uints lowest[3]; ///< Byte by byte, for each vector of a run.
-    Uints highest[3];
+    /// With 16 lanes, byte by byte for each vector of a run. With one, for each of three words in
+    /// turn, in the top bytes of the halves: first of its even bytes, and then of its odd ones.
+    Uints lowest[6];
+    Uints highest[6];
     float luminance[4];
 };
 
@@ -215,6 +217,44 @@ INLINE void sort_extremes(struct Tally* tally, int period) {
 #else
 
 #define TAKES_WORDS false
+#define TAKES_CHUNKS                                                                               \
+    (SHAPE == SHAPE_GPU && formats.measure == MEASURE_STATS && formats.coding.bytes == 1 &&        \
+     formats.coding.kind == KIND_UNSIGNED)
+
+/// Takes bytes four at a time.
+INLINE bool add_chunk(struct Tally* tally, uint4 chunk, int index, int period) {
+    const uint words[4] = {chunk.x, chunk.y, chunk.z, chunk.w};
+    UNROLL
+    for (int i = 0; i < 4 * TAKES_CHUNKS; ++i) {
+        const int turn = period == 3 ? (4 * index + i) % 3 : 0;
+        FOR_EACH_INDEX(odd, 2, {
+            const uint halves = words[i] << (8 - 8 * odd);
+            tally->lowest[2 * turn + odd] = smaller_halves(tally->lowest[2 * turn + odd], halves);
+            tally->highest[2 * turn + odd] = larger_halves(tally->highest[2 * turn + odd], halves);
+        })
+        FOR_EACH_INDEX(slot, period, {
+            uint ones = 0;
+            FOR_EACH_INDEX(byte, 4, ones |= (turn + byte) % period == slot ? 1U << 8 * byte : 0)
+            Numbers* to = &tally->each[slot];
+            to->sum = (int)add_weighted_word((uint)to->sum, words[i], ones, 1);
+            to->squares =
+                (int)add_weighted_word((uint)to->squares, words[i] & ones * 255, words[i], 1);
+        })
+    }
+    return TAKES_CHUNKS;
+}
+
+INLINE void sort_extremes(struct Tally* tally, int period) {
+    UNROLL
+    for (int i = 0; i < 12; ++i) {
+        if (TAKES_CHUNKS && (i < 4 || period == 3)) {
+            Numbers* to = &tally->each[i % period];
+            const int at = i / 4 * 2 + i % 2;
+            to->min = min(to->min, (int)(tally->lowest[at] >> (8 + 8 * (i & 2)) & 0xFF));
+            to->max = max(to->max, (int)(tally->highest[at] >> (8 + 8 * (i & 2)) & 0xFF));
+        }
+    }
+}
 
 INLINE int add_row_start(struct Tally* tally, const Band* band, int y, int period) {
     (void)tally, (void)band, (void)y, (void)period;
@@ -243,11 +283,12 @@ INLINE void measure_slots(Totals slots[MAX_COMPONENTS], const Band* band, float3
     tally.luminance[2] = luminance.z;
     const Numbers none = {{0}, (Ints)INT_MAX, (Ints)INT_MIN, (Ints)0, (Ints)0};
     FOR_EACH_INDEX(i, MAX_COMPONENTS, tally.each[i] = tally.in_words[i] = none);
-    FOR_EACH_INDEX(i, 3, tally.lowest[i % 3] = ~(tally.highest[i % 3] = 0));
+    UNROLL
+    for (int i = 0; i < 6; ++i) {
+        tally.lowest[i] = ~(tally.highest[i] = 0);
+    }
     visit_band(&tally, band, period);
-#if LANES == 16
     sort_extremes(&tally, period);
-#endif
     UNROLL
     for (int slot = 0; slot < MAX_COMPONENTS; ++slot) {
         slots[slot] = no_totals();
@@ -271,7 +312,7 @@ STEP void measure_band(Totals slots[MAX_COMPONENTS], const Band* band, int numbe
 }
 
 __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, Measured measured) {
-    __local long scratch[GROUP_SIZE];
+    __local Sums of_group[MAX_COMPONENTS];
     int number;
     int within;
     const MeasuredPart part = find_part(measured, &number, &within);
@@ -288,5 +329,5 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, Measured measured) {
     const int used =
         HAS_TERMS ? (1 << TOTALS) - 1 : (compares ? 0 : 1 << TOTAL_SUM) | 1 << TOTAL_SQUARES;
     add_to_result((__global Sums*)destination_rows(ITEM, 0).top, part, period, slots, used,
-                  !compares || IS_FLOAT, scratch);
+                  !compares || IS_FLOAT, of_group);
 }

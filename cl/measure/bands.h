@@ -93,6 +93,10 @@ INLINE void visit_band(struct Tally* tally, const Band* band, int period) {
 
 #else
 
+/// The entry point also defines this. It may have a faster way with chunk `index` of a unit, and
+/// returns whether it took that.
+INLINE bool add_chunk(struct Tally* tally, uint4 chunk, int index, int period);
+
 /// A whole unit, from sample `x` of row `y`.
 INLINE void visit_chunks(struct Tally* tally, const Band* band, int x, int y, int period) {
     const int bytes = formats.coding.bytes;
@@ -103,9 +107,10 @@ INLINE void visit_chunks(struct Tally* tally, const Band* band, int x, int y, in
             FOR_EACH_INDEX(i, BAND_INPUTS,
                            chunks[i] = read_chunk(
                                source_row(band->inputs[i], y) + x * bytes + 16 * chunk, true));
+            const bool is_added = add_chunk(tally, chunks[0], chunk, period);
             UNROLL
             for (int at = 0; at < 16; ++at) {
-                if (at % bytes == 0) {
+                if (!is_added && at % bytes == 0) {
                     Uints stored[MAX_COMPONENTS];
                     FOR_EACH_INDEX(i, BAND_INPUTS,
                                    stored[i] = PICK4(at / 4, chunks[i].x, chunks[i].y, chunks[i].z,

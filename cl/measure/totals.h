@@ -3,12 +3,11 @@
 #pragma once
 
 #include "measure/parts.h"
-#include "memory/groups.h"
 
 /// The 64-bit members of Sums, in their order.
 enum { TOTAL_COUNT, TOTAL_SUM, TOTAL_SQUARES = TOTAL_SUM + 2, TOTALS = TOTAL_SQUARES + 5 };
 
-/// One work-item's numbers for one slot.
+/// One work-item's numbers for one slot. They lie as those of Sums do.
 typedef struct {
     int min;
     int max;
@@ -54,46 +53,47 @@ INLINE int lanes_min(Ints values, Ints chosen) {
     return ~lanes_max(~values, chosen);
 }
 
-/// OpenCL 1.2 promises only atomics of 32 bits. The halves are right once all groups have added.
-INLINE void add_atomically(volatile __global uint* halves, ulong value) {
-    const uint low = (uint)value;
-    const uint high = (uint)(value >> 32) + (atomic_add(halves, low) > ~low ? 1 : 0);
-    if (high != 0) {
-        atomic_add(halves + 1, high);
+/// Defines add_totals() for Sums in one address space. OpenCL 1.2 promises only atomics of 32 bits,
+/// so the halves of a total are right once all have added.
+#define DEFINE_ADD_TOTALS(space)                                                                   \
+    OVERLOAD void add_totals(space Sums* to, Totals own, int used, bool has_extremes) {            \
+        if (has_extremes) {                                                                        \
+            atomic_min(&to->min, own.min);                                                         \
+            atomic_max(&to->max, own.max);                                                         \
+        }                                                                                          \
+        UNROLL                                                                                     \
+        for (int i = 0; i < TOTALS; ++i) {                                                         \
+            if ((i == TOTAL_COUNT || (used >> i & 1) != 0) && own.totals[i] != 0) {                \
+                space uint* halves = (space uint*)&to->count + 2 * i;                              \
+                const uint low = (uint)own.totals[i];                                              \
+                const uint carry = atomic_add(halves, low) > ~low ? 1 : 0;                         \
+                const uint high = (uint)(own.totals[i] >> 32) + carry;                             \
+                if (high != 0) {                                                                   \
+                    atomic_add(halves + 1, high);                                                  \
+                }                                                                                  \
+            }                                                                                      \
+        }                                                                                          \
     }
-}
+DEFINE_ADD_TOTALS(__local)
+DEFINE_ADD_TOTALS(__global)
 
 /// All of a group's work-items call this. Bit i of the constant `used` is set if total i may not be
-/// 0. `scratch` has a `long` for each work-item.
+/// 0. They first add up in `of_group`, unless there is only one.
 INLINE void add_to_result(__global Sums* sums, MeasuredPart part, int period,
                           const Totals slots[MAX_COMPONENTS], int used, bool has_extremes,
-                          __local long* scratch) {
-    NO_UNROLL
-    for (int slot = 0; slot < period; ++slot) {
-        Totals own;
-        own.min = PICK_MEMBER(slot, slots, min);
-        own.max = PICK_MEMBER(slot, slots, max);
-        if (GROUP_SIZE > 1 && has_extremes) {
-            own.min = (int)group_min((long)own.min, scratch);
-            own.max = (int)group_max((long)own.max, scratch);
-        }
-        UNROLL
-        for (int i = 0; i < TOTALS; ++i) {
-            own.totals[i] = PICK_MEMBER(slot, slots, totals[i]);
-            if (GROUP_SIZE > 1 && (used >> i & 1) != 0) {
-                own.totals[i] = group_sum(own.totals[i], scratch);
-            }
-        }
-        if (get_local_id(0) == 0 && component_of(part, slot) != NO_COMPONENT) {
-            __global Sums* to = sums + component_of(part, slot);
-            atomic_min(&to->min, own.min);
-            atomic_max(&to->max, own.max);
-            UNROLL
-            for (int i = 0; i < TOTALS; ++i) {
-                if (own.totals[i] != 0) {
-                    add_atomically((__global uint*)&to->count + 2 * i, (ulong)own.totals[i]);
-                }
-            }
-        }
+                          __local Sums of_group[MAX_COMPONENTS]) {
+    const bool is_first = get_local_id(0) == 0;
+    if (GROUP_SIZE > 1) {
+        const Sums none = {INT_MAX, INT_MIN, 0, {0}, {0}};
+        FOR_EACH_INDEX(slot, is_first ? period : 0, of_group[slot] = none)
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_INDEX(slot, period, add_totals(&of_group[slot], slots[slot], used, has_extremes))
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
+    FOR_EACH_INDEX(
+        slot, is_first ? period : 0, if (component_of(part, slot) != NO_COMPONENT) {
+            add_totals(sums + component_of(part, slot),
+                       GROUP_SIZE > 1 ? *(__local Totals*)&of_group[slot] : slots[slot], used,
+                       has_extremes);
+        })
 }

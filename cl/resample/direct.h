@@ -73,7 +73,7 @@ INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int in
     const Coding source = by->formats->source;
     const Table weights = weights_down(by->resampling, down, y);
     __global const uchar* row = source_row(rows, firsts(by->resampling, down)[y]);
-    Sum sum = {column_rounding(source), 0, EMPTY_SUM, 0.0f};
+    Sum sum = {column_rounding(by->formats), 0, EMPTY_SUM, 0.0f};
     NO_UNROLL
     for (int tap = 0; tap < down.taps; ++tap, row += rows.pitch_bytes) {
         if (by->arithmetic == ARITHMETIC_FIXED) {
@@ -92,7 +92,7 @@ INLINE int filter_column(const Filtering* by, SourceRows rows, Axis down, int in
         return (sum.whole >> 8 & 0xFFFF) |
                (int)((uint)(first_lane(weighed_column_sum(sum.weighed)) >> 8) << 16);
     }
-    return by->arithmetic == ARITHMETIC_FIXED ? sum.whole >> source.bits
+    return by->arithmetic == ARITHMETIC_FIXED ? sum.whole >> column_shift(by->formats)
                                               : as_int(float_value(sum, by));
 }
 

@@ -18,18 +18,21 @@ static __constant ResampleFormats formats = FORMATS;
 /// Whether a tuned kernel weighs bytes by alpha in fixed point; taps.h says how.
 #define WEIGHS_BYTES (FIXED && formats.alpha_step != 0)
 
-/// Calls `step(recipe, tile, argument)` with the tile's recipe as a constant, so that each call
-/// compiles to code for that recipe alone.
-#define WITH_RECIPE(step, tile, argument)                                                          \
+/// Runs `statement` with the tile's `recipe` as a constant, so that it compiles to code for each
+/// recipe alone.
+#define WITH_RECIPE(recipe, tile, statement)                                                       \
     if (formats.recipe_count == 1 || (tile)->job->recipe == 0) {                                   \
-        step(&formats.recipes[0], tile, argument);                                                 \
+        AT_RECIPE(recipe, 0, statement)                                                            \
     } else if (formats.recipe_count == 2 || (tile)->job->recipe == 1) {                            \
-        step(&formats.recipes[1], tile, argument);                                                 \
+        AT_RECIPE(recipe, 1, statement)                                                            \
     } else if (formats.recipe_count == 3 || (tile)->job->recipe == 2) {                            \
-        step(&formats.recipes[2], tile, argument);                                                 \
+        AT_RECIPE(recipe, 2, statement)                                                            \
     } else {                                                                                       \
-        step(&formats.recipes[3], tile, argument);                                                 \
+        AT_RECIPE(recipe, 3, statement)                                                            \
     }
+#define AT_RECIPE(recipe, index, statement)                                                        \
+    const RecipePointer recipe = &formats.recipes[index];                                          \
+    statement;
 
 INLINE bool reads_feed(RecipePointer recipe, int input, int feed) {
     return input < recipe->chain.input_count && recipe->inputs[input].feed == feed;

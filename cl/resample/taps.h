@@ -65,11 +65,15 @@ INLINE int high_weight(int word) {
     return word >> 16;
 }
 
-/// A fixed-point column sum starts at this value, and is finally shifted right by the source's
-/// bits. That rounds it to 14 bits, which leaves room in 16 for the sign and the filter's
-/// overshoot.
-INLINE int column_rounding(Coding source) {
-    return 1 << (source.bits - 1);
+/// A fixed-point column sum is shifted right by this. That leaves 14 bits, and room in 16 for the
+/// sign and the filter's overshoot.
+INLINE int column_shift(FormatsPointer of) {
+    return of->source.bits + of->finer_bits;
+}
+
+/// The sum starts at this value, so that the shift rounds it.
+INLINE int column_rounding(FormatsPointer of) {
+    return 1 << (column_shift(of) - 1);
 }
 
 // ARITHMETIC_MATCHED takes the way of floats, and keeps its integer sums in their bits. Those start

@@ -274,8 +274,8 @@ LATE void make_band(RecipePointer recipe, const Tile* tile, __local TileMemory* 
 
 STEP void make_tile(const Tile* tile, __local TileMemory* memory) {
     if (tile->kind == TILE_OF_OUTPUTS) {
-        WITH_RECIPE(make_band, tile, memory)
+        WITH_RECIPE(recipe, tile, make_band(recipe, tile, memory))
     } else if (formats.has_border != 0 && tile->kind == TILE_OF_BORDER) {
-        WITH_RECIPE(fill_border, tile, 0)
+        WITH_RECIPE(recipe, tile, fill_border(recipe, tile, 0))
     }
 }

@@ -64,7 +64,7 @@ INLINE void add_word(__global const uchar* at, size_t pitch, int samples, int we
 INLINE void filter_step(Columns columns, int x, int samples, __local Middle* filtered) {
     __global const uchar* at = columns.at + x * formats.source.bytes;
     const int last = columns.down.words - 1;
-    Ints sums[2] = {(Ints)column_rounding(formats.source), (Ints)column_rounding(formats.source)};
+    Ints sums[2] = {(Ints)column_rounding(&formats), (Ints)column_rounding(&formats)};
     add_word(at + 2 * last * columns.pitch, last_pitch(columns), samples, columns.weights[last],
              sums);
     NO_UNROLL
@@ -72,7 +72,7 @@ INLINE void filter_step(Columns columns, int x, int samples, __local Middle* fil
         add_word(at, columns.pitch, samples, columns.weights[word], sums);
     }
     store_pairs(filtered + x,
-                unzip(sums[0] >> formats.source.bits, sums[1] >> formats.source.bits));
+                unzip(sums[0] >> column_shift(&formats), sums[1] >> column_shift(&formats)));
 }
 
 /// filter_step() for 16 columns of bytes, with the colours weighed by alpha.
@@ -272,7 +272,7 @@ STEP void filter_columns(const Columns* source, __local Middle* filtered) {
         return;
     }
 #if FIXED
-    if (HAS_BYTE_LANES && formats.source.bytes == 1 && filter_bytes(columns, filtered)) {
+    if (HAS_BYTE_LANES && column_shift(&formats) == 8 && filter_bytes(columns, filtered)) {
         return;
     }
 #else

@@ -3,10 +3,7 @@
 
 #pragma once
 
-#include "memory/shifted_chunks.h"
-#include "resample/tile.h"
-
-typedef uint4 TileMemory;
+#include "resample/tile_gpu.h"
 
 #define CHUNK_SAMPLES (16 / formats.source.bytes)
 #define BUFFER_PITCH (tuning.span + ROW_SLACK_BYTES / (int)sizeof(Middle))
@@ -36,17 +33,6 @@ typedef struct {
     uint common_bits; ///< The AND of all the words read so far.
 } ChunkColumn;
 
-/// Whether the first filter has met an alpha that is not opaque, and one that is not clear, in a
-/// kernel that WEIGHS_BYTES. It lies in the last 16 bytes of local memory.
-typedef struct {
-    int not_opaque;
-    int not_clear;
-} Alphas;
-
-INLINE __local Alphas* alphas_met(__local TileMemory* memory) {
-    return (__local Alphas*)(memory + LOCAL_BYTES / sizeof(TileMemory) - 1);
-}
-
 INLINE Chunk load_chunk(const ChunkColumn* column, uint below) {
     if (ALIGNMENT >= ALIGNED_SOURCES) {
         return load_aligned_chunk(column->at + below);
@@ -61,7 +47,7 @@ INLINE Chunk load_chunk(const ChunkColumn* column, uint below) {
 typedef int Sum;
 #define FIRST_SUM 0
 #define VALUE_OF(sum) (float)(sum)
-#define FIRST_COLUMN_SUM column_rounding(formats.source)
+#define FIRST_COLUMN_SUM column_rounding(&formats)
 
 INLINE int weighed_byte(const Chunk* chunk, int index) {
     const int alpha = ALPHA_INDEX(&formats, index);
@@ -121,7 +107,7 @@ INLINE void heed_alpha(Sum sums[16], const ChunkColumn* column, __local Alphas* 
 }
 
 INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
-    const int shift = formats.source.bits;
+    const int shift = column_shift(&formats);
     UNROLL
     for (int i = 0; i < CHUNK_SAMPLES; i += 8) {
         filtered[i / 8] = (uint4)(pack_shifted(sums[i], sums[i + 1], shift),
@@ -172,28 +158,13 @@ INLINE void keep_sums(const Sum sums[16], __local uint4* filtered) {
 
 #endif
 
-/// Takes the sums of the second filter through the stages. A kernel that WEIGHS_BYTES first makes
-/// unweighed colours, which must not be divided by alpha.
 INLINE void finish_sums(const Sum sums[MAX_INPUTS], int2 place, RecipePointer recipe,
                         const StageData* values, bool are_weighed, float pixel[MAX_COMPONENTS]) {
     UNROLL
     for (int i = 0; i < MAX_INPUTS; ++i) {
         pixel[i] = VALUE_OF(sums[i]);
     }
-    if (WEIGHS_BYTES && !are_weighed) {
-        run_stages_unweighed(pixel, place, &recipe->chain, values);
-    } else {
-        run_stages(pixel, place, &recipe->chain, values);
-    }
-}
-
-/// Stores the output at `place`, wherever the turn takes it.
-INLINE void store_turned(const float pixel[MAX_COMPONENTS], int2 place, RecipePointer recipe,
-                         const Tile* tile, const Rows planes[MAX_OUTPUTS]) {
-    __global uchar* rows[MAX_OUTPUTS];
-    const int2 at = turned(place, tile->job, &formats);
-    find_rows(planes, &recipe->chain, at.y, rows);
-    store_pixel(pixel, &recipe->chain, rows, at.x);
+    finish_pixel(pixel, place, recipe, values, are_weighed);
 }
 
 INLINE void filter_chunk(ChunkColumn column, Axis down, Table weights, __local uint4* filtered,

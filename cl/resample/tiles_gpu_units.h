@@ -10,22 +10,6 @@
 typedef __constant const Period* PeriodPointer;
 typedef Sum UnitSums[MOST_UNIT_OUTPUTS][MAX_INPUTS];
 
-INLINE void read_local_words(uint* words, __local const uint* at, int count) {
-    if (count == 4) {
-        const uint4 four = *(__local const uint4*)at;
-        words[0] = four.x;
-        words[1] = four.y;
-        words[2] = four.z;
-        words[3] = four.w;
-    } else if (count == 2) {
-        const uint2 two = *(__local const uint2*)at;
-        words[0] = two.x;
-        words[1] = two.y;
-    } else {
-        words[0] = *at;
-    }
-}
-
 INLINE void add_tap(Sum* sum, const uint* words, int sample, int weight) {
 #if FIXED
     const int word = (int)words[sample / 2];
@@ -104,40 +88,6 @@ INLINE void blur_unit(PeriodPointer period, const Tile* tile, int feed, int unit
                 }
             }
         }
-    }
-}
-
-/// If output `leader` is the first in its plane, stores that plane's samples of `outputs`
-/// neighbouring pixels, in whole words.
-INLINE void store_unit(ChainPointer chain, int leader, int outputs,
-                       float pixels[MOST_UNIT_OUTPUTS][MAX_COMPONENTS], Rows plane, int2 place) {
-    if (!leads_plane(chain, leader)) {
-        return;
-    }
-    __global uchar* at = row_of(plane, place.y) + place.x * pixel_bytes(chain, leader);
-    float samples[MOST_UNIT_OUTPUTS * MAX_OUTPUTS];
-    UNROLL_ON_GPU
-    for (int x = 0; x < outputs; ++x) {
-        UNROLL
-        for (int i = 0; i < MAX_OUTPUTS; ++i) {
-            if (follows(chain, i, leader)) {
-                samples[x * chain->outputs[i].step + chain->outputs[i].offset] = pixels[x][i];
-            }
-        }
-    }
-    const int count = outputs * pixel_bytes(chain, leader) / 4;
-    const int piece = piece_words(count);
-    UNROLL_ON_GPU
-    for (int first = 0; first < count; first += piece) {
-        uint words[4];
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            if (i < piece) {
-                words[i] =
-                    encode_word(samples + (first + i) * 4 / chain->coding.bytes, chain->coding);
-            }
-        }
-        write_words(at + 4 * first, words, piece);
     }
 }
 

@@ -221,7 +221,7 @@ STEP void finish_tile(const WarpTile* tile, int item) {
 #if SHAPE == SHAPE_GENERAL
     make_outputs(&tile->by.warping->formats.recipes[tile->job->recipe], tile, item);
 #else
-    WITH_RECIPE(make_outputs, tile, item)
+    WITH_RECIPE(recipe, tile, make_outputs(recipe, tile, item))
 #endif
 }
 

@@ -10,6 +10,17 @@ OVERLOAD float saturated(float value) {
     return value < 1.0f ? value : 1.0f;
 }
 
+/// Each of the four low nibbles of `selector` picks a byte: 0 to 3 from `a`, and 4 to 7 from `b`.
+INLINE uint pick_bytes(uint a, uint b, uint selector) {
+    uint word = 0;
+    UNROLL
+    for (int i = 0; i < 4; ++i) {
+        const uint index = selector >> 4 * i & 7;
+        word |= ((index < 4 ? a : b) >> 8 * (index & 3) & 0xFF) << 8 * i;
+    }
+    return word;
+}
+
 /// Adds to each of four sums its byte of `a` times the low half of `weights`, and its byte of `b`
 /// times the high half. The weights are signed.
 INLINE void add_weighted_bytes(int sums[4], uint a, uint b, int weights) {
@@ -28,6 +39,15 @@ INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_byte
                (weights >> 8 * i & 0xFF);
     }
     return sum;
+}
+
+/// These two take the unsigned halves of the words apart.
+INLINE uint smaller_halves(uint a, uint b) {
+    return as_uint(min(as_ushort2(a), as_ushort2(b)));
+}
+
+INLINE uint larger_halves(uint a, uint b) {
+    return as_uint(max(as_ushort2(a), as_ushort2(b)));
 }
 
 /// The unsigned sample of 1 or 2 `bytes` that starts at byte `at` of `word`.

@@ -9,7 +9,6 @@ OVERLOAD float saturated(float value) {
     return value;
 }
 
-/// Each of the four low nibbles of `selector` picks a byte: 0 to 3 from `a`, and 4 to 7 from `b`.
 INLINE uint pick_bytes(uint a, uint b, uint selector) {
     uint word;
     __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(a), "r"(b), "r"(selector));
@@ -34,6 +33,24 @@ INLINE uint add_weighted_word(uint sum, uint word, uint weights, int sample_byte
         __asm__("dp2a.lo.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(word), "r"(weights));
     }
     return sum;
+}
+
+INLINE uint smaller_halves(uint a, uint b) {
+#if HAS_PTX >= 90
+    __asm__("min.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return as_uint(min(as_ushort2(a), as_ushort2(b)));
+#endif
+}
+
+INLINE uint larger_halves(uint a, uint b) {
+#if HAS_PTX >= 90
+    __asm__("max.u16x2 %0, %0, %1;" : "+r"(a) : "r"(b));
+    return a;
+#else
+    return as_uint(max(as_ushort2(a), as_ushort2(b)));
+#endif
 }
 
 /// A conversion takes four times as long as a subtraction, so this puts the sample into the low

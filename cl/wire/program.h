@@ -30,6 +30,8 @@
 #define SAMPLER_STENCIL 2
 /// Computes the place and the weights of its taps by itself.
 #define SAMPLER_DIRECT 3
+/// Filters as SAMPLER_TAPS does, by products of matrices.
+#define SAMPLER_MATRIX 4
 
 /// Rows may start anywhere.
 #define ALIGNED_NOTHING 0

@@ -17,6 +17,9 @@ enum { MAX_JOBS = MAX_COMPONENTS, MAX_FEEDS = MAX_COMPONENTS };
 /// Fixed-point weights are 16-bit, with this many fractional bits.
 enum { WEIGHT_BITS = 14 };
 
+/// The weights of a wide filter are small, and may have this many more.
+enum { FINER_BITS = 2 };
+
 /// The horizontal weights of this many neighbouring outputs are interleaved, so that one vector
 /// load fetches a word for each.
 enum { BLOCK = 16 };
@@ -55,13 +58,14 @@ typedef struct {
     int has_border;   ///< 1 if a job may leave a part of its canvas to be filled.
     int turn;
     int shares_weights; ///< 1 if an axis has a `shared_count`.
+    int finer_bits;     ///< FINER_BITS if the weights have those, or else 0.
     int most_feeds;     ///< These three are the most that any recipe has, and at least 1.
     int most_inputs;
     int most_outputs;
     int recipe_count;
     Recipe recipes[MAX_JOBS];
 } ResampleFormats;
-WIRE_SIZE(ResampleFormats, 948);
+WIRE_SIZE(ResampleFormats, 952);
 
 /// A kernel is compiled for the number of taps only up to here. An axis with more may share weights
 /// between its outputs, and only its kernel pays for finding those.
@@ -116,13 +120,14 @@ typedef struct {
     int height;
     JobTiles tiles;
     int blur_weights_at; ///< For a blur's units on a GPU; see tiles.h.
+    int tile_quads; ///< For matrix units: from a row in local memory to the next; see panels.h.
     Feed feeds[MAX_FEEDS];
     int output_planes[MAX_OUTPUTS];
     StageValues values;
     Canvas canvas;
     int reversals;
 } Job;
-WIRE_SIZE(Job, 556);
+WIRE_SIZE(Job, 560);
 
 /// An item's tables start with this.
 typedef struct {
@@ -131,7 +136,7 @@ typedef struct {
     int job_count;
     Job jobs[MAX_JOBS];
 } Resampling;
-WIRE_SIZE(Resampling, 3180);
+WIRE_SIZE(Resampling, 3200);
 
 /// The rows of one job's canvas that a general kernel makes in one launch.
 typedef struct {

@@ -53,6 +53,10 @@ typedef struct {
     int span;
     int words_down; ///< The words of weights of every such axis, or 0 to read them from the tables.
     int words_across;
+    int steps_down; ///< On matrix units: the steps of a panel that are taken at once. See panels.h.
+    int steps_across;
+    int xg;
+    int xa;
     /// The rows that a work-item filters at once. It divides `rows`. On a GPU, a transposing turn
     /// stores them side by side in whole words.
     int rows_together;
@@ -62,6 +66,6 @@ typedef struct {
     Period periods[MAX_JOBS];
     int numbers[MOST_PERIOD_NUMBERS];
 } TileTuning;
-WIRE_SIZE(TileTuning, 3392);
+WIRE_SIZE(TileTuning, 3408);
 
 WIRE_END

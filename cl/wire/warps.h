@@ -65,7 +65,7 @@ typedef struct {
     int map_height;
     WarpJob jobs[MAX_JOBS];
 } Warping;
-WIRE_SIZE(Warping, 2724);
+WIRE_SIZE(Warping, 2728);
 
 typedef struct {
     int filter;

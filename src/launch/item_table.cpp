@@ -75,6 +75,11 @@ std::span<const std::int32_t> details_of(const ItemTable::Entry& entry,
                                      to_size(count_of(entry, pictures)) * stride);
 }
 
+/// Details may hold numbers of 64 bits, which a GPU reads only from aligned addresses.
+std::size_t room_for(std::span<const std::int32_t> details) {
+    return round_up(details.size(), sizeof(wire::ulong) / sizeof(std::int32_t));
+}
+
 std::size_t table_words(const Pass& pass) {
     return pass.tables ? pass.tables->size() : 0;
 }
@@ -222,7 +227,7 @@ void ItemTable::write_items(std::int32_t* to, const wire::ItemList& list,
             static_cast<int>(std::exchange(made_end, made_end + made_words(entry)));
         const auto details = details_of(entry, pictures);
         std::ranges::copy(details, first + details_end);
-        std::size_t details_at = std::exchange(details_end, details_end + details.size());
+        std::size_t details_at = std::exchange(details_end, details_end + room_for(details));
         const int count = count_of(entry, pictures);
         for (int picture = 0; picture < count; ++picture, to += item_words(pass())) {
             const wire::ItemHead head{pass().table_maker ? made_at : own_tables_at,
@@ -257,7 +262,7 @@ Grid ItemTable::grid_of(const Pass& own, std::size_t groups, Pictures pictures) 
 std::size_t ItemTable::list_words(Pictures pictures) const {
     std::size_t words = item_words(pass()) * made_now(pictures);
     for (std::size_t i = 0; pass().takes_details && i < entries_.size(); ++i) {
-        words += details_of(entries_[i], pictures).size();
+        words += room_for(details_of(entries_[i], pictures));
     }
     return TableArena::room_for(words);
 }

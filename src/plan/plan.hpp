@@ -55,6 +55,7 @@ struct Conditions {
     std::size_t max_group_size = 1;
     bool runs_long_loops = true;  ///< A work-item may loop for as long as the CPU shape does.
     bool vectorizes_calls = true; ///< A loop that calls the OpenCL library may be vectorised.
+    bool has_matrix_units = false;
 
     /// The shape for a kernel with long loops that reads aligned samples.
     [[nodiscard]] Shape shape_for_samples() const {

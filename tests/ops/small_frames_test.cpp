@@ -63,6 +63,17 @@ TEST_CASE("small frames: light, a LUT and dither", "[pixels][small][long-build]"
                 {.light = {.source_peak_nits = 4000, .lut = &grade, .dither = true}});
 }
 
+TEST_CASE("small frames: several items with their own colours", "[pixels][small]") {
+    const Stream stream{context(), {.shape = Shape::gpu}};
+    TensorItem item{send(stream, noise(rgb24, 21, 10))};
+    item.colors = {ColorChange::brightness(1.2)};
+    const Tensor tensor{context(), {8, 6, 2}};
+    to_tensor(stream, std::vector{item, item}, tensor);
+    const bool are_alike =
+        fetch(stream, tensor[0].pictures()).bytes() == fetch(stream, tensor[1].pictures()).bytes();
+    CHECK(are_alike);
+}
+
 TEST_CASE("small frames: a warp and a remap", "[pixels][small][long-build][thorough]") {
     const Picture source = noise(nv12, 40, 14);
     check_warp(source, {nv12, 35, 10}, {Homography::rotation(10, {20, 7})}, {},

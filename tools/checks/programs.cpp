@@ -118,6 +118,15 @@ void add_tensors(std::vector<Plan>& plans, const Conditions& conditions) {
     }
 }
 
+void add_matrix_tiles(std::vector<Plan>& plans, Conditions conditions) {
+    conditions.has_matrix_units = true;
+    for (const Format format : {nv12, p010le, rgb24, bgra}) {
+        plans.push_back(plan_resize(between(format, format, 400, 300), {}, conditions));
+    }
+    plans.push_back(
+        plan_resize(between(rgb24, rgb24, 400, 300), {.match = Match::pillow}, conditions));
+}
+
 std::vector<Plan> all_plans(const Conditions& conditions) {
     std::vector<Plan> plans = sample_plans(conditions);
     add_resizes(plans, conditions);
@@ -164,7 +173,10 @@ int main(int argc, char** argv) try {
     constexpr std::array list_lengths{0, short_list, long_list};
     std::set<std::string> seen;
     for (const Shape shape : {Shape::general, Shape::gpu, Shape::cpu}) {
-        for (const Plan& plan : (all ? all_plans : sample_plans)({shape, {}, 32768, 256})) {
+        const Conditions conditions{shape, {}, 32768, 256};
+        std::vector<Plan> plans = (all ? all_plans : sample_plans)(conditions);
+        add_matrix_tiles(plans, conditions);
+        for (const Plan& plan : plans) {
             for (const Program& program : programs_of(plan)) {
                 if (!seen.insert(std::string{program.file} + program.macros(0)).second) {
                     continue;

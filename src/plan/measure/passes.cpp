@@ -134,7 +134,7 @@ Plan started(const Pass& pass, int result_words = sums_words) {
 /// sums.cl relies on these sizes, at which a lane gets at most 32,768 values.
 Pass sums_pass(Measuring own, const Conditions& conditions) {
     own.choose_program(sums_entry, 16, conditions);
-    own.divide_into_bands(own.is_cpu() ? 256 << 10 : own.pass->group_size * 256);
+    own.divide_into_bands(own.is_cpu() ? 256 << 10 : own.pass->group_size * 384);
     return own.finish();
 }
 

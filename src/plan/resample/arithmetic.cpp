@@ -8,6 +8,7 @@ namespace {
 
 /// Beyond this, overshoot would not fit the 16-bit values between the passes.
 constexpr double largest_fixed_magnitude = 1.99;
+constexpr double largest_fine_weight = largest_fixed_magnitude / (1 << wire::FINER_BITS);
 constexpr int most_fixed_bits = 12;
 
 /// The promised accuracy in codes, less the half code of the last rounding and a margin for the
@@ -56,7 +57,13 @@ bool fixed_is_enough(const Jobs& jobs, const JobOutline& job, std::span<const Fe
 
 AxisBounds axis_bounds(const Taps& taps) {
     AxisBounds bounds{.taps = taps.taps};
-    Quantizer fine{wire::WEIGHT_BITS};
+    constexpr int fine_bits = int{wire::WEIGHT_BITS} + int{wire::FINER_BITS};
+    const auto is_small = [](double weight) { return std::abs(weight) < largest_fine_weight; };
+    const bool may_be_fine =
+        taps.taps > wire::MOST_UNROLLED_TAPS && std::ranges::all_of(taps.weights, is_small);
+    bounds.fine_error = may_be_fine ? 0 : 1;
+    Quantizer fine{fine_bits};
+    Quantizer usual{wire::WEIGHT_BITS};
     Quantizer coarse{coarse_bits};
     for (std::size_t output = 0; output < taps.firsts.size(); ++output) {
         if (taps.shared.contains(output)) {
@@ -76,8 +83,11 @@ AxisBounds axis_bounds(const Taps& taps) {
         }
         bounds.magnitude = std::max(bounds.magnitude, magnitude);
         bounds.weight_error =
-            std::max(bounds.weight_error, distance(fine(weights), wire::WEIGHT_BITS));
+            std::max(bounds.weight_error, distance(usual(weights), wire::WEIGHT_BITS));
         bounds.coarse_error = std::max(bounds.coarse_error, distance(coarse(weights), coarse_bits));
+        if (may_be_fine) {
+            bounds.fine_error = std::max(bounds.fine_error, distance(fine(weights), fine_bits));
+        }
     }
     return bounds;
 }
@@ -87,6 +97,17 @@ bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedB
         feed.down.weight_error = feed.down.coarse_error;
     }
     return jobs.formats.source.bytes == 1 && fixed_is_enough(jobs, job, feeds);
+}
+
+bool fine_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedBounds> feeds) {
+    // The last sums have no bits to spare for the overshoot of both filters, or for alpha.
+    bool fits = jobs.formats.alpha_step == 0;
+    for (FeedBounds& feed : feeds) {
+        fits = fits && feed.down.magnitude * feed.across.magnitude < largest_fixed_magnitude;
+        feed.down.weight_error = feed.down.fine_error;
+        feed.across.weight_error = feed.across.fine_error;
+    }
+    return fits && fixed_is_enough(jobs, job, feeds);
 }
 
 bool always_has_two_taps(const Sampler& sampler) {

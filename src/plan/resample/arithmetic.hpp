@@ -11,6 +11,8 @@ struct AxisBounds {
     double magnitude = 1;    ///< The sum of the weights' absolute values.
     double weight_error = 0; ///< The sum of the absolute errors of the fixed-point weights.
     double coarse_error = 0; ///< The same with `coarse_bits`.
+    /// The same with FINER_BITS more. It is 1 if the weights are too few or too large for those.
+    double fine_error = 1;
 };
 
 /// Weights down the columns keep only this many of their bits where that is accurate enough, which
@@ -30,6 +32,9 @@ int choose_arithmetic(const Jobs& jobs, const JobOutline& job, std::span<const F
 
 /// Whether fixed point is accurate enough with coarse weights, and the source is bytes.
 bool coarse_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedBounds> feeds);
+
+/// Whether it is with FINER_BITS more in the weights of both axes.
+bool fine_is_enough(const Jobs& jobs, const JobOutline& job, std::vector<FeedBounds> feeds);
 
 /// choose_arithmetic() where fixed point is ruled out. It needs only the numbers of taps.
 int choose_float_arithmetic(const Jobs& jobs, std::span<const FeedBounds> feeds);

@@ -1,5 +1,6 @@
 #include "plan/resample/passes.hpp"
 
+#include "plan/resample/matrix_tiles.hpp"
 #include "plan/resample/stencil_pass.hpp"
 #include "plan/resample/tiles.hpp"
 
@@ -145,6 +146,7 @@ std::optional<Pass> tuned_pass(Resampling& resampling, Conditions conditions) {
     }
     const EntryPoint& entry = resampling.keeps_size ? convert_stencil : scale_stencil;
     std::optional<Pass> pass = stencil_pass(entry, resampling, conditions);
+    pass = pass ? pass : matrix_tiles_pass(resampling, conditions);
     return pass ? pass : tiles_pass(taps_entry(resampling), resampling, conditions);
 }
 

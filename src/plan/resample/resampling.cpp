@@ -54,9 +54,9 @@ wire::Axis append_tables(std::vector<std::int32_t>& words, const Taps& taps, int
         if (fixed) {
             const auto rounded = quantize(weights);
             for (std::size_t tap = 0; tap < rounded.size(); ++tap) {
-                word(tap / 2) |=
-                    static_cast<std::uint16_t>(rounded[tap] << (wire::WEIGHT_BITS - bits))
-                    << (tap % 2 * 16);
+                word(tap / 2) |= static_cast<std::uint16_t>(
+                                     rounded[tap] << std::max(wire::WEIGHT_BITS - bits, 0))
+                                 << (tap % 2 * 16);
             }
         } else {
             for (std::size_t tap = 0; tap < weights.size(); ++tap) {
@@ -101,6 +101,10 @@ public:
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));
         }
+        if (is_fine_ && !made_.is_fixed()) {
+            made_.head.arithmetic = wire::ARITHMETIC_FIXED;
+            made_.head.formats.finer_bits = wire::FINER_BITS;
+        }
         // Weights that overshoot could take a sum of the largest floats to infinity.
         const bool overshoots = std::ranges::any_of(
             axes_, [](const SharedAxis& own) { return std::ranges::min(own.taps->weights) < 0; });
@@ -134,6 +138,7 @@ private:
 
     int arithmetic_for(const JobOutline& job) {
         if (matches()) {
+            is_fine_ = false;
             return wire::ARITHMETIC_MATCHED;
         }
         std::vector<FeedBounds> bounds;
@@ -142,6 +147,7 @@ private:
             bounds.push_back(
                 {down(feed, job.outputs[0]).bounds, across(feed, job.outputs[0]).bounds});
         }
+        is_fine_ = is_fine_ && !made_.is_lopsided && fine_is_enough(jobs_, job, bounds);
         if (made_.is_lopsided) {
             return choose_float_arithmetic(jobs_, bounds);
         }
@@ -192,7 +198,8 @@ private:
             // Coarse weights let a CPU multiply bytes. With two taps it can do that at full
             // precision.
             const bool coarse = coarse_ && axis.outputs_together == 1 && axis.taps->taps > 2;
-            const int fixed_bits = coarse ? coarse_bits : int{wire::WEIGHT_BITS};
+            const int fixed_bits =
+                coarse ? coarse_bits : wire::WEIGHT_BITS + made_.head.formats.finer_bits;
             const int bits = made_.is_fixed() ? fixed_bits : (matches() ? wire::MATCHED_BITS : 0);
             axis.stored = append_tables(made_.words, *axis.taps, bits, axis.outputs_together,
                                         std::ldexp(1.0, -headroom_bits_ / 2),
@@ -205,7 +212,8 @@ private:
     /// The sums are the filtered samples times 2 to this power.
     [[nodiscard]] int fraction_bits() const {
         // A fixed-point sum has the fractional bits of both weights, less those shifted out.
-        return made_.is_fixed() ? 2 * wire::WEIGHT_BITS - jobs_.formats.source.bits
+        return made_.is_fixed() ? 2 * wire::WEIGHT_BITS + made_.head.formats.finer_bits -
+                                      jobs_.formats.source.bits
                                 : -headroom_bits_;
     }
 
@@ -240,7 +248,8 @@ private:
     const FrameDesc& destination_;
     const Sampler& sampler_;
     const Framing& framing_;
-    bool coarse_;
+    bool coarse_; ///< These two hold while such weights suit every job.
+    bool is_fine_ = true;
     int headroom_bits_ = 0;
     std::list<SharedAxis> axes_;
     Resampling made_;

@@ -189,20 +189,6 @@ int tile_width(const Resampling& resampling, std::size_t index, const Tiling& ti
     return width > 4 * rounder ? width / rounder * rounder : width;
 }
 
-/// Cuts `width` by `height` outputs into tiles. Returns their number with the strips of the border.
-int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int width, int height,
-                const wire::Canvas& canvas) {
-    tiles.width = tile_width;
-    tiles.across = divide_up(width, tile_width);
-    // Transposed rows are stored side by side. Each tile starts at a multiple of `rows` in the
-    // canvas, so that it writes whole sectors of memory.
-    const int first = (turn & wire::TURN_REVERSES_Y) != 0 ? -(canvas.left + height) : canvas.left;
-    tiles.rise = (turn & wire::TURN_TRANSPOSES) != 0 ? first & (rows - 1) : 0;
-    tiles.content = tiles.across * divide_up(tiles.rise + height, rows);
-    const bool has_border = canvas.width * canvas.height != width * height;
-    return tiles.content + (has_border ? divide_up(canvas.height, rows) : 0);
-}
-
 /// Gives each job its tiles. Returns the narrowest that are not a job's whole width, which is 0 if
 /// some job has none that fit.
 int cut_tiles(Resampling& resampling, const Tiling& tiling) {
@@ -288,6 +274,19 @@ std::function<bool(Details&)> box_cutter(const wire::Resampling& model, const Ti
 }
 
 } // namespace
+
+int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int width, int height,
+                const wire::Canvas& canvas) {
+    tiles.width = tile_width;
+    tiles.across = divide_up(width, tile_width);
+    // Transposed rows are stored side by side. Each tile starts at a multiple of `rows` in the
+    // canvas, so that it writes whole sectors of memory.
+    const int first = (turn & wire::TURN_REVERSES_Y) != 0 ? -(canvas.left + height) : canvas.left;
+    tiles.rise = (turn & wire::TURN_TRANSPOSES) != 0 ? first & (rows - 1) : 0;
+    tiles.content = tiles.across * divide_up(tiles.rise + height, rows);
+    const bool has_border = canvas.width * canvas.height != width * height;
+    return tiles.content + (has_border ? divide_up(canvas.height, rows) : 0);
+}
 
 std::optional<Pass> tiles_pass(const EntryPoint& entry, Resampling& resampling,
                                const Conditions& conditions) {

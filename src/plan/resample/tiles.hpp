@@ -9,4 +9,8 @@ namespace clframe::detail {
 std::optional<Pass> tiles_pass(const EntryPoint& entry, Resampling& resampling,
                                const Conditions& conditions);
 
+/// Cuts `width` by `height` outputs into tiles. Returns their number with the strips of the border.
+int count_tiles(wire::JobTiles& tiles, int tile_width, int rows, int turn, int width, int height,
+                const wire::Canvas& canvas);
+
 } // namespace clframe::detail

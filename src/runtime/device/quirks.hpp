@@ -30,6 +30,8 @@ struct Quirks {
     bool works_in_borrowed = false;
     /// A work-item may loop for as long as the CPU shape does.
     bool runs_long_loops = true;
+    /// See cl/target/matrix_units.h.
+    bool has_matrix_units = false;
     /// A binary that holds one of these names is built again without optimisation or inlining.
     std::vector<std::string_view> missing_intrinsics;
     /// Goes before every kernel source.

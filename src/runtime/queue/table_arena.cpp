@@ -11,7 +11,7 @@ namespace {
 /// Those of a thousand boxes.
 constexpr std::size_t least_bytes = std::size_t{16} << 20U;
 constexpr std::size_t most_item_tables = 64;
-constexpr std::size_t alignment_words = 16;
+constexpr std::size_t alignment_words = 32;
 
 } // namespace
 

@@ -1,0 +1,33 @@
+// The taps of an axis as matrices, for the tiled sampler on matrix units.
+//
+// A *panel* holds the weights of PANEL_SIDE neighbouring outputs for all the samples that any of
+// them reads. It is cut into *steps* of PANEL_SIDE samples, and each weight into bytes, its
+// *digits*. A step has a matrix for each digit, from the lowest. Such a matrix lies as the shares
+// of target/matrix_units.h's left one, lane by lane.
+
+#pragma once
+
+#include "tiles.h"
+
+WIRE_BEGIN
+
+enum { PANEL_SIDE = 16, MATRIX_WORDS = PANEL_SIDE * PANEL_SIDE / 4 };
+
+/// A panel across a row starts at a multiple of this many pixels, which are one word of a digit.
+enum { QUAD = 4 };
+
+enum { MOST_STEPS_AT_ONCE = 3 };
+
+/// A tile's rows in local memory start at a multiple of this many pixels of the source.
+enum { ORIGIN_PIXELS = 16 };
+
+/// An axis's `firsts_at` points to an array of these.
+typedef struct {
+    int first; ///< The samples that it reads.
+    int last;
+    int steps;      ///< A multiple of those that the tuning takes at once.
+    int weights_at; ///< In words. Equal panels share theirs.
+} Panel;
+WIRE_SIZE(Panel, 16);
+
+WIRE_END

@@ -1,0 +1,235 @@
+#include "plan/resample/matrix_tiles.hpp"
+
+#include "cl/wire/panels.h"
+#include "plan/resample/tiles.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+namespace clframe::detail {
+namespace {
+
+constexpr EntryPoint entry{"resize.cl", "", "resize_matrix_gpu", ""};
+constexpr int side = wire::PANEL_SIDE;
+int X(const char* n, int d) {
+    const char* v = getenv(n);
+    return v ? atoi(v) : d;
+}
+#define group_size to_size(X("X_ITEMS", 128))
+
+/// A stored weight, as cl/resample/taps.h finds it.
+std::int32_t weight_of(const Resampling& resampling, const wire::Axis& axis, bool is_across,
+                       int output, int tap) {
+    const int together = is_across ? int{wire::BLOCK} : 1;
+    const int block = output / together * together;
+    const int stored = block - std::clamp(block - axis.shared_from, 0, axis.shared_count);
+    const int index = resampling.is_fixed() ? tap / 2 : tap;
+    const std::int32_t word = resampling.words[to_size(axis.weights_at + stored * axis.words +
+                                                       index * together + output - block)];
+    return resampling.is_fixed() ? static_cast<std::int16_t>(word >> tap % 2 * 16) : word;
+}
+
+/// The samples that the panel from `first_output` on reads.
+wire::Panel reach_of(const Resampling& resampling, const wire::Axis& axis, bool is_across,
+                     int first_output, int outputs) {
+    const auto first_of = [&](int output) {
+        return resampling.words[to_size(axis.firsts_at + output)];
+    };
+    const int first = first_of(first_output) & (is_across ? -wire::QUAD : -1);
+    const int end = first_of(std::min(first_output + side, outputs) - 1) + axis.taps;
+    return {first, end - 1, divide_up(end - first, side), 0};
+}
+
+/// The steps to take at once: as many as leave the fewest unused in the longest panel.
+int steps_at_once(int most_steps) {
+    return most_steps == 1
+               ? 1
+               : (most_steps % 3 == 0 || most_steps % 2 == 1 ? wire::MOST_STEPS_AT_ONCE : 2);
+}
+
+int most_steps(const Resampling& resampling, bool is_across) {
+    int most = 1;
+    for (const wire::Job& job : jobs(resampling.head)) {
+        const int outputs = is_across ? job.width : job.height;
+        for (const wire::Feed& feed : feeds(resampling.head, job)) {
+            for (int first = 0; first < outputs; first += side) {
+                most = std::max(most, reach_of(resampling, is_across ? feed.across : feed.down,
+                                               is_across, first, outputs)
+                                          .steps);
+            }
+        }
+    }
+    return most;
+}
+
+/// The new tables of a resampling.
+class PanelTables {
+public:
+    PanelTables(const Resampling& resampling, const wire::TileTuning& tuning)
+        : words(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), line_words)),
+          resampling_{resampling}, tuning_{tuning} {}
+
+    /// Points an axis to its panels, and returns them.
+    std::span<const wire::Panel> convert(wire::Axis& axis, bool is_across, int outputs) {
+        auto& [at, panels] = axes_[axis.firsts_at];
+        if (panels.empty()) {
+            for (int first = 0; first < outputs; first += side) {
+                panels.push_back(make_panel(axis, is_across, first, outputs));
+            }
+            at = static_cast<int>(words.size());
+            for (const wire::Panel& panel : panels) {
+                append_words(words, panel);
+            }
+            words.resize(round_up(words.size(), line_words));
+        }
+        axis.firsts_at = at;
+        return panels;
+    }
+
+    Words words;
+
+private:
+    static constexpr std::size_t line_words = 32;
+
+    wire::Panel make_panel(const wire::Axis& axis, bool is_across, int first_output, int outputs) {
+        wire::Panel panel = reach_of(resampling_, axis, is_across, first_output, outputs);
+        panel.steps = round_up(panel.steps, is_across ? tuning_.steps_across : tuning_.steps_down);
+        const int digits = resampling_.is_fixed() ? 2 : 3;
+        Words weights(to_size(panel.steps * digits * wire::MATRIX_WORDS));
+        const auto bytes = std::as_writable_bytes(std::span{weights});
+        for (int own = 0; own < std::min(side, outputs - first_output); ++own) {
+            // Across, a lane gets the sums of two lines from each half, and those are to be a quad.
+            const int half = is_across ? own / 2 % 2 : own / 8;
+            const int line = is_across ? own / 4 * 2 + own % 2 : own % 8;
+            const int output = first_output + own;
+            for (int tap = 0; tap < axis.taps; ++tap) {
+                const int sample =
+                    resampling_.words[to_size(axis.firsts_at + output)] + tap - panel.first;
+                const int lane = 4 * line + sample % side / 4;
+                const int weight = weight_of(resampling_, axis, is_across, output, tap);
+                for (int digit = 0; digit < digits; ++digit) {
+                    const int word =
+                        (sample / side * digits + digit) * wire::MATRIX_WORDS + 2 * lane + half;
+                    bytes[to_size(4 * word + sample % 4)] =
+                        static_cast<std::byte>(weight >> 8 * digit);
+                }
+            }
+        }
+        const auto [stored, is_new] = stored_.try_emplace(std::move(weights), words.size());
+        if (is_new) {
+            words.insert(words.end(), stored->first.begin(), stored->first.end());
+        }
+        panel.weights_at = stored->second;
+        return panel;
+    }
+
+    const Resampling& resampling_;
+    const wire::TileTuning& tuning_;
+    std::map<int, std::pair<int, std::vector<wire::Panel>>> axes_; ///< By their old `firsts_at`.
+    std::map<Words, int> stored_;
+};
+
+using FeedPanels = std::vector<std::span<const wire::Panel>>;
+
+/// The quads that a row in local memory needs, for tiles of `count` panels.
+int quads_needed(const FeedPanels& feeds, int count) {
+    // The first filter writes whole strips, of 64 pixels at most.
+    const int strip = 8 * X("X_GROUP", 8);
+    int pixels = 0;
+    for (const auto panels : feeds) {
+        for (std::size_t i = 0; i < panels.size(); ++i) {
+            const int origin = panels[i - i % to_size(count)].first & -wire::ORIGIN_PIXELS;
+            pixels = std::max({pixels, round_up(panels[i].last + 1 - origin, strip),
+                               panels[i].first + side * panels[i].steps - origin});
+        }
+    }
+    // Neighbouring rows then start in different banks.
+    return divide_up(pixels / wire::QUAD + 4, 8) * 8 - 4;
+}
+
+/// The panels side by side in a tile, such that the tiles are about equal. It is 0 if none fit.
+int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
+    int count = 0;
+    while (count < std::min(panels, X("X_MOST", 64)) &&
+           quads_needed(feeds, count + 1) <= most_quads) {
+        ++count;
+    }
+    const int equal = count == 0 ? 0 : divide_up(panels, divide_up(panels, count));
+    return equal != 0 && quads_needed(feeds, equal) <= most_quads ? equal : count;
+}
+
+bool suits_matrices(const Resampling& resampling) {
+    const wire::ResampleFormats& formats = resampling.head.formats;
+    const auto suits = [&](const wire::Recipe& recipe) {
+        return std::ranges::max(recipe.feed_steps) * formats.source.bytes <= 4 &&
+               recipe.chain.coding.kind != wire::KIND_SIGNED &&
+               std::ranges::all_of(outputs(recipe), &wire::Output::fills);
+    };
+    return (resampling.is_fixed() || resampling.head.arithmetic == wire::ARITHMETIC_MATCHED) &&
+           (!resampling.has_two_taps || X("X_TWO", 0)) && !resampling.table_maker &&
+           !transposes(formats) && formats.alpha_step % 4 == 0 &&
+           std::ranges::all_of(recipes(formats), suits);
+}
+
+} // namespace
+
+std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& conditions) {
+    if (!(conditions.has_matrix_units || X("X_FORCE", 0)) || X("X_OFF", 0) ||
+        conditions.shape != Shape::gpu || conditions.max_group_size < group_size ||
+        !suits_matrices(resampling)) {
+        return std::nullopt;
+    }
+    wire::Resampling head = resampling.head;
+    wire::TileTuning tuning{};
+    tuning.rows = side;
+    // An animated request takes the same number whatever its panels are.
+    tuning.steps_down =
+        resampling.is_animated ? X("X_ANIM", 2) : steps_at_once(most_steps(resampling, false));
+    tuning.steps_across =
+        resampling.is_animated ? X("X_ANIM", 2) : steps_at_once(most_steps(resampling, true));
+    tuning.steps_down = std::min(tuning.steps_down, X("X_DOWN", 3));
+    tuning.xg = X("X_GROUP", 8);
+    tuning.xa = X("X_AHEAD", 1);
+    if (X("X_ONCE", 1) && !resampling.is_animated)
+        tuning.xa |= (most_steps(resampling, false) <= tuning.steps_down ? 2 : 0) |
+                     (most_steps(resampling, true) <= tuning.steps_across ? 4 : 0);
+    const int local_bytes =
+        head.formats.most_inputs > 2 ? X("X_LOCAL3", 46000) : X("X_LOCAL", 27000);
+    const int quad_bytes = wire::QUAD * (resampling.is_fixed() ? 2 : 1);
+
+    PanelTables tables{resampling, tuning};
+    int tiles = 0;
+    for (wire::Job& job : jobs(head)) {
+        const wire::Recipe& recipe = recipe_of(head, job);
+        FeedPanels across;
+        for (wire::Feed& feed : std::span{job.feeds}.first(to_size(recipe.feed_count))) {
+            tables.convert(feed.down, false, job.height);
+            across.push_back(tables.convert(feed.across, true, job.width));
+        }
+        const int count = panels_in_a_tile(across, divide_up(std::max(job.width, 1), side),
+                                           local_bytes / quad_bytes / side /
+                                               std::max(recipe.chain.input_count, 1));
+        if (count == 0) {
+            return std::nullopt;
+        }
+        job.tile_quads = quads_needed(across, count);
+        tiles += count_tiles(job.tiles, count * side, side, head.formats.turn, job.width,
+                             job.height, job.canvas);
+        for (wire::Job& later : std::span{&job, std::end(head.jobs)}) {
+            later.tiles.end = tiles;
+        }
+    }
+    // Panels share their weights in a way of their own.
+    head.formats.shares_weights = 0;
+    resampling.head = head;
+    resampling.words = std::move(tables.words);
+
+    Program program{entry, Shape::gpu, SAMPLER_MATRIX};
+    program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
+    program.tuning = without_last_zeros(words_of(tuning));
+    program.local_bytes = round_up(local_bytes, 16) + 16;
+    return Pass{std::move(program), group_size, to_size(tiles)};
+}
+
+} // namespace clframe::detail
