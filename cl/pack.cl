@@ -27,6 +27,9 @@ INLINE int column_of(int n) {
     CLIPPED((sample)&1023, (uint)formats.reserved_codes, 1023U - (uint)formats.reserved_codes)
 #define CLIPPED(code, low, high) ((code) < (low) ? (low) : ((code) > (high) ? (high) : (code)))
 
+/// A packed word before its samples are put in.
+#define EMPTY_WORD ((uint)formats.top_bits << 30)
+
 /// The samples of a plane's row.
 INLINE int plane_width(int plane, int width) {
     return (width * formats.counts[plane] + formats.pixels - 1) / formats.pixels;
@@ -55,7 +58,7 @@ INLINE void pack_unit(__global const uchar* const from[PLANES], __global uchar* 
         const int count = PACKED_UNIT_SAMPLES / formats.period * formats.counts[plane];
         read_pairs(pairs[plane], from[plane] + 2 * count * unit, count);
     }
-    uint words[4] = {0};
+    uint words[4] = {EMPTY_WORD, EMPTY_WORD, EMPTY_WORD, EMPTY_WORD};
     UNROLL
     for (int n = 0; n < PACKED_UNIT_SAMPLES; ++n) {
         const uint pair = pairs[formats.planes[n % formats.period]][column_of(n) / 2];
@@ -75,7 +78,7 @@ INLINE int plane_step(int plane) {
 
 /// Makes 16 words, starting at `first_word`, from up to two vectors of each plane.
 INLINE void pack_run(__global const uchar* const from[PLANES], __global uchar* to, int first_word) {
-    uint16 words = 0;
+    uint16 words = EMPTY_WORD;
     UNROLL
     for (int plane = 0; plane < PLANES; ++plane) {
         const int step = plane_step(plane);
@@ -105,7 +108,7 @@ INLINE bool has_room_for_run(int x, int width) {
 /// Samples beyond the picture's width are zero.
 INLINE void pack_word(__global const uchar* const from[PLANES], __global uchar* to, int index,
                       int width) {
-    uint word = 0;
+    uint word = EMPTY_WORD;
     for (int n = 3 * index; n < 3 * index + 3; ++n) {
         const int plane = formats.planes[n % formats.period];
         if (column_of(n) < plane_width(plane, width)) {

@@ -60,7 +60,8 @@ typedef struct {
     int nths[MAX_COMPONENTS];   ///< and its place among the period's samples of that plane.
     int counts[3];              ///< For each plane, its samples in a period.
     int reserved_codes;         ///< Packing clips this many codes off each end of the range.
+    int top_bits;               ///< What packing puts in the two bits above a word's samples.
 } PackFormats;
-WIRE_SIZE(PackFormats, 60);
+WIRE_SIZE(PackFormats, 64);
 
 WIRE_END

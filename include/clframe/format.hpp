@@ -36,6 +36,10 @@ enum class Format {
     s32x1, s32x2, s32x3, s32x4,
     f16x1, f16x2, f16x3, f16x4, f32x1, f32x2, f32x3, f32x4,
     u10msbx2, u12msbx2, ///< The chroma planes of `p010le` and `p012le`.
+    ayuv, vuya, yvyu422, y212le,
+    xv30le,     ///< Also known as Y410, whose two bits of alpha are written as opaque.
+    xrgb, xbgr, ///< Their names are `0rgb` and `0bgr`.
+    yuva422p12le, yuva444p12le, gbrap10le, gbrap12le,
     // clang-format on
 };
 

@@ -21,7 +21,9 @@ constexpr auto numbered_formats = [] {
         x2rgb10le, x2bgr10le, rgbf32le, rgbaf32le, gbrp, gbrp10le, gbrp12le, gbrp16le, gbrpf32le,
         gbrap, u8x1, u8x2, u8x3, u8x4, s8x1, s8x2, s8x3, s8x4, u16x1, u16x2, u16x3, u16x4, s16x1,
         s16x2, s16x3, s16x4, s32x1, s32x2, s32x3, s32x4, f16x1, f16x2, f16x3, f16x4, f32x1, f32x2,
-        f32x3, f32x4, u10msbx2, u12msbx2, rgbp, rgbp16le, rgbpf32le, rgbap, rgbap16le, rgbapf32le};
+        f32x3, f32x4, u10msbx2, u12msbx2, rgbp, rgbp16le, rgbpf32le, rgbap, rgbap16le, rgbapf32le,
+        ayuv, vuya, yvyu422, y212le, xv30le, xrgb, xbgr, yuva422p12le, yuva444p12le, gbrap10le,
+        gbrap12le};
     // clang-format on
 }();
 

@@ -96,11 +96,12 @@ constexpr FormatInfo semi_planar(Format format, std::string_view name, Depth dep
                {{}, {1, u_offset, 2, across, down}, {1, 1 - u_offset, 2, across, down}});
 }
 
-/// Two pixels are Y, U, Y, V if `luma_offset` is 0, and U, Y, V, Y if it is 1.
+/// `order` spells two pixels in memory.
 constexpr FormatInfo packed_422(Format format, std::string_view name, Depth depth,
-                                int luma_offset) {
+                                std::string_view order) {
+    const auto at = [order](char letter) { return static_cast<int>(order.find(letter)); };
     return row(format, name, Family::yuv, depth,
-               {{0, luma_offset, 2}, {0, 1 - luma_offset, 4, 2}, {0, 3 - luma_offset, 4, 2}});
+               {{0, at('y'), 2}, {0, at('u'), 4, 2}, {0, at('v'), 4, 2}});
 }
 
 constexpr FormatInfo planar_rgb(Format format, std::string_view name, Depth depth) {
@@ -112,14 +113,16 @@ constexpr FormatInfo channels_first(Format format, std::string_view name, Depth 
 }
 
 /// `order` spells one pixel in memory; `0` is a padding sample.
-constexpr FormatInfo packed_rgb(Format format, std::string_view name, Depth depth,
-                                std::string_view order) {
-    const auto at = [order](char letter) {
-        return Component{0, static_cast<int>(order.find(letter)), static_cast<int>(order.size())};
-    };
-    return order.find('a') == std::string_view::npos
-               ? row(format, name, Family::rgb, depth, {at('r'), at('g'), at('b')})
-               : row(format, name, Family::rgb, depth, {at('r'), at('g'), at('b'), at('a')});
+constexpr FormatInfo packed(Format format, std::string_view name, Depth depth,
+                            std::string_view order) {
+    const bool is_yuv = order.find('y') != std::string_view::npos;
+    FormatInfo info = row(format, name, is_yuv ? Family::yuv : Family::rgb, depth, {});
+    for (const char letter : std::string_view{is_yuv ? "yuva" : "rgba"}) {
+        if (const std::size_t at = order.find(letter); at != std::string_view::npos) {
+            info = with(info, {0, static_cast<int>(at), static_cast<int>(order.size())});
+        }
+    }
+    return info;
 }
 
 /// The name ends in the number of channels.
@@ -181,25 +184,25 @@ constexpr std::array table{
     with_alpha_plane(planar(yuva422p10le, "yuva422p10le", bits10, 2, 1)),
     with_alpha_plane(planar(yuva444p, "yuva444p", bits8, 1, 1)),
     with_alpha_plane(planar(yuva444p10le, "yuva444p10le", bits10, 1, 1)),
-    packed_422(yuyv422, "yuyv422", bits8, 0),
-    packed_422(uyvy422, "uyvy422", bits8, 1),
-    packed_422(y210le, "y210le", bits10_high, 0),
-    row(ayuv64le, "ayuv64le", Family::yuv, bits16, {{0, 1, 4}, {0, 2, 4}, {0, 3, 4}, {0, 0, 4}}),
-    in_blocks_of(48, packed_422(v210, "v210", bits10_packed, 1)),
-    packed_rgb(rgb24, "rgb24", bits8, "rgb"),
-    packed_rgb(bgr24, "bgr24", bits8, "bgr"),
-    packed_rgb(rgba, "rgba", bits8, "rgba"),
-    packed_rgb(bgra, "bgra", bits8, "bgra"),
-    packed_rgb(argb, "argb", bits8, "argb"),
-    packed_rgb(abgr, "abgr", bits8, "abgr"),
-    packed_rgb(rgb0, "rgb0", bits8, "rgb0"),
-    packed_rgb(bgr0, "bgr0", bits8, "bgr0"),
-    packed_rgb(rgb48le, "rgb48le", bits16, "rgb"),
-    packed_rgb(rgba64le, "rgba64le", bits16, "rgba"),
-    packed_rgb(x2rgb10le, "x2rgb10le", bits10_packed, "bgr"),
-    packed_rgb(x2bgr10le, "x2bgr10le", bits10_packed, "rgb"),
-    packed_rgb(rgbf32le, "rgbf32le", float32, "rgb"),
-    packed_rgb(rgbaf32le, "rgbaf32le", float32, "rgba"),
+    packed_422(yuyv422, "yuyv422", bits8, "yuyv"),
+    packed_422(uyvy422, "uyvy422", bits8, "uyvy"),
+    packed_422(y210le, "y210le", bits10_high, "yuyv"),
+    packed(ayuv64le, "ayuv64le", bits16, "ayuv"),
+    in_blocks_of(48, packed_422(v210, "v210", bits10_packed, "uyvy")),
+    packed(rgb24, "rgb24", bits8, "rgb"),
+    packed(bgr24, "bgr24", bits8, "bgr"),
+    packed(rgba, "rgba", bits8, "rgba"),
+    packed(bgra, "bgra", bits8, "bgra"),
+    packed(argb, "argb", bits8, "argb"),
+    packed(abgr, "abgr", bits8, "abgr"),
+    packed(rgb0, "rgb0", bits8, "rgb0"),
+    packed(bgr0, "bgr0", bits8, "bgr0"),
+    packed(rgb48le, "rgb48le", bits16, "rgb"),
+    packed(rgba64le, "rgba64le", bits16, "rgba"),
+    packed(x2rgb10le, "x2rgb10le", bits10_packed, "bgr"),
+    packed(x2bgr10le, "x2bgr10le", bits10_packed, "rgb"),
+    packed(rgbf32le, "rgbf32le", float32, "rgb"),
+    packed(rgbaf32le, "rgbaf32le", float32, "rgba"),
     planar_rgb(gbrp, "gbrp", bits8),
     planar_rgb(gbrp10le, "gbrp10le", bits10),
     planar_rgb(gbrp12le, "gbrp12le", bits12),
@@ -227,6 +230,17 @@ constexpr std::array table{
     plain(f32x1, "f32x1", float32), plain(f32x2, "f32x2", float32),
     plain(f32x3, "f32x3", float32), plain(f32x4, "f32x4", float32),
     plain(u10msbx2, "u10msbx2", bits10_high), plain(u12msbx2, "u12msbx2", bits12_high),
+    packed(ayuv, "ayuv", bits8, "ayuv"),
+    packed(vuya, "vuya", bits8, "vuya"),
+    packed_422(yvyu422, "yvyu422", bits8, "yvyu"),
+    packed_422(y212le, "y212le", bits12_high, "yuyv"),
+    packed(xv30le, "xv30le", bits10_packed, "uyv"),
+    packed(xrgb, "0rgb", bits8, "0rgb"),
+    packed(xbgr, "0bgr", bits8, "0bgr"),
+    with_alpha_plane(planar(yuva422p12le, "yuva422p12le", bits12, 2, 1)),
+    with_alpha_plane(planar(yuva444p12le, "yuva444p12le", bits12, 1, 1)),
+    with_alpha_plane(planar_rgb(gbrap10le, "gbrap10le", bits10)),
+    with_alpha_plane(planar_rgb(gbrap12le, "gbrap12le", bits12)),
 };
 
 constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
@@ -234,6 +248,7 @@ constexpr auto aliases = std::to_array<std::pair<std::string_view, Format>>({
     {"i010", yuv420p10le}, {"gray8", gray}, {"grey", gray}, {"y8", gray}, {"y800", gray},
     {"y16", gray16le}, {"yuy2", yuyv422}, {"yuyv", yuyv422}, {"uyvy", uyvy422},
     {"rgb", rgb24}, {"bgr", bgr24}, {"rgbx", rgb0}, {"bgrx", bgr0},
+    {"xrgb", xrgb}, {"xbgr", xbgr}, {"yvyu", yvyu422}, {"y410", xv30le},
 });
 // clang-format on
 

@@ -97,7 +97,11 @@ inline int sample_bit(const FormatInfo& info, int index) {
 /// The sample of a pixel such as rgb0's that belongs to no component.
 inline std::optional<int> padding_offset(const FormatInfo& info) {
     const int step = info.components[0].step;
-    return step > info.component_count ? std::optional{step - 1} : std::nullopt;
+    if (step <= info.component_count) {
+        return std::nullopt;
+    }
+    const bool is_first = std::ranges::min(components(info), {}, &Component::offset).offset > 0;
+    return is_first ? 0 : step - 1;
 }
 
 /// The samples of every kind in a row of the component's plane.

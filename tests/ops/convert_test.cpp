@@ -53,8 +53,10 @@ TEST_CASE("convert: repacking, and widening limited range, are exact and need no
 TEST_CASE("convert: packed 10 bits keep every legal code, to planar and back",
           "[pixels][thorough]") {
     using enum Format;
-    const auto [packed, planar] = GENERATE(
-        table<Format, Format>({{v210, yuv422p10le}, {x2rgb10le, gbrp10le}, {y210le, yuv422p10le}}));
+    const auto [packed, planar] = GENERATE(table<Format, Format>({{v210, yuv422p10le},
+                                                                  {x2rgb10le, gbrp10le},
+                                                                  {y210le, yuv422p10le},
+                                                                  {xv30le, yuv444p10le}}));
     for (const auto& [width, spacing] : {std::pair{192, Spacing::aligned},
                                          {101, Spacing::aligned},
                                          {1, Spacing::aligned},

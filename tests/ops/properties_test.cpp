@@ -35,7 +35,14 @@ public:
         return static_cast<Enum>(from(1, static_cast<int>(last)));
     }
 
-    Format picture_format() { return up_to(Format::rgbapf32le); }
+    Format picture_format() {
+        for (;;) {
+            const auto format = Format{from(0, static_cast<int>(all_formats().size()) - 1)};
+            if (format_info(format).family != Family::array) {
+                return format;
+            }
+        }
+    }
 
     /// Often tiny, and now and then wider than a tile.
     FrameDesc desc(Format format, int count) {

@@ -207,3 +207,7 @@ TEST_CASE("resize: the tuned kernels read and write packed 10 bits", "[pixels][t
     convert(Format::y210le, Format::x2bgr10le, Spacing::aligned);
     convert(Format::v210, Format::y210le, Spacing::aligned);
 }
+
+TEST_CASE("resize: the tuned kernels write padding that comes first", "[pixels][thorough]") {
+    convert(Format::yvyu422, Format::xrgb, Spacing::aligned);
+}

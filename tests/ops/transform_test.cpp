@@ -106,6 +106,7 @@ TEST_CASE("transform: subsampled formats, with positions and masks", "[pixels][t
     const auto distance = [](const Sample& s) { return std::abs(s.a - s.b); };
     check({uyvy422, uyvy422, {"abs(a - b)"}, distance, uyvy422});
     check({y210le, y210le, {"abs(a - b)"}, distance, y210le});
+    check({y212le, y212le, {"abs(a - b)"}, distance, y212le});
 }
 
 TEST_CASE("transform: each frame has its own sample type", "[pixels][thorough]") {

@@ -29,14 +29,17 @@ std::vector<Channel> interleaved(const std::string& memory_order, const std::str
 }
 
 std::vector<Channel> yuv_channels(const std::string& name) {
-    if (name == "yuyv422" || name == "y210le") {
+    if (name == "yuyv422" || name.starts_with("y21")) {
         return {{0, 0, 2}, {0, 1, 4, 2}, {0, 3, 4, 2}};
+    }
+    if (name == "yvyu422") {
+        return {{0, 0, 2}, {0, 3, 4, 2}, {0, 1, 4, 2}};
     }
     if (name == "uyvy422" || name == "v210") {
         return {{0, 1, 2}, {0, 0, 4, 2}, {0, 2, 4, 2}};
     }
-    if (name == "ayuv64le") {
-        return interleaved("ayuv", "yuva");
+    if (name.starts_with("ayuv") || name == "vuya") {
+        return interleaved(name.substr(0, 4), "yuva");
     }
     const auto is_any = [&](std::initializer_list<const char*> parts) {
         return std::ranges::any_of(parts, [&](const char* part) { return has(name, part); });
@@ -101,7 +104,7 @@ Spelling spell(clframe::Format format) {
     const std::string name{to_string(format)};
     const bool is_array = name[name.size() - 2] == 'x';
     const int bits = is_array ? std::stoi(name.substr(1)) : picture_bits(name);
-    const int shift = has(name, "msb") || name[0] == 'p' || name == "y210le" ? 16 - bits : 0;
+    const int shift = has(name, "msb") || name[0] == 'p' || name.starts_with("y21") ? 16 - bits : 0;
     if (is_array) {
         const std::string letters =
             std::string{"abcd"}.substr(0, std::stoul(name.substr(name.size() - 1)));
@@ -119,6 +122,9 @@ Spelling spell(clframe::Format format) {
     if (name.starts_with("x2")) {
         // The name goes from the top of the word down.
         return {Model::rgb, 'u', bits, 0, interleaved({name[4], name[3], name[2]}, "rgb"), true};
+    }
+    if (name == "xv30le") {
+        return {Model::yuv, 'u', 10, 0, interleaved("uyv", "yuv"), true};
     }
     if (has(name, "rgb") || has(name, "bgr")) {
         return {Model::rgb, number, bits, shift,
@@ -143,6 +149,10 @@ Picture::Picture(const clframe::FrameDesc& desc) : desc_{desc}, spelling_{spell(
         size += plane.row_bytes * static_cast<std::size_t>(plane.rows * desc.count);
     }
     bytes_.resize(size);
+    // The padding of xv30le is ones, so that it is opaque when it is read as Y410.
+    for (std::size_t at = 3; desc.format == clframe::Format::xv30le && at < size; at += 4) {
+        bytes_[at] = 0xC0;
+    }
 }
 
 Picture::Picture(const clframe::FrameDesc& desc, Pattern pattern, std::uint32_t seed)

@@ -191,7 +191,8 @@ void Progress::filter() {
     const FormatInfo& info = format_info(stored.format);
     // A filter makes luma and chroma apart, and would store each sample of yuyv422 alone.
     if (is_packed_422(info)) {
-        destination = stored.with_format(info.bits == 8 ? Format::yuv422p : Format::yuv422p10le);
+        const Format deep = info.bits == 10 ? Format::yuv422p10le : Format::yuv422p12le;
+        destination = stored.with_format(info.bits == 8 ? Format::yuv422p : deep);
     }
     if (steps && is_subsampled(info)) {
         map_light_at_every_pixel();

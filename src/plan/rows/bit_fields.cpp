@@ -13,7 +13,7 @@ constexpr EntryPoint entry{"pack.cl", "pack_general", "pack_gpu", "pack_cpu"};
 wire::PackFormats pack_formats(const FrameDesc& packed, bool packs) {
     const FormatInfo& info = format_info(packed.format);
     const Component& coarsest = coarsest_component(info);
-    wire::PackFormats formats{packs ? 1 : 0, coarsest.step, coarsest.cell_width, {}, {}, {}, 0};
+    wire::PackFormats formats{packs ? 1 : 0, coarsest.step, coarsest.cell_width, {}, {}, {}, 0, 0};
     for (std::size_t index = 0; index < components(info).size(); ++index) {
         const Component& component = info.components[index];
         const int plane = format_info(unpacked(packed).format).components[index].plane;
@@ -32,7 +32,8 @@ FrameDesc unpacked(const FrameDesc& desc) {
     if (!has_bit_fields(info)) {
         return desc;
     }
-    return desc.with_format(info.family == Family::rgb ? Format::gbrp10le : Format::yuv422p10le);
+    const Format yuv = is_subsampled(info) ? Format::yuv422p10le : Format::yuv444p10le;
+    return desc.with_format(info.family == Family::rgb ? Format::gbrp10le : yuv);
 }
 
 Pass pack_pass(const FrameDesc& source, const FrameDesc& destination, const Conditions& conditions,
@@ -41,6 +42,7 @@ Pass pack_pass(const FrameDesc& source, const FrameDesc& destination, const Cond
     wire::PackFormats formats = pack_formats(packs ? destination : source, packs);
     formats.reserved_codes =
         destination.format == Format::v210 && codes == PackedCodes::legal ? 4 : 0;
+    formats.top_bits = destination.format == Format::xv30le ? 3 : 0;
     Program program = row_program(entry, {destination, source}, conditions, Reads::samples);
     program.formats = words_of(formats);
     const auto words = static_cast<int>(destination.plane_size(0).row_bytes / 4);
@@ -87,7 +89,7 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
 
 Plan in_whole_pixels(const Geometry& geometry, const Conditions& conditions,
                      const std::function<Plan(const Geometry&)>& plan_for) {
-    return is_subsampled(format_info(geometry.destination.format))
+    return format_info(geometry.destination.format).family == Family::yuv
                ? without_bit_fields(geometry, conditions, plan_for, PackedCodes::any)
                : plan_for(geometry);
 }

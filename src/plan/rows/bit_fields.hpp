@@ -26,7 +26,8 @@ Plan without_bit_fields(const Geometry& geometry, const Conditions& conditions,
                         PackedCodes codes = PackedCodes::legal);
 
 /// The same for a kernel that only needs each pixel to have bytes of its own. x2rgb10le has that as
-/// it is, so only v210 is unpacked. No codes are clipped.
+/// it is. v210 is unpacked, and so is xv30le, whose top bits only packing sets. No codes are
+/// clipped.
 Plan in_whole_pixels(const Geometry& geometry, const Conditions& conditions,
                      const std::function<Plan(const Geometry&)>& plan_for);
 

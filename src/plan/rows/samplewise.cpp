@@ -89,7 +89,9 @@ Geometry as_arrays(Geometry geometry) {
     if (is_packed_422(format_info(format)) && geometry.destination.width % 2 == 0 &&
         geometry.source.format == format &&
         geometry.second.value_or(geometry.source).format == format) {
-        const Format array = format_info(format).bits == 8 ? Format::u8x2 : Format::u10msbx2;
+        const int bits = format_info(format).bits;
+        const Format array =
+            bits == 8 ? Format::u8x2 : (bits == 10 ? Format::u10msbx2 : Format::u12msbx2);
         geometry.destination.format = geometry.source.format = array;
         geometry.second = geometry.second ? std::optional{geometry.source} : std::nullopt;
     }
