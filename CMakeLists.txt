@@ -14,6 +14,7 @@ option(CLFRAME_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
 option(CLFRAME_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLFRAME_PYTHON "Build the Python module, as pip does" OFF)
 option(CLFRAME_PEERS "Compare with the other libraries that are installed" ON)
+option(CLFRAME_GSTREAMER "Build the GStreamer plug-in, if GStreamer is installed" ${CLFRAME_TOOLS})
 
 include(cmake/Warnings.cmake)
 include(cmake/Library.cmake)
@@ -23,6 +24,10 @@ endif()
 
 if(CLFRAME_PYTHON)
   add_subdirectory(python)
+endif()
+
+if(CLFRAME_GSTREAMER AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(gstreamer)
 endif()
 
 if(CLFRAME_TOOLS)
