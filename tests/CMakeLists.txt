@@ -71,10 +71,23 @@ target_compile_definitions(test-support PUBLIC
   CATCH_CONFIG_NO_CPP17_STRING_VIEW CATCH_CONFIG_NO_CPP17_BYTE)
 
 file(GLOB test_cases CONFIGURE_DEPENDS */*_test.cpp)
+if(TARGET gstclframe)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(GstCheck QUIET IMPORTED_TARGET gstreamer-check-1.0 gstreamer-video-1.0)
+endif()
+if(TARGET PkgConfig::GstCheck)
+  list(FILTER test_cases EXCLUDE REGEX "/gstreamer/missing_test\\.cpp$")
+else()
+  list(FILTER test_cases EXCLUDE REGEX "/gstreamer/(buffers|caps|pipelines)_test\\.cpp$")
+endif()
 add_executable(clframe-tests ${test_cases} support/main.cpp)
 set(test_libraries JPEG::JPEG PNG::PNG nlohmann_json::nlohmann_json $<TARGET_NAME_IF_EXISTS:peer::zimg>
-  $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>)
+  $<TARGET_NAME_IF_EXISTS:peer::avutil> $<TARGET_NAME_IF_EXISTS:peer::opencv>
+  $<TARGET_NAME_IF_EXISTS:PkgConfig::GstCheck>)
 target_link_libraries(clframe-tests PRIVATE test-support ${test_libraries})
+if(TARGET gstclframe)
+  add_dependencies(clframe-tests gstclframe)
+endif()
 # Catch2's macros take minutes to optimise, and gain nothing by it.
 target_compile_options(clframe-tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 foreach(target test-support clframe-tests)

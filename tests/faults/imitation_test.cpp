@@ -3,22 +3,7 @@
 #include "support/catch.hpp"
 #include "support/sandbox.hpp"
 
-namespace {
-
 using namespace test;
-
-/// The start of a command; empty, after a report, where there are no layers.
-std::string imitating(const std::string& driver) {
-    const std::string layer = R"(export OPENCL_LAYERS="$TEST_PROGRAMS/libimitation-layer.so"; )";
-    if (Sandbox{}.must_run(layer + "IMITATE=apple clframe-info --list").find("Apple M1") ==
-        std::string::npos) {
-        report_skip("this ICD loader has no layers");
-        return "";
-    }
-    return layer + "IMITATE=" + driver + ' ';
-}
-
-} // namespace
 
 TEST_CASE("imitation: mappings keep to the rules of a discrete GPU") {
     if (const std::string start = imitating("discrete"); !start.empty()) {

@@ -94,6 +94,16 @@ void Sandbox::check_fails(const std::string& command, int status,
     CHECK(list() == before);
 }
 
+std::string imitating(const std::string& driver) {
+    const std::string layer = R"(export OPENCL_LAYERS="$TEST_PROGRAMS/libimitation-layer.so"; )";
+    if (Sandbox{}.must_run(layer + "IMITATE=apple clframe-info --list").find("Apple M1") ==
+        std::string::npos) {
+        report_skip("this ICD loader has no layers");
+        return "";
+    }
+    return layer + "IMITATE=" + driver + ' ';
+}
+
 ScopedVariable::ScopedVariable(std::string name, const std::string& value)
     : name_{std::move(name)} {
     if (const char* previous = std::getenv(name_.c_str())) {

@@ -44,6 +44,10 @@ private:
     std::filesystem::path root_;
 };
 
+/// The start of a command that runs on an imitation of `driver`. It is empty, after a report, where
+/// there are no layers.
+std::string imitating(const std::string& driver);
+
 /// Sets an environment variable for as long as it lives.
 class ScopedVariable {
 public:
