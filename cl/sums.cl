@@ -111,12 +111,12 @@ INLINE Floats largest_light(const Uints stored[MAX_COMPONENTS], const float lumi
     }
     // Every other curve takes each colour alone, so only the largest has to be decoded.
     if (formats.transfer == TRANSFER_HLG) {
-        decode_color(rgb, TRANSFER_HLG, luminance);
+        decode_color(rgb, TRANSFER_HLG, luminance, true);
     }
     const Floats most = larger(larger(rgb[0], rgb[1]), rgb[2]);
     return formats.transfer == TRANSFER_HLG || formats.transfer == TRANSFER_LINEAR
                ? most
-               : signal_to_light(most, formats.transfer);
+               : signal_to_light(most, formats.transfer, true);
 }
 
 INLINE void add_samples(struct Tally* tally, const Uints stored[MAX_COMPONENTS], Ints inside,

@@ -12,14 +12,17 @@ INLINE Floats place_on_curve(Floats x, const ToneCurve* curve) {
     return saturated((curve->source_peak - x) * curve->scale);
 }
 
-/// The tone curve's output over its input. Below the knee that is 1.
-INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) {
-    const bool is_precise = steps.is_precise != 0;
-    const Floats x = logarithm(steps.clips != 0 ? light : larger(light, 0.0f), is_precise);
+/// The tone curve's output over its input, whose logarithm is `x`. Below the knee that is 1.
+INLINE Floats gain_at(Floats x, bool is_precise, const ToneCurve* curve) {
     const Floats s = place_on_curve(x, curve);
     const Floats y =
         fused(s * s * -s, polynomial(s, curve->terms, TONE_TERMS), (Floats)curve->peak);
     return power_of_two(smaller(y - x, 0.0f), is_precise);
+}
+
+INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) {
+    const bool is_precise = steps.is_precise != 0;
+    return gain_at(logarithm(steps.clips != 0 ? light : larger(light, 0.0f), is_precise), is_precise, curve);
 }
 
 /// Moves a colour towards the gray of its luminance, until its least channel is above 0. That
@@ -27,6 +30,9 @@ INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) 
 INLINE void fit_gamut(Floats rgb[3], Floats luminance) {
     const Floats knee = luminance * 0.01f;
     const Floats least = smaller(smaller(smaller(rgb[0], rgb[1]), rgb[2]), knee);
+    if (X_B != 1 && !in_any_lane(least < knee)) {
+        return;
+    }
     // The least becomes knee^2 / (2 knee - least). One reciprocal serves that and the rescaling.
     const Floats beyond = fused(knee, (Floats)2.0f, -least);
     const Floats chroma = luminance - least;
@@ -48,7 +54,13 @@ INLINE void map_naturally(Floats rgb[3], LightSteps steps, const CallValues* cal
         fit_gamut(rgb, luminance);
     }
     const Floats most = larger(larger(larger(rgb[0], rgb[1]), rgb[2]), 0.0f);
-    const Floats gain = tone_gain(most, steps, &call->tone);
+    const Floats octaves = logarithm(most, steps.is_precise != 0);
+    // Most of a picture lies below the knee, where the rest would change nothing. The margin is in
+    // octaves, and is far more than the logarithm's error.
+    if (X_B != 1 && !in_any_lane(place_on_curve(octaves + 0.01f, &call->tone) < 1.0f)) {
+        return;
+    }
+    const Floats gain = gain_at(octaves, steps.is_precise != 0, &call->tone);
     const Floats x =
         1.0f - place_on_curve(logarithm(luminance, steps.is_precise != 0), &call->tone);
     const Floats whiteness = (x * x) * (x * x) * fused(x, (Floats)(-4.0f), (Floats)5.0f);
@@ -100,7 +112,7 @@ INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValu
         rgb[i] = phase == 0 && steps.clips != 0 ? saturated(rgb[i]) : rgb[i];
     }
     if (phase == 0 && steps.decodes != TRANSFER_NONE) {
-        decode_color(rgb, steps.decodes, call->source_luminance);
+        decode_color(rgb, steps.decodes, call->source_luminance, steps.is_precise != 0 || steps.encodes != TRANSFER_NONE);
     }
     if (phase == 1 && steps.encodes != TRANSFER_NONE) {
         map_tones(rgb, steps, &call->tone);

@@ -2,7 +2,7 @@
 // gives 1.
 //
 // A change of primaries subtracts one colour from another, and the encoding curves are steepest at
-// black, which magnifies any error in that difference. So a signal is always decoded precisely.
+// black, which magnifies any error in that difference. So a signal is decoded precisely wherever that may follow.
 
 #pragma once
 
@@ -37,7 +37,7 @@ INLINE Floats light_to_pq(Floats light) {
 }
 
 /// For HLG this is the scene's light.
-INLINE Floats signal_to_light(Floats signal, int transfer) {
+INLINE Floats signal_to_light(Floats signal, int transfer, bool is_precise) {
     if (transfer == TRANSFER_PQ) {
         return pq_to_light(signal);
     }
@@ -52,7 +52,7 @@ INLINE Floats signal_to_light(Floats signal, int transfer) {
     // sRGB's divisions by 1.055 and 12.92 are multiplications here. The gamma of 2.2 or 2.4 is x^2
     // times a power that is small enough for power().
     const Floats x = is_srgb ? (signal + 0.055f) * 0.947867299f : signal;
-    const Floats light = x * x * power(x, transfer == TRANSFER_GAMMA22 ? 0.2f : 0.4f, true);
+    const Floats light = x * x * power(x, transfer == TRANSFER_GAMMA22 ? 0.2f : 0.4f, is_precise);
     return !is_srgb ? light : (signal <= 0.04045f ? signal * 0.0773993808f : light);
 }
 
@@ -88,10 +88,10 @@ INLINE void scale_color(Floats rgb[3], Floats gain) {
     }
 }
 
-INLINE void decode_color(Floats rgb[3], int transfer, const float luminance[3]) {
+INLINE void decode_color(Floats rgb[3], int transfer, const float luminance[3], bool is_precise) {
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        rgb[i] = transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer);
+        rgb[i] = transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer, is_precise);
     }
     if (transfer == TRANSFER_HLG) {
         // HLG's system gamma of 1.2 scales the colour by its luminance to the power of 1.2 - 1.

@@ -255,6 +255,7 @@ TEST_CASE("light: filtering in linear light", "[pixels][thorough]") {
     }
     const ResizeOptions options{.filter = Filter::area, .light = {.linear_light = true}};
     CHECK(std::abs(mean(resized(checkers, {gray16le, 8, 8}, options).get(0)) / 257 - 187.5) < 0.05);
+    check_light(noise(tagged({rgb24, 90, 40}, srgb)), {gbrp10le, 51, 22}, {.light = options.light});
     check_light(noise(tagged({nv12, 90, 40}, bt709)), {nv12, 51, 22},
                 {.crop = Rect{3, 1, 80, 37}, .light = options.light});
     check_once(noise(tagged({yuva420p10le, 90, 40}, hlg)), tagged({rgba, 51, 22}, srgb),

@@ -190,13 +190,7 @@ def augmentation() -> None:
         anchors, sizes = (
             cvcuda.as_tensor(own.contiguous(), "NC") for own in (erased[:, :2], erased[:, 2:])
         )
-        try:
-            cvcuda.erase_into(stacked, stacked, anchors, sizes, zeros, numbers)
-        except Exception as error:
-            global said
-            if not said:
-                print("erase:", error)
-            said = True
+        cvcuda.erase_into(stacked, stacked, anchors, sizes, zeros, numbers)
         cvcuda.convertto_into(floats, stacked, 1 / 255)
         cvcuda.normalize_into(floats, floats, MEAN, STD, cvcuda.NormalizeFlags.SCALE_IS_STDDEV)
         cvcuda.reformat_into(planes, floats)
@@ -213,8 +207,6 @@ def augmentation() -> None:
     in_flight(name, accelerated(TRAINING, tensors), 1, len(photos))
     in_flight("resize, centre crop and normalise", accelerated(EVALUATION, tensors), 1, len(photos))
 
-
-said = False
 
 if __name__ == "__main__":
     print(clframe.default_context(), "CV-CUDA", cvcuda.__version__)

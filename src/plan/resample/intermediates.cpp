@@ -1,6 +1,7 @@
 #include "plan/resample/intermediates.hpp"
 
 #include "format/geometry.hpp"
+#include "format/light.hpp"
 #include "plan/color/light.hpp"
 #include "plan/resample/filters.hpp"
 #include "plan/resample/match.hpp"
@@ -26,6 +27,13 @@ bool interleaves(const FrameDesc& source, const FrameDesc& destination,
                  const StageOptions& options) {
     return has_alpha(format_info(source.format)) && plane_count(source) > 1 &&
            alpha_rule(destination, options).weighs(source, destination);
+}
+
+/// sRGB's curve is straight near black, so 16 bits hold its light to a tenth of a 10-bit code.
+bool stays_in_srgb(const FrameDesc& source, const FrameDesc& destination, const wire::LightSteps& steps) {
+    const auto [from, to] = light_change(source, destination);
+    return from == to && steps.decodes == wire::TRANSFER_SRGB && steps.lut_parts == 0 &&
+           format_info(destination.format).bits <= 10;
 }
 
 /// The same pictures with every component at every pixel, and any alpha beside its colours.
@@ -71,12 +79,13 @@ Progress::Progress(const Geometry& its_geometry, const Request& asked,
     } else if (steps && asked.stages.light.linear_light) {
         const bool needs_alpha = has_alpha(info) && (has_alpha(format_info(destination.format)) ||
                                                      is_named(asked.stages.background));
-        expand_crop(desc.with_format(needs_alpha ? Format::rgbaf32le : Format::gbrpf32le)
-                        .with_tags({.range = Range::full, .transfer = Transfer::linear}),
+        const bool is_short = !needs_alpha && stays_in_srgb(desc, destination, *steps);
+        const Format pixels = needs_alpha ? Format::rgbaf32le : (is_short ? Format::gbrp16le : Format::gbrpf32le);
+        expand_crop(desc.with_format(pixels).with_tags({.range = Range::full, .transfer = Transfer::linear}),
                     {Alpha::independent},
                     wire::LightSteps{std::exchange(steps->clips, 0),
                                      std::exchange(steps->decodes, wire::TRANSFER_NONE), 0, 0, 0,
-                                     0});
+                                     is_short ? 0 : 1});
     } else if (interleaves(desc, destination, asked.stages)) {
         expand_crop(with_whole_pixels(desc, false), {Alpha::independent}, {});
     }

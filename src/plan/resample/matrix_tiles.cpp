@@ -1,6 +1,7 @@
 #include "plan/resample/matrix_tiles.hpp"
 
 #include "cl/wire/panels.h"
+#include "plan/resample/periods.hpp"
 #include "plan/resample/tiles.hpp"
 
 #include <algorithm>
@@ -159,6 +160,15 @@ int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
     return equal != 0 && quads_needed(feeds, equal) <= most_quads ? equal : count;
 }
 
+/// Compiled-in periods need fewer instructions than the matrices' fixed costs.
+bool has_periods(Resampling& resampling, const Conditions& conditions) {
+    wire::TileTuning tuning{};
+    if (!resampling.is_a_blur && stores_whole_words(resampling, conditions)) {
+        find_periods(resampling, tuning);
+    }
+    return tuning.period_count != 0;
+}
+
 bool suits_matrices(const Resampling& resampling) {
     const wire::ResampleFormats& formats = resampling.head.formats;
     const auto suits = [&](const wire::Recipe& recipe) {
@@ -178,6 +188,9 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
     if (!(conditions.has_matrix_units || X("X_FORCE", 0)) || X("X_OFF", 0) ||
         conditions.shape != Shape::gpu || conditions.max_group_size < group_size ||
         !suits_matrices(resampling)) {
+        return std::nullopt;
+    }
+    if (!X("X_ALWAYS", 0) && has_periods(resampling, conditions)) {
         return std::nullopt;
     }
     wire::Resampling head = resampling.head;

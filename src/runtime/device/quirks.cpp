@@ -60,9 +60,7 @@ Quirks find_quirks(const Device& device) {
         quirks.prelude += "#define HAS_PTX " + std::to_string(capability) + '\n';
         quirks.has_matrix_units = capability >= 80;
     }
-    for (const auto& [n, d] : {std::pair{"X_GROUP", "8"},
-                               {"X_AHEAD", "0"},
-                               {"X_A", "0"},
+    for (const auto& [n, d] : {std::pair{"X_A", "0"},
                                {"X_B", "0"},
                                {"X_C", "0"}}) { // XXX
         quirks.prelude +=
