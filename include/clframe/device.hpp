@@ -8,6 +8,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,7 @@ struct Device {
     detail::DeviceHandle* handle = nullptr; ///< For the library; see opencl::native().
     /// The hardware has `fma`. Without it the bytes are the same, but float arithmetic is slow.
     bool fused_multiply_add = false;
+    std::size_t max_argument_bytes = 0; ///< Of all the arguments of one kernel.
 };
 
 /// One installed OpenCL driver.
@@ -70,8 +72,17 @@ struct Platform {
     std::string profile;
     std::vector<std::string> extensions;
     std::vector<Device> devices;
-    std::string error; ///< Why the driver's listing is incomplete; empty when it is whole.
+    std::string error;   ///< Why the driver's listing is incomplete; empty when it is whole.
+    std::string library; ///< The driver's file. Only Linux tells it.
+    std::string origin;  ///< What found it, in words: a loader, its name, or add_driver().
 };
+
+/// Adds a driver that no `.icd` file names, such as one that is installed with your program. It is
+/// loaded when devices are next listed, and comes after the others. It is left out if a driver with
+/// that file name is listed already, if `OCL_ICD_VENDORS` names a single driver, and outside Linux.
+///
+/// Throws InvalidArgument unless `library` is the absolute path of a file.
+CLFRAME_API void add_driver(const std::filesystem::path& library);
 
 /// Every platform; empty when no driver is installed. A broken driver does not hide the others.
 [[nodiscard]] CLFRAME_API std::vector<Platform> list_platforms();

@@ -12,7 +12,7 @@ stays on the device.
 from ._errors import BuildError, DeviceNotFound, DriverError, Error, FrameError, InvalidArgument
 
 try:
-    from . import builtin
+    from . import _drivers, builtin
     from ._accelerate import accelerate
     from ._arrays import Picture
     from ._core import (
@@ -69,6 +69,8 @@ try:
     from ._tensor import Placement, TensorItem, padded_batch, tensor_view, to_patches, to_tensor
     from ._transfers import describe, download, pinned, to_av, upload, view
     from ._values import Codes, Function, Homography
+
+    _drivers.add_installed()
 except ImportError as _error:
     # Without OpenCL's loader the import still works, and the first use says what to install.
     if "OpenCL" not in str(_error):

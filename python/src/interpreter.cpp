@@ -29,11 +29,6 @@ auto outlasting_exit(const Function& call) {
     }
 }
 
-/// A driver's log or a file's name need not be UTF-8.
-nb::object lenient(const std::string& text) {
-    return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
-}
-
 template <typename... Details>
 void set_error(const char* name, const Error& error, const Details&... details) {
     const nb::object type = nb::module_::import_("clframe._errors").attr(name);
@@ -59,6 +54,10 @@ void translate(const std::exception_ptr& failure, void* /*payload*/) {
 }
 
 } // namespace
+
+nb::object lenient(const std::string& text) {
+    return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+}
 
 void check_not_exiting() {
     if (!Unlocked::is_allowed()) {

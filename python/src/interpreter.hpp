@@ -30,12 +30,21 @@ private:
 /// wait for that code, and raises SystemExit here if it returns too late.
 nb::object call_back(nb::handle function, const nb::tuple& arguments);
 
+inline bool has_gil() {
+#ifdef Py_LIMITED_API
+    // The stable ABI lacks PyGILState_Check. From 3.12 a thread has a state only with the GIL.
+    return PyThreadState_GetDict() != nullptr;
+#else
+    return PyGILState_Check() != 0;
+#endif
+}
+
 /// Owns something of the driver's. Its end may wait for the device, so it comes without the GIL.
 /// Where the driver may no longer be called, it never comes.
 template <typename Value>
 std::shared_ptr<Value> held(Value* made) {
     return {made, [](Value* value) {
-                if (PyGILState_Check() == 0) {
+                if (!has_gil()) {
                     delete value;
                 } else if (Unlocked::is_allowed()) {
                     const Unlocked unlocked;
@@ -88,6 +97,9 @@ void begin_exit();
 
 /// Raises SystemExit where the driver may no longer be called.
 void check_not_exiting();
+
+/// A driver's log or a file's name need not be UTF-8.
+nb::object lenient(const std::string& text);
 
 /// Translates the library's exceptions.
 void bind_interpreter();

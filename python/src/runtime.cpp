@@ -119,6 +119,19 @@ void bind_contexts(nb::module_& module) {
         }
         return found;
     });
+    module.def("list_platforms", [] {
+        nb::list found;
+        for (const auto platforms = make_held(list_platforms); const Platform& own : *platforms) {
+            nb::list devices;
+            for (const Device& device : own.devices) {
+                devices.append(object_of(device));
+            }
+            found.append(nb::make_tuple(own.name, std::filesystem::path{own.library},
+                                        lenient(own.origin), lenient(own.error), devices));
+        }
+        return found;
+    });
+    module.def("add_driver", add_driver);
 }
 
 void bind_events(nb::module_& module) {

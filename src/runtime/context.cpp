@@ -29,6 +29,10 @@ cl::Context create_context(const cl::Device& device) {
     cl_int status = CL_SUCCESS;
     cl::Context context{
         clCreateContext(properties.data(), 1, &device(), nullptr, nullptr, &status)};
+    // ocl-icd refuses a platform that it has not found itself. Unnamed, it is the device's.
+    if (status == CL_INVALID_PLATFORM) {
+        context = cl::Context{clCreateContext(nullptr, 1, &device(), nullptr, nullptr, &status)};
+    }
     detail::check(status, "clCreateContext");
     return context;
 }

@@ -75,6 +75,7 @@ void print_device(const Device& device, int chosen) {
     line("Constant memory", bytes(device.constant_memory_bytes));
     line("Shares host memory", yes_no(device.shares_host_memory));
     line("Max allocation", bytes(device.max_allocation_bytes));
+    line("Max kernel arguments", bytes(device.max_argument_bytes));
     line("Max work-group size", device.max_work_group_size);
     line("Max work-item sizes", fmt::format("{}", fmt::join(device.max_work_item_sizes, "x")));
     line("Preferred vector widths", widths(device.preferred_vector_widths));
@@ -119,6 +120,7 @@ Json device_json(const Device& device, int chosen) {
             {"constant_memory_bytes", device.constant_memory_bytes},
             {"shares_host_memory", device.shares_host_memory},
             {"max_allocation_bytes", device.max_allocation_bytes},
+            {"max_argument_bytes", device.max_argument_bytes},
             {"max_work_group_size", device.max_work_group_size},
             {"max_work_item_sizes", device.max_work_item_sizes},
             {"preferred_vector_widths", widths_json(device.preferred_vector_widths)},
@@ -138,6 +140,8 @@ Json device_json(const Device& device, int chosen) {
 void print_devices(const std::vector<Platform>& platforms, int chosen) {
     for (const Platform& platform : platforms) {
         fmt::print("{}Platform: {}\n", &platform == &platforms.front() ? "" : "\n", platform.name);
+        line("Library", platform.library);
+        line("Found by", platform.origin);
         line("Vendor", platform.vendor);
         line("Version", platform.version);
         line("Profile", platform.profile);
@@ -169,6 +173,8 @@ void print_devices_json(const std::vector<Platform>& platforms, int chosen) {
             devices.push_back(device_json(device, chosen));
         }
         list.push_back({{"name", platform.name},
+                        {"library", platform.library},
+                        {"origin", platform.origin},
                         {"vendor", platform.vendor},
                         {"version", platform.version},
                         {"profile", platform.profile},

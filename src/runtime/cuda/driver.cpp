@@ -3,6 +3,7 @@
 #include <clframe/fork.hpp>
 #include <clframe/staging.hpp>
 
+#include "runtime/device/system_library.hpp"
 #include "runtime/opencl.hpp"
 #include "util/text.hpp"
 
@@ -33,12 +34,14 @@ void refuse_cuda(const std::string& cause) {
 /// The library stays loaded, as drivers expect.
 void* find_cuda_function(const char* name) {
 #ifdef __linux__
-    void* loaded = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
-    void* found = loaded != nullptr ? dlsym(loaded, name) : nullptr;
+    const auto [loaded, error] = open_system_library("libcuda.so.1");
+    if (loaded == nullptr) {
+        refuse_cuda(error.empty() ? "libcuda.so.1 is not installed" : error);
+    }
+    void* found = dlsym(loaded, name);
     if (found == nullptr) {
         refuse_cuda(dlerror());
     }
-    dlclose(loaded);
     return found;
 #else
     refuse_cuda(text(name, " is used only on Linux"));

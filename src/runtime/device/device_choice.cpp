@@ -15,7 +15,8 @@ constexpr detail::EnumNames<DeviceType, 4> types{"device type",
 
 constexpr std::string_view what_to_install =
     "no OpenCL device was found. Install your GPU's OpenCL driver, or PoCL to run on the CPU "
-    "(Debian and Ubuntu: apt install pocl-opencl-icd)";
+    "(Debian and Ubuntu: apt install pocl-opencl-icd). For Python on x86-64, "
+    "pip install \"clframe[cpu]\" is enough";
 
 /// Lower is better.
 int rank(const Device& device) {

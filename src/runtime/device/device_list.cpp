@@ -1,5 +1,6 @@
 #include "runtime/device/device_list.hpp"
 
+#include "runtime/device/drivers.hpp"
 #include "util/text.hpp"
 #include <clframe/fork.hpp>
 
@@ -11,9 +12,6 @@ namespace clframe {
 namespace {
 
 using detail::check;
-
-/// What the ICD loader answers when no driver is installed.
-constexpr cl_int platform_not_found = -1001;
 
 /// Some drivers pad their names with spaces or NULs.
 std::string trimmed(const std::string& value) {
@@ -121,6 +119,7 @@ Device describe(const cl::Device& handle, const Platform& platform) {
     device.global_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_SIZE);
     device.local_memory_bytes = property<cl_ulong>(handle, CL_DEVICE_LOCAL_MEM_SIZE);
     device.max_allocation_bytes = property<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    device.max_argument_bytes = property<std::size_t>(handle, CL_DEVICE_MAX_PARAMETER_SIZE);
     device.max_work_group_size = property<std::size_t>(handle, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     device.max_work_item_sizes =
         property<std::vector<std::size_t>>(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -133,8 +132,16 @@ Device describe(const cl::Device& handle, const Platform& platform) {
     return device;
 }
 
-Platform describe(const cl::Platform& handle, int& next_index) {
+Platform describe(const detail::Driver& driver, int& next_index) {
     Platform platform;
+    platform.library = driver.library;
+    platform.origin = driver.origin;
+    if (driver.platform == nullptr) {
+        platform.name = std::filesystem::path{driver.library}.filename().string();
+        platform.error = driver.error;
+        return platform;
+    }
+    const cl::Platform handle{driver.platform};
     try {
         platform.name = text_property(handle, CL_PLATFORM_NAME);
         platform.vendor = text_property(handle, CL_PLATFORM_VENDOR);
@@ -164,20 +171,10 @@ std::vector<Platform> list_platforms() {
     static std::mutex one_listing;
     const std::lock_guard lock{one_listing};
 
-    cl_uint count = 0;
-    const cl_int status = clGetPlatformIDs(0, nullptr, &count);
-    if (status == platform_not_found || (status == CL_SUCCESS && count == 0)) {
-        return {};
-    }
-    check(status, "clGetPlatformIDs");
-    std::vector<cl::Platform> handles;
-    check(cl::Platform::get(&handles), "clGetPlatformIDs");
-
     std::vector<Platform> platforms;
-    platforms.reserve(handles.size());
     int next_index = 0;
-    for (const cl::Platform& handle : handles) {
-        platforms.push_back(describe(handle, next_index));
+    for (const detail::Driver& driver : detail::find_drivers()) {
+        platforms.push_back(describe(driver, next_index));
     }
     return platforms;
 }
