@@ -1,9 +1,6 @@
 # The target clframe, with its kernels embedded.
 
-find_package(OpenCL REQUIRED)
-find_package(Threads REQUIRED)
-find_path(CLFRAME_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
-find_path(CLFRAME_XXHASH_DIR xxhash.h REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/Needs.cmake)
 
 # Parsing these would otherwise take a third of a build.
 set(CLFRAME_COMMON_HEADERS <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
