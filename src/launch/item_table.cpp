@@ -1,6 +1,7 @@
 #include "launch/item_table.hpp"
 
 #include "util/integers.hpp"
+#include "util/text.hpp"
 
 #include <algorithm>
 
@@ -96,7 +97,47 @@ auto own_arguments(const Pass& pass) {
     }};
 }
 
+/// No device has larger pointers, and no argument needs more alignment.
+constexpr std::size_t pointer_bytes = 8;
+
+std::size_t own_argument_bytes(const ItemTable::Entry& entry) {
+    const auto bytes_of = [](const Words& argument) {
+        return round_up(std::span{argument}.size_bytes(), pointer_bytes);
+    };
+    std::size_t bytes = entry.values != nullptr ? bytes_of(entry.values->argument) : 0;
+    for (const Words& argument : entry.pass->arguments) {
+        bytes += bytes_of(argument);
+    }
+    return bytes;
+}
+
+/// Of ITEM_PARAMETERS in cl/memory/items.h. A length of 0 stands for a batch.
+std::size_t item_argument_bytes(const Pass& pass, int list_length) {
+    return list_length == 0
+               ? to_size(pass.program.sources + 2) * pointer_bytes + sizeof(wire::ItemBatch)
+               : to_size(2 * list_length + 1) * pointer_bytes + sizeof(wire::ItemList);
+}
+
 } // namespace
+
+ItemTable::ItemTable(const Entry& first, const Device& device) {
+    add(first);
+    const std::size_t own_bytes = own_argument_bytes(first);
+    const auto bytes_with = [&](int length) {
+        return own_bytes + item_argument_bytes(pass(), length);
+    };
+    fits_batch_ = bytes_with(0) <= device.max_argument_bytes;
+    for (const int shorter : {middle_list, short_list}) {
+        if (bytes_with(longest_list_) > device.max_argument_bytes &&
+            std::max(sources_.size(), destinations_.size()) <= to_size(shorter)) {
+            longest_list_ = shorter;
+        }
+    }
+    if (const std::size_t bytes = bytes_with(list_length()); bytes > device.max_argument_bytes) {
+        refuse("the arguments of ", pass().kernel, " take ", bytes, " bytes, and ", device.name,
+               " allows ", device.max_argument_bytes);
+    }
+}
 
 std::size_t ItemTable::BufferList::find(const RawBuffer* buffer) const {
     const std::span used = std::span{handles_}.first(size_);
@@ -144,9 +185,10 @@ bool ItemTable::can_take(const Entry& entry) const {
         sources += sources_.missing(source);
     }
     const Values* values = entries_[0].values;
-    return runs_alike && (entry.values == values || *entry.values == *values) &&
-           sources <= long_list && pictures_ + entry.count <= max_count &&
-           destinations_.size() + destinations_.missing(entry.operands[0]) <= long_list &&
+    const std::size_t most = to_size(longest_list_);
+    return runs_alike && (entry.values == values || *entry.values == *values) && sources <= most &&
+           pictures_ + entry.count <= max_count &&
+           destinations_.size() + destinations_.missing(entry.operands[0]) <= most &&
            table_words_ + table_words(other) <= most_table_words &&
            !(other.group_extent && would_idle(entry)) &&
            made_words_ + made_words(entry) <= most_made_words;
@@ -169,7 +211,7 @@ void ItemTable::add(const Entry& entry) {
 }
 
 bool ItemTable::is_batch() const {
-    return entries_.size() == 1 && !pass().is_listed && !pass().takes_details &&
+    return entries_.size() == 1 && !pass().is_listed && !pass().takes_details && fits_batch_ &&
            std::ranges::all_of(entries_[0].operands, lies_in_one_buffer);
 }
 
@@ -177,7 +219,8 @@ int ItemTable::list_length() const {
     if (is_batch()) {
         return 0;
     }
-    return std::max(sources_.size(), destinations_.size()) <= short_list ? short_list : long_list;
+    return std::max(sources_.size(), destinations_.size()) <= short_list ? short_list
+                                                                         : longest_list_;
 }
 
 std::vector<int> ItemTable::place_tables(Submission& submission, std::size_t item_words) const {

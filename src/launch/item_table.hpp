@@ -11,6 +11,8 @@ namespace clframe::detail {
 /// and so does each empty place; each length is a program of its own.
 inline constexpr int short_list = 4;
 inline constexpr int long_list = 32;
+/// In place of a long list that the device has no room for among the kernel's arguments.
+inline constexpr int middle_list = 16;
 
 /// The items of one launch, and the buffers that they lie in.
 class ItemTable {
@@ -29,7 +31,8 @@ public:
         int most = max_count;
     };
 
-    explicit ItemTable(const Entry& first) { add(first); }
+    /// Throws InvalidArgument if the device has no room for the kernel's arguments.
+    ItemTable(const Entry& first, const Device& device);
 
     /// Whether the entry's pass can run in the same launch as the others, and there is room for it.
     [[nodiscard]] bool can_take(const Entry& entry) const;
@@ -81,6 +84,9 @@ private:
     void write_items(std::int32_t* to, const wire::ItemList& list, std::span<const int> tables_at,
                      Pictures pictures) const;
 
+    /// What the device's limit on a kernel's arguments allows.
+    int longest_list_ = long_list;
+    bool fits_batch_ = true;
     std::vector<Entry> entries_;
     BufferList sources_;
     BufferList destinations_;

@@ -124,7 +124,7 @@ void Schedule::add_step(const Context& context, const Item& item, std::size_t mo
     Intermediates own{*item.plan, 0};
     step.launches.reserve(item.plan->passes.size());
     for (const Pass& pass : item.plan->passes) {
-        step.launches.emplace_back(table_entry(item, pass, own.operands));
+        step.launches.emplace_back(table_entry(item, pass, own.operands), context.device());
     }
     if (own.picture_bytes != 0) {
         check_allocation(context, own.picture_bytes);

@@ -140,6 +140,16 @@ KernelArguments::KernelArguments(const Stream& stream, const BuiltKernel& kernel
         std::visit([&](const auto& given) { this->add(given, index); },
                    Access::given(arguments[index]));
     }
+    const Device& device = stream.context().device();
+    std::size_t total_bytes = 0;
+    for (const Slot& slot : slots_) {
+        const auto* value = std::get_if<Bytes>(&slot.value);
+        total_bytes += value != nullptr ? value->size() : to_size(device.address_bits / 8);
+    }
+    if (total_bytes > device.max_argument_bytes) {
+        refuse("the arguments of ", kernel.name, " take ", total_bytes, " bytes, and ", device.name,
+               " allows ", device.max_argument_bytes, "; pass large values in a buffer");
+    }
 }
 
 const KernelParameter& KernelArguments::parameter() const {

@@ -4,6 +4,7 @@
 // - `discrete` is a GPU with memory of its own, and Intel's rules. Each map is a copy, a map for
 //   writing may not overlap another, and memory that the driver has mapped may not be borrowed.
 // - `phone` has 16 KiB of local memory and work-groups of 64, and refuses a launch that needs more.
+// - `narrow` allows a kernel 512 bytes of arguments, which is half of the full profile's least.
 // - `apple` has the names of an M1, and gives event times in its ticks.
 // - `picky` builds every program, and then rejects all kernels but the general ones, as Apple's
 //   driver does with some.
@@ -154,6 +155,28 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
 
 } // namespace phone
 
+namespace narrow {
+
+constexpr std::size_t argument_bytes = 512;
+
+/// Of the kernel that this thread is setting up. Its arguments come in order.
+thread_local std::size_t set_bytes = 0;
+
+cl_int device_info(cl_device_id device, cl_device_info name, std::size_t room, void* to,
+                   std::size_t* written) {
+    return name == CL_DEVICE_MAX_PARAMETER_SIZE
+               ? Query{room, to, written}.answer(argument_bytes)
+               : driver.clGetDeviceInfo(device, name, room, to, written);
+}
+
+cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value) {
+    set_bytes = (index == 0 ? 0 : set_bytes) + (value != nullptr ? size : sizeof(cl_mem));
+    return set_bytes > argument_bytes ? CL_OUT_OF_RESOURCES
+                                      : driver.clSetKernelArg(kernel, index, size, value);
+}
+
+} // namespace narrow
+
 namespace apple {
 
 cl_int platform_info(cl_platform_id platform, cl_platform_info name, std::size_t room, void* to,
@@ -201,6 +224,9 @@ void layers::install_hooks(cl_icd_dispatch& layer) {
     } else if (imitated == "phone") {
         layer.clGetDeviceInfo = phone::device_info;
         layer.clEnqueueNDRangeKernel = phone::launch;
+    } else if (imitated == "narrow") {
+        layer.clGetDeviceInfo = narrow::device_info;
+        layer.clSetKernelArg = narrow::set_argument;
     } else if (imitated == "apple") {
         layer.clGetPlatformInfo = apple::platform_info;
         layer.clGetDeviceInfo = apple::device_info;

@@ -27,6 +27,13 @@ TEST_CASE("imitation: mappings keep to the rules of a discrete GPU") {
     }
 }
 
+TEST_CASE("imitation: arguments stay within a narrow limit") {
+    if (const std::string start = imitating("narrow"); !start.empty()) {
+        check_contains(Sandbox{}.must_run(start + "clframe-tests 'argument limit:*'"),
+                       "All tests passed");
+    }
+}
+
 TEST_CASE("imitation: the ticks of Apple's chips become nanoseconds") {
     if (const std::string start = imitating("apple"); !start.empty()) {
         const Sandbox sandbox;

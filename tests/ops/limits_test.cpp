@@ -2,6 +2,7 @@
 
 #include "support/catch.hpp"
 #include "support/operations.hpp"
+#include "support/sandbox.hpp"
 
 #include <clframe/clframe.hpp>
 
@@ -130,4 +131,42 @@ TEST_CASE("limits: small work-groups and little local memory change no byte",
         operation.run(stream, send(stream, source), result);
         CHECK((fetch(stream, result).bytes() == run_everywhere(operation, source, desc).bytes()));
     }
+}
+
+// faults/imitation_test.cpp also runs these two on a driver that enforces a limit of 512 bytes.
+TEST_CASE("argument limit: a batch and a long span give their bytes") {
+    const Stream stream{context()};
+    Picture source{{Format::gray, 4, 4}};
+    std::vector<Frame> sources;
+    std::vector<Frame> destinations;
+    for (std::uint8_t code = 0; code < 9; ++code) {
+        std::ranges::fill(source.bytes(), code);
+        sources.push_back(send(stream, source));
+        destinations.emplace_back(context(), source.desc());
+    }
+    invert(stream, sources, destinations);
+    for (std::size_t code = 0; code < destinations.size(); ++code) {
+        CHECK(fetch(stream, destinations[code]).bytes()[15] == 255 - code);
+    }
+    invert(stream, sources[3], destinations[0]);
+    CHECK(fetch(stream, destinations[0]).bytes()[15] == 252);
+}
+
+TEST_CASE("argument limit: a kernel that cannot keep to it is refused") {
+    const Context own{context().device()};
+    if (own.device().max_argument_bytes > 512) {
+        return;
+    }
+    const Stream stream{own, {.shape = Shape::cpu}};
+    const Frame frame{own, {Format::rgb24, 64, 64}};
+    const Frame half{own, frame.desc().resized(32, 32)};
+    CHECK_REFUSED(scale(stream, frame, half), "allows 512");
+
+    const Sandbox sandbox;
+    sandbox.write("wide.cl", "typedef struct { int v[200]; } Wide;\n"
+                             "kernel void wide(global int* to, Wide from) { *to = from.v[9]; }");
+    const Kernel kernel{own, sandbox.path("wide.cl"), "wide"};
+    CHECK_REFUSED(
+        launch(stream, kernel, {{1, 1, 1}}, {Buffer<int>{own, 1}, std::array<int, 200>{}}),
+        "the arguments of wide take 808 bytes");
 }
