@@ -38,6 +38,12 @@ set_target_properties(cuda-imitation PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
 target_include_directories(cuda-imitation SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_compile_features(cuda-imitation PRIVATE cxx_std_20)
 clframe_strict(cuda-imitation)
+add_library(nvidia-imitation MODULE faults/nvidia_imitation.cpp)
+set_target_properties(nvidia-imitation PROPERTIES OUTPUT_NAME nvidia-opencl SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/nvidia)
+target_include_directories(nvidia-imitation SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_features(nvidia-imitation PRIVATE cxx_std_20)
+clframe_strict(nvidia-imitation)
 add_executable(helper-faults faults/every_call.cpp)
 target_link_libraries(helper-faults PRIVATE clframe-catalogue fault-layer OpenCL::OpenCL)
 clframe_strict(helper-faults)

@@ -1,5 +1,6 @@
 """Forks, workers, exits and missing drivers. Each test has an interpreter of its own."""
 
+import os
 import subprocess
 import sys
 import textwrap
@@ -9,8 +10,10 @@ import av
 import numpy as np
 import pytest
 
+import clframe
 
-def test_without_a_driver_the_first_call_says_what_to_install(script, tmp_path):
+
+def test_without_a_driver_the_first_call_says_what_to_install(script):
     printed = script(
         """
         try:
@@ -18,15 +21,29 @@ def test_without_a_driver_the_first_call_says_what_to_install(script, tmp_path):
         except clframe.DeviceNotFound as error:
             print(clframe.list_devices(), error)
         """,
-        OCL_ICD_VENDORS=str(tmp_path),
+        OCL_ICD_VENDORS="none.icd",
         OCL_ICD_FILENAMES="",
     )
     assert printed.startswith("[]")
     assert "pocl-opencl-icd" in printed
+    assert "clframe[cpu]" in printed
+
+
+def test_the_package_as_a_program_tells_where_drivers_came_from():
+    command = [sys.executable, "-m", "clframe"]
+    report = subprocess.check_output(command, text=True)
+    assert "Found by" in report
+    assert report.count("(default)") == 1
+    hidden = os.environ | {"OCL_ICD_VENDORS": "none.icd", "OCL_ICD_FILENAMES": ""}
+    done = subprocess.run(command, env=hidden, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (3, "")
+    assert "clframe[cpu]" in done.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the loader's name is Linux's")
 def test_without_the_loader_the_import_works(script, tmp_path):
+    if Path(clframe.__file__).parent.with_suffix(".libs").exists():
+        pytest.skip("this wheel has its own loader")
     (tmp_path / "libOpenCL.so.1").write_text("")
     printed = script(
         """
@@ -62,16 +79,17 @@ def test_a_fork_is_refused_only_after_use_and_spawn_works(script):
             stream = clframe.Stream()
             frame = clframe.invert(clframe.Frame.borrow(np.zeros((99, 99), np.uint8)), stream=stream)
             in_worker("fork")
-            in_worker("spawn")
             if os.fork() == 0:
                 del stream, frame
                 sys.exit()
             print(os.wait()[1])
+            # This comes last, since Python 3.12's tracker of spawned workers complains in a fork.
+            in_worker("spawn")
         """
     ).splitlines()
-    assert printed[0] == printed[2] == "250"
+    assert printed[0] == printed[3] == "250"
     assert "'spawn'" in printed[1]
-    assert printed[3] == "0"
+    assert printed[2] == "0"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it forks")

@@ -68,7 +68,7 @@ TEST_CASE("devices: CLFRAME_DEVICE stands in for a missing selector") {
 
 TEST_CASE("devices: no driver gives an empty list, and says what to install") {
     const Sandbox sandbox;
-    const std::string no_driver = "unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS=$PWD; ";
+    const std::string no_driver = "unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS=none.icd; ";
     CHECK(sandbox.must_run(no_driver + "helper-devices") == "0\n");
     sandbox.write("in.raw", "x");
     const Outcome outcome = sandbox.run(

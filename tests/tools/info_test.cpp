@@ -60,6 +60,7 @@ TEST_CASE("clframe-info: agrees with clinfo") {
                                                    {"Local memory", "LOCAL_MEM_SIZE"},
                                                    {"Constant memory", "MAX_CONSTANT_BUFFER_SIZE"},
                                                    {"Global memory cache", "GLOBAL_MEM_CACHE_SIZE"},
+                                                   {"Max kernel arguments", "MAX_PARAMETER_SIZE"},
                                                    {"Max work-group size", "MAX_WORK_GROUP_SIZE"}};
     sandbox.must_run("clframe-info > ours; clinfo --raw > theirs");
     for (const auto& [ours, theirs] : names) {
@@ -71,9 +72,9 @@ TEST_CASE("clframe-info: agrees with clinfo") {
 }
 
 TEST_CASE("clframe-info: with no driver it says what to install, and exits 3") {
-    const Outcome outcome =
-        Sandbox{}.run(std::string{"unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=$PWD clframe-info "} +
-                      GENERATE("", "--list", "--json", "--selftest"));
+    const Outcome outcome = Sandbox{}.run(
+        std::string{"unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=none.icd clframe-info "} +
+        GENERATE("", "--list", "--json", "--selftest"));
     CHECK(outcome.status == 3);
     check_contains(outcome.err, "pocl-opencl-icd");
 }

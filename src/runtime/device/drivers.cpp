@@ -27,6 +27,11 @@ constexpr cl_int platform_not_found = -1001;
 
 /// Never destroyed, because a static object's destructor may list the devices.
 struct Added {
+    std::vector<fs::path> take() {
+        const std::lock_guard lock{mutex};
+        return std::exchange(libraries, {});
+    }
+
     std::mutex mutex;
     std::vector<fs::path> libraries;
 };
@@ -178,9 +183,8 @@ void add_library(std::vector<Driver>& drivers, const fs::path& library, const st
 
 /// To ocl-icd, OCL_ICD_VENDORS is a directory of .icd files, or else the only driver to load.
 bool is_one_driver_chosen() {
-    const std::string named = detail::environment("OCL_ICD_VENDORS");
-    std::error_code ignored;
-    return !named.empty() && !fs::is_directory(named, ignored);
+    const std::string name = fs::path{detail::environment("OCL_ICD_VENDORS")}.filename();
+    return name.ends_with(".icd") || name.find(".so") != std::string::npos;
 }
 
 /// The search is made once, as the loader's is, but for libraries that have been added since.
@@ -188,20 +192,18 @@ void add_missed(std::vector<Driver>& drivers) {
     static auto* const missed = new std::vector<Driver>;
     static const bool is_closed = is_one_driver_chosen();
     static bool has_searched = false;
-    if (is_closed) {
-        return;
-    }
     const auto listed = std::ssize(drivers);
     drivers.insert(drivers.end(), missed->begin(), missed->end());
     if (!std::exchange(has_searched, true)) {
         add_from_system_loader(drivers);
-        add_library(drivers, "libnvidia-opencl.so.1", "its name, without an .icd file");
+        if (!is_closed) {
+            add_library(drivers, "libnvidia-opencl.so.1", "its name, without an .icd file");
+        }
     }
-    std::unique_lock lock{added().mutex};
-    const std::vector<fs::path> libraries = std::exchange(added().libraries, {});
-    lock.unlock();
-    for (const fs::path& library : libraries) {
-        add_library(drivers, library, "the program or its environment");
+    if (!is_closed) {
+        for (const fs::path& library : added().take()) {
+            add_library(drivers, library, "the program or its environment");
+        }
     }
     missed->assign(drivers.begin() + listed, drivers.end());
 }
