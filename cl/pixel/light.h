@@ -30,7 +30,7 @@ INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) 
 INLINE void fit_gamut(Floats rgb[3], Floats luminance) {
     const Floats knee = luminance * 0.01f;
     const Floats least = smaller(smaller(smaller(rgb[0], rgb[1]), rgb[2]), knee);
-    if (X_B != 1 && !in_any_lane(least < knee)) {
+    if (LANES > 1 && !in_any_lane(least < knee)) {
         return;
     }
     // The least becomes knee^2 / (2 knee - least). One reciprocal serves that and the rescaling.
@@ -55,9 +55,8 @@ INLINE void map_naturally(Floats rgb[3], LightSteps steps, const CallValues* cal
     }
     const Floats most = larger(larger(larger(rgb[0], rgb[1]), rgb[2]), 0.0f);
     const Floats octaves = logarithm(most, steps.is_precise != 0);
-    // Most of a picture lies below the knee, where the rest would change nothing. The margin is in
-    // octaves, and is far more than the logarithm's error.
-    if (X_B != 1 && !in_any_lane(place_on_curve(octaves + 0.01f, &call->tone) < 1.0f)) {
+    // Most of a picture lies below the knee, where the rest would change nothing. Skipping it pays only on a CPU. The margin is in octaves, and is far more than the logarithm's error.
+    if (LANES > 1 && !in_any_lane(place_on_curve(octaves + 0.01f, &call->tone) < 1.0f)) {
         return;
     }
     const Floats gain = gain_at(octaves, steps.is_precise != 0, &call->tone);

@@ -16,6 +16,9 @@ enum { WARP = 32, WARPS = GROUP_SIZE / WARP, ROW_PAIRS = PANEL_SIDE / 2 };
 /// ARITHMETIC_MATCHED has longer weights than fixed point, and rounds to bytes between the filters.
 enum { WEIGHT_DIGITS = FIXED ? 2 : 3, MIDDLE_DIGITS = FIXED ? 2 : 1, MOST_DIGITS = 3 };
 
+#define STEPS_DOWN (tuning.words_down != 0 ? tuning.words_down : STEPS_IN_A_LOOP)
+#define STEPS_ACROSS (tuning.words_across != 0 ? tuning.words_across : STEPS_IN_A_LOOP)
+
 /// A work-item's shares of a matrix of numbers, digit by digit.
 typedef struct {
     uint2 digits[MOST_DIGITS][LEFT_SHARES];

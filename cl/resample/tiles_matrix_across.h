@@ -14,7 +14,7 @@ INLINE void add_steps(PanelSums sums, RecipePointer recipe, int feed, const Tile
                       __global const uint2* table, int quad, int lane, __local TileMemory* memory) {
     Right weights[2][MOST_STEPS_AT_ONCE];
     UNROLL_ON_GPU
-    for (int i = 0; i < tuning.steps_across * WEIGHT_DIGITS * RIGHT_SHARES; ++i) {
+    for (int i = 0; i < STEPS_ACROSS * WEIGHT_DIGITS * RIGHT_SHARES; ++i) {
         const int matrix = i / RIGHT_SHARES;
         const int share = i % RIGHT_SHARES;
         const uint2 halves = table[matrix * WARP + right_lane(lane, share)];
@@ -29,7 +29,7 @@ INLINE void add_steps(PanelSums sums, RecipePointer recipe, int feed, const Tile
         __local const uint* quads = quad_at(memory, tile, input, lane, quad);
         Left middles[MOST_STEPS_AT_ONCE];
         UNROLL_ON_GPU
-        for (int i = 0; i < tuning.steps_across * LEFT_SHARES; ++i) {
+        for (int i = 0; i < STEPS_ACROSS * LEFT_SHARES; ++i) {
             const int step = i / LEFT_SHARES;
             const int share = i % LEFT_SHARES;
             const int own = step * (PANEL_SIDE / QUAD) + (left_lane(lane, share) & 3);
@@ -39,7 +39,7 @@ INLINE void add_steps(PanelSums sums, RecipePointer recipe, int feed, const Tile
             middles[step].digits[1][share] = (uint2)(words[2], words[3]);
         }
         FOR_EACH_INDEX(i, 2,
-                       add_products(sums[input][i], tuning.steps_across, middles,
+                       add_products(sums[input][i], STEPS_ACROSS, middles,
                                     FIXED ? -MIDDLE_DIGITS : MIDDLE_DIGITS, weights[i],
                                     -WEIGHT_DIGITS))
     }
@@ -54,8 +54,8 @@ INLINE void filter_across(PanelSums sums, RecipePointer recipe, int feed, const 
     do {
         add_steps(sums, recipe, feed, tile, panel_weights(tile, panel, step),
                   quad + step * (PANEL_SIDE / QUAD), lane, memory);
-        step += tuning.steps_across;
-    } while (!(tuning.xa & 4) && step < panel.steps);
+        step += STEPS_ACROSS;
+    } while (tuning.words_across == 0 && step < panel.steps);
 }
 
 /// Runs the stages on a lane's quad in one of its two rows, which starts at `place`, and stores it.

@@ -1,47 +1,42 @@
-// The first filter on matrix units, for tiles_gpu.h. A warp makes one *strip* of the tile's columns
-// at a time. The left matrix is the tile's panel, and the right ones are the source's samples.
+// The first filter on matrix units, for tiles_gpu.h. A warp makes one strip of the tile's columns at
+// a time. The left matrix is the tile's panel, and the right ones are the source's samples.
 //
-// For each step, a lane reads a *group* of neighbouring pixels from four rows, and a strip is eight
-// groups wide. Each sample of a group goes to a right matrix of its own, so the sums come out
-// sorted by component.
+// For each step, a lane reads one quad of pixels from four rows, and a strip is eight quads wide.
+// Each sample of a quad goes to a right matrix of its own, so the sums come out sorted by component.
 
 #pragma once
 
 #include "resample/panels.h"
 
-enum { STRIP_GROUPS = 8, MOST_GROUP_WORDS = 4, MOST_GROUP_SAMPLES = 16 };
+/// A pixel has up to 4 bytes.
+enum { MOST_QUAD_WORDS = 4, MOST_QUAD_SAMPLES = 16 };
 
 /// The source under a strip.
 typedef struct {
     SourceRows rows;
-    int left;      ///< In pixels.
+    int first_quad;
     int row_bytes; ///< Of the whole row.
     int step;      ///< A constant: the samples of a pixel.
     int weighs;    ///< A constant: 1 if colours are weighed by alpha.
 } SourceStrip;
 
-/// A group's words in the four rows of each step, for each share.
-typedef uint GroupRows[MOST_STEPS_AT_ONCE * RIGHT_SHARES][4][MOST_GROUP_WORDS];
+/// A quad's words in the four rows of each step, for each share.
+typedef uint QuadRows[MOST_STEPS_AT_ONCE * RIGHT_SHARES][4][MOST_QUAD_WORDS];
 
-/// Four sums for each sample of a group: for two groups in one row, and then in another.
-typedef uint GroupSums[MOST_GROUP_SAMPLES][4];
+/// Four sums for each sample of a quad: for two quads in one row, and then in another.
+typedef uint QuadSums[MOST_QUAD_SAMPLES][4];
 
-INLINE int group_pixels(int step) {
-    return max(tuning.xg / (step * formats.source.bytes), QUAD);
+INLINE int quad_words(const SourceStrip* strip) {
+    return strip->step * formats.source.bytes;
 }
 
-INLINE int group_words(int step) {
-    return group_pixels(step) * step * formats.source.bytes / 4;
-}
-
-/// Groups beyond the row repeat its last, and rows beyond the panel repeat its last. Those have no
+/// Quads beyond the row repeat its last, and rows beyond the panel repeat its last. Those have no
 /// weight.
-INLINE void read_group(uint rows[4][MOST_GROUP_WORDS], const SourceStrip* strip, Panel panel,
+INLINE void read_quad(uint rows[4][MOST_QUAD_WORDS], const SourceStrip* strip, Panel panel,
                        int step, int lane) {
-    const int count = group_words(strip->step);
-    const int group = lane >> 2;
-    const int offset = min(strip->left * strip->step * formats.source.bytes + group * 4 * count,
-                           (int)((uint)(strip->row_bytes - 1) / (4 * count)) * 4 * count);
+    const int count = quad_words(strip);
+    const int last_quad = (int)((uint)(strip->row_bytes - 1) / (4 * count));
+    const int offset = min(strip->first_quad + (lane >> 2), last_quad) * 4 * count;
     const int bytes_left = strip->row_bytes - offset;
     UNROLL
     for (int row = 0; row < 4; ++row) {
@@ -70,14 +65,14 @@ INLINE uint wide_samples(uint word, int half_index, bool weighs) {
     return pick_bytes(word | alpha_bits(&formats), 0, half_index == 0 ? 0x4140 : 0x4342) * alpha;
 }
 
-/// Adds the products for the samples in word `word` of a group.
-INLINE void add_word(GroupSums sums, const Left* weights, GroupRows rows, int word, bool weighs) {
+/// Adds the products for the samples in word `word` of a quad.
+INLINE void add_word(QuadSums sums, const Left* weights, QuadRows rows, int word, bool weighs) {
     const int digits = weighs ? 2 : formats.source.bytes;
     UNROLL
     for (int part = 0; part < (weighs ? 2 : 1); ++part) {
         Right samples[4][MOST_STEPS_AT_ONCE];
         UNROLL_ON_GPU
-        for (int share = 0; share < tuning.steps_down * RIGHT_SHARES; ++share) {
+        for (int share = 0; share < STEPS_DOWN * RIGHT_SHARES; ++share) {
             uint own[4];
             UNROLL
             for (int row = 0; row < 4; ++row) {
@@ -99,18 +94,18 @@ INLINE void add_word(GroupSums sums, const Left* weights, GroupRows rows, int wo
         for (int i = 0; i < 4; ++i) {
             if (i < 4 / digits) {
                 add_products(sums[word * 4 / formats.source.bytes + 2 * part + i],
-                             tuning.steps_down, weights, -WEIGHT_DIGITS, samples[i], digits);
+                             STEPS_DOWN, weights, -WEIGHT_DIGITS, samples[i], digits);
             }
         }
     }
 }
 
-/// The digits of one quad of a row. `first` is the index of its first sample in the group.
-INLINE uint2 quad_digits(GroupSums sums, int first, int which, const SourceStrip* strip) {
+/// The digits of one input's quad, from the sums with index `which`.
+INLINE uint2 quad_digits(QuadSums sums, int offset, int which, const SourceStrip* strip) {
     int values[QUAD];
     UNROLL
     for (int i = 0; i < QUAD; ++i) {
-        const uint sum = sums[first + i * strip->step][which];
+        const uint sum = sums[offset + i * strip->step][which];
         values[i] = !FIXED ? (int)matched_code(sum)
                            : (strip->weighs != 0 ? weighed_column_sum((int)sum) : (int)sum);
     }
@@ -122,61 +117,54 @@ INLINE uint2 quad_digits(GroupSums sums, int first, int which, const SourceStrip
 }
 
 /// Writes one input's sums to local memory. `at` is the strip's first quad.
-INLINE void keep_input(GroupSums sums, int offset, const SourceStrip* strip, int lane,
+INLINE void keep_input(QuadSums sums, int offset, const SourceStrip* strip, int lane,
                        __local uint* at) {
-    const int quads = group_pixels(strip->step) / QUAD;
     UNROLL
-    for (int i = 0; i < 2 * 4; ++i) {
-        const int second = i / 4;
-        const int quad = i % 4;
-        if (quad < quads) {
-            const int first = quad * QUAD * strip->step + offset;
-            const uint2 upper = quad_digits(sums, first, second, strip);
-            const uint2 lower = quad_digits(sums, first, second + 2, strip);
-            const int index = (2 * (lane & 3) + second) * quads + quad;
-            if (MIDDLE_DIGITS == 2) {
-                ((__local uint4*)at)[index] = (uint4)(upper.x, lower.x, upper.y, lower.y);
-            } else {
-                ((__local uint2*)at)[index] = (uint2)(upper.x, lower.x);
-            }
+    for (int i = 0; i < 2; ++i) {
+        const uint2 upper = quad_digits(sums, offset, i, strip);
+        const uint2 lower = quad_digits(sums, offset, i + 2, strip);
+        if (MIDDLE_DIGITS == 2) {
+            ((__local uint4*)at)[2 * (lane & 3) + i] = (uint4)(upper.x, lower.x, upper.y, lower.y);
+        } else {
+            ((__local uint2*)at)[2 * (lane & 3) + i] = (uint2)(upper.x, lower.x);
         }
     }
 }
 
 /// `bits` gathers the AND and the OR of all the words that are read.
-INLINE void filter_strip(GroupSums sums, const Tile* tile, const SourceStrip* strip, Panel panel,
+INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* strip, Panel panel,
                          int lane, uint2* bits) {
     const uint rounding = FIXED ? column_rounding(&formats) : 1U << (MATCHED_BITS - 1);
     UNROLL
-    for (int i = 0; i < 4 * MOST_GROUP_SAMPLES; ++i) {
+    for (int i = 0; i < 4 * MOST_QUAD_SAMPLES; ++i) {
         sums[i / 4][i % 4] = strip->weighs != 0 ? 0 : rounding;
     }
     int step = 0;
     NO_UNROLL
     do {
-        GroupRows rows;
+        QuadRows rows;
         UNROLL_ON_GPU
-        for (int i = 0; i < tuning.steps_down * RIGHT_SHARES; ++i) {
-            read_group(rows[i], strip, panel, step + i / RIGHT_SHARES,
+        for (int i = 0; i < STEPS_DOWN * RIGHT_SHARES; ++i) {
+            read_quad(rows[i], strip, panel, step + i / RIGHT_SHARES,
                        right_lane(lane, i % RIGHT_SHARES));
         }
         Left weights[MOST_STEPS_AT_ONCE];
         __global const uint2* table = panel_weights(tile, panel, step);
         UNROLL_ON_GPU
-        for (int i = 0; i < tuning.steps_down * WEIGHT_DIGITS * LEFT_SHARES; ++i) {
+        for (int i = 0; i < STEPS_DOWN * WEIGHT_DIGITS * LEFT_SHARES; ++i) {
             const int matrix = i / LEFT_SHARES;
             weights[matrix / WEIGHT_DIGITS].digits[matrix % WEIGHT_DIGITS][i % LEFT_SHARES] =
                 table[matrix * WARP + left_lane(lane, i % LEFT_SHARES)];
         }
-        FOR_EACH_INDEX(word, group_words(strip->step),
+        FOR_EACH_INDEX(word, quad_words(strip),
                        add_word(sums, weights, rows, word, strip->weighs != 0))
         UNROLL_ON_GPU
-        for (int i = 0; i < tuning.steps_down * RIGHT_SHARES * 4 * 4 * WEIGHS_BYTES; ++i) {
+        for (int i = 0; i < STEPS_DOWN * RIGHT_SHARES * 4 * 4 * WEIGHS_BYTES; ++i) {
             bits->x &= rows[i / 16][i / 4 % 4][i % 4];
             bits->y |= rows[i / 16][i / 4 % 4][i % 4];
         }
-        step += tuning.steps_down;
-    } while (!(tuning.xa & 2) && step < panel.steps);
+        step += STEPS_DOWN;
+    } while (tuning.words_down == 0 && step < panel.steps);
 }
 
 /// A warp has few loads under way at a time, so the group first asks for all that the tile reads.
@@ -202,18 +190,16 @@ LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool we
     const Panel panel = find_panel(tile, feed.down, tile->top);
     const int origin = tile_origin(tile, index);
     const int end = find_panel(tile, feed.across, tile->right - 1).last + 1;
-    const int width = STRIP_GROUPS * group_pixels(step);
-    if (REQUESTS_LINES && (tuning.xa & 1) && !weighs) {
+    if (REQUESTS_LINES && !weighs) {
         request_footprint(tile->feeds[index], panel, origin * step * formats.source.bytes,
                           end * step * formats.source.bytes);
     }
     uint2 bits = (uint2)(0xFFFFFFFFU, 0);
     NO_UNROLL
-    for (int x = (int)((uint)get_local_id(0) / WARP) * width; origin + x < end;
-         x += WARPS * width) {
-        const SourceStrip strip = {tile->feeds[index], origin + x,
+    for (int x = (int)((uint)get_local_id(0) / WARP) * STRIP_PIXELS; origin + x < end; x += WARPS * STRIP_PIXELS) {
+        const SourceStrip strip = {tile->feeds[index], (int)((uint)(origin + x) / QUAD),
                                    feed.row_samples * formats.source.bytes, step, weighs};
-        GroupSums sums;
+        QuadSums sums;
         filter_strip(sums, tile, &strip, panel, lane, &bits);
         FOR_EACH_INDEX(
             i, recipe->chain.input_count, if (recipe->inputs[i].feed == index) {

@@ -16,7 +16,12 @@ enum { PANEL_SIDE = 16, MATRIX_WORDS = PANEL_SIDE * PANEL_SIDE / 4 };
 /// A panel across a row starts at a multiple of this many pixels, which are one word of a digit.
 enum { QUAD = 4 };
 
-enum { MOST_STEPS_AT_ONCE = 3 };
+/// A kernel is compiled for the steps of its panels up to the first number. Otherwise it loops over
+/// them, and takes the second number at once.
+enum { MOST_STEPS_AT_ONCE = 3, STEPS_IN_A_LOOP = 2 };
+
+/// The first filter makes a *strip* of this many pixels at a time.
+enum { STRIP_PIXELS = 32 };
 
 /// A tile's rows in local memory start at a multiple of this many pixels of the source.
 enum { ORIGIN_PIXELS = 16 };
@@ -25,7 +30,7 @@ enum { ORIGIN_PIXELS = 16 };
 typedef struct {
     int first; ///< The samples that it reads.
     int last;
-    int steps;      ///< A multiple of those that the tuning takes at once.
+    int steps;      ///< A multiple of those that are taken at once.
     int weights_at; ///< In words. Equal panels share theirs.
 } Panel;
 WIRE_SIZE(Panel, 16);

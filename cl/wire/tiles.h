@@ -51,12 +51,10 @@ typedef struct {
     int rows; ///< Of a tile. On a GPU, a power of two.
     /// The most that a tile may read from a row of a feed: samples on a GPU, and pixels on a CPU.
     int span;
-    int words_down; ///< The words of weights of every such axis, or 0 to read them from the tables.
+    /// The words of weights of every such axis, or on matrix units the steps of every panel; or 0 to
+    /// read them from the tables.
+    int words_down;
     int words_across;
-    int steps_down; ///< On matrix units: the steps of a panel that are taken at once. See panels.h.
-    int steps_across;
-    int xg;
-    int xa;
     /// The rows that a work-item filters at once. It divides `rows`. On a GPU, a transposing turn
     /// stores them side by side in whole words.
     int rows_together;
@@ -66,6 +64,6 @@ typedef struct {
     Period periods[MAX_JOBS];
     int numbers[MOST_PERIOD_NUMBERS];
 } TileTuning;
-WIRE_SIZE(TileTuning, 3408);
+WIRE_SIZE(TileTuning, 3392);
 
 WIRE_END

@@ -140,8 +140,7 @@ Conditions conditions_of(const Stream& stream) {
     const ContextState& context = Access::state(stream.context());
     return {.shape = stream.shape(),
             .local_memory_bytes = context.device.local_memory_bytes,
-            .max_group_size = context.device.max_work_group_size +
-                              to_size(getenv("X_ID") ? atoi(getenv("X_ID")) : 0) /*XXX*/,
+            .max_group_size = context.device.max_work_group_size,
             .runs_long_loops = context.quirks.runs_long_loops,
             .vectorizes_calls = context.quirks.vectorizes_calls,
             .has_matrix_units = context.quirks.has_matrix_units};

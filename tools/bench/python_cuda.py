@@ -171,6 +171,10 @@ def augmentation() -> None:
     zeros = cvcuda.as_tensor(torch.zeros(4 * len(photos), device="cuda"), "N")
     numbers = cvcuda.as_tensor(torch.arange(len(photos), dtype=torch.int32, device="cuda"), "N")
 
+    anchors = cvcuda.Tensor((len(photos),), cvcuda.Type._2S32, "N")
+    sizes = cvcuda.Tensor((len(photos),), cvcuda.Type._3S32, "N")
+    corners, extents = (torch.as_tensor(own.cuda(), device="cuda") for own in (anchors, sizes))
+
     def with_cvcuda() -> None:
         """One matrix does the jitter. Its contrast is about mid-gray, which needs no measuring."""
         regions = []
@@ -187,9 +191,8 @@ def augmentation() -> None:
         erased = torch.tensor([(*item.erase, 7) for item in items], dtype=torch.int32).cuda()
         cvcuda.hq_resize_into(images, sources, antialias=True, roi=regions, interpolation=LINEAR)
         cvcuda.color_twist_into(images, images, cvcuda.as_tensor(twists, "NHW"))
-        anchors, sizes = (
-            cvcuda.as_tensor(own.contiguous(), "NC") for own in (erased[:, :2], erased[:, 2:])
-        )
+        corners.copy_(erased[:, :2])
+        extents.copy_(erased[:, 2:])
         cvcuda.erase_into(stacked, stacked, anchors, sizes, zeros, numbers)
         cvcuda.convertto_into(floats, stacked, 1 / 255)
         cvcuda.normalize_into(floats, floats, MEAN, STD, cvcuda.NormalizeFlags.SCALE_IS_STDDEV)

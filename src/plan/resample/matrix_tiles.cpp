@@ -5,7 +5,6 @@
 #include "plan/resample/tiles.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 
 namespace clframe::detail {
@@ -13,11 +12,7 @@ namespace {
 
 constexpr EntryPoint entry{"resize.cl", "", "resize_matrix_gpu", ""};
 constexpr int side = wire::PANEL_SIDE;
-int X(const char* n, int d) {
-    const char* v = getenv(n);
-    return v ? atoi(v) : d;
-}
-#define group_size to_size(X("X_ITEMS", 128))
+constexpr std::size_t group_size = 128;
 
 /// A stored weight, as cl/resample/taps.h finds it.
 std::int32_t weight_of(const Resampling& resampling, const wire::Axis& axis, bool is_across,
@@ -42,14 +37,8 @@ wire::Panel reach_of(const Resampling& resampling, const wire::Axis& axis, bool 
     return {first, end - 1, divide_up(end - first, side), 0};
 }
 
-/// The steps to take at once: as many as leave the fewest unused in the longest panel.
-int steps_at_once(int most_steps) {
-    return most_steps == 1
-               ? 1
-               : (most_steps % 3 == 0 || most_steps % 2 == 1 ? wire::MOST_STEPS_AT_ONCE : 2);
-}
-
-int most_steps(const Resampling& resampling, bool is_across) {
+/// The steps to compile in for one axis, or 0 for a loop.
+int tuned_steps(const Resampling& resampling, bool is_across) {
     int most = 1;
     for (const wire::Job& job : jobs(resampling.head)) {
         const int outputs = is_across ? job.width : job.height;
@@ -61,7 +50,7 @@ int most_steps(const Resampling& resampling, bool is_across) {
             }
         }
     }
-    return most;
+    return most <= wire::MOST_STEPS_AT_ONCE && !resampling.is_animated ? most : 0;
 }
 
 /// The new tables of a resampling.
@@ -95,7 +84,8 @@ private:
 
     wire::Panel make_panel(const wire::Axis& axis, bool is_across, int first_output, int outputs) {
         wire::Panel panel = reach_of(resampling_, axis, is_across, first_output, outputs);
-        panel.steps = round_up(panel.steps, is_across ? tuning_.steps_across : tuning_.steps_down);
+        const int tuned = is_across ? tuning_.words_across : tuning_.words_down;
+        panel.steps = tuned != 0 ? tuned : round_up(panel.steps, int{wire::STEPS_IN_A_LOOP});
         const int digits = resampling_.is_fixed() ? 2 : 3;
         Words weights(to_size(panel.steps * digits * wire::MATRIX_WORDS));
         const auto bytes = std::as_writable_bytes(std::span{weights});
@@ -135,13 +125,11 @@ using FeedPanels = std::vector<std::span<const wire::Panel>>;
 
 /// The quads that a row in local memory needs, for tiles of `count` panels.
 int quads_needed(const FeedPanels& feeds, int count) {
-    // The first filter writes whole strips, of 64 pixels at most.
-    const int strip = 8 * X("X_GROUP", 8);
     int pixels = 0;
     for (const auto panels : feeds) {
         for (std::size_t i = 0; i < panels.size(); ++i) {
             const int origin = panels[i - i % to_size(count)].first & -wire::ORIGIN_PIXELS;
-            pixels = std::max({pixels, round_up(panels[i].last + 1 - origin, strip),
+            pixels = std::max({pixels, round_up(panels[i].last + 1 - origin, int{wire::STRIP_PIXELS}),
                                panels[i].first + side * panels[i].steps - origin});
         }
     }
@@ -151,8 +139,9 @@ int quads_needed(const FeedPanels& feeds, int count) {
 
 /// The panels side by side in a tile, such that the tiles are about equal. It is 0 if none fit.
 int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
+    constexpr int most_panels = 64;
     int count = 0;
-    while (count < std::min(panels, X("X_MOST", 64)) &&
+    while (count < std::min(panels, most_panels) &&
            quads_needed(feeds, count + 1) <= most_quads) {
         ++count;
     }
@@ -160,10 +149,11 @@ int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
     return equal != 0 && quads_needed(feeds, equal) <= most_quads ? equal : count;
 }
 
-/// Compiled-in periods need fewer instructions than the matrices' fixed costs.
-bool has_periods(Resampling& resampling, const Conditions& conditions) {
+/// Periods are faster where there are any, unless several inputs are filtered for one output.
+bool prefers_periods(Resampling& resampling, const Conditions& conditions) {
     wire::TileTuning tuning{};
-    if (!resampling.is_a_blur && stores_whole_words(resampling, conditions)) {
+    const wire::ResampleFormats& formats = resampling.head.formats;
+    if (!resampling.is_a_blur && formats.most_inputs <= formats.most_outputs && stores_whole_words(resampling, conditions)) {
         find_periods(resampling, tuning);
     }
     return tuning.period_count != 0;
@@ -177,7 +167,7 @@ bool suits_matrices(const Resampling& resampling) {
                std::ranges::all_of(outputs(recipe), &wire::Output::fills);
     };
     return (resampling.is_fixed() || resampling.head.arithmetic == wire::ARITHMETIC_MATCHED) &&
-           (!resampling.has_two_taps || X("X_TWO", 0)) && !resampling.table_maker &&
+           !resampling.has_two_taps && !resampling.table_maker &&
            !transposes(formats) && formats.alpha_step % 4 == 0 &&
            std::ranges::all_of(recipes(formats), suits);
 }
@@ -185,30 +175,17 @@ bool suits_matrices(const Resampling& resampling) {
 } // namespace
 
 std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& conditions) {
-    if (!(conditions.has_matrix_units || X("X_FORCE", 0)) || X("X_OFF", 0) ||
-        conditions.shape != Shape::gpu || conditions.max_group_size < group_size ||
-        !suits_matrices(resampling)) {
-        return std::nullopt;
-    }
-    if (!X("X_ALWAYS", 0) && has_periods(resampling, conditions)) {
+    if (!conditions.has_matrix_units || conditions.shape != Shape::gpu ||
+        conditions.max_group_size < group_size || !suits_matrices(resampling) || prefers_periods(resampling, conditions)) {
         return std::nullopt;
     }
     wire::Resampling head = resampling.head;
     wire::TileTuning tuning{};
     tuning.rows = side;
-    // An animated request takes the same number whatever its panels are.
-    tuning.steps_down =
-        resampling.is_animated ? X("X_ANIM", 2) : steps_at_once(most_steps(resampling, false));
-    tuning.steps_across =
-        resampling.is_animated ? X("X_ANIM", 2) : steps_at_once(most_steps(resampling, true));
-    tuning.steps_down = std::min(tuning.steps_down, X("X_DOWN", 3));
-    tuning.xg = X("X_GROUP", 8);
-    tuning.xa = X("X_AHEAD", 1);
-    if (X("X_ONCE", 1) && !resampling.is_animated)
-        tuning.xa |= (most_steps(resampling, false) <= tuning.steps_down ? 2 : 0) |
-                     (most_steps(resampling, true) <= tuning.steps_across ? 4 : 0);
-    const int local_bytes =
-        head.formats.most_inputs > 2 ? X("X_LOCAL3", 46000) : X("X_LOCAL", 27000);
+    tuning.words_down = tuned_steps(resampling, false);
+    tuning.words_across = tuned_steps(resampling, true);
+    // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit. The last 16 bytes are for the alphas met.
+    const auto local_bytes = static_cast<int>(std::min<std::size_t>(head.formats.most_inputs > 2 ? 46000 : 27008, conditions.local_memory_bytes / 16 * 16 - 32));
     const int quad_bytes = wire::QUAD * (resampling.is_fixed() ? 2 : 1);
 
     PanelTables tables{resampling, tuning};
@@ -233,7 +210,7 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
             later.tiles.end = tiles;
         }
     }
-    // Panels share their weights in a way of their own.
+    // Panels share weights in their own way, which needs no program of its own.
     head.formats.shares_weights = 0;
     resampling.head = head;
     resampling.words = std::move(tables.words);
@@ -241,7 +218,7 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
     Program program{entry, Shape::gpu, SAMPLER_MATRIX};
     program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
     program.tuning = without_last_zeros(words_of(tuning));
-    program.local_bytes = round_up(local_bytes, 16) + 16;
+    program.local_bytes = local_bytes + 16;
     return Pass{std::move(program), group_size, to_size(tiles)};
 }
 
