@@ -7,8 +7,6 @@
 #include "runtime/context_state.hpp"
 #include "runtime/queue/submission.hpp"
 
-#include <clframe/error.hpp>
-
 #include <algorithm>
 #include <cstring>
 
@@ -17,10 +15,8 @@ namespace {
 
 using namespace detail;
 
-template <typename Void>
-auto* row_at(const BasicHostPlane<Void>& plane, int picture, int row) {
-    using Byte = std::conditional_t<std::is_const_v<Void>, const std::byte, std::byte>;
-    return static_cast<Byte*>(plane.data) + picture * plane.picture_stride_bytes +
+std::byte* row_at(const HostPlane& plane, int picture, int row) {
+    return static_cast<std::byte*>(plane.data) + picture * plane.picture_stride_bytes +
            row * plane.pitch_bytes;
 }
 
@@ -30,7 +26,7 @@ bool is_bottom_up(const ConstHostView& view) {
     return std::ranges::any_of(planes, [](const auto& plane) { return plane.pitch_bytes < 0; });
 }
 
-void copy_rows(const ConstHostView& from, const HostView& to) {
+void copy_rows(const HostView& from, const HostView& to) {
     for (std::size_t plane = 0; plane < plane_count(from.desc); ++plane) {
         const PlaneSize size = plane_size(from.desc, plane);
         for (int picture = 0; picture < from.desc.count; ++picture) {
@@ -42,44 +38,37 @@ void copy_rows(const ConstHostView& from, const HostView& to) {
     }
 }
 
-/// One command.
-template <typename Byte>
-struct Piece {
-    const RawBuffer* buffer;
-    RowTransfer rows;
-    Byte* host;
-
-    /// Takes in `next` if both are one run of bytes, and it follows on both sides.
-    bool absorb(const Piece& next) {
-        const std::size_t bytes = rows.row_bytes * rows.rows;
-        if (!rows.is_contiguous() || !next.rows.is_contiguous() || next.buffer != buffer ||
-            next.rows.buffer_offset_bytes != rows.buffer_offset_bytes + bytes ||
-            next.host != host + bytes) {
-            return false;
-        }
-        rows = {bytes + next.rows.row_bytes * next.rows.rows, 1, rows.buffer_offset_bytes};
-        return true;
+/// Takes in `next` if both are one run of bytes, and it follows on both sides.
+bool absorb(RowTransfer& rows, const RowTransfer& next) {
+    const std::size_t bytes = rows.row_bytes * rows.rows;
+    if (!rows.is_contiguous() || !next.is_contiguous() || next.buffer != rows.buffer ||
+        next.buffer_offset_bytes != rows.buffer_offset_bytes + bytes ||
+        next.host != rows.host + bytes) {
+        return false;
     }
-};
+    rows.row_bytes = bytes + next.row_bytes * next.rows;
+    rows.rows = 1;
+    return true;
+}
 
-template <typename View>
-auto cut_pieces(const View& host, const Frame& frame) {
-    using Byte = std::remove_pointer_t<decltype(row_at(host.planes[0], 0, 0))>;
-    std::vector<Piece<Byte>> pieces;
+/// Each is one command.
+std::vector<RowTransfer> cut_pieces(Direction direction, const HostView& host, const Frame& frame) {
+    std::vector<RowTransfer> pieces;
     for (int picture = 0; picture < host.desc.count; ++picture) {
         for (std::size_t index = 0; index < plane_count(host.desc); ++index) {
             const auto& [buffer, layout] = Access::planes(frame)[index];
             const PlaneSize size = plane_size(host.desc, index);
-            const Piece<Byte> piece{
-                buffer.get(),
-                {.row_bytes = size.row_bytes,
-                 .rows = to_size(size.rows),
-                 .buffer_offset_bytes =
-                     layout.offset_bytes + to_size(picture) * layout.picture_stride_bytes,
-                 .buffer_pitch_bytes = layout.pitch_bytes,
-                 .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)},
-                row_at(host.planes[index], picture, 0)};
-            if (pieces.empty() || !pieces.back().absorb(piece)) {
+            const RowTransfer piece{.direction = direction,
+                                    .buffer = buffer.get(),
+                                    .host = row_at(host.planes[index], picture, 0),
+                                    .row_bytes = size.row_bytes,
+                                    .rows = to_size(size.rows),
+                                    .buffer_offset_bytes =
+                                        layout.offset_bytes +
+                                        to_size(picture) * layout.picture_stride_bytes,
+                                    .buffer_pitch_bytes = layout.pitch_bytes,
+                                    .host_pitch_bytes = to_size(host.planes[index].pitch_bytes)};
+            if (pieces.empty() || !absorb(pieces.back(), piece)) {
                 pieces.push_back(piece);
             }
         }
@@ -101,34 +90,21 @@ bool lies_in(const Frame& frame, const HostView& view) {
     return same;
 }
 
-/// A read-only view is uploaded, and a writable one downloaded.
-template <typename View>
-Event transfer(const Stream& stream, const View& host, const Frame& frame) {
-    constexpr bool is_upload = std::is_same_v<View, ConstHostView>;
-    const TracedCall call{stream, is_upload ? "upload" : "download"};
-    Event done;
-    {
-        Submission submission{stream};
-        if constexpr (is_upload) {
-            for (const auto& piece : cut_pieces(host, frame)) {
-                submission.write(*piece.buffer, piece.rows, piece.host);
-            }
-            store_images(submission, frame);
-        } else {
+Event transfer(const Stream& stream, Direction direction, const HostView& host,
+               const Frame& frame) {
+    const TracedCall call{stream, direction == Direction::to_device ? "upload" : "download"};
+    const auto enqueue = [&](Submission& submission) {
+        if (direction == Direction::to_host) {
             load_images(submission, frame);
-            for (const auto& piece : cut_pieces(host, frame)) {
-                submission.read(*piece.buffer, piece.rows, piece.host);
-            }
         }
-        if (host.pinned) {
-            submission.hold(host.pinned);
+        for (const RowTransfer& piece : cut_pieces(direction, host, frame)) {
+            submission.copy(piece);
         }
-        done = submission.finish();
-    }
-    if (!host.pinned) {
-        wait_for_transfer(stream, done);
-    }
-    return done;
+        if (direction == Direction::to_device) {
+            store_images(submission, frame);
+        }
+    };
+    return run_transfer(stream, host.pinned, std::cref(enqueue));
 }
 
 } // namespace
@@ -139,11 +115,11 @@ Event upload(const Stream& stream, const ConstHostView& source, const Frame& des
     check_changeable(destination, "destination");
     check_same_pictures(source.desc, destination.desc(), {"host view", "frame"});
     if (!is_bottom_up(source)) {
-        return transfer(stream, source, destination);
+        return transfer(stream, Direction::to_device, without_const(source), destination);
     }
     const HostFrame packed{source.desc};
-    copy_rows(source, packed);
-    return transfer<ConstHostView>(stream, packed, destination);
+    copy_rows(without_const(source), packed);
+    return transfer(stream, Direction::to_device, packed, destination);
 }
 
 Event download(const Stream& stream, const Frame& source, const HostView& destination) {
@@ -155,10 +131,10 @@ Event download(const Stream& stream, const Frame& source, const HostView& destin
         return {};
     }
     if (!is_bottom_up(destination)) {
-        return transfer(stream, destination, source);
+        return transfer(stream, Direction::to_host, destination, source);
     }
     const HostFrame packed{destination.desc};
-    Event done = transfer(stream, packed.view(), source);
+    Event done = transfer(stream, Direction::to_host, packed, source);
     copy_rows(packed, destination);
     return done;
 }

@@ -29,11 +29,9 @@ std::shared_ptr<SpareBuffers> spares_of(const Stream& stream) {
     return state.spare_buffers;
 }
 
-/// `Byte` is const for an upload.
-template <typename Byte>
-Event transfer(const Stream& stream, const AnyBuffer& buffer, std::span<Byte> host,
-               std::size_t first) {
-    const TracedCall call{stream, std::is_const_v<Byte> ? "upload" : "download"};
+Event transfer(const Stream& stream, Direction direction, const AnyBuffer& buffer,
+               std::span<const std::byte> host, std::size_t first) {
+    const TracedCall call{stream, direction == Direction::to_device ? "upload" : "download"};
     BufferState& state = Access::state(buffer);
     const RawBuffer& raw = state.used_on(stream);
     const std::size_t count = host.size() / state.element_bytes;
@@ -46,19 +44,9 @@ Event transfer(const Stream& stream, const AnyBuffer& buffer, std::span<Byte> ho
     if (count == 0) {
         return {};
     }
-    Event done;
-    {
-        Submission submission{stream};
-        const RowTransfer bytes{host.size(), 1, first * state.element_bytes};
-        if constexpr (std::is_const_v<Byte>) {
-            submission.write(raw, bytes, host.data());
-        } else {
-            submission.read(raw, bytes, host.data());
-        }
-        done = submission.finish();
-    }
-    wait_for_transfer(stream, done);
-    return done;
+    const RowTransfer bytes{direction,   &raw, const_cast<std::byte*>(host.data()),
+                            host.size(), 1,    first * state.element_bytes};
+    return run_transfer(stream, nullptr, [&](Submission& submission) { submission.copy(bytes); });
 }
 
 } // namespace
@@ -152,12 +140,12 @@ std::size_t AnyBuffer::size_bytes() const noexcept {
 
 Event upload_bytes(const Stream& stream, std::span<const std::byte> source,
                    const AnyBuffer& destination, std::size_t first) {
-    return transfer(stream, destination, source, first);
+    return transfer(stream, Direction::to_device, destination, source, first);
 }
 
 Event download_bytes(const Stream& stream, const AnyBuffer& source,
                      std::span<std::byte> destination, std::size_t first) {
-    return transfer(stream, source, destination, first);
+    return transfer(stream, Direction::to_host, source, destination, first);
 }
 
 } // namespace clframe

@@ -147,10 +147,6 @@ auto some_group(const std::array<LaunchSize::Count, 3>& items, std::size_t limit
     return group;
 }
 
-CudaCopy::Side host_side(const void* host, const RowTransfer& rows) {
-    return {.memory = CudaCopy::host_memory, .host = host, .pitch_bytes = rows.host_pitch_bytes};
-}
-
 } // namespace
 
 CUevent_st* event_of(const Marker& marker) {
@@ -232,47 +228,33 @@ void CudaQueue::launch(Commands& commands, BuiltKernel& kernel, const LaunchSize
     }
 }
 
-void CudaQueue::write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                      const std::byte* host) {
+void CudaQueue::copy(Commands& commands, const RowTransfer& rows) {
     // From ordinary memory, CUDA waits for the stream unless a copy is as small as a piece. Tables
     // must not wait, and pictures are faster in one copy.
     constexpr std::size_t piece_bytes = std::size_t{64} << 10U;
     constexpr std::size_t most_pieces = 8;
     const Current current{*driver_};
-    const CudaAddress address = use(&buffer) + rows.buffer_offset_bytes;
+    const CudaAddress address = use(rows.buffer) + rows.buffer_offset_bytes;
+    const bool to_device = rows.direction == Direction::to_device;
+    const std::size_t bytes = rows.row_bytes * rows.rows;
     start(commands);
     commands.add(nullptr);
-    if (rows.is_contiguous()) {
-        const std::size_t bytes = rows.row_bytes * rows.rows;
+    if (!rows.is_contiguous()) {
+        const CudaCopy::Side host{.memory = CudaCopy::host_memory,
+                                  .host = rows.host,
+                                  .pitch_bytes = rows.host_pitch_bytes};
+        const CudaCopy::Side device{.address = address, .pitch_bytes = rows.buffer_pitch_bytes};
+        const CudaCopy both{to_device ? host : device, to_device ? device : host, rows.row_bytes,
+                            rows.rows};
+        driver_->copy_rows(&both, handle_);
+    } else if (to_device) {
         const std::size_t step = bytes <= most_pieces * piece_bytes ? piece_bytes : bytes;
         for (std::size_t done = 0; done < bytes; done += step) {
-            driver_->copy_to_device(address + done, host + done, std::min(step, bytes - done),
+            driver_->copy_to_device(address + done, rows.host + done, std::min(step, bytes - done),
                                     handle_);
         }
     } else {
-        const CudaCopy copy{host_side(host, rows),
-                            {.address = address, .pitch_bytes = rows.buffer_pitch_bytes},
-                            rows.row_bytes,
-                            rows.rows};
-        driver_->copy_rows(&copy, handle_);
-    }
-    commands.add(mark());
-}
-
-void CudaQueue::read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                     std::byte* host) {
-    const Current current{*driver_};
-    const CudaAddress address = use(&buffer) + rows.buffer_offset_bytes;
-    start(commands);
-    commands.add(nullptr);
-    if (rows.is_contiguous()) {
-        driver_->copy_to_host(host, address, rows.row_bytes * rows.rows, handle_);
-    } else {
-        const CudaCopy copy{{.address = address, .pitch_bytes = rows.buffer_pitch_bytes},
-                            host_side(host, rows),
-                            rows.row_bytes,
-                            rows.rows};
-        driver_->copy_rows(&copy, handle_);
+        driver_->copy_to_host(rows.host, address, bytes, handle_);
     }
     commands.add(mark());
 }
@@ -296,21 +278,21 @@ void CudaQueue::wait_for(const Marker& marker) {
 std::byte* CudaQueue::map(const RawBuffer& buffer, std::size_t begin, std::size_t end,
                           bool /*writes*/) {
     const bool is_mirror = buffer.mirrored != nullptr;
-    OwnedBytes copy{is_mirror ? nullptr : new std::byte[end - begin]};
-    std::byte* data = is_mirror ? buffer.mirrored + begin : copy.get();
+    OwnedBytes own{is_mirror ? nullptr : new std::byte[end - begin]};
+    std::byte* data = is_mirror ? buffer.mirrored + begin : own.get();
     Commands commands;
-    read(commands, buffer, {end - begin, 1, begin}, data);
+    copy(commands, {Direction::to_host, &buffer, data, end - begin, 1, begin});
     finish();
-    (void)copy.release(); // unmap() frees it
+    (void)own.release(); // unmap() frees it
     return data;
 }
 
 void CudaQueue::unmap(const RawBuffer& buffer, std::size_t begin, std::size_t end, bool writes,
                       std::byte* data) {
-    const OwnedBytes copy{buffer.mirrored != nullptr ? nullptr : data};
+    const OwnedBytes own{buffer.mirrored != nullptr ? nullptr : data};
     if (writes) {
         Commands commands;
-        write(commands, buffer, {end - begin, 1, begin}, data);
+        copy(commands, {Direction::to_device, &buffer, data, end - begin, 1, begin});
         finish();
     }
 }

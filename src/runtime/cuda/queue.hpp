@@ -17,10 +17,7 @@ public:
 
     void launch(Commands& commands, BuiltKernel& kernel, const LaunchSize& size,
                 const AddArguments& add_arguments, bool may_be_last) override;
-    void write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-               const std::byte* host) override;
-    void read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-              std::byte* host) override;
+    void copy(Commands& commands, const RowTransfer& rows) override;
     [[nodiscard]] MarkerPtr mark() override;
     [[nodiscard]] bool can_wait_for(const Marker& marker) const override;
     void wait_for(const Marker& marker) override;

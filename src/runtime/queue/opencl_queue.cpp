@@ -106,68 +106,48 @@ void OpenClQueue::launch(Commands& commands, BuiltKernel& kernel, const LaunchSi
     commands.add(is_marked ? std::make_shared<OpenClMarker>(std::move(done), tick_) : nullptr);
 }
 
-template <typename Byte>
-void OpenClQueue::transfer(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                           Byte* host) {
-    constexpr bool to_device = std::is_const_v<Byte>;
-    const auto linear = [&](std::size_t offset, std::size_t bytes, Byte* data) {
-        command(commands, to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
-                [&](auto& queue, cl::Event* done) {
-                    if constexpr (to_device) {
-                        return queue.enqueueWriteBuffer(buffer.handle, CL_FALSE, offset, bytes,
-                                                        data, nullptr, done);
-                    } else {
-                        return queue.enqueueReadBuffer(buffer.handle, CL_FALSE, offset, bytes, data,
+void OpenClQueue::copy(Commands& commands, const RowTransfer& rows) {
+    const bool to_device = rows.direction == Direction::to_device;
+    const cl::Buffer& buffer = rows.buffer->handle;
+    const auto linear = [&](std::size_t row, std::size_t bytes) {
+        const std::size_t offset = rows.buffer_offset_bytes + row * rows.buffer_pitch_bytes;
+        std::byte* data = rows.host + row * rows.host_pitch_bytes;
+        const auto enqueue = [&](auto& queue, cl::Event* done) {
+            return to_device ? queue.enqueueWriteBuffer(buffer, CL_FALSE, offset, bytes, data,
+                                                        nullptr, done)
+                             : queue.enqueueReadBuffer(buffer, CL_FALSE, offset, bytes, data,
                                                        nullptr, done);
-                    }
-                });
+        };
+        command(commands, to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer", enqueue);
     };
     if (rows.is_contiguous()) {
-        linear(rows.buffer_offset_bytes, rows.row_bytes * rows.rows, host);
+        linear(0, rows.row_bytes * rows.rows);
         return;
     }
 
-    if (!copies_rectangles_) {
-        for (std::size_t row = 0; row < rows.rows; ++row) {
-            linear(rows.buffer_offset_bytes + row * rows.buffer_pitch_bytes, rows.row_bytes,
-                   host + row * rows.host_pitch_bytes);
-        }
-        return;
-    }
     // A driver may want the last row's whole pitch inside the buffer; then that row goes alone.
-    const bool fits =
-        rows.buffer_offset_bytes + rows.rows * rows.buffer_pitch_bytes <= buffer.size_bytes;
-    const std::size_t together = fits ? rows.rows : rows.rows - 1;
+    const std::size_t pitch = rows.buffer_pitch_bytes;
+    const bool fits = rows.buffer_offset_bytes + rows.rows * pitch <= rows.buffer->size_bytes;
+    const std::size_t together = copies_rectangles_ ? rows.rows - (fits ? 0 : 1) : 0;
     // In rows as well as bytes: NVIDIA 580 goes wrong where the bytes alone pass 4 GiB.
-    const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes % rows.buffer_pitch_bytes,
-                                            rows.buffer_offset_bytes / rows.buffer_pitch_bytes, 0};
+    const std::array<std::size_t, 3> origin{rows.buffer_offset_bytes % pitch,
+                                            rows.buffer_offset_bytes / pitch, 0};
     const std::array<std::size_t, 3> region{rows.row_bytes, together, 1};
-    command(commands, to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect",
-            [&](auto& queue, cl::Event* done) {
-                if constexpr (to_device) {
-                    return queue.enqueueWriteBufferRect(
-                        buffer.handle, CL_FALSE, origin, {}, region, rows.buffer_pitch_bytes, 0,
-                        rows.host_pitch_bytes, 0, host, nullptr, done);
-                } else {
-                    return queue.enqueueReadBufferRect(
-                        buffer.handle, CL_FALSE, origin, {}, region, rows.buffer_pitch_bytes, 0,
-                        rows.host_pitch_bytes, 0, host, nullptr, done);
-                }
-            });
-    if (!fits) {
-        linear(rows.buffer_offset_bytes + together * rows.buffer_pitch_bytes, rows.row_bytes,
-               host + together * rows.host_pitch_bytes);
+    const auto enqueue = [&](auto& queue, cl::Event* done) {
+        return to_device ? queue.enqueueWriteBufferRect(buffer, CL_FALSE, origin, {}, region, pitch,
+                                                        0, rows.host_pitch_bytes, 0, rows.host,
+                                                        nullptr, done)
+                         : queue.enqueueReadBufferRect(buffer, CL_FALSE, origin, {}, region, pitch,
+                                                       0, rows.host_pitch_bytes, 0, rows.host,
+                                                       nullptr, done);
+    };
+    if (together != 0) {
+        command(commands, to_device ? "clEnqueueWriteBufferRect" : "clEnqueueReadBufferRect",
+                enqueue);
     }
-}
-
-void OpenClQueue::write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                        const std::byte* host) {
-    transfer(commands, buffer, rows, host);
-}
-
-void OpenClQueue::read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                       std::byte* host) {
-    transfer(commands, buffer, rows, host);
+    for (std::size_t row = together; row < rows.rows; ++row) {
+        linear(row, rows.row_bytes);
+    }
 }
 
 MarkerPtr OpenClQueue::mark() {

@@ -42,10 +42,7 @@ public:
 
     void launch(Commands& commands, BuiltKernel& kernel, const LaunchSize& size,
                 const AddArguments& add_arguments, bool may_be_last) override;
-    void write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-               const std::byte* host) override;
-    void read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-              std::byte* host) override;
+    void copy(Commands& commands, const RowTransfer& rows) override;
     [[nodiscard]] MarkerPtr mark() override;
     [[nodiscard]] bool can_wait_for(const Marker& marker) const override;
     void wait_for(const Marker& marker) override;
@@ -67,9 +64,6 @@ public:
     const cl::CommandQueue handle;
 
 private:
-    template <typename Byte>
-    void transfer(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows, Byte* host);
-
     cl_context context_;
     Tick tick_;
     bool copies_rectangles_;

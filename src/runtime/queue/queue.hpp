@@ -9,7 +9,6 @@
 #include "runtime/buffer.hpp"
 #include "runtime/programs/program_store.hpp"
 
-#include <array>
 #include <functional>
 #include <span>
 
@@ -84,8 +83,13 @@ protected:
 
 using AddArguments = std::function<void(ArgumentList&)>;
 
+enum class Direction { to_device, to_host };
+
 /// Rows to move between a buffer and the host.
 struct RowTransfer {
+    Direction direction;
+    const RawBuffer* buffer;
+    std::byte* host; ///< On the way to the device, it is only read.
     std::size_t row_bytes = 0;
     std::size_t rows = 0;
     std::size_t buffer_offset_bytes = 0;
@@ -109,11 +113,8 @@ public:
     virtual void launch(Commands& commands, BuiltKernel& kernel, const LaunchSize& size,
                         const AddArguments& add_arguments, bool may_be_last) = 0;
 
-    /// These do not wait: the host memory is in use until the last marker is ready.
-    virtual void write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                       const std::byte* host) = 0;
-    virtual void read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                      std::byte* host) = 0;
+    /// It does not wait: the host memory is in use until the last marker is ready.
+    virtual void copy(Commands& commands, const RowTransfer& rows) = 0;
 
     /// Follows everything enqueued so far.
     [[nodiscard]] virtual MarkerPtr mark() = 0;

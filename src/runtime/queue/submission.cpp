@@ -47,14 +47,10 @@ void Submission::enqueue(BuiltKernel& kernel, const LaunchSize& size,
     ++Access::state(stream_.context).launches;
 }
 
-void Submission::write(const RawBuffer& buffer, const RowTransfer& rows, const std::byte* host) {
-    transfer("to the device", rows.row_bytes * rows.rows,
-             [&](Commands& commands) { stream_.queue->write(commands, buffer, rows, host); });
-}
-
-void Submission::read(const RawBuffer& buffer, const RowTransfer& rows, std::byte* host) {
-    transfer("to the host", rows.row_bytes * rows.rows,
-             [&](Commands& commands) { stream_.queue->read(commands, buffer, rows, host); });
+void Submission::copy(const RowTransfer& rows) {
+    transfer(rows.direction == Direction::to_device ? "to the device" : "to the host",
+             rows.row_bytes * rows.rows,
+             [&](Commands& commands) { stream_.queue->copy(commands, rows); });
 }
 
 bool Submission::copies_rectangles() const {
@@ -77,7 +73,8 @@ const RawBuffer& Submission::scratch(std::size_t size_bytes) {
 int Submission::send(const SharedWords& words) {
     const int at = stream_.tables.take(words->size());
     const auto bytes = std::as_bytes(std::span{*words});
-    write(*tables(), {bytes.size(), 1, to_size(at) * sizeof(std::int32_t)}, bytes.data());
+    copy({Direction::to_device, tables(), const_cast<std::byte*>(bytes.data()), bytes.size(), 1,
+          to_size(at) * sizeof(std::int32_t)});
     hold(words);
     return at;
 }
@@ -159,7 +156,18 @@ Event Submission::finish() {
     return Access::event(stream_.latest);
 }
 
-void wait_for_transfer(const Stream& stream, const Event& done) {
+Event run_transfer(const Stream& stream, const std::shared_ptr<const void>& pinned,
+                   const std::function<void(Submission&)>& enqueue) {
+    Event done;
+    {
+        Submission submission{stream};
+        enqueue(submission);
+        if (pinned) {
+            submission.hold(pinned);
+            return submission.finish();
+        }
+        done = submission.finish();
+    }
     try {
         done.wait();
     } catch (const DriverError&) {
@@ -167,6 +175,7 @@ void wait_for_transfer(const Stream& stream, const Event& done) {
         Access::state(stream).queue->drain();
         throw;
     }
+    return done;
 }
 
 } // namespace clframe::detail

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <functional>
-#include <type_traits>
 
 namespace clframe::detail {
 
@@ -40,9 +39,8 @@ public:
         enqueue(kernel, size, std::cref(add));
     }
 
-    /// These do not wait: the host memory is in use until the event is ready.
-    void write(const RawBuffer& buffer, const RowTransfer& rows, const std::byte* host);
-    void read(const RawBuffer& buffer, const RowTransfer& rows, std::byte* host);
+    /// It does not wait: the host memory is in use until the event is ready.
+    void copy(const RowTransfer& rows);
 
     /// A command that only OpenCL has; see OpenClQueue.
     template <typename Enqueue>
@@ -108,7 +106,9 @@ private:
     bool only_kernels_ = true;
 };
 
-/// For a transfer with ordinary memory of the host, which is free again however this ends.
-void wait_for_transfer(const Stream& stream, const Event& done);
+/// A whole call that only copies: `enqueue` adds its commands. It waits unless the host's memory is
+/// `pinned`, which is then kept alive. Ordinary memory is free again however this ends.
+Event run_transfer(const Stream& stream, const std::shared_ptr<const void>& pinned,
+                   const std::function<void(Submission&)>& enqueue);
 
 } // namespace clframe::detail
