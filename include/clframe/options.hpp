@@ -257,7 +257,7 @@ template <typename Enum>
         parse_format, parse_matrix, parse_range, parse_siting, parse_transfer, parse_primaries,
         parse_scan, parse_orientation, parse_filter, parse_edge, parse_warp_edge, parse_alpha,
         parse_fit, parse_depth_rule, parse_tone_map, parse_axis, parse_field, parse_shape,
-        parse_tensor_layout, parse_channel_order, parse_anchor, parse_match);
+        parse_tensor_layout, parse_channel_order, parse_anchor, parse_match, parse_launcher);
     return std::get<Enum (*)(std::string_view)>(parsers)(name);
 }
 

@@ -87,4 +87,5 @@ TEST_CASE("options: a row gives access to its member") {
         }
     });
     CHECK(options == TensorOptions{.light = {.tone_map = ToneMap::clip}});
+    CHECK(parse_name<Launcher>("cuda") == Launcher::cuda);
 }
