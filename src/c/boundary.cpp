@@ -5,9 +5,16 @@ namespace {
 
 thread_local std::string last_error;
 
-clframe_status status_of(const std::exception_ptr& failure) {
+} // namespace
+
+clframe_status current_status() noexcept {
     try {
-        std::rethrow_exception(failure);
+        last_error = current_message();
+        try {
+            throw;
+        } catch (const FrameError& error) {
+            error.rethrow_cause();
+        }
     } catch (const InvalidArgument&) {
         return CLFRAME_INVALID_ARGUMENT;
     } catch (const DeviceNotFound&) {
@@ -22,27 +29,6 @@ clframe_status status_of(const std::exception_ptr& failure) {
         return CLFRAME_OUT_OF_MEMORY;
     } catch (...) {
         return CLFRAME_OTHER_ERROR;
-    }
-}
-
-} // namespace
-
-clframe_status current_status() noexcept {
-    try {
-        try {
-            throw;
-        } catch (const FrameError& error) {
-            last_error = error.what();
-            error.rethrow_cause();
-        } catch (const std::exception& error) {
-            last_error = error.what();
-            throw;
-        } catch (...) {
-            last_error = "an exception that is no std::exception";
-            throw;
-        }
-    } catch (...) {
-        return status_of(std::current_exception());
     }
 }
 

@@ -75,12 +75,7 @@ public:
                 std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
         }
         check_complete();
-        line_number_ = domain_line_;
-        try {
-            return finish();
-        } catch (const InvalidArgument& error) {
-            fail(error.what());
-        }
+        return with_subject([&] { return finish(); }, "line ", std::max(domain_line_, 1));
     }
 
 private:
@@ -251,14 +246,10 @@ Lut Lut::load_cube(const std::filesystem::path& file) {
         text.resize(size + piece_bytes);
         text.resize(size + to_size(stream.read(&text[size], piece_bytes).gcount()));
     }
-    try {
-        if (!stream && !stream.eof()) {
-            refuse("it cannot be read: ", std::generic_category().message(errno));
-        }
-        return parse_cube(text);
-    } catch (const InvalidArgument& error) {
-        refuse(file.string(), ": ", error.what());
+    if (!stream && !stream.eof()) {
+        refuse(file.string(), ": it cannot be read: ", std::generic_category().message(errno));
     }
+    return with_subject([&] { return parse_cube(text); }, file.string());
 }
 
 } // namespace clframe

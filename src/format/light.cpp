@@ -7,9 +7,8 @@ namespace clframe::detail {
 namespace {
 
 /// H.273 reserves 0 and 3, and encoders that know no better write them.
-std::optional<int> if_meaningful(int number) {
-    const bool says_nothing = number == 0 || number == 3 || number == TagNumbers::unspecified;
-    return says_nothing ? std::nullopt : std::optional{number};
+bool is_meaningful(int number) {
+    return number != 0 && number != 3 && number != TagNumbers::unspecified;
 }
 
 bool names_transfer(const FrameDesc& desc) {
@@ -63,17 +62,17 @@ void check_known(std::optional<int> lacking, std::string_view tag, std::string_v
 
 std::optional<int> lacking_transfer(const FrameDesc& desc) {
     const int number = desc.came_as.transfer;
-    return desc.transfer == Transfer::unspecified && number != TagNumbers::unspecified &&
+    return desc.transfer == Transfer::unspecified && is_meaningful(number) &&
                    !tags_of({.transfer = number}).transfer
-               ? if_meaningful(number)
+               ? std::optional{number}
                : std::nullopt;
 }
 
 std::optional<int> lacking_primaries(const FrameDesc& desc) {
     const int number = desc.came_as.primaries;
-    return desc.primaries == Primaries::unspecified && number != TagNumbers::unspecified &&
+    return desc.primaries == Primaries::unspecified && is_meaningful(number) &&
                    !tags_of({.primaries = number}).primaries
-               ? if_meaningful(number)
+               ? std::optional{number}
                : std::nullopt;
 }
 

@@ -11,7 +11,7 @@
 namespace clframe {
 namespace {
 
-using detail::refuse;
+using namespace detail;
 
 static_assert(sizeof(std::size_t) >= 8, "the sizes of frames need a 64-bit host");
 
@@ -20,14 +20,8 @@ constexpr std::size_t max_pitch_bytes = std::numeric_limits<std::int32_t>::max()
 /// Keeps the extent of max_count pictures within 63 bits.
 constexpr std::uint64_t max_picture_stride_bytes = std::uint64_t{1} << 46U;
 
-void check_between(std::string_view name, int value, int highest) {
-    if (value < 1 || value > highest) {
-        refuse(name, ' ', value, " is not between 1 and ", highest);
-    }
-}
-
 std::string crop_text(const Rect& rect) {
-    return detail::text("crop ", rect.width, 'x', rect.height, " at ", rect.x, ',', rect.y);
+    return text("crop ", rect.width, 'x', rect.height, " at ", rect.x, ',', rect.y);
 }
 
 bool splits_cell(int start, int length, int whole, int cell) {
@@ -36,7 +30,7 @@ bool splits_cell(int start, int length, int whole, int cell) {
 
 template <typename Tag>
 void check_same_tag(std::string_view name, Tag first, Tag second, std::string_view way_out,
-                    const detail::Sides& sides) {
+                    const Sides& sides) {
     if (first != second) {
         refuse("the ", sides.first, "'s ", name, " is ", to_string(first), " and the ",
                sides.second, "'s ", to_string(second), "; ", way_out);
@@ -61,12 +55,12 @@ void validate(const FrameDesc& desc) {
     (void)to_string(desc.scan);
     (void)to_string(desc.orientation);
     if (desc.matrix == Matrix::derived && desc.primaries == Primaries::unspecified &&
-        detail::family(desc) == Family::yuv) {
+        family(desc) == Family::yuv) {
         refuse("the matrix is derived from the primaries, and those are unspecified; name either");
     }
-    check_between("width", desc.width, max_side);
-    check_between("height", desc.height, max_side);
-    check_between("count", desc.count, max_count);
+    check_between("width", desc.width, 1, max_side);
+    check_between("height", desc.height, 1, max_side);
+    check_between("count", desc.count, 1, max_count);
 }
 
 namespace detail {
@@ -147,11 +141,7 @@ void check_host_view(const ConstHostView& view) {
 }
 
 void validate_as(const FrameDesc& desc, std::string_view role) {
-    try {
-        validate(desc);
-    } catch (const InvalidArgument& error) {
-        refuse("the ", role, ": ", error.what());
-    }
+    with_subject([&] { validate(desc); }, "the ", role);
 }
 
 void check_same_color(const FrameDesc& source, const FrameDesc& destination,

@@ -26,10 +26,7 @@ FrameDesc TensorDesc::storage() const {
         refuse("a tensor has 1, 3 or 4 channels, and not ", channels);
     }
     const int pictures = planar ? channels : 1;
-    const int most_slots = max_count / pictures;
-    if (count < 1 || count > most_slots) {
-        refuse("the tensor's count ", count, " is not between 1 and ", most_slots);
-    }
+    check_between("the tensor's count", count, 1, max_count / pictures);
     const FrameDesc desc{storage_format(sample, planar ? 1 : channels), width, height,
                          pictures * count};
     validate(desc);

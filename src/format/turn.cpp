@@ -2,8 +2,6 @@
 
 #include <clframe/tags.hpp>
 
-#include "util/text.hpp"
-
 #include <cmath>
 
 namespace clframe {

@@ -108,12 +108,11 @@ Frame wrap(const Context& context, const Surface& surface) {
         const auto& [data, pitch, stride] = surface.planes[index];
         const auto begin = reinterpret_cast<std::uintptr_t>(data);
         Stretch own{{}, begin, begin + check_plane_spacing(surface.desc, index, pitch, stride)};
-        try {
-            own.allocation = data != nullptr ? allocation_of(driver, begin)
-                                             : throw InvalidArgument{"the pointer is null"};
-        } catch (const InvalidArgument& error) {
-            refuse("plane ", index, ": ", error.what());
+        if (data == nullptr) {
+            refuse("plane ", index, ": the pointer is null");
         }
+        own.allocation =
+            with_subject([&] { return allocation_of(driver, begin); }, "plane ", index);
         if (stretches.empty() || !stretches.back().absorb(own)) {
             stretches.push_back(own);
         }

@@ -28,11 +28,7 @@ template <typename Make>
 Frame wrap_planes(const Context& context, const FrameDesc& desc, const Make& make) {
     std::array<FramePlane, max_planes> planes;
     for (std::size_t index = 0; index < plane_count(desc); ++index) {
-        try {
-            planes[index] = make(index);
-        } catch (const InvalidArgument& error) {
-            refuse("plane ", index, ": ", error.what());
-        }
+        planes[index] = with_subject([&] { return make(index); }, "plane ", index);
     }
     return Access::frame(context, desc, planes);
 }

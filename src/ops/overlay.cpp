@@ -34,9 +34,7 @@ void check_layer(const Stream& stream, const Layer& layer, const Frame& destinat
     if (desc.count != 1 && desc.count != destination.desc().count) {
         refuse("it has ", desc.count, " pictures, and the destination ", destination.desc().count);
     }
-    if (!(layer.opacity >= 0 && layer.opacity <= 1)) {
-        refuse("opacity ", layer.opacity, " is not between 0 and 1");
-    }
+    check_between("opacity", layer.opacity, 0, 1);
     if (layer.color && format_info(desc.format).component_count != 1) {
         refuse("it has a colour, so it must be a gray mask, and not ", to_string(desc.format));
     }
@@ -186,11 +184,7 @@ Event overlay(const Stream& stream, const Frame& destination, std::span<const La
     const TracedCall call{stream, "overlay"};
     LayerItems items{stream, destination, options};
     for (const Layer& layer : layers) {
-        try {
-            items.add(layer);
-        } catch (const InvalidArgument& error) {
-            refuse("layer ", &layer - layers.data(), ": ", error.what());
-        }
+        with_subject([&] { items.add(layer); }, "layer ", &layer - layers.data());
     }
     return run_items(stream, items.in_order(), true);
 }

@@ -19,15 +19,7 @@ using namespace detail;
 
 /// For the exception that is being handled.
 FrameError error_of_frame(std::uint64_t number) {
-    std::string cause;
-    try {
-        throw;
-    } catch (const std::exception& error) {
-        cause = error.what();
-    } catch (...) {
-        cause = "an exception that is no std::exception";
-    }
-    return {text("frame ", number, ": ", cause), number, std::current_exception()};
+    return {text("frame ", number, ": ", current_message()), number, std::current_exception()};
 }
 
 } // namespace

@@ -80,19 +80,13 @@ Rect content_of(const Framing& framing) {
                : Rect{target.x, target.y, 0, 0};
 }
 
-void check_side(std::string_view name, int side, int least) {
-    if (side < least || side > max_side) {
-        refuse(name, ' ', side, " is not between ", least, " and ", max_side);
-    }
-}
-
 } // namespace
 
 Window center_crop(const FrameDesc& source, int shorter_side, int width, int height) {
     validate(source);
-    check_side("shorter_side", shorter_side, 1);
-    check_side("width", width, 1);
-    check_side("height", height, 1);
+    check_between("shorter_side", shorter_side, 1, max_side);
+    check_between("width", width, 1, max_side);
+    check_between("height", height, 1, max_side);
     const auto axis = [&](int side, int kept, bool is_reversed) {
         const double resized =
             std::floor(1.0 * shorter_side * side / std::min(source.width, source.height));
@@ -111,8 +105,8 @@ Window center_crop(const FrameDesc& source, int shorter_side, int width, int hei
 
 FrameDesc fitted_within(const FrameDesc& source, int width, int height, double pixel_aspect) {
     validate(source);
-    check_side("width", width, 2);
-    check_side("height", height, 2);
+    check_between("width", width, 2, max_side);
+    check_between("height", height, 2, max_side);
     check_framing({}, {.pixel_aspect = pixel_aspect});
     const Rect size = inscribed(source.width * pixel_aspect, source.height, width / 2 * 2,
                                 height / 2 * 2, {.cell_width = 2, .cell_height = 2}, halves_up);
@@ -121,8 +115,8 @@ FrameDesc fitted_within(const FrameDesc& source, int width, int height, double p
 
 FrameDesc with_shortest_edge(const FrameDesc& source, int shortest_edge, int longest_edge) {
     validate(source);
-    check_side("shortest_edge", shortest_edge, 1);
-    check_side("longest_edge", longest_edge, shortest_edge);
+    check_between("shortest_edge", shortest_edge, 1, max_side);
+    check_between("longest_edge", longest_edge, shortest_edge, max_side);
     const auto [low, high] = std::minmax(source.width, source.height);
     const int wanted = shortest_edge * high / low;
     const int longer = std::min(wanted, longest_edge);
@@ -169,8 +163,8 @@ void check_framing(const std::optional<Window>& window, const Fitting& fitting) 
     const auto is_near = [](double position) { return std::abs(position) <= farthest; };
     const auto is_long = [](double side) { return side >= shortest && side <= farthest; };
     if (const std::optional<Rect>& target = fitting.target) {
-        check_side("the target's width", target->width, 1);
-        check_side("the target's height", target->height, 1);
+        check_between("the target's width", target->width, 1, max_side);
+        check_between("the target's height", target->height, 1, max_side);
         if (!is_near(target->x) || !is_near(target->y)) {
             refuse("the target at ", target->x, ',', target->y, " lies beyond ", farthest);
         }

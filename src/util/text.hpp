@@ -34,6 +34,35 @@ template <typename... Parts>
     throw InvalidArgument{text(parts...)};
 }
 
+/// Refuses a value outside those bounds, or a NaN. `name` starts the message.
+template <typename Value, typename Lowest, typename Highest>
+void check_between(std::string_view name, Value value, Lowest lowest, Highest highest) {
+    if (!(value >= lowest && value <= highest)) {
+        refuse(name, ' ', value, " is not between ", lowest, " and ", highest);
+    }
+}
+
+/// Returns the result of `body`. If it refuses something, `subject` goes in front of the message.
+template <typename Body, typename... Parts>
+auto with_subject(const Body& body, const Parts&... subject) {
+    try {
+        return body();
+    } catch (const InvalidArgument& error) {
+        refuse(subject..., ": ", error.what());
+    }
+}
+
+/// The message of the exception that is being handled.
+inline const char* current_message() noexcept {
+    try {
+        throw;
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "an exception that is no std::exception";
+    }
+}
+
 inline std::string lower_case(std::string_view original) {
     std::string lower{original};
     std::transform(lower.begin(), lower.end(), lower.begin(), [](char c) {

@@ -37,14 +37,6 @@ std::array<Rect, 4> bars_of(const DrawItem& item, std::size_t index, const Frame
             clipped({far(rect.x, rect.width), rect.y, thick, rect.height}, frame)};
 }
 
-Samples samples_for(const DrawItem& item, std::size_t index, const FrameDesc& frame) {
-    try {
-        return samples_of(frame, item.color);
-    } catch (const InvalidArgument& error) {
-        refuse("rectangle ", index, ": ", error.what());
-    }
-}
-
 } // namespace
 
 Plan plan_draw(const Geometry& geometry, const Conditions& conditions) {
@@ -59,7 +51,8 @@ Details draw_details(std::span<const DrawItem> items, const FrameDesc& frame) {
     Samples samples{};
     for (std::size_t index = 0; index < items.size(); ++index) {
         if (index == 0 || items[index].color != items[index - 1].color) {
-            samples = samples_for(items[index], index, unpacked(frame));
+            samples = with_subject([&] { return samples_of(unpacked(frame), items[index].color); },
+                                   "rectangle ", index);
         }
         for (const Rect& bar : bars_of(items[index], index, frame)) {
             if (bar.width == 0) {
