@@ -191,21 +191,9 @@ bool is_by_sample(std::string_view expression) {
 }
 
 bool calls_library(std::string_view expression) {
-    std::string name;
-    bool ended = false;
-    for (const char c : expression) {
-        if (c == '(' && !name.empty() && name != "abs" && !name.starts_with("clframe_")) {
-            return true;
-        }
-        if (is_word_character(c)) {
-            name.resize(ended ? 0 : name.size());
-            name += c;
-        } else if (c > ' ') {
-            name.clear();
-        }
-        ended = !is_word_character(c);
-    }
-    return false;
+    return std::ranges::any_of(called_names(split_tokens(expression)), [](std::string_view name) {
+        return name != "abs" && !name.starts_with("clframe_");
+    });
 }
 
 std::string evaluator_source(const Expression& expression, const Geometry& geometry) {

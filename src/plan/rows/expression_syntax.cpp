@@ -89,6 +89,16 @@ std::vector<std::string_view> split_tokens(std::string_view expression) {
     return tokens;
 }
 
+std::set<std::string_view> called_names(std::span<const std::string_view> tokens) {
+    std::set<std::string_view> called;
+    for (std::size_t at = 1; at < tokens.size(); ++at) {
+        if (tokens[at] == "(" && is_word_character(tokens[at - 1][0])) {
+            called.insert(tokens[at - 1]);
+        }
+    }
+    return called;
+}
+
 std::vector<Division> divisions(std::span<const std::string_view> tokens) {
     std::vector<Division> found;
     // For each open parenthesis, the token at which the current product starts.

@@ -2,6 +2,7 @@
 
 // What the host reads of an expression's text. The compiler does the real parsing.
 
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ std::vector<Division> divisions(std::span<const std::string_view> tokens);
 
 /// The names, numbers, literals, operators and brackets, without blanks and comments.
 std::vector<std::string_view> split_tokens(std::string_view expression);
+
+/// The names that stand before an opening parenthesis.
+std::set<std::string_view> called_names(std::span<const std::string_view> tokens);
 
 /// Such as `float4`, but not `float`.
 bool is_vector_type(std::string_view word);

@@ -3,8 +3,6 @@
 #include "plan/rows/expression_syntax.hpp"
 #include "util/text.hpp"
 
-#include <set>
-
 namespace clframe::detail {
 namespace {
 
@@ -52,14 +50,8 @@ std::string promotion_source(std::string_view expression) {
     if (std::ranges::any_of(tokens, makes_other_type)) {
         return {};
     }
-    std::set<std::string_view> called;
-    for (std::size_t at = 1; at < tokens.size(); ++at) {
-        if (tokens[at] == "(") {
-            called.insert(tokens[at - 1]);
-        }
-    }
     std::string source;
-    for (const std::string_view name : called) {
+    for (const std::string_view name : called_names(tokens)) {
         for (const auto& [macro, functions] : signatures) {
             if (is_listed(name, functions)) {
                 // The name may be a macro of the driver's, which the wrapper still needs.
