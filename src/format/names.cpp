@@ -37,5 +37,7 @@ CLFRAME_NAMES(WarpEdge, warp_edge, "edge rule", "constant", "clamp", "mirror")
 CLFRAME_NAMES(TensorLayout, tensor_layout, "tensor layout", "nchw", "nhwc")
 CLFRAME_NAMES(ChannelOrder, channel_order, "channel order", "rgb", "bgr")
 CLFRAME_NAMES(Anchor, anchor, "anchor", "center", "top_left")
+CLFRAME_NAMES(Shape, shape, "kernel shape", "automatic", "general", "gpu", "cpu")
+CLFRAME_NAMES(Launcher, launcher, "launcher", "automatic", "opencl", "cuda")
 
 } // namespace clframe

@@ -142,9 +142,7 @@ Frame Frame::plane(int index) const {
 }
 
 Frame Frame::field(Field which) const {
-    if (which != Field::top && which != Field::bottom) {
-        refuse("field has the unknown value ", static_cast<int>(which));
-    }
+    (void)to_string(which);
     if (has_images(*this)) {
         refuse("a frame that wraps images has no view of a field; copy it to a Frame first");
     }

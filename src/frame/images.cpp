@@ -52,8 +52,8 @@ void copy_planes(Submission& submission, const Frame& frame, bool to_images) {
     for (std::size_t plane = 0; has_images(frame) && plane < plane_count(frame.desc()); ++plane) {
         FramePlane rest = Access::planes(frame)[plane];
         const PlaneSize size = plane_size(frame.desc(), plane);
-        const bool at_once =
-            submission.copies_rectangles() || size.row_bytes == rest.layout.pitch_bytes;
+        const bool at_once = Access::state(frame.context()).quirks.copies_rectangles ||
+                             size.row_bytes == rest.layout.pitch_bytes;
         for (int row = 0; row < (at_once ? 1 : size.rows); ++row) {
             copy_plane(submission, rest, {size.row_bytes, at_once ? size.rows : 1}, to_images);
             rest.layout.offset_bytes += rest.layout.pitch_bytes;

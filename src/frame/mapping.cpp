@@ -1,13 +1,9 @@
 #include <clframe/transfer.hpp>
 
 #include "format/geometry.hpp"
-#include "format/rules.hpp"
 #include "frame/host_window.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
-
-#include <algorithm>
-#include <limits>
 
 namespace clframe {
 
@@ -29,10 +25,12 @@ public:
         }
         stream.finish();
         for (std::size_t plane = 0; plane < plane_count(frame.desc()); ++plane) {
-            if (!windows_[plane]) {
-                open_window(plane, writes);
-            }
-            const auto& [offset, pitch, stride] = Access::planes(frame)[plane].layout;
+            const auto& [buffer, layout] = Access::planes(frame)[plane];
+            const auto& [offset, pitch, stride] = layout;
+            const auto [first, begin, end] = buffer_part(frame, plane);
+            windows_[plane] =
+                first != plane ? windows_[first]
+                               : std::make_shared<HostWindow>(stream, buffer, begin, end, writes);
             view_.planes[plane] = {windows_[plane]->at(offset), static_cast<std::ptrdiff_t>(pitch),
                                    static_cast<std::ptrdiff_t>(stride)};
         }
@@ -60,31 +58,6 @@ public:
     }
 
 private:
-    /// The planes of one buffer may interleave, and share a window.
-    void open_window(std::size_t first, bool writes) {
-        const std::span planes{Access::planes(frame_).data(), plane_count(frame_.desc())};
-        const auto shares = [&](std::size_t plane) {
-            return planes[plane].buffer->id() == planes[first].buffer->id();
-        };
-        std::size_t begin = std::numeric_limits<std::size_t>::max();
-        std::size_t end = 0;
-        for (std::size_t plane = first; plane < planes.size(); ++plane) {
-            if (shares(plane)) {
-                const auto& [offset, pitch, stride] = planes[plane].layout;
-                begin = std::min(begin, offset);
-                end = std::max(end,
-                               offset + check_plane_spacing(frame_.desc(), plane, pitch, stride));
-            }
-        }
-        const auto window =
-            std::make_shared<HostWindow>(stream_, planes[first].buffer, begin, end, writes);
-        for (std::size_t plane = first; plane < planes.size(); ++plane) {
-            if (shares(plane)) {
-                windows_[plane] = window;
-            }
-        }
-    }
-
     /// Row by row, since the bytes between rows may be another mapping's.
     void put_back() const {
         if (image_copy_) {
@@ -107,7 +80,7 @@ private:
 
     Stream stream_;
     Frame frame_;
-    std::array<std::shared_ptr<HostWindow>, max_planes> windows_;
+    std::array<std::shared_ptr<HostWindow>, max_planes> windows_; ///< One for each buffer.
     std::optional<HostFrame> image_copy_;
     HostView view_;
 };

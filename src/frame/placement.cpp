@@ -1,9 +1,13 @@
 #include "frame/placement.hpp"
 
 #include "format/geometry.hpp"
+#include "format/rules.hpp"
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
+
+#include <algorithm>
+#include <limits>
 
 namespace clframe::detail {
 namespace {
@@ -82,8 +86,8 @@ std::size_t aligned_bytes(const FrameDesc& desc) {
     return aligned_layouts(desc)[0].picture_stride_bytes * to_size(desc.count);
 }
 
-Frame packed_frame(const Context& context, const FrameDesc& desc, const BufferPtr& buffer,
-                   std::size_t offset_bytes) {
+Frame packed_frame(const Context& context, const FrameDesc& desc, const BufferPtr& buffer) {
+    std::size_t offset_bytes = 0;
     const std::size_t picture_bytes = desc.with_count(1).packed_bytes();
     std::array<FramePlane, max_planes> planes;
     for (std::size_t index = 0; index < plane_count(desc); ++index) {
@@ -112,6 +116,20 @@ HostView without_const(const ConstHostView& view) {
         same.planes[index] = {const_cast<void*>(data), pitch, stride};
     }
     return same;
+}
+
+BufferPart buffer_part(const Frame& frame, std::size_t plane) {
+    const auto planes = used_planes(frame);
+    BufferPart part{plane, std::numeric_limits<std::size_t>::max(), 0};
+    for (std::size_t index = 0; index < planes.size(); ++index) {
+        if (planes[index].buffer->id() == planes[plane].buffer->id()) {
+            const auto& [offset, pitch, stride] = planes[index].layout;
+            part = {std::min(part.first_plane, index), std::min(part.begin, offset),
+                    std::max(part.end,
+                             offset + check_plane_spacing(frame.desc(), index, pitch, stride))};
+        }
+    }
+    return part;
 }
 
 bool overlap(const Frame& a, const Frame& b) {

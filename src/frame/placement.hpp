@@ -19,9 +19,9 @@ std::size_t aligned_bytes(const FrameDesc& desc);
 Frame aligned_frame(const Context& context, const FrameDesc& desc,
                     const std::shared_ptr<const RawBuffer>& buffer, std::size_t offset_bytes = 0);
 
-/// The same with no padding at all, from an offset on.
+/// The same with no padding at all.
 Frame packed_frame(const Context& context, const FrameDesc& desc,
-                   const std::shared_ptr<const RawBuffer>& buffer, std::size_t offset_bytes = 0);
+                   const std::shared_ptr<const RawBuffer>& buffer);
 
 /// Where one plane lies, if each `planes` pictures of a one-plane frame are taken as one picture.
 inline PlaneLayout picture_as_plane(PlaneLayout layout, std::size_t plane, std::size_t planes) {
@@ -32,6 +32,16 @@ inline PlaneLayout picture_as_plane(PlaneLayout layout, std::size_t plane, std::
 
 /// For the functions that make a frame over memory, which is then only read.
 HostView without_const(const ConstHostView& view);
+
+/// The bytes of one buffer that a frame's planes lie in. Those planes may interleave.
+struct BufferPart {
+    std::size_t first_plane;
+    std::size_t begin;
+    std::size_t end;
+};
+
+/// The part of the buffer that holds this plane.
+BufferPart buffer_part(const Frame& frame, std::size_t plane);
 
 /// Whether the frames have a byte in common. Exact, so views side by side do not overlap.
 bool overlap(const Frame& a, const Frame& b);

@@ -1,13 +1,11 @@
 #include <clframe/prepare.hpp>
 
 #include "format/geometry.hpp"
-#include "format/rules.hpp"
 #include "frame/placement.hpp"
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace clframe {
 namespace {
@@ -17,49 +15,30 @@ using namespace detail;
 /// No choice of kernel depends on a coarser alignment, or on memory further from a frame.
 constexpr std::size_t chunk_bytes = 16;
 
-/// The part of a buffer that a frame's planes lie in, with a chunk on each side where it has one.
-struct Stretch {
-    std::size_t begin;
-    std::size_t end;
-    BufferPtr copy{};
-};
-
-Stretch stretch_of(const Frame& frame, std::size_t plane) {
-    const auto& [buffer, layout] = Access::planes(frame)[plane];
-    const std::size_t extent =
-        check_plane_spacing(frame.desc(), plane, layout.pitch_bytes, layout.picture_stride_bytes);
-    return {(std::max(layout.offset_bytes / chunk_bytes, std::size_t{1}) - 1) * chunk_bytes,
-            std::min(layout.offset_bytes + extent + chunk_bytes, buffer->size_bytes)};
-}
-
-/// New memory that claims to be aligned no better than `model`, and to end where the stretch does.
-BufferPtr buffer_like(const Context& context, const RawBuffer& model, const Stretch& stretch) {
-    const std::size_t size_bytes = stretch.end - stretch.begin;
+/// New memory that claims to be aligned no better than `model`, and to end after `size_bytes`.
+BufferPtr buffer_like(const Context& context, const RawBuffer& model, std::size_t size_bytes) {
     const std::size_t origin = model.origin % chunk_bytes;
     // A word that is whole by the claimed origin may end beyond the claimed size by the real one.
-    RawBuffer buffer = *allocate_buffer(context, size_bytes + origin);
-    buffer.size_bytes = size_bytes;
-    buffer.origin += origin;
-    return std::make_shared<RawBuffer>(std::move(buffer));
+    auto buffer = allocate_buffer(context, size_bytes + origin);
+    buffer->size_bytes = size_bytes;
+    buffer->origin += origin;
+    return buffer;
 }
 
 /// A frame in memory of its own, for which every operation picks the kernels that it would for
 /// `model`.
 Frame stand_in(const Frame& model) {
     auto planes = Access::planes(model);
-    std::map<std::uintptr_t, Stretch> stretches;
     for (std::size_t index = 0; index < plane_count(model.desc()); ++index) {
-        const Stretch own = stretch_of(model, index);
-        Stretch& shared = stretches.try_emplace(planes[index].buffer->id(), own).first->second;
-        shared = {std::min(shared.begin, own.begin), std::max(shared.end, own.end)};
-    }
-    for (auto& [buffer, layout] : std::span{planes}.first(plane_count(model.desc()))) {
-        Stretch& stretch = stretches.at(buffer->id());
-        if (!stretch.copy) {
-            stretch.copy = buffer_like(model.context(), *buffer, stretch);
-        }
-        buffer = stretch.copy;
-        layout.offset_bytes -= stretch.begin;
+        auto& [buffer, layout] = planes[index];
+        // The copy has a chunk on each side of the planes, where the buffer has one.
+        const BufferPart part = buffer_part(model, index);
+        const std::size_t begin =
+            (std::max(part.begin / chunk_bytes, std::size_t{1}) - 1) * chunk_bytes;
+        const std::size_t end = std::min(part.end + chunk_bytes, buffer->size_bytes);
+        buffer = part.first_plane != index ? planes[part.first_plane].buffer
+                                           : buffer_like(model.context(), *buffer, end - begin);
+        layout.offset_bytes -= begin;
     }
     return Access::frame(model.context(), model.desc(), planes);
 }
@@ -82,20 +61,18 @@ Frame laid_out(const Context& context, const FrameDesc& desc, Rows rows, bool ap
                        chunk_bytes) +
               chunk_bytes;
     }
+    // At the edges, the word that holds the first sample starts before the buffer.
+    const std::size_t hidden = rows == Rows::at_the_edges ? skew : 0;
     for (FramePlane& plane : used) {
+        plane.layout.offset_bytes -= hidden;
         if (&plane != used.data() && !apart) {
             plane.buffer = used[0].buffer;
             continue;
         }
-        // At the edges, the word that holds the first sample starts before the buffer.
-        const std::size_t hidden = rows == Rows::at_the_edges ? skew : 0;
-        RawBuffer buffer = *allocate_buffer(context, end + chunk_bytes);
-        buffer.origin += hidden;
-        buffer.is_rehearsed = true;
-        plane.buffer = std::make_shared<RawBuffer>(std::move(buffer));
-    }
-    for (FramePlane& plane : used) {
-        plane.layout.offset_bytes -= rows == Rows::at_the_edges ? skew : 0;
+        auto buffer = allocate_buffer(context, end + chunk_bytes);
+        buffer->origin += hidden;
+        buffer->is_rehearsed = true;
+        plane.buffer = buffer;
     }
     return Access::frame(context, desc, planes);
 }

@@ -3,6 +3,7 @@
 #include "format/geometry.hpp"
 #include "frame/images.hpp"
 #include "frame/placement.hpp"
+#include "frame/region_tree.hpp"
 #include "runtime/access.hpp"
 #include "runtime/buffer.hpp"
 #include "util/text.hpp"
@@ -151,40 +152,30 @@ bool have_own_allocations(const Spans& spans) {
     return are_apart;
 }
 
-Destinations::Destinations(std::span<const JoinedFrames> batches)
-    : batches_{batches}, regions_{destination_regions(batches)} {}
-
-/// Only the destinations that the tree finds need the exact test, and each of them only once.
-bool Destinations::overlap_another(const Frame& frame, std::size_t own) const {
-    std::set<std::size_t> tested;
-    bool found = false;
-    const std::function test = [&](std::size_t other) {
-        found = found || (other != own && tested.insert(other).second &&
-                          overlap(frame, *batches_[other][0]));
-    };
-    for_each_region(frame, [&](const Region& region) { regions_.search(region, test); });
-    return found;
-}
-
-void Destinations::check_unread() const {
-    for (std::size_t i = 0; i < batches_.size(); ++i) {
-        const auto is_overwritten = [&](const auto& read) {
-            return read && overlap_another(*read, i);
+bool check_independent(std::span<const JoinedFrames> batches) {
+    const RegionTree written = destination_regions(batches);
+    // Only the destinations that the tree finds need the exact test, and each of them only once.
+    const auto overlaps_another = [&](const Frame& frame, std::size_t own) {
+        std::set<std::size_t> tested;
+        bool found = false;
+        const std::function test = [&](std::size_t other) {
+            found = found || (other != own && tested.insert(other).second &&
+                              overlap(frame, *batches[other][0]));
         };
-        if (std::ranges::any_of(std::span{batches_[i]}.subspan(1), is_overwritten)) {
-            refuse("one destination of the span overlaps what is read for another; use other "
-                   "frames, or make the calls one by one");
+        for_each_region(frame, [&](const Region& region) { written.search(region, test); });
+        return found;
+    };
+    bool are_apart = true;
+    for (std::size_t i = 0; i < batches.size(); ++i) {
+        for (const std::optional<Frame>& read : std::span{batches[i]}.subspan(1)) {
+            if (read && overlaps_another(*read, i)) {
+                refuse("one destination of the span overlaps what is read for another; use other "
+                       "frames, or make the calls one by one");
+            }
         }
+        are_apart = are_apart && !overlaps_another(*batches[i][0], i);
     }
-}
-
-bool Destinations::overlap_each_other() const {
-    for (std::size_t i = 0; i < batches_.size(); ++i) {
-        if (overlap_another(*batches_[i][0], i)) {
-            return true;
-        }
-    }
-    return false;
+    return are_apart;
 }
 
 } // namespace clframe::detail

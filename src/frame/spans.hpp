@@ -4,8 +4,6 @@
 
 #include <clframe/frame.hpp>
 
-#include "frame/region_tree.hpp"
-
 #include <optional>
 #include <span>
 #include <vector>
@@ -28,22 +26,9 @@ using JoinedFrames = std::array<std::optional<Frame>, 4>;
 /// are joined.
 std::vector<JoinedFrames> join_spans(const Spans& spans);
 
-/// What a span writes. It refers to the batches.
-class Destinations {
-public:
-    explicit Destinations(std::span<const JoinedFrames> batches);
-
-    /// Throws InvalidArgument if one overlaps what is read for another.
-    void check_unread() const;
-
-    [[nodiscard]] bool overlap_each_other() const;
-
-private:
-    [[nodiscard]] bool overlap_another(const Frame& frame, std::size_t own) const;
-
-    std::span<const JoinedFrames> batches_;
-    RegionTree regions_;
-};
+/// Throws InvalidArgument if a destination overlaps what is read for another. Otherwise returns
+/// whether the destinations also lie apart from each other.
+bool check_independent(std::span<const JoinedFrames> batches);
 
 /// A quick proof that the pairs of spans are independent, as those of separate frames are: no
 /// destination shares a buffer's memory with anything of another pair.

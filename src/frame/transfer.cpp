@@ -51,7 +51,7 @@ bool absorb(RowTransfer& rows, const RowTransfer& next) {
     return true;
 }
 
-/// Each is one command.
+/// Each piece is one command.
 std::vector<RowTransfer> cut_pieces(Direction direction, const HostView& host, const Frame& frame) {
     std::vector<RowTransfer> pieces;
     for (int picture = 0; picture < host.desc.count; ++picture) {

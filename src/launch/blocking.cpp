@@ -1,6 +1,5 @@
 #include "launch/blocking.hpp"
 
-#include "format/geometry.hpp"
 #include "format/rules.hpp"
 #include "runtime/buffer.hpp"
 

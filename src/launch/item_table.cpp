@@ -79,21 +79,12 @@ std::size_t table_words(const Pass& pass) {
     return pass.tables ? pass.tables->size() : 0;
 }
 
-/// Lets a function stand for some of a kernel's arguments.
-template <typename Add>
-struct Arguments {
-    Add add_to;
-};
-
-template <typename Add>
-Arguments(Add) -> Arguments<Add>;
-
 auto own_arguments(const Pass& pass) {
-    return Arguments{[&pass](ArgumentList& list) {
+    return [&pass](ArgumentList& list) {
         for (const Words& argument : pass.arguments) {
             list.add_bytes(std::as_bytes(std::span{argument}));
         }
-    }};
+    };
 }
 
 } // namespace
@@ -291,7 +282,7 @@ void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures 
     const Grid grid = grid_of(pass(), most_groups_, pictures);
     const std::vector<int> places =
         place_tables(submission, is_batch() ? 0 : list_words(pictures) + made_words_);
-    const Arguments own{[&](ArgumentList& list) {
+    const auto own = [&](ArgumentList& list) {
         list.add(own_arguments(pass()));
         if (const Values* values = entries_[0].values) {
             Words argument = values->argument;
@@ -302,27 +293,27 @@ void ItemTable::launch(Submission& submission, const Kernels& kernels, Pictures 
             }
             list.add_bytes(std::as_bytes(std::span{argument}));
         }
-    }};
+    };
     const RawBuffer* scratch = submission.current_scratch();
     if (!is_batch()) {
         const wire::ItemList items =
             place_list(submission, kernels.table_maker.get(), places, pictures);
-        const Arguments buffers{[&](ArgumentList& list) {
+        const auto buffers = [&](ArgumentList& list) {
             sources_.add_to(list, list_length(), scratch);
             destinations_.add_to(list, list_length(), scratch);
-        }};
+        };
         submission.launch(kernel, grid, buffers, submission.tables(), items, own);
         return;
     }
     const wire::ItemBatch items = make_batch(places[0], pictures);
-    const Arguments buffers{[&](ArgumentList& list) {
+    const auto buffers = [&](ArgumentList& list) {
         const int operands = 1 + pass().program.sources;
         for (int i = 1; i <= operands; ++i) {
             const auto planes = planes_of(entries_[0].operands[to_size(i % operands)]);
             list.add(planes.empty() ? nullptr
                                     : (planes[0].buffer != nullptr ? planes[0].buffer : scratch));
         }
-    }};
+    };
     submission.launch(kernel, grid, buffers, pass().tables ? submission.tables() : nullptr, items,
                       own);
 }

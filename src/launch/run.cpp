@@ -207,8 +207,7 @@ Event run(const char* name, const Stream& stream, const Operation& operation, co
     }
 
     const std::vector<JoinedFrames> batches = join_spans(spans);
-    const Destinations written{batches};
-    written.check_unread();
+    const bool are_independent = check_independent(batches);
     items.reserve(batches.size());
     for (const JoinedFrames& batch : batches) {
         std::ranges::transform(batch, frames.begin(),
@@ -216,7 +215,7 @@ Event run(const char* name, const Stream& stream, const Operation& operation, co
         add_item(items, pictures, stream, operation, inputs, frames);
     }
     // Where destinations overlap, the later one is to be on top.
-    return run_operation(stream, operation, items, !written.overlap_each_other());
+    return run_operation(stream, operation, items, are_independent);
 }
 
 } // namespace clframe::detail

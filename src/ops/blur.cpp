@@ -61,13 +61,9 @@ Event blur_views(const Stream& stream, const Frame& frame, std::span<const Rect>
     return run_items(stream, items, false);
 }
 
-Blur blurring(const BlurOptions& options) {
-    return {options};
-}
-
 } // namespace
 
-CLFRAME_FORMS_BY_SOURCE(blur, BlurOptions, blurring)
+CLFRAME_FORMS_BY_SOURCE(blur, BlurOptions, Blur{options})
 
 Event blur_rects(const Stream& stream, const Frame& frame, std::span<const Rect> rects,
                  const BlurOptions& options) {

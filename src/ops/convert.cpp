@@ -20,12 +20,8 @@ struct Convert {
     [[nodiscard]] const LightOptions& light() const { return options.light; }
 };
 
-Convert converting(const ConvertOptions& options) {
-    return {options};
-}
-
 } // namespace
 
-CLFRAME_FORMS(convert, ConvertOptions, converting)
+CLFRAME_FORMS(convert, ConvertOptions, Convert{options})
 
 } // namespace clframe

@@ -82,7 +82,7 @@ Event launch(const Stream& stream, const Kernel& kernel, const LaunchSize& size,
     for (const Frame* frame : matched.frames) {
         load_images(submission, *frame);
     }
-    submission.launch(*built, checked, matched);
+    submission.launch(*built, checked, [&](ArgumentList& list) { matched.add_to(list); });
     for (const Frame* frame : matched.frames) {
         if (Access::planes(*frame)[0].buffer->writable) {
             store_images(submission, *frame);

@@ -70,9 +70,9 @@ FrameDesc rotated(const FrameDesc& source, const RotateOptions& options) {
     return rotating(options).destination(source);
 }
 
-CLFRAME_FORMS_BY_SOURCE(mirror, MirrorOptions, mirroring)
-CLFRAME_FORMS_BY_SOURCE(flip, FlipOptions, flipping)
-CLFRAME_FORMS_BY_SOURCE(rotate, RotateOptions, rotating)
+CLFRAME_FORMS_BY_SOURCE(mirror, MirrorOptions, mirroring(options))
+CLFRAME_FORMS_BY_SOURCE(flip, FlipOptions, flipping(options))
+CLFRAME_FORMS_BY_SOURCE(rotate, RotateOptions, rotating(options))
 
 Event copy(const Stream& stream, const Frame& source, const Frame& destination) {
     return copy(stream, std::span{&source, 1}, std::span{&destination, 1});

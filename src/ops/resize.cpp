@@ -22,10 +22,6 @@ struct Resize {
     [[nodiscard]] const LightOptions& light() const { return options.light; }
 };
 
-Resize resizing(const ResizeOptions& options) {
-    return {options};
-}
-
 Resize scaling(const ScaleOptions& options) {
     return {{.filter = Filter::bilinear,
              .antialias = false,
@@ -40,7 +36,7 @@ Resize scaling(const ScaleOptions& options) {
 
 } // namespace
 
-CLFRAME_FORMS(resize, ResizeOptions, resizing)
-CLFRAME_FORMS(scale, ScaleOptions, scaling)
+CLFRAME_FORMS(resize, ResizeOptions, Resize{options})
+CLFRAME_FORMS(scale, ScaleOptions, scaling(options))
 
 } // namespace clframe

@@ -14,7 +14,8 @@ Value property(const cl::Memory& memory, cl_mem_info name) {
     return query<Value>(memory, name, "clGetMemObjectInfo");
 }
 
-RawBuffer create(const Context& context, cl_mem_flags flags, std::size_t size_bytes, void* data) {
+std::shared_ptr<RawBuffer> create(const Context& context, cl_mem_flags flags,
+                                  std::size_t size_bytes, void* data) {
     check_not_forked();
     ContextState& state = Access::state(context);
     check_allocation(context, size_bytes);
@@ -27,38 +28,15 @@ RawBuffer create(const Context& context, cl_mem_flags flags, std::size_t size_by
         buffer.owner = buffer.handle();
         ++state.allocations;
     }
-    return buffer;
+    return std::make_shared<RawBuffer>(std::move(buffer));
 }
 
-RawBuffer in_cuda(std::uint64_t address, std::size_t size_bytes) {
-    return {.borrowed = {},
-            .handle = {},
-            .size_bytes = size_bytes,
-            .origin = address,
-            .cuda_address = address};
-}
-
-RawBuffer allocate(const Context& context, std::size_t size_bytes, Queue* queue) {
-    ContextState& state = Access::state(context);
-    if (!state.cuda) {
-        return create(context, CL_MEM_READ_WRITE, size_bytes, nullptr);
-    }
-    check_not_forked();
-    check_allocation(context, size_bytes);
-    const auto memory =
-        std::make_shared<CudaMemory>(state.cuda, size_bytes, dynamic_cast<CudaQueue*>(queue));
-    ++state.allocations;
-    RawBuffer buffer = in_cuda(memory->address(), size_bytes);
-    buffer.cuda_memory = memory;
-    return buffer;
-}
-
-RawBuffer copy_of(const Context& context, void* data, std::size_t size_bytes) {
+std::shared_ptr<RawBuffer> copy_of(const Context& context, void* data, std::size_t size_bytes) {
     if (!Access::state(context).cuda) {
         return create(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_bytes, data);
     }
-    RawBuffer buffer = allocate(context, size_bytes, nullptr);
-    buffer.cuda_memory->fill_from(data, size_bytes);
+    auto buffer = allocate_buffer(context, size_bytes);
+    buffer->cuda_memory->fill_from(data, size_bytes);
     return buffer;
 }
 
@@ -79,34 +57,6 @@ void set_access(RawBuffer& buffer, cl_mem_flags flags) {
     buffer.writable = (flags & CL_MEM_READ_ONLY) == 0;
 }
 
-/// A buffer that stays mapped for its whole life, which is how OpenCL hands out pinned memory.
-class PinnedMemory {
-public:
-    PinnedMemory(const Context& context, std::size_t size_bytes)
-        : buffer_{create(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size_bytes, nullptr)} {
-        queue_ = Access::state(context).create_opencl_queue(false);
-        cl_int status = CL_SUCCESS;
-        data_ = queue_.enqueueMapBuffer(buffer_.handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                        size_bytes, nullptr, nullptr, &status);
-        check(status, "clEnqueueMapBuffer");
-    }
-    PinnedMemory(const PinnedMemory&) = delete;
-    PinnedMemory& operator=(const PinnedMemory&) = delete;
-    ~PinnedMemory() {
-        if (!is_forked()) {
-            queue_.enqueueUnmapMemObject(buffer_.handle, data_);
-            queue_.finish();
-        }
-    }
-
-    [[nodiscard]] void* data() const noexcept { return data_; }
-
-private:
-    RawBuffer buffer_;
-    cl::CommandQueue queue_;
-    void* data_ = nullptr;
-};
-
 } // namespace
 
 void check_allocation(const Context& context, std::size_t size_bytes) {
@@ -118,12 +68,25 @@ void check_allocation(const Context& context, std::size_t size_bytes) {
     }
 }
 
-BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes, Queue* queue) {
-    return std::make_shared<RawBuffer>(allocate(context, size_bytes, queue));
+std::shared_ptr<RawBuffer> allocate_buffer(const Context& context, std::size_t size_bytes,
+                                           Queue* queue) {
+    ContextState& state = Access::state(context);
+    if (!state.cuda) {
+        return create(context, CL_MEM_READ_WRITE, size_bytes, nullptr);
+    }
+    check_not_forked();
+    check_allocation(context, size_bytes);
+    const auto memory =
+        std::make_shared<CudaMemory>(state.cuda, size_bytes, dynamic_cast<CudaQueue*>(queue));
+    ++state.allocations;
+    auto buffer = cuda_buffer(memory->address(), size_bytes);
+    buffer->cuda_memory = memory;
+    return buffer;
 }
 
-BufferPtr cuda_buffer(std::uint64_t address, std::size_t size_bytes) {
-    return std::make_shared<RawBuffer>(in_cuda(address, size_bytes));
+std::shared_ptr<RawBuffer> cuda_buffer(std::uint64_t address, std::size_t size_bytes) {
+    return std::make_shared<RawBuffer>(
+        RawBuffer{.size_bytes = size_bytes, .origin = address, .cuda_address = address});
 }
 
 BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_bytes,
@@ -131,17 +94,17 @@ BufferPtr borrow_buffer(const Context& context, void* data, std::size_t size_byt
     if (Access::state(context).cuda) {
         return mirror_buffer(context, data, size_bytes, std::move(memory));
     }
-    RawBuffer buffer = create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_bytes, data);
-    buffer.borrowed = std::move(memory);
-    return std::make_shared<RawBuffer>(std::move(buffer));
+    auto buffer = create(context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, size_bytes, data);
+    buffer->borrowed = std::move(memory);
+    return buffer;
 }
 
 BufferPtr mirror_buffer(const Context& context, void* data, std::size_t size_bytes,
                         std::shared_ptr<const void> memory) {
-    RawBuffer buffer = copy_of(context, data, size_bytes);
-    buffer.borrowed = std::move(memory);
-    buffer.mirrored = static_cast<std::byte*>(data);
-    return std::make_shared<RawBuffer>(std::move(buffer));
+    auto buffer = copy_of(context, data, size_bytes);
+    buffer->borrowed = std::move(memory);
+    buffer->mirrored = static_cast<std::byte*>(data);
+    return buffer;
 }
 
 BufferPtr constant_buffer(const Context& context, const void* data, std::size_t size_bytes,
@@ -149,14 +112,14 @@ BufferPtr constant_buffer(const Context& context, const void* data, std::size_t 
     // OpenCL leaves buffers over the same memory undefined, unless they are that very memory.
     const ContextState& state = Access::state(context);
     void* unwritten = const_cast<void*>(data);
-    RawBuffer buffer =
+    auto buffer =
         state.quirks.works_in_borrowed && !state.cuda
             ? create(context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, size_bytes, unwritten)
             : copy_of(context, unwritten, size_bytes);
-    buffer.borrowed = std::move(memory);
-    buffer.writable = false;
-    buffer.is_constant = true;
-    return std::make_shared<RawBuffer>(std::move(buffer));
+    buffer->borrowed = std::move(memory);
+    buffer->writable = false;
+    buffer->is_constant = true;
+    return buffer;
 }
 
 BufferPtr adopt_buffer(const Context& context, cl_mem memory) {
@@ -194,13 +157,13 @@ AdoptedImage adopt_image(const Context& context, cl_mem memory) {
     const std::size_t row_bytes = size(CL_IMAGE_WIDTH) * pixel_bytes;
     const std::size_t rows = size(CL_IMAGE_HEIGHT);
     // Tuned kernels read to the end of a row's last 16 bytes.
-    RawBuffer buffer =
+    auto buffer =
         create(context, CL_MEM_READ_WRITE, round_up(row_bytes * rows, std::size_t{16}), nullptr);
-    buffer.owner = memory;
-    buffer.image = image;
-    buffer.image_pixel_bytes = pixel_bytes;
-    set_access(buffer, property<cl_mem_flags>(image, CL_MEM_FLAGS));
-    return {std::make_shared<RawBuffer>(std::move(buffer)), row_bytes, rows};
+    buffer->owner = memory;
+    buffer->image = image;
+    buffer->image_pixel_bytes = pixel_bytes;
+    set_access(*buffer, property<cl_mem_flags>(image, CL_MEM_FLAGS));
+    return {buffer, row_bytes, rows};
 }
 
 std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_bytes) {
@@ -210,8 +173,20 @@ std::shared_ptr<void> allocate_pinned(const Context& context, std::size_t size_b
         ++Access::state(context).allocations;
         return allocate_pinned(cuda, size_bytes);
     }
-    const auto memory = std::make_shared<PinnedMemory>(context, size_bytes);
-    return {memory, memory->data()};
+    // A buffer that stays mapped for its whole life is how OpenCL hands out pinned memory.
+    const BufferPtr buffer =
+        create(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, size_bytes, nullptr);
+    const cl::CommandQueue queue = Access::state(context).create_opencl_queue(false);
+    cl_int status = CL_SUCCESS;
+    void* data = queue.enqueueMapBuffer(buffer->handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                        size_bytes, nullptr, nullptr, &status);
+    check(status, "clEnqueueMapBuffer");
+    return {data, [buffer, queue](void* own) {
+                if (!is_forked()) {
+                    queue.enqueueUnmapMemObject(buffer->handle, own);
+                    queue.finish();
+                }
+            }};
 }
 
 } // namespace clframe::detail

@@ -12,8 +12,8 @@ namespace clframe::detail {
 class CudaMemory;
 
 struct RawBuffer {
-    std::shared_ptr<const void> borrowed; ///< Outlives the handle.
-    cl::Buffer handle;                    ///< Null in CUDA's memory.
+    std::shared_ptr<const void> borrowed{}; ///< Outlives the handle.
+    cl::Buffer handle{};                    ///< Null in CUDA's memory.
     std::size_t size_bytes = 0;
     /// Buffers with the same owner are windows on the same memory, each starting at its `origin`.
     /// The owner of host memory and of CUDA's is null and the origin an address. In either case,
@@ -50,7 +50,8 @@ void check_allocation(const Context& context, std::size_t size_bytes);
 class Queue;
 
 /// With `queue`, only work that follows that queue's work so far may use it.
-BufferPtr allocate_buffer(const Context& context, std::size_t size_bytes, Queue* queue = nullptr);
+std::shared_ptr<RawBuffer> allocate_buffer(const Context& context, std::size_t size_bytes,
+                                           Queue* queue = nullptr);
 
 /// Intel's GPUs copy borrowed memory whose size is no multiple of this.
 constexpr std::size_t host_size_unit = 64;
@@ -68,7 +69,7 @@ BufferPtr constant_buffer(const Context& context, const void* data, std::size_t 
                           std::shared_ptr<const void> memory);
 
 /// A window on the caller's memory in CUDA.
-BufferPtr cuda_buffer(std::uint64_t address, std::size_t size_bytes);
+std::shared_ptr<RawBuffer> cuda_buffer(std::uint64_t address, std::size_t size_bytes);
 
 /// Retains a caller's buffer. Throws InvalidArgument unless it is a buffer of this context.
 BufferPtr adopt_buffer(const Context& context, cl_mem memory);

@@ -33,14 +33,12 @@ cl::Context create_context(const cl::Device& device) {
     return context;
 }
 
-constexpr detail::EnumNames<Launcher, 3> launchers{"launcher", {"automatic", "opencl", "cuda"}};
-
 /// Null for a context that launches through OpenCL.
 std::shared_ptr<detail::CudaDriver> cuda_for(const Device& device, Launcher launcher) {
-    launchers.check(launcher);
+    (void)to_string(launcher);
     if (const std::string named = detail::environment("CLFRAME_LAUNCHER");
         launcher == Launcher::automatic && !named.empty()) {
-        launcher = launchers.parse(named);
+        launcher = parse_launcher(named);
     }
     return launcher == Launcher::cuda ? detail::CudaDriver::of_device(device) : nullptr;
 }
@@ -72,14 +70,6 @@ cl::CommandQueue detail::ContextState::create_opencl_queue(bool timed) const {
     cl::CommandQueue queue{clCreateCommandQueue(handle(), device_handle(), properties, &status)};
     check(status, "clCreateCommandQueue");
     return queue;
-}
-
-std::string_view to_string(Launcher launcher) {
-    return launchers.name(launcher);
-}
-
-Launcher parse_launcher(std::string_view name) {
-    return launchers.parse(name);
 }
 
 Context::Context(const ContextOptions& options) : Context{select_device(), options} {}

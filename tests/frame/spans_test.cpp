@@ -17,7 +17,7 @@ namespace {
 
 bool is_refused(std::span<const detail::JoinedFrames> batches) {
     return message_of<InvalidArgument>([&] {
-               detail::Destinations{batches}.check_unread();
+               detail::check_independent(batches);
            }).find("overlaps what is read") != std::string::npos;
 }
 

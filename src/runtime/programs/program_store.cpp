@@ -11,8 +11,6 @@
 namespace clframe::detail {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Without `-w`, clang-based drivers print a count of warnings on standard error.
 constexpr const char* build_options = "-cl-std=CL1.2 -w";
 

@@ -11,6 +11,7 @@
 
 #include <functional>
 #include <span>
+#include <type_traits>
 
 namespace clframe::detail {
 
@@ -63,11 +64,11 @@ public:
 
     void add(const RawBuffer& buffer) { add(&buffer); }
 
-    /// A plain value, or something with an `add_to(ArgumentList&)` that stands for several.
+    /// A plain value, or a function of the list that adds several.
     template <typename Value>
     void add(const Value& value) {
-        if constexpr (requires { value.add_to(*this); }) {
-            value.add_to(*this);
+        if constexpr (std::is_invocable_v<const Value&, ArgumentList&>) {
+            value(*this);
         } else {
             static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>);
             add_bytes(std::as_bytes(std::span{&value, 1}));

@@ -9,15 +9,12 @@ namespace {
 
 using detail::Access;
 
-constexpr detail::EnumNames<Shape, 4> shapes{"kernel shape",
-                                             {"automatic", "general", "gpu", "cpu"}};
-
 /// A marker costs more than a launch's own event, so a stream that uses one event in a few makes
 /// all.
 constexpr int enough_dropped = 8;
 
 Shape resolve(Shape shape, const detail::ContextState& context) {
-    shapes.check(shape);
+    (void)to_string(shape);
     const std::string from_environment = detail::environment("CLFRAME_SHAPE");
     if (shape == Shape::automatic && !from_environment.empty()) {
         shape = parse_shape(from_environment);
@@ -30,14 +27,6 @@ Shape resolve(Shape shape, const detail::ContextState& context) {
 }
 
 } // namespace
-
-std::string_view to_string(Shape shape) {
-    return shapes.name(shape);
-}
-
-Shape parse_shape(std::string_view name) {
-    return shapes.parse(name);
-}
 
 detail::StreamState::StreamState(const Context& owner, const StreamOptions& options, QueuePtr given)
     : context{owner}, shape{resolve(options.shape, Access::state(owner))},
@@ -71,12 +60,6 @@ void detail::StreamState::release_finished() {
     }
 }
 
-void detail::StreamState::report_failure() {
-    if (failure) {
-        std::rethrow_exception(std::exchange(failure, nullptr));
-    }
-}
-
 void detail::StreamState::close_latest() {
     if (latest.use_count() > 1) {
         latest->last();
@@ -87,15 +70,11 @@ void detail::StreamState::close_latest() {
     }
 }
 
-void detail::StreamState::prepare_direct_use() {
-    check_not_forked();
-    const std::lock_guard lock{mutex};
+void detail::StreamState::start_call() {
     close_latest();
-    report_failure();
-}
-
-bool detail::StreamState::cpu_shape_is_limited() const {
-    return shape == Shape::cpu && !Access::state(context).quirks.runs_long_loops;
+    if (failure) {
+        std::rethrow_exception(std::exchange(failure, nullptr));
+    }
 }
 
 bool detail::StreamState::may_skip_events() const {
@@ -123,8 +102,7 @@ void Stream::wait(const Event& event) const {
         return;
     }
     const std::lock_guard lock{state_->mutex};
-    state_->close_latest();
-    state_->report_failure();
+    state_->start_call();
     state_->queue->wait_for(marker);
 }
 
@@ -136,10 +114,14 @@ Event Stream::mark() const {
 
 void Stream::finish() const {
     const detail::TracedCall call{*this, "finish"};
-    state_->prepare_direct_use();
+    // A forked child may have inherited the lock.
+    check_not_forked();
+    std::unique_lock lock{state_->mutex};
+    state_->start_call();
+    lock.unlock();
     state_->queue->finish();
     state_->spent->settle();
-    const std::lock_guard lock{state_->mutex};
+    lock.lock();
     state_->release_finished();
 }
 

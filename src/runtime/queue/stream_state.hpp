@@ -24,18 +24,13 @@ struct StreamState {
     /// Lets go of the memory whose commands have ended. The caller holds `mutex`.
     void release_finished();
 
-    /// Throws `failure` once, if there is one. The caller holds `mutex`.
-    void report_failure();
-
     /// Before anything is enqueued: marks the latest call if its Event still lives. The caller
     /// holds `mutex`.
     void close_latest();
 
-    /// Those two under the lock, before a blocking call on the queue.
-    void prepare_direct_use();
-
-    /// The CPU shape was asked for on a device that cannot run its long loops.
-    [[nodiscard]] bool cpu_shape_is_limited() const;
+    /// Calls close_latest(), and then throws `failure` once, if there is one. The caller holds
+    /// `mutex`.
+    void start_call();
 
     /// Whether the next call's Event is unlikely to be used, so that it may end unmarked.
     [[nodiscard]] bool may_skip_events() const;

@@ -13,8 +13,7 @@ Submission::Submission(const Stream& stream)
     : stream_{Access::state(stream)}, lock_{stream_.mutex} {
     check_not_forked();
     stream_.release_finished();
-    stream_.close_latest();
-    stream_.report_failure();
+    stream_.start_call();
 }
 
 Submission::~Submission() {
@@ -51,10 +50,6 @@ void Submission::copy(const RowTransfer& rows) {
     transfer(rows.direction == Direction::to_device ? "to the device" : "to the host",
              rows.row_bytes * rows.rows,
              [&](Commands& commands) { stream_.queue->copy(commands, rows); });
-}
-
-bool Submission::copies_rectangles() const {
-    return Access::state(stream_.context).quirks.copies_rectangles;
 }
 
 void Submission::mark() {

@@ -50,9 +50,6 @@ public:
         });
     }
 
-    /// See Quirks.
-    [[nodiscard]] bool copies_rectangles() const;
-
     /// A command that does nothing, for an event that follows all earlier work.
     void mark();
 
