@@ -118,30 +118,20 @@ clframe_status enqueued(const clframe_stream* stream, clframe_event** done, cons
 /// The size that a structure had before it first grew.
 template <typename Structure>
 inline constexpr std::size_t first_size = sizeof(Structure);
-template <>
-inline constexpr std::size_t first_size<clframe_context_options> = offsetof(clframe_context_options,
-                                                                            trace_file);
-template <>
-inline constexpr std::size_t first_size<clframe_convert_options> = offsetof(clframe_convert_options,
-                                                                            background);
-template <>
-inline constexpr std::size_t first_size<clframe_light_options> = offsetof(clframe_light_options,
-                                                                          peak_tracker);
-template <>
-inline constexpr std::size_t first_size<clframe_resize_options> = offsetof(clframe_resize_options,
-                                                                           match);
-template <>
-inline constexpr std::size_t first_size<clframe_tensor_item> = offsetof(clframe_tensor_item,
-                                                                        target);
-template <>
-inline constexpr std::size_t first_size<clframe_warp_options> = offsetof(clframe_warp_options,
-                                                                         light);
-template <>
-inline constexpr std::size_t first_size<clframe_overlay_options> = offsetof(clframe_overlay_options,
-                                                                            alpha);
-template <>
-inline constexpr std::size_t first_size<clframe_tensor_options> = offsetof(clframe_tensor_options,
-                                                                           alpha);
+
+/// For a structure that has grown since: it ended where `first_new_member` starts.
+#define CLFRAME_GREW_BY(Structure, first_new_member)                                               \
+    template <>                                                                                    \
+    inline constexpr std::size_t first_size<Structure> = offsetof(Structure, first_new_member)
+
+CLFRAME_GREW_BY(clframe_context_options, trace_file);
+CLFRAME_GREW_BY(clframe_convert_options, background);
+CLFRAME_GREW_BY(clframe_light_options, peak_tracker);
+CLFRAME_GREW_BY(clframe_resize_options, match);
+CLFRAME_GREW_BY(clframe_tensor_item, target);
+CLFRAME_GREW_BY(clframe_warp_options, light);
+CLFRAME_GREW_BY(clframe_overlay_options, alpha);
+CLFRAME_GREW_BY(clframe_tensor_options, alpha);
 
 /// Refuses a structure that is shorter than in any release, or that uses a later release's members.
 void check_size(const void* structure, std::size_t least_bytes, std::size_t known_bytes,
@@ -226,6 +216,16 @@ inline Frame from_c(const clframe_frame& frame) {
 }
 inline clframe_homography to_c(const Homography& matrix) {
     return std::bit_cast<clframe_homography>(matrix.values);
+}
+
+/// What a handle holds, or the C++ form of a structure. Refuses null.
+template <typename Value>
+decltype(auto) from_c(Value* pointer, const char* name) {
+    if constexpr (requires { pointer->value; }) {
+        return (needed(pointer, name).value);
+    } else {
+        return from_c(needed(pointer, name));
+    }
 }
 
 template <typename Value>

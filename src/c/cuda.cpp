@@ -14,23 +14,22 @@ clframe_status clframe_cuda_adopt_context(CUctx_st* adopted, const clframe_conte
 clframe_status clframe_cuda_adopt_stream(const clframe_context* context, CUstream_st* adopted,
                                          const clframe_stream_options* options,
                                          clframe_stream** stream) {
-    return created(stream, [&] {
-        return cuda::adopt(needed(context, "context").value, adopted, from_c(options));
-    });
+    return created(
+        stream, [&] { return cuda::adopt(from_c(context, "context"), adopted, from_c(options)); });
 }
 
 clframe_status clframe_cuda_wrap(const clframe_context* context,
                                  const clframe_cuda_surface* surface, clframe_frame** frame) {
     return created(frame, [&] {
-        return cuda::wrap(needed(context, "context").value,
-                          cuda::Surface::of(from_c(needed(surface, "surface"))));
+        return cuda::wrap(from_c(context, "context"),
+                          cuda::Surface::of(from_c(surface, "surface")));
     });
 }
 
 clframe_status clframe_cuda_surface_of(const clframe_frame* frame, const clframe_stream* stream,
                                        clframe_cuda_surface* surface) {
     return answered(surface, [&] {
-        const Frame& own = needed(frame, "frame").value;
+        const Frame& own = from_c(frame, "frame");
         const cuda::Surface found =
             stream != nullptr ? cuda::surface(own, stream->value) : cuda::surface(own);
         clframe_cuda_surface made{to_c(found.desc), {}};
@@ -42,9 +41,9 @@ clframe_status clframe_cuda_surface_of(const clframe_frame* frame, const clframe
 }
 
 clframe_status clframe_cuda_native_stream(const clframe_stream* stream, CUstream_st** native) {
-    return answered(native, [&] { return cuda::native(needed(stream, "stream").value); });
+    return answered(native, [&] { return cuda::native(from_c(stream, "stream")); });
 }
 
 clframe_status clframe_cuda_native_event(const clframe_event* event, CUevent_st** native) {
-    return answered(native, [&] { return cuda::native(needed(event, "event").value); });
+    return answered(native, [&] { return cuda::native(from_c(event, "event")); });
 }

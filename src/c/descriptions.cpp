@@ -166,14 +166,13 @@ const char* clframe_format_name(int32_t format) {
 }
 
 clframe_status clframe_packed_bytes(const clframe_desc* desc, size_t* bytes) {
-    return answered(bytes, [&] { return from_c(needed(desc, "desc")).packed_bytes(); });
+    return answered(bytes, [&] { return from_c(desc, "desc").packed_bytes(); });
 }
 
 clframe_status clframe_packed_view(const clframe_desc* desc, void* data, size_t size_bytes,
                                    clframe_host_view* view) {
-    return answered(view, [&] {
-        return to_c(ConstHostView::packed(from_c(needed(desc, "desc")), data, size_bytes));
-    });
+    return answered(
+        view, [&] { return to_c(ConstHostView::packed(from_c(desc, "desc"), data, size_bytes)); });
 }
 
 clframe_status clframe_init_tags(clframe_tags* tags, size_t size) {
@@ -191,7 +190,7 @@ clframe_status clframe_tags_of(clframe_tag_numbers numbers, clframe_tags* tags) 
 
 clframe_status clframe_tag_numbers_of(const clframe_desc* desc, clframe_tag_numbers* numbers) {
     return answered(numbers, [&] {
-        return std::bit_cast<clframe_tag_numbers>(from_c(needed(desc, "desc")).tag_numbers());
+        return std::bit_cast<clframe_tag_numbers>(from_c(desc, "desc").tag_numbers());
     });
 }
 
@@ -207,13 +206,13 @@ clframe_status clframe_completed(int32_t format, int32_t width, int32_t height,
 
 clframe_status clframe_result_of(const clframe_desc* source, const clframe_result_request* request,
                                  clframe_desc* result) {
+    const auto request_from = [](const auto& own) {
+        return ResultRequest{
+            own.format != 0 ? std::optional{format_from(own.format)} : std::nullopt, own.width,
+            own.height, tags_from(own.tags), static_cast<Medium>(own.medium)};
+    };
     return answered(result, [&] {
-        return to_c(result_of(
-            from_c(needed(source, "source")), options_from(request, [](const auto& own) {
-                return ResultRequest{
-                    own.format != 0 ? std::optional{format_from(own.format)} : std::nullopt,
-                    own.width, own.height, tags_from(own.tags), static_cast<Medium>(own.medium)};
-            })));
+        return to_c(result_of(from_c(source, "source"), options_from(request, request_from)));
     });
 }
 
@@ -226,7 +225,7 @@ clframe_status clframe_orientation_of(const int32_t* matrix, int32_t* orientatio
 clframe_status clframe_fitted_within(const clframe_desc* source, int32_t width, int32_t height,
                                      double pixel_aspect, clframe_desc* fitted) {
     return answered(fitted, [&] {
-        return to_c(fitted_within(from_c(needed(source, "source")), width, height, pixel_aspect));
+        return to_c(fitted_within(from_c(source, "source"), width, height, pixel_aspect));
     });
 }
 
@@ -234,14 +233,14 @@ clframe_status clframe_center_crop(const clframe_desc* source, int32_t shorter_s
                                    int32_t height, clframe_window* window) {
     return answered(window, [&] {
         return std::bit_cast<clframe_window>(
-            center_crop(from_c(needed(source, "source")), shorter_side, width, height));
+            center_crop(from_c(source, "source"), shorter_side, width, height));
     });
 }
 
 clframe_status clframe_with_shortest_edge(const clframe_desc* source, int32_t shortest,
                                           int32_t longest, clframe_desc* resized) {
     return answered(resized, [&] {
-        return to_c(with_shortest_edge(from_c(needed(source, "source")), shortest,
+        return to_c(with_shortest_edge(from_c(source, "source"), shortest,
                                        longest != 0 ? longest : max_side));
     });
 }
@@ -268,13 +267,13 @@ clframe_status clframe_homography_similarity(const clframe_point* from, const cl
 
 clframe_status clframe_homography_inverse(const clframe_homography* matrix,
                                           clframe_homography* inverse) {
-    return answered(inverse, [&] { return to_c(from_c(needed(matrix, "matrix")).inverse()); });
+    return answered(inverse, [&] { return to_c(from_c(matrix, "matrix").inverse()); });
 }
 
 clframe_status clframe_homography_apply(const clframe_homography* matrix, clframe_point from,
                                         clframe_point* to) {
     return answered(to, [&] {
-        const Point mapped = from_c(needed(matrix, "matrix"))({from.x, from.y});
+        const Point mapped = from_c(matrix, "matrix")({from.x, from.y});
         return clframe_point{mapped.x, mapped.y};
     });
 }

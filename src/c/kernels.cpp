@@ -63,7 +63,7 @@ KernelOptions options_of(const clframe_kernel_source& source) {
 clframe_status clframe_buffer_create(const clframe_context* context, size_t size, int32_t scalar,
                                      size_t element_bytes, clframe_buffer** buffer) {
     return created(buffer, [&] {
-        return AnyBuffer{needed(context, "context").value, size, static_cast<ScalarType>(scalar),
+        return AnyBuffer{from_c(context, "context"), size, static_cast<ScalarType>(scalar),
                          element_bytes};
     });
 }
@@ -73,7 +73,7 @@ clframe_status clframe_buffer_upload(const clframe_stream* stream, const void* s
                                      size_t first, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         return upload_bytes(own, bytes_at(source, size_bytes, "source"),
-                            needed(destination, "destination").value, first);
+                            from_c(destination, "destination"), first);
     });
 }
 
@@ -82,7 +82,7 @@ clframe_status clframe_buffer_download(const clframe_stream* stream, const clfra
                                        clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         return download_bytes(
-            own, needed(source, "source").value,
+            own, from_c(source, "source"),
             needed(static_cast<std::byte*>(destination), size_bytes, "destination"), first);
     });
 }
@@ -91,7 +91,7 @@ clframe_status clframe_buffer_fill(const clframe_stream* stream, const clframe_b
                                    const void* element, size_t element_bytes,
                                    clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return fill_bytes(own, needed(destination, "destination").value,
+        return fill_bytes(own, from_c(destination, "destination"),
                           bytes_at(element, element_bytes, "element"));
     });
 }
@@ -113,8 +113,8 @@ clframe_argument clframe_number_argument(int32_t scalar, const void* number) {
 clframe_status clframe_matrix_between(const clframe_desc* source, const clframe_desc* destination,
                                       clframe_kernel_matrix* matrix) {
     return answered(matrix, [&] {
-        return std::bit_cast<clframe_kernel_matrix>(matrix_between(
-            from_c(needed(source, "source")), from_c(needed(destination, "destination"))));
+        return std::bit_cast<clframe_kernel_matrix>(
+            matrix_between(from_c(source, "source"), from_c(destination, "destination")));
     });
 }
 
@@ -134,7 +134,7 @@ clframe_status clframe_kernel_create(const clframe_context* context,
                                      const clframe_kernel_source* source, const char* name,
                                      clframe_kernel** kernel) {
     return created(kernel, [&] {
-        const Context& owner = needed(context, "context").value;
+        const Context& owner = from_c(context, "context");
         const clframe_kernel_source own = sized_copy(needed(source, "source"), "source");
         if ((own.path == nullptr) == (own.text == nullptr)) {
             refuse("a kernel's source needs either a path or a text, and the other is null");
@@ -167,7 +167,7 @@ clframe_status clframe_launch(const clframe_stream* stream, const clframe_kernel
         std::ranges::transform(needed(arguments, count, "arguments"), std::back_inserter(listed),
                                argument_of);
         return launch(
-            own, needed(kernel, "kernel").value,
+            own, from_c(kernel, "kernel"),
             {counts_of(items), group != nullptr ? std::optional{counts_of(group)} : std::nullopt},
             listed);
     });

@@ -6,12 +6,10 @@
 using namespace clframe;
 using namespace detail;
 
-namespace {
-
 /// A Measurement of any kind, which is downloaded once.
-struct AnyMeasurement {
+struct clframe_measurement {
     template <typename Numbers>
-    AnyMeasurement(const Measurement<Numbers>& own)
+    clframe_measurement(const Measurement<Numbers>& own)
         : done{own.done}, buffer{own.buffer},
           numbers{std::async(std::launch::deferred, own.get).share()} {}
 
@@ -32,12 +30,6 @@ struct AnyMeasurement {
     std::any numbers;
 };
 
-} // namespace
-
-struct clframe_measurement {
-    AnyMeasurement value;
-};
-
 namespace {
 
 constexpr clframe_measure_options defaults{sizeof defaults, nullptr, HistogramOptions{}.bins, 1,
@@ -49,14 +41,14 @@ clframe_status measured(const clframe_stream* stream, clframe_frame* const* fram
                         const clframe_measure_options* options, clframe_measurement** measurement,
                         const Measure& measure) {
     return created(measurement, [&] {
-        return measure(needed(stream, "stream").value, frames_from(frames, count, "frames"),
+        return measure(from_c(stream, "stream"), frames_from(frames, count, "frames"),
                        options != nullptr ? sized_copy(*options, "options") : defaults);
     });
 }
 
 template <typename Numbers>
 const Numbers& numbers_of(const clframe_measurement* measurement, std::size_t picture) {
-    return needed(measurement, "measurement").value.of_picture<Numbers>(picture);
+    return needed(measurement, "measurement").of_picture<Numbers>(picture);
 }
 
 /// C's structures for a picture start with the count of its components, and then have those.
@@ -151,12 +143,12 @@ clframe_status clframe_get_light_levels(const clframe_measurement* measurement, 
 
 clframe_status clframe_measurement_event(const clframe_measurement* measurement,
                                          clframe_event** done) {
-    return created(done, [&] { return needed(measurement, "measurement").value.done; });
+    return created(done, [&] { return needed(measurement, "measurement").done; });
 }
 
 clframe_status clframe_measurement_buffer(const clframe_measurement* measurement,
                                           clframe_buffer** buffer) {
-    return created(buffer, [&] { return needed(measurement, "measurement").value.buffer; });
+    return created(buffer, [&] { return needed(measurement, "measurement").buffer; });
 }
 
 void clframe_measurement_release(clframe_measurement* measurement) {

@@ -16,7 +16,7 @@ clframe_status clframe_opencl_adopt_stream(const clframe_context* context, cl_co
                                            const clframe_stream_options* options,
                                            clframe_stream** stream) {
     return created(stream, [&] {
-        return opencl::adopt(needed(context, "context").value, adopted, from_c(options));
+        return opencl::adopt(from_c(context, "context"), adopted, from_c(options));
     });
 }
 
@@ -32,7 +32,7 @@ clframe_status clframe_opencl_wrap(const clframe_context* context, const clframe
         for (const auto& [buffer, offset, pitch, stride] : needed(planes, count, "planes")) {
             own.push_back({buffer, {offset, pitch, stride}});
         }
-        return opencl::wrap(needed(context, "context").value, from_c(needed(desc, "desc")), own);
+        return opencl::wrap(from_c(context, "context"), from_c(desc, "desc"), own);
     });
 }
 
@@ -40,38 +40,37 @@ clframe_status clframe_opencl_wrap_images(const clframe_context* context, const 
                                           const cl_mem* images, size_t count,
                                           clframe_frame** frame) {
     return created(frame, [&] {
-        return opencl::wrap_images(needed(context, "context").value, from_c(needed(desc, "desc")),
+        return opencl::wrap_images(from_c(context, "context"), from_c(desc, "desc"),
                                    needed(images, count, "images"));
     });
 }
 
 clframe_status clframe_opencl_native_device(const clframe_context* context, cl_device_id* native) {
-    return answered(native,
-                    [&] { return opencl::native(needed(context, "context").value.device()); });
+    return answered(native, [&] { return opencl::native(from_c(context, "context").device()); });
 }
 
 clframe_status clframe_opencl_native_context(const clframe_context* context, cl_context* native) {
-    return answered(native, [&] { return opencl::native(needed(context, "context").value); });
+    return answered(native, [&] { return opencl::native(from_c(context, "context")); });
 }
 
 clframe_status clframe_opencl_native_stream(const clframe_stream* stream,
                                             cl_command_queue* native) {
-    return answered(native, [&] { return opencl::native(needed(stream, "stream").value); });
+    return answered(native, [&] { return opencl::native(from_c(stream, "stream")); });
 }
 
 clframe_status clframe_opencl_native_event(const clframe_event* event, cl_event* native) {
-    return answered(native, [&] { return opencl::native(needed(event, "event").value); });
+    return answered(native, [&] { return opencl::native(from_c(event, "event")); });
 }
 
 clframe_status clframe_opencl_native_plane(const clframe_frame* frame, int32_t index,
                                            clframe_opencl_plane* native) {
     return answered(native, [&] {
-        const Frame& own = needed(frame, "frame").value;
+        const Frame& own = from_c(frame, "frame");
         const auto [offset, pitch, stride] = own.layout(index);
         return clframe_opencl_plane{opencl::native(own, index), offset, pitch, stride};
     });
 }
 
 clframe_status clframe_opencl_native_buffer(const clframe_buffer* buffer, cl_mem* native) {
-    return answered(native, [&] { return opencl::native(needed(buffer, "buffer").value); });
+    return answered(native, [&] { return opencl::native(from_c(buffer, "buffer")); });
 }

@@ -1,4 +1,4 @@
-// The operations that do not filter, and kernels of the caller's own.
+// The operations that do not filter.
 
 #include "c/boundary.hpp"
 
@@ -100,7 +100,7 @@ clframe_status clframe_transform(const clframe_stream* stream, clframe_frame* co
         stream, sources, destinations, count, done, [&](const Stream& own, auto from, auto to) {
             const clframe_transform_options given =
                 options_from(options, [](const auto& all) { return all; });
-            TransformOptions made{.function = needed(function, "function").value,
+            TransformOptions made{.function = from_c(function, "function"),
                                   .mask = if_given(given.mask)};
             for (const clframe_parameter& parameter :
                  needed(given.parameters, given.parameter_count, "parameters")) {
@@ -122,7 +122,7 @@ clframe_status clframe_draw(const clframe_stream* stream, const clframe_frame* f
         for (const clframe_draw_item& item : needed(items, count, "items")) {
             listed.push_back({from_c(item.rect), from_c(item.color), item.thickness});
         }
-        return draw(own, needed(frame, "frame").value, listed);
+        return draw(own, from_c(frame, "frame"), listed);
     });
 }
 
@@ -139,14 +139,14 @@ clframe_status clframe_overlay(const clframe_stream* stream, const clframe_frame
                                const clframe_overlay_options* options, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         const auto listed = items_from(layers, count, "layers", [](const auto& layer) {
-            return Layer{needed(layer.frame, "a layer's frame").value,
+            return Layer{from_c(layer.frame, "a layer's frame"),
                          layer.x,
                          layer.y,
                          layer.opacity,
                          layer.premultiplied != 0,
                          if_given(layer.color)};
         });
-        return overlay(own, needed(frame, "frame").value, listed,
+        return overlay(own, from_c(frame, "frame"), listed,
                        options_from(options, [](const auto& given) {
                            return OverlayOptions{given.white_nits, static_cast<Alpha>(given.alpha)};
                        }));

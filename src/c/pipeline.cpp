@@ -54,8 +54,8 @@ clframe_status clframe_pipeline_create(const clframe_context* context, const clf
         if (work == nullptr || deliver == nullptr) {
             refuse(work == nullptr ? "work" : "deliver", " is null");
         }
-        return Pipeline{needed(context, "context").value,
-                        from_c(needed(source, "source")),
+        return Pipeline{from_c(context, "context"),
+                        from_c(source, "source"),
                         each_from_c(destinations, count, "destinations"),
                         do_work,
                         do_delivery,
@@ -69,13 +69,13 @@ clframe_status clframe_pipeline_create(const clframe_context* context, const clf
 }
 
 clframe_status clframe_pipeline_input(clframe_pipeline* pipeline, clframe_host_view* view) {
-    return answered(view, [&] { return to_c(needed(pipeline, "pipeline").value.input()); });
+    return answered(view, [&] { return to_c(from_c(pipeline, "pipeline").input()); });
 }
 
 clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline,
                                        const clframe_host_view* picture) {
     return guarded([&] {
-        Pipeline& own = needed(pipeline, "pipeline").value;
+        Pipeline& own = from_c(pipeline, "pipeline");
         if (const std::optional<HostView> view = if_given(picture)) {
             own.change_source(view->desc);
             own.submit(*view);
@@ -86,7 +86,7 @@ clframe_status clframe_pipeline_submit(clframe_pipeline* pipeline,
 }
 
 clframe_status clframe_pipeline_finish(clframe_pipeline* pipeline) {
-    return guarded([&] { needed(pipeline, "pipeline").value.finish(); });
+    return guarded([&] { from_c(pipeline, "pipeline").finish(); });
 }
 
 void clframe_pipeline_cancel(clframe_pipeline* pipeline) {

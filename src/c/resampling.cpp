@@ -27,14 +27,18 @@ LightOptions light_from(const clframe_light_options* light) {
 /// The members that resize() and to_tensor() have in common.
 template <typename Options, typename Given>
 Options filtering_from(const Given& own) {
-    return {.filter = static_cast<Filter>(own.filter),
-            .antialias = own.antialias != 0,
-            .edge = static_cast<Edge>(own.edge),
-            .bicubic_b = own.bicubic_b,
-            .bicubic_c = own.bicubic_c,
-            .lanczos_lobes = own.lanczos_lobes,
-            .light = light_from(own.light),
-            .match = static_cast<Match>(own.match)};
+    Options made{.filter = static_cast<Filter>(own.filter),
+                 .antialias = own.antialias != 0,
+                 .edge = static_cast<Edge>(own.edge),
+                 .bicubic_b = own.bicubic_b,
+                 .bicubic_c = own.bicubic_c,
+                 .lanczos_lobes = own.lanczos_lobes,
+                 .light = light_from(own.light),
+                 .match = static_cast<Match>(own.match)};
+    made.alpha = static_cast<Alpha>(own.alpha);
+    made.fit = static_cast<Fit>(own.fit);
+    made.background = from_c(own.background);
+    return made;
 }
 
 template <typename Given>
@@ -53,11 +57,8 @@ ResizeOptions resize_from(const clframe_resize_options* options) {
     return options_from(options, [](const auto& own) {
         auto made = filtering_from<ResizeOptions>(own);
         made.crop = if_given(own.crop);
-        made.alpha = static_cast<Alpha>(own.alpha);
         made.window = if_given(own.window);
-        made.fit = static_cast<Fit>(own.fit);
         made.pixel_aspect = own.pixel_aspect;
-        made.background = from_c(own.background);
         return made;
     });
 }
@@ -84,15 +85,12 @@ BlurOptions blur_from(const clframe_blur_options* options) {
 TensorOptions tensor_from(const clframe_tensor_options* options) {
     return options_from(options, [](const auto& own) {
         auto made = filtering_from<TensorOptions>(own);
-        made.fit = static_cast<Fit>(own.fit);
         made.anchor = static_cast<Anchor>(own.anchor);
         made.order = static_cast<ChannelOrder>(own.order);
         made.transfer = static_cast<Transfer>(own.transfer);
         made.primaries = static_cast<Primaries>(own.primaries);
         const auto [red, green, blue] = own.pad;
         made.pad = red != 0 || green != 0 || blue != 0 ? Color::rgb255(red, green, blue) : Color{};
-        made.alpha = static_cast<Alpha>(own.alpha);
-        made.background = from_c(own.background);
         made.mean = std::to_array(own.mean);
         made.std_dev = std::to_array(own.std_dev);
         if (own.quantization_scale != 0) {
@@ -154,11 +152,11 @@ clframe_status clframe_peak_tracker_create(clframe_peak_tracker** tracker) {
 }
 
 clframe_status clframe_peak_tracker_reset(const clframe_peak_tracker* tracker) {
-    return guarded([&] { needed(tracker, "tracker").value.reset(); });
+    return guarded([&] { from_c(tracker, "tracker").reset(); });
 }
 
 clframe_status clframe_peak_tracker_nits(const clframe_peak_tracker* tracker, double* nits) {
-    return answered(nits, [&] { return needed(tracker, "tracker").value.peak_nits().value_or(0); });
+    return answered(nits, [&] { return from_c(tracker, "tracker").peak_nits().value_or(0); });
 }
 
 void clframe_peak_tracker_release(clframe_peak_tracker* tracker) {
@@ -270,7 +268,7 @@ clframe_status clframe_blur_rects(const clframe_stream* stream, const clframe_fr
                                   const clframe_rect* rects, size_t count,
                                   const clframe_blur_options* options, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return blur_rects(own, needed(frame, "frame").value, each_from_c(rects, count, "rects"),
+        return blur_rects(own, from_c(frame, "frame"), each_from_c(rects, count, "rects"),
                           blur_from(options));
     });
 }
@@ -278,7 +276,7 @@ clframe_status clframe_blur_rects(const clframe_stream* stream, const clframe_fr
 clframe_status clframe_tensor_create(const clframe_context* context,
                                      const clframe_tensor_desc* desc, clframe_frame** storage) {
     return created(storage, [&] {
-        return Tensor{needed(context, "context").value, tensor_from(desc)}.storage();
+        return Tensor{from_c(context, "context"), tensor_from(desc)}.storage();
     });
 }
 
@@ -293,7 +291,7 @@ clframe_status clframe_to_tensor(const clframe_stream* stream, const clframe_ten
                                  clframe_placement* placements, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
         const auto listed = items_from(items, count, "items", [](const auto& item) {
-            return TensorItem{needed(item.frame, "an item's frame").value,
+            return TensorItem{from_c(item.frame, "an item's frame"),
                               if_given(item.box),
                               if_given(item.window),
                               if_given(item.matrix),
@@ -305,9 +303,8 @@ clframe_status clframe_to_tensor(const clframe_stream* stream, const clframe_ten
                               if_given(item.erase),
                               from_c(item.erase_color)};
         });
-        const TensorCall call =
-            to_tensor(own, listed, {needed(storage, "storage").value, tensor_from(desc)},
-                      tensor_from(options));
+        const TensorCall call = to_tensor(
+            own, listed, {from_c(storage, "storage"), tensor_from(desc)}, tensor_from(options));
         if (placements != nullptr) {
             std::ranges::transform(call.placements, placements, placement_of);
         }
@@ -330,7 +327,7 @@ clframe_status clframe_to_patches(const clframe_stream* stream, const clframe_fr
                                   const clframe_tensor_desc* desc, const clframe_frame* destination,
                                   const clframe_patch_options* options, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return to_patches(own, {needed(storage, "storage").value, tensor_from(desc)},
-                          needed(destination, "destination").value, patches_from(options));
+        return to_patches(own, {from_c(storage, "storage"), tensor_from(desc)},
+                          from_c(destination, "destination"), patches_from(options));
     });
 }

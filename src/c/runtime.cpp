@@ -69,13 +69,13 @@ clframe_status clframe_context_create(const char* selector, const clframe_contex
 }
 
 clframe_status clframe_context_device(const clframe_context* context, clframe_device* device) {
-    return answered(device, [&] { return device_of(needed(context, "context").value.device()); });
+    return answered(device, [&] { return device_of(from_c(context, "context").device()); });
 }
 
 clframe_status clframe_context_counters(const clframe_context* context,
                                         clframe_counters* counters) {
     return answered(counters, [&] {
-        const Counters now = needed(context, "context").value.counters();
+        const Counters now = from_c(context, "context").counters();
         return clframe_counters{now.programs_built,
                                 now.programs_loaded,
                                 now.build_time.count(),
@@ -93,31 +93,29 @@ clframe_status clframe_init_stream_options(clframe_stream_options* options, size
 clframe_status clframe_stream_create(const clframe_context* context,
                                      const clframe_stream_options* options,
                                      clframe_stream** stream) {
-    return created(stream, [&] {
-        return Stream{needed(context, "context").value, from_c(options)};
-    });
+    return created(stream, [&] { return Stream{from_c(context, "context"), from_c(options)}; });
 }
 
 clframe_status clframe_stream_wait(const clframe_stream* stream, const clframe_event* event) {
-    return guarded([&] { needed(stream, "stream").value.wait(needed(event, "event").value); });
+    return guarded([&] { from_c(stream, "stream").wait(from_c(event, "event")); });
 }
 
 clframe_status clframe_stream_finish(const clframe_stream* stream) {
-    return guarded([&] { needed(stream, "stream").value.finish(); });
+    return guarded([&] { from_c(stream, "stream").finish(); });
 }
 
 clframe_status clframe_event_wait(const clframe_event* event) {
-    return guarded([&] { needed(event, "event").value.wait(); });
+    return guarded([&] { from_c(event, "event").wait(); });
 }
 
 clframe_status clframe_event_ready(const clframe_event* event, int32_t* ready) {
-    return answered(ready, [&] { return needed(event, "event").value.ready() ? 1 : 0; });
+    return answered(ready, [&] { return from_c(event, "event").ready() ? 1 : 0; });
 }
 
 clframe_status clframe_event_timing(const clframe_event* event, clframe_timing* timing) {
     return answered(timing, [&] {
         const auto [queued, submitted, started, ended] =
-            needed(event, "event").value.timing().value_or(Timing{});
+            from_c(event, "event").timing().value_or(Timing{});
         return clframe_timing{queued.count(), submitted.count(), started.count(), ended.count()};
     });
 }
@@ -128,79 +126,71 @@ clframe_status clframe_event_kernel(const clframe_event* event, const char** nam
 
 clframe_status clframe_frame_create(const clframe_context* context, const clframe_desc* desc,
                                     clframe_frame** frame) {
-    return created(frame, [&] {
-        return Frame{needed(context, "context").value, from_c(needed(desc, "desc"))};
-    });
+    return created(frame, [&] { return Frame{from_c(context, "context"), from_c(desc, "desc")}; });
 }
 
 clframe_status clframe_frame_borrow(const clframe_context* context, const clframe_host_view* memory,
                                     clframe_frame** frame) {
-    return created(frame, [&] {
-        return Frame::borrow(needed(context, "context").value, from_c(needed(memory, "memory")));
-    });
+    return created(
+        frame, [&] { return Frame::borrow(from_c(context, "context"), from_c(memory, "memory")); });
 }
 
 clframe_status clframe_frame_borrow_read_only(const clframe_context* context,
                                               const clframe_host_view* memory,
                                               clframe_frame** frame) {
     return created(frame, [&] {
-        const ConstHostView view = from_c(needed(memory, "memory"));
-        return Frame::borrow(needed(context, "context").value, view);
+        const ConstHostView view = from_c(memory, "memory");
+        return Frame::borrow(from_c(context, "context"), view);
     });
 }
 
 clframe_status clframe_frame_desc(const clframe_frame* frame, clframe_desc* desc) {
-    return answered(desc, [&] { return to_c(needed(frame, "frame").value.desc()); });
+    return answered(desc, [&] { return to_c(from_c(frame, "frame").desc()); });
 }
 
 clframe_status clframe_frame_pictures(const clframe_frame* frame, int32_t first, int32_t count,
                                       clframe_frame** view) {
-    return created(view, [&] { return needed(frame, "frame").value.pictures(first, count); });
+    return created(view, [&] { return from_c(frame, "frame").pictures(first, count); });
 }
 
 clframe_status clframe_frame_crop(const clframe_frame* frame, clframe_rect rect,
                                   clframe_frame** view) {
-    return created(view, [&] { return needed(frame, "frame").value.crop(from_c(rect)); });
+    return created(view, [&] { return from_c(frame, "frame").crop(from_c(rect)); });
 }
 
 clframe_status clframe_frame_retagged(const clframe_frame* frame, const clframe_desc* desc,
                                       clframe_frame** view) {
-    return created(
-        view, [&] { return needed(frame, "frame").value.retagged(from_c(needed(desc, "desc"))); });
+    return created(view, [&] { return from_c(frame, "frame").retagged(from_c(desc, "desc")); });
 }
 
 clframe_status clframe_frame_plane(const clframe_frame* frame, int32_t index,
                                    clframe_frame** view) {
-    return created(view, [&] { return needed(frame, "frame").value.plane(index); });
+    return created(view, [&] { return from_c(frame, "frame").plane(index); });
 }
 
 clframe_status clframe_frame_field(const clframe_frame* frame, int32_t field,
                                    clframe_frame** view) {
-    return created(view,
-                   [&] { return needed(frame, "frame").value.field(static_cast<Field>(field)); });
+    return created(view, [&] { return from_c(frame, "frame").field(static_cast<Field>(field)); });
 }
 
 clframe_status clframe_upload(const clframe_stream* stream, const clframe_host_view* source,
                               const clframe_frame* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return upload(own, from_c(needed(source, "source")),
-                      needed(destination, "destination").value);
+        return upload(own, from_c(source, "source"), from_c(destination, "destination"));
     });
 }
 
 clframe_status clframe_download(const clframe_stream* stream, const clframe_frame* source,
                                 const clframe_host_view* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return download(own, needed(source, "source").value,
-                        from_c(needed(destination, "destination")));
+        return download(own, from_c(source, "source"), from_c(destination, "destination"));
     });
 }
 
 clframe_status clframe_pinned_create(const clframe_context* context, const clframe_desc* desc,
                                      clframe_host_view* view, clframe_pinned** memory) {
     return created(memory, [&] {
-        HostFrame pinned =
-            HostFrame::pinned(needed(context, "context").value, from_c(needed(desc, "desc")));
+        HostFrame pinned = HostFrame::pinned(from_c(context, "context"), from_c(desc, "desc"));
         needed(view, "view") = to_c(pinned);
         return pinned;
     });
@@ -209,16 +199,14 @@ clframe_status clframe_pinned_create(const clframe_context* context, const clfra
 clframe_status clframe_upload_pinned(const clframe_stream* stream, const clframe_pinned* source,
                                      const clframe_frame* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return upload(own, needed(source, "source").value,
-                      needed(destination, "destination").value);
+        return upload(own, from_c(source, "source"), from_c(destination, "destination"));
     });
 }
 
 clframe_status clframe_download_pinned(const clframe_stream* stream, const clframe_frame* source,
                                        const clframe_pinned* destination, clframe_event** done) {
     return enqueued(stream, done, [&](const Stream& own) {
-        return download(own, needed(source, "source").value,
-                        needed(destination, "destination").value);
+        return download(own, from_c(source, "source"), from_c(destination, "destination"));
     });
 }
 
@@ -226,8 +214,8 @@ clframe_status clframe_prepare(const clframe_stream* stream, const clframe_desc*
                                const clframe_desc* destination, clframe_prepare_call call,
                                void* user) {
     return guarded([&] {
-        const Stream& own = needed(stream, "stream").value;
-        prepare(own, from_c(needed(source, "source")), from_c(needed(destination, "destination")),
+        const Stream& own = from_c(stream, "stream");
+        prepare(own, from_c(source, "source"), from_c(destination, "destination"),
                 [&](const Frame& from, const Frame& to) {
                     clframe_frame lent_source{from};
                     clframe_frame lent_destination{to};
