@@ -8,7 +8,6 @@ namespace clframe::python {
 
 namespace {
 
-constinit const Imported array_type{"numpy", "ndarray"};
 constinit const Imported picture_type{"clframe._arrays", "Picture"};
 
 /// An array whose rows lie further apart is copied.

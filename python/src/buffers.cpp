@@ -1,17 +1,13 @@
 #include "buffers.hpp"
 
-#include <nanobind/ndarray.h>
+#include "device_class.hpp"
 
 namespace clframe::python {
 
 namespace {
 
-constinit const Imported as_array{"numpy", "asarray"};
-constinit const Imported as_dtype{"numpy", "dtype"};
 constinit const Imported empty{"numpy", "empty"};
 constinit const Imported as_elements{"clframe._kernels", "as_elements"};
-
-using Array = nb::typed<nb::object, nb::ndarray<nb::numpy>>;
 
 /// `enqueue` takes the stream.
 template <typename Enqueue>
@@ -85,11 +81,13 @@ nb::object BufferObject::downloaded() const {
 
 void bind_buffers(nb::module_& module) {
     using Own = const BufferObject&;
-    local_class<BufferObject>(
+    device_class<BufferObject>(
         module, "Buffer",
         "An array on a device, for kernels of your own.\n\n"
         "`Buffer(shape, dtype)` has unspecified contents, and `Buffer(array)` is a copy of that. "
-        "Calls on a buffer run in the order in which they are made, on whichever streams.")
+        "Calls on a buffer run in the order in which they are made, on whichever streams.",
+        "The event of the latest call on the buffer.", &BufferObject::uses,
+        &BufferObject::downloaded)
         .def(
             "__init__",
             [](BufferObject* own, nb::handle given, nb::handle dtype, const ContextHint& context) {
@@ -109,13 +107,6 @@ void bind_buffers(nb::module_& module) {
         .def_ro("shape", &BufferObject::shape)
         .def_ro("dtype", &BufferObject::dtype)
         .def_prop_ro("context", [](Own own) { return ContextHint{own.context}; })
-        .def_prop_ro(
-            "event",
-            [](Own own) {
-                const auto latest = own.uses->latest();
-                return latest ? std::optional{EventObject{latest}} : std::nullopt;
-            },
-            "That of the latest call on it.")
         .def(
             "upload",
             [](Own own, nb::handle values, std::size_t first, nb::handle stream) {
@@ -133,18 +124,6 @@ void bind_buffers(nb::module_& module) {
                         [&](const Stream& on) { return fill_bytes(on, *own.value, bytes); });
             },
             "value"_a = 0, nb::kw_only{}, "stream"_a = nb::none(), "Sets every element.")
-        .def(
-            "numpy", [](Own own) { return Array{own.downloaded()}; },
-            "Waits for the calls on it, and copies it to a new array.")
-        .def(
-            "__array__",
-            [](Own own, nb::handle dtype, std::optional<bool> copy) {
-                if (copy == false) {
-                    refuse("a Buffer is on its device, and has to be copied");
-                }
-                return Array{as_array(own.downloaded(), dtype)};
-            },
-            "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def("__repr__", [](Own own) {
             return nb::str{"<clframe.Buffer of {} {} on {.device.name}>"}.format(
                 own.dtype, own.shape, own.context);

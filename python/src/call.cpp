@@ -282,7 +282,7 @@ nb::object Call::add_results(nb::handle sources, nb::handle out, const Making& m
         const FrameDesc given = operands_.at(i).desc();
         const FrameDesc source =
             making.move ? making.move(given) : given.with_tags({.peak_nits = source_peak_nits_});
-        const View* view = operands_[i].view();
+        const bool is_array = operands_[i].view() != nullptr;
         const Form& given_form = operands_[i].label().form;
         const Form form =
             making.format.value_or(source.format) == source.format ? given_form : Form{};
@@ -304,13 +304,12 @@ nb::object Call::add_results(nb::handle sources, nb::handle out, const Making& m
                 refuse("out has the shape of {}, and this call makes {}", own,
                        result(source, making));
             }
-        } else if (const FrameDesc desc = result(source, making);
-                   view != nullptr && !view->cuda_device()) {
+        } else if (const FrameDesc desc = result(source, making); operands_[i].is_on_host()) {
             const auto [array, made] = new_array(desc, form);
             add({made}, Role::written);
             results.append(array);
         } else {
-            FrameObject frame = FrameObject::allocate(target(), desc, view != nullptr);
+            FrameObject frame = FrameObject::allocate(target(), desc, is_array);
             frame.form = form;
             add({frame}, Role::written);
             results.append(frame);

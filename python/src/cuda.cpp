@@ -145,9 +145,7 @@ const Frame& CudaUses::use(const Target& target, const FrameDesc& desc) {
         const HostView pixels{desc, arrays_.pixels.value_or(HostView{}).planes};
         frame_ = held(new Frame{cuda::wrap(*target.context, cuda::Surface::of(pixels))});
     }
-    if (std::ranges::count(streams_, target.stream) == 0) {
-        streams_.push_back(target.stream);
-    }
+    add_once(streams_, target.stream);
     return *frame_;
 }
 

@@ -1,29 +1,22 @@
-// The parts of DLPack's structures, in version 1, that reading an array needs.
+// The parts of DLPack's structures, in version 1, that nanobind does not declare.
 #pragma once
 
+#include <nanobind/ndarray.h>
+
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 namespace clframe::python::dlpack {
 
 enum DeviceType : std::int32_t { cpu = 1, cuda = 2, cuda_host = 3, cuda_managed = 13 };
 
-struct Tensor {
-    void* data;
-    std::int32_t device_type;
-    std::int32_t device;
-    std::int32_t axes;
-    std::uint8_t kind;
-    std::uint8_t bits;
-    std::uint16_t lanes;
-    const std::int64_t* shape;
-    const std::int64_t* strides; ///< In items. It may be null for an array without gaps.
-    std::uint64_t offset_bytes;
-};
+/// How NumPy's names of dtypes start, by DLPack's codes.
+inline constexpr std::array<std::string_view, 7> kinds{"int",    "uint", "float", "",
+                                                       "bfloat", "",     "bool"};
 
-/// What the capsule "dltensor" holds.
-struct Unversioned {
-    Tensor tensor;
-};
+/// What the capsule "dltensor" starts with.
+using Tensor = nanobind::dlpack::dltensor;
 
 /// What the capsule "dltensor_versioned" holds.
 struct Versioned {

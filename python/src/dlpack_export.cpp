@@ -2,6 +2,7 @@
 
 #include <clframe/interop/cuda.hpp>
 
+#include "dlpack.hpp"
 #include "frames.hpp"
 
 #include <nanobind/ndarray.h>
@@ -40,14 +41,8 @@ Sides strides_of(const cuda::Surface& surface, const ArrayType& array) {
 template <typename Device>
 nb::object capsule_of(void* data, const ArrayType& array, const Sides& strides_bytes,
                       nb::handle owner, int device) {
-    using Code = nb::dlpack::dtype_code;
-    Code code = Code::UInt;
-    for (const auto& [start, own] : {std::pair{"int", Code::Int},
-                                     {"float", Code::Float},
-                                     {"bfloat", Code::Bfloat},
-                                     {"bool", Code::Bool}}) {
-        code = array.dtype.starts_with(start) ? own : code;
-    }
+    const std::string kind = array.dtype.substr(0, array.dtype.find_first_of("123456789"));
+    const auto code = std::ranges::find(dlpack::kinds, kind) - dlpack::kinds.begin();
     const std::vector<std::size_t> sides{array.shape.begin(), array.shape.end()};
     std::vector<std::int64_t> strides{strides_bytes.begin(), strides_bytes.end()};
     for (std::int64_t& stride : strides) {
@@ -76,16 +71,13 @@ cuda::Surface ordered_surface(const FrameObject& frame, nb::handle given) {
     }
     if (const auto latest = frame.uses->latest(); latest && number == per_thread) {
         const Unlocked unlocked;
-        latest->event.wait();
+        latest->value->event.wait();
     }
     const std::intptr_t handle = number == unordered || number == per_thread ? 0 : number;
     const StreamPtr stream =
         foreign_stream({nb::none(), frame.context}, std::bit_cast<CUstream_st*>(handle),
                        handle > 1 ? owner_of(handle) : nb::none());
-    if (std::vector<StreamPtr>& consumers = frame.uses->consumers;
-        std::ranges::count(consumers, stream) == 0) {
-        consumers.push_back(stream);
-    }
+    add_once(frame.uses->consumers, stream);
     const Unlocked unlocked;
     (void)frame.uses->order_before(*stream);
     return cuda::surface(*frame.frame, *stream);

@@ -14,19 +14,13 @@ struct Beside {
             if (const View* view = operand.view(); view == nullptr) {
                 for (const StreamPtr& consumer :
                      std::get<FrameObject>(operand.pictures).uses->consumers) {
-                    add(consumer);
+                    add_once(streams, consumer);
                 }
             } else if (CudaUses* uses = view->arrays->cuda.get()) {
-                add(uses->home(target));
+                add_once(streams, uses->home(target));
                 has_to_wait = has_to_wait || (operand.role != Role::read && !uses->is_followed());
                 frames.push_back(uses->use(target, view->named).retagged(view->named));
             }
-        }
-    }
-
-    void add(const StreamPtr& stream) {
-        if (std::ranges::count(streams, stream) == 0) {
-            streams.push_back(stream);
         }
     }
 

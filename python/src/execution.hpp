@@ -18,6 +18,7 @@ struct Operand {
     [[nodiscard]] const FrameDesc& desc() const { return label().named; }
     /// Null for a frame.
     [[nodiscard]] const View* view() const { return std::get_if<View>(&pictures); }
+    [[nodiscard]] bool is_on_host() const { return view() != nullptr && !view()->cuda_device(); }
 
     std::variant<View, FrameObject> pictures;
     Role role = Role::read;

@@ -1,8 +1,7 @@
 #include <clframe/interop/cuda.hpp>
 
 #include "call.hpp"
-
-#include <nanobind/ndarray.h>
+#include "device_class.hpp"
 
 namespace clframe::python {
 
@@ -152,33 +151,16 @@ FrameObject new_frame(const FrameDesc& desc, nb::handle context, bool is_exporte
 
 template <typename Own, typename... Bases>
 nb::class_<Own, Bases...> on_device(nb::module_& module, const char* name, const char* doc) {
-    using Array = nb::typed<nb::object, nb::ndarray<nb::numpy>>;
-    return local_class<Own, Bases...>(module, name, doc)
-        .def_prop_ro(
-            "event",
-            [](const Own& own) {
-                const auto latest = storage_of(own).uses->latest();
-                return latest ? std::optional{EventObject{latest}} : std::nullopt;
-            },
-            "That of the latest call on it, or on any view of its storage.")
-        .def(
-            "numpy", [](const Own& own) { return Array{downloaded(own)}; },
-            "Waits for the calls on it, and copies it to a new array.")
+    const auto uses_of = [](const Own& own) { return storage_of(own).uses.get(); };
+    return device_class<Own, Bases...>(
+               module, name, doc, "That of the latest call on it, or on any view of its storage.",
+               uses_of, downloaded<Own>)
         .def("__len__", [](const Own& own) { return desc_of(own).count; })
         .def("__getitem__", indexed<Own>, "A view of some of its pictures or slots.")
         .def("__iter__",
              [](nb::handle_t<Own> own) {
                  return nb::steal<nb::typed<nb::iterator, Own>>(PySeqIter_New(own.ptr()));
              })
-        .def(
-            "__array__",
-            [name](const Own& own, nb::handle dtype, std::optional<bool> copy) {
-                if (copy == false) {
-                    refuse("a {} is on its device, and has to be copied", name);
-                }
-                return Array{nb::module_::import_("numpy").attr("asarray")(downloaded(own), dtype)};
-            },
-            "dtype"_a = nb::none(), "copy"_a = nb::none())
         .def("__dlpack_device__", [](const Own& own) { return dlpack_device(storage_of(own)); })
         .def("__dlpack__", to_dlpack<Own>);
 }
@@ -296,14 +278,10 @@ FrameObject FrameObject::allocate(const Target& target, const FrameDesc& desc, b
 void bind_frames(nb::module_& module) {
     bind_frame(module);
     bind_tensor(module);
-    module.def(
-        "pinned",
-        [](const FrameDesc& desc, nb::handle context) {
-            const Target target{nb::none(), context};
-            return array_of(make_held([&] { return HostFrame::pinned(*target.context, desc); }),
-                            desc);
-        },
-        nb::arg().none(), nb::arg().none());
+    define(module, "pinned", [](const FrameDesc& desc, nb::handle context) {
+        const Target target{nb::none(), context};
+        return array_of(make_held([&] { return HostFrame::pinned(*target.context, desc); }), desc);
+    });
 }
 
 } // namespace clframe::python

@@ -10,7 +10,6 @@ namespace clframe::python {
 namespace {
 
 constinit const Imported as_value{"clframe._kernels", "as_value"};
-constinit const Imported array_type{"numpy", "ndarray"};
 constinit const Imported copy_to{"numpy", "copyto"};
 
 struct KernelObject {
@@ -22,18 +21,24 @@ struct KernelObject {
 using Defines = std::optional<nb::typed<nb::mapping, std::string, nb::object>>;
 using Directories = std::vector<std::filesystem::path>;
 
-/// `build` takes the context and the options.
-template <typename Build>
-KernelObject built(const std::string& name, const Defines& defines, const Directories& include_dirs,
-                   nb::handle context, const Build& build) {
+/// From a text, or from a file's path.
+template <typename Source>
+KernelObject built(const Source& source, const std::string& name, const Defines& defines,
+                   const Directories& include_dirs, const ContextHint& context) {
     KernelOptions options{.include_dirs = include_dirs};
     for (const nb::handle pair : defines ? defines->items() : nb::list{}) {
         options.defines[value_of<std::string>(pair[0], "a macro's name")] =
             nb::str{nb::object{pair[1]}}.c_str();
     }
     const Target target{nb::none(), context};
-    return {make_held([&] { return build(*target.context, options); }), name,
-            target.context_object};
+    const auto build = [&] {
+        if constexpr (std::is_same_v<Source, std::string>) {
+            return Kernel::from_source(*target.context, source, name, options);
+        } else {
+            return Kernel{*target.context, source, name, options};
+        }
+    };
+    return {make_held(build), name, target.context_object};
 }
 
 /// From one number, or from up to three.
@@ -164,9 +169,7 @@ private:
 
     void add(const BufferObject& buffer) {
         values_.emplace_back(*buffer.value);
-        if (std::ranges::count(buffers, buffer.uses.get()) == 0) {
-            buffers.push_back(buffer.uses.get());
-        }
+        add_once(buffers, buffer.uses.get());
     }
 
     static bool is_plane(const KernelParameter& own) { return own.type == "clframe_plane"; }
@@ -217,26 +220,14 @@ void bind_kernels(nb::module_& module) {
             [](KernelObject* own, const std::string& source, const std::string& name,
                const Defines& defines, const Directories& include_dirs,
                const ContextHint& context) {
-                new (own)
-                    KernelObject{built(name, defines, include_dirs, context,
-                                       [&](const Context& on, const KernelOptions& options) {
-                                           return Kernel::from_source(on, source, name, options);
-                                       })};
+                new (own) KernelObject{built(source, name, defines, include_dirs, context)};
             },
             "source"_a, "name"_a, nb::kw_only{}, "defines"_a = nb::none(),
             "include_dirs"_a = nb::tuple{}, "context"_a = nb::none())
-        .def_static(
-            "from_file",
-            [](const std::filesystem::path& path, const std::string& name, const Defines& defines,
-               const Directories& include_dirs, const ContextHint& context) {
-                return built(name, defines, include_dirs, context,
-                             [&](const Context& on, const KernelOptions& options) {
-                                 return Kernel{on, path, name, options};
-                             });
-            },
-            "path"_a, "name"_a, nb::kw_only{}, "defines"_a = nb::none(),
-            "include_dirs"_a = nb::tuple{}, "context"_a = nb::none(),
-            "The same from a file, which may include others from its directory.")
+        .def_static("from_file", built<std::filesystem::path>, "path"_a, "name"_a, nb::kw_only{},
+                    "defines"_a = nb::none(), "include_dirs"_a = nb::tuple{},
+                    "context"_a = nb::none(),
+                    "The same from a file, which may include others from its directory.")
         .def_ro("name", &KernelObject::name)
         .def_prop_ro("context", [](const KernelObject& own) { return ContextHint{own.context}; })
         .def("__call__", run, "items"_a, "arguments"_a, "group"_a = nb::none(),

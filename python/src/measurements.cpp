@@ -11,7 +11,6 @@ namespace clframe::python {
 
 namespace {
 
-constinit const Imported as_dtype{"numpy", "dtype"};
 constinit const Imported sums_dtype{"clframe._measure", "SUMS"};
 
 /// One picture's numbers, as a row for each component.
@@ -55,7 +54,7 @@ struct MeasurementObject {
 
 /// `measure` takes the stream, the sources, the references and the options.
 template <typename Options, typename Measure>
-void define(nb::module_& module, const char* name, Measure measure) {
+void define_measurement(nb::module_& module, const char* name, Measure measure) {
     const auto function = [=](nb::handle sources, nb::handle references, const nb::dict& keywords) {
         Call call{name};
         const auto options = call.read<Options>(keywords);
@@ -67,10 +66,8 @@ void define(nb::module_& module, const char* name, Measure measure) {
         if (!references.is_none()) {
             call.add_sources(references, "the reference");
         }
-        const auto on_host = [](const Operand& own) {
-            return own.view() != nullptr && !own.view()->cuda_device();
-        };
-        const bool waits = !call.target().stream || std::ranges::any_of(call.operands(), on_host);
+        const bool waits =
+            !call.target().stream || std::ranges::any_of(call.operands(), &Operand::is_on_host);
         execute(
             call.target(), call.operands(),
             [&](const Stream& stream, Frames all) {
@@ -110,6 +107,16 @@ void define(nb::module_& module, const char* name, Measure measure) {
     module.def(name, function, nb::arg().none(), nb::arg().none(), nb::arg());
 }
 
+/// The same for one that takes no references.
+template <typename Options, typename Numbers>
+void define_single(nb::module_& module, const char* name,
+                   Measurement<Numbers> (*measure)(const Stream&, Frames, const Options&)) {
+    define_measurement<Options>(module, name,
+                                [=](auto& stream, Frames frames, Frames /*none*/, auto& options) {
+                                    return measure(stream, frames, options);
+                                });
+}
+
 } // namespace
 
 void bind_measurements(nb::module_& module) {
@@ -135,19 +142,11 @@ void bind_measurements(nb::module_& module) {
              "Makes the next picture start a scene, as after a seek.")
         .def_prop_ro("peak_nits", &PeakTracker::peak_nits, nb::call_guard<Unlocked>(),
                      "The peak of the latest picture, which this waits for.");
-    define<StatsOptions>(module, "stats",
-                         [](auto& stream, Frames frames, Frames /*none*/, auto& options) {
-                             return stats(stream, frames, options);
-                         });
-    define<HistogramOptions>(module, "histogram",
-                             [](auto& stream, Frames frames, Frames /*none*/, auto& options) {
-                                 return histogram(stream, frames, options);
-                             });
-    define<CompareOptions>(module, "compare", [](const auto&... all) { return compare(all...); });
-    define<LightLevelOptions>(module, "light_levels",
-                              [](auto& stream, Frames frames, Frames /*none*/, auto& options) {
-                                  return light_levels(stream, frames, options);
-                              });
+    define_single<StatsOptions, Stats>(module, "stats", stats);
+    define_single<HistogramOptions, Histogram>(module, "histogram", histogram);
+    define_single<LightLevelOptions, LightLevels>(module, "light_levels", light_levels);
+    define_measurement<CompareOptions>(module, "compare",
+                                       [](const auto&... all) { return compare(all...); });
 }
 
 } // namespace clframe::python

@@ -8,8 +8,6 @@ namespace clframe::python {
 
 namespace {
 
-constinit const Imported as_array{"numpy", "asarray"};
-
 /// `kind` is "int", "uint", "float", "bfloat" or "bool", and otherwise empty.
 void set_dtype(Memory& memory, std::string_view kind, const char* name, nb::handle array) {
     if (kind.empty()) {
@@ -95,9 +93,8 @@ const dlpack::Tensor& export_of(Memory& memory, nb::handle array) {
             // JAX.
             memory.is_writable =
                 !std::string_view{nb::type_name(array.type()).c_str()}.starts_with("jax");
-            return static_cast<const dlpack::Unversioned*>(
-                       nb::cast<nb::capsule>(capsule).data("dltensor"))
-                ->tensor;
+            return *static_cast<const dlpack::Tensor*>(
+                nb::cast<nb::capsule>(capsule).data("dltensor"));
         }
         versioned = static_cast<dlpack::Versioned*>(
             nb::cast<nb::capsule>(capsule).data("dltensor_versioned"));
@@ -121,18 +118,18 @@ void take_dlpack(Memory& memory, nb::handle array, const char* name) {
         refuse_type("{} cannot be shared through DLPack: {}", name, error.value());
     }
     const dlpack::Tensor& own = *exported;
-    if (own.device_type == dlpack::cuda || own.device_type == dlpack::cuda_managed) {
-        memory.cuda_device = own.device;
-    } else if (own.device_type != dlpack::cpu && own.device_type != dlpack::cuda_host) {
+    const auto [place, device] = own.device;
+    if (place == dlpack::cuda || place == dlpack::cuda_managed) {
+        memory.cuda_device = device;
+    } else if (place != dlpack::cpu && place != dlpack::cuda_host) {
         refuse_type("{} must be in the host's memory or in CUDA's", name);
     }
-    memory.data = static_cast<std::byte*>(own.data) + own.offset_bytes;
-    memory.item_bytes = own.bits / 8;
-    memory.shape.assign(own.shape, own.shape + own.axes);
+    memory.data = static_cast<std::byte*>(own.data) + own.byte_offset;
+    memory.item_bytes = own.dtype.bits / 8;
+    memory.shape.assign(own.shape, own.shape + own.ndim);
     set_strides(memory, own.strides, memory.item_bytes);
-    // By DLPack's codes.
-    constexpr std::array kinds{"int", "uint", "float", "", "bfloat", "", "bool"};
-    set_dtype(memory, own.kind < kinds.size() ? kinds.at(own.kind) : "", name, array);
+    const std::size_t code = own.dtype.code;
+    set_dtype(memory, code < dlpack::kinds.size() ? dlpack::kinds.at(code) : "", name, array);
 }
 
 struct CopyAxis {

@@ -31,69 +31,64 @@ nb::object make(Call& call, nb::handle sources, nb::handle out, const Making& ma
     return results;
 }
 
-/// Any argument may be None.
-template <typename... Arguments>
-void define(nb::module_& module, const char* name,
-            std::function<nb::object(Arguments...)> function) {
-    module.def(
-        name, [function](Arguments... given) { return function(given...); },
-        (static_cast<void>(sizeof(Arguments)), nb::arg().none())...);
+/// Reads the keywords of a call that resamples, and adds its sources.
+template <typename Options>
+Options start_resampling(Call& call, nb::handle sources, nb::handle format,
+                         const nb::dict& keywords) {
+    auto options = call.read<Options>(keywords, true, !format.is_none());
+    call.add_sources(sources);
+    options.background = call.background(options.background);
+    return options;
 }
 
 template <typename Options>
 void define_resampling(nb::module_& module, const char* name, Operate<Options> operate) {
-    define(module, name,
-           std::function{[=](nb::handle sources, nb::handle out, nb::handle format, nb::handle size,
-                             const nb::dict& keywords) {
-               Call call{name, out};
-               auto options = call.read<Options>(keywords, true, !format.is_none());
-               call.add_sources(sources);
-               options.background = call.background(options.background);
-               return make(call, sources, out, resampling(format, size),
-                           [&](const auto&... frames) { return operate(frames..., options); });
-           }});
+    const auto run = [=](nb::handle sources, nb::handle out, nb::handle format, nb::handle size,
+                         const nb::dict& keywords) {
+        Call call{name, out};
+        const auto options = start_resampling<Options>(call, sources, format, keywords);
+        return make(call, sources, out, resampling(format, size),
+                    [&](const auto&... frames) { return operate(frames..., options); });
+    };
+    define(module, name, run);
 }
 
 template <typename Options>
 void define_move(nb::module_& module, const char* name, Operate<Options> operate,
                  Reading::Takes takes,
                  FrameDesc (*move)(const FrameDesc&, const Options&) = nullptr) {
-    define(module, name,
-           std::function{[=](nb::handle sources, nb::handle out, const nb::dict& keywords) {
-               Call call{name, out};
-               const auto options = call.read<Options>(keywords);
-               call.takes(takes);
-               call.add_sources(sources);
-               return make(call, sources, out, {[&](const FrameDesc& source) {
-                               return move != nullptr ? move(source, options) : source;
-                           }},
-                           [&](const auto&... frames) { return operate(frames..., options); });
-           }});
+    define(module, name, [=](nb::handle sources, nb::handle out, const nb::dict& keywords) {
+        Call call{name, out};
+        const auto options = call.read<Options>(keywords);
+        call.takes(takes);
+        call.add_sources(sources);
+        const auto moved = [&](const FrameDesc& source) {
+            return move != nullptr ? move(source, options) : source;
+        };
+        return make(call, sources, out, {moved},
+                    [&](const auto&... frames) { return operate(frames..., options); });
+    });
 }
 
 /// For an operation that changes a picture where it lies. A message calls its argument `word`.
 template <typename Argument, typename Options>
 void define_change(nb::module_& module, const char* name, const char* word, Role role,
                    Event (*operate)(const Stream&, Frames, const Argument&, const Options&)) {
-    define(module, name,
-           std::function{[=](nb::handle pictures, nb::handle given, const nb::dict& keywords) {
-               Call call{name, pictures};
-               const auto options = call.read<Options>(keywords);
-               const auto argument = value_of<Argument>(given, word);
-               call.add_sources(pictures, "the picture", role);
-               call.run([&](const Stream& stream, Frames /*from*/, Frames to) {
-                   return operate(stream, to, argument, options);
-               });
-               return nb::borrow(pictures);
-           }});
+    define(module, name, [=](nb::handle pictures, nb::handle given, const nb::dict& keywords) {
+        Call call{name, pictures};
+        const auto options = call.read<Options>(keywords);
+        const auto argument = value_of<Argument>(given, word);
+        call.add_sources(pictures, "the picture", role);
+        call.run([&](const Stream& stream, Frames /*from*/, Frames to) {
+            return operate(stream, to, argument, options);
+        });
+    });
 }
 
-Event run_copy(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
-    return clframe::copy(stream, from, to);
-}
-
-Event run_invert(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
-    return invert(stream, from, to);
+/// Gives an operation that has no options the form of one that has.
+template <Event (*operate)(const Stream&, Frames, Frames)>
+Event plain(const Stream& stream, Frames from, Frames to, const NoOptions& /*options*/) {
+    return operate(stream, from, to);
 }
 
 Event run_fill(const Stream& stream, Frames to, const std::optional<Color>& color,
@@ -139,10 +134,8 @@ void run_overlay(nb::handle picture, const nb::list& layers, const nb::dict& key
 nb::object run_warp(nb::handle sources, nb::handle out, nb::handle format, nb::handle size,
                     nb::handle given, const nb::dict& keywords) {
     Call call{"warp", out};
-    auto options = call.read<WarpOptions>(keywords, true, !format.is_none());
+    const auto options = start_resampling<WarpOptions>(call, sources, format, keywords);
     const auto matrices = value_of<std::vector<Homography>>(given, "matrices");
-    call.add_sources(sources);
-    options.background = call.background(options.background);
     return make(call, sources, out, resampling(format, size, Scan::progressive),
                 [&](const auto&... frames) { return warp(frames..., matrices, options); });
 }
@@ -150,9 +143,7 @@ nb::object run_warp(nb::handle sources, nb::handle out, nb::handle format, nb::h
 nb::object run_remap(nb::handle sources, nb::handle out, nb::handle format, nb::handle positions,
                      const nb::dict& keywords) {
     Call call{"remap", out};
-    auto options = call.read<WarpOptions>(keywords, true, !format.is_none());
-    call.add_sources(sources);
-    options.background = call.background(options.background);
+    const auto options = start_resampling<WarpOptions>(call, sources, format, keywords);
     const FrameDesc map = call.add(call.operand(positions, "positions", Format::f32x2));
     return make(call, sources, out,
                 resampling(format, nb::make_tuple(map.width, map.height), Scan::progressive),
@@ -229,13 +220,12 @@ nb::object run_transfer(const std::string& name, nb::handle source, nb::handle o
     call.read<NoOptions>(keywords);
     call.takes(Reading::Takes::copied);
     const FrameDesc desc = call.add(call.source(source));
-    const View* given = call.operands()[0].view();
-    nb::object result =
-        out.is_none() ? nb::cast(FrameObject::allocate(call.target(), desc,
-                                                       given != nullptr && given->cuda_device()))
-                      : nb::borrow(out);
-    if (out.is_none()) {
-        nb::cast<FrameObject&>(result).form = call.operands()[0].label().form;
+    nb::object result = nb::borrow(out);
+    if (const Operand& given = call.operands()[0]; out.is_none()) {
+        FrameObject made = FrameObject::allocate(call.target(), desc,
+                                                 given.view() != nullptr && !given.is_on_host());
+        made.form = given.label().form;
+        result = nb::cast(std::move(made));
     }
     call.add_results(source, result, {unmoved});
     const bool is_upload = call.operands()[1].view() == nullptr;
@@ -269,7 +259,7 @@ void run_prepare(const FrameDesc& source, const FrameDesc& destination, nb::hand
         call_back(function,
                   nb::make_tuple(FrameObject::lent(from, target.context_object), written));
         const auto latest = written.uses->latest();
-        return latest ? latest->event : Event{};
+        return latest ? latest->value->event : Event{};
     };
     const Unlocked unlocked;
     prepare(Stream{*target.context}, source, destination, call);
@@ -286,19 +276,19 @@ void bind_operations(nb::module_& module) {
     define_move<MirrorOptions>(module, "mirror", clframe::mirror, moved, mirrored);
     define_move<FlipOptions>(module, "flip", clframe::flip, moved, flipped);
     define_move<RotateOptions>(module, "rotate", clframe::rotate, moved, rotated);
-    define_move<NoOptions>(module, "copy", run_copy, moved);
-    define_move<NoOptions>(module, "invert", run_invert, numbers);
+    define_move<NoOptions>(module, "copy", plain<clframe::copy>, moved);
+    define_move<NoOptions>(module, "invert", plain<invert>, numbers);
     define_change(module, "fill", "color", Role::written, run_fill);
     define_change(module, "draw", "an item", Role::updated, run_draw);
     define_change(module, "blur_rects", "a rectangle", Role::updated, run_blur_rects);
     module.def("overlay", run_overlay, nb::arg().none(), nb::arg(), nb::arg());
-    define(module, "warp", std::function{run_warp});
-    define(module, "remap", std::function{run_remap});
-    define(module, "deinterlace", std::function{run_deinterlace});
-    define(module, "transform", std::function{run_transform});
-    define(module, "transfer", std::function{run_transfer});
+    define(module, "warp", run_warp);
+    define(module, "remap", run_remap);
+    define(module, "deinterlace", run_deinterlace);
+    define(module, "transform", run_transform);
+    define(module, "transfer", run_transfer);
     module.def("prepare", run_prepare, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
-    define(module, "labelled", std::function{labelled});
+    define(module, "labelled", labelled);
 }
 
 } // namespace clframe::python

@@ -106,12 +106,9 @@ void bind_contexts(nb::module_& module) {
             return nb::str{"<clframe.Context on {0.name} ({0.platform_name})>"}.format(
                 object_of(own.value->device()));
         });
-    module.def(
-        "context_of",
-        [](nb::handle given) {
-            return ContextHint{Target{nb::none(), given}.context_object};
-        },
-        nb::arg().none());
+    define(module, "context_of", [](nb::handle given) {
+        return ContextHint{Target{nb::none(), given}.context_object};
+    });
     module.def("list_devices", [] {
         nb::list found;
         for (const auto devices = make_held(list_devices); const Device& device : *devices) {

@@ -44,9 +44,9 @@ void Uses::replace(const std::vector<Use>& earlier, const Stream& stream,
     uses_.push_back({stream.id(), std::move(completion)});
 }
 
-std::shared_ptr<const Completion> Uses::latest() const {
+std::optional<EventObject> Uses::latest() const {
     const std::lock_guard lock{mutex_};
-    return uses_.empty() ? nullptr : uses_.back().completion;
+    return uses_.empty() ? std::nullopt : std::optional{EventObject{uses_.back().completion}};
 }
 
 void Uses::expire() {

@@ -28,8 +28,8 @@ public:
     void replace(const std::vector<Use>& earlier, const Stream& stream,
                  std::shared_ptr<const Completion> completion);
 
-    /// Null before the first.
-    [[nodiscard]] std::shared_ptr<const Completion> latest() const;
+    /// Empty before the first.
+    [[nodiscard]] std::optional<EventObject> latest() const;
 
     /// For a frame that a pipeline takes back.
     void expire();

@@ -16,10 +16,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace clframe::python {
 
 using namespace nb::literals;
+
+inline constinit const Imported array_type{"numpy", "ndarray"};
+inline constinit const Imported as_array{"numpy", "asarray"};
+inline constinit const Imported as_dtype{"numpy", "dtype"};
 
 /// Throws InvalidArgument, with a message as `str.format` makes it.
 template <typename... Parts>
@@ -52,6 +57,24 @@ inline bool is_list(nb::handle given) {
 /// The members of a list or a tuple, or else the object alone.
 inline nb::tuple listed(nb::handle given) {
     return is_list(given) ? nb::tuple{given} : nb::make_tuple(given);
+}
+
+template <typename Value>
+void add_once(std::vector<Value>& values, const Value& value) {
+    if (std::ranges::count(values, value) == 0) {
+        values.push_back(value);
+    }
+}
+
+/// Binds a function of which any argument may be None.
+template <typename Callable>
+void define(nb::module_& module, const char* name, Callable function) {
+    const auto bind = [&]<typename Result, typename... Arguments>(
+                          const std::function<Result(Arguments...)>& /*for its type*/) {
+        module.def(name, std::move(function),
+                   (static_cast<void>(sizeof(Arguments)), nb::arg().none())...);
+    };
+    bind(std::function{function});
 }
 
 /// An argument that may be any number, as a keyword of an operation may.

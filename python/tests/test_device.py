@@ -148,3 +148,5 @@ def test_prepare_compiles_for_arrays_at_any_strides(noise):
         assert context.counters()[:2] == before
         with pytest.raises(ZeroDivisionError):
             clframe.prepare(desc, desc, lambda source, out: 1 / 0)
+        with pytest.raises(TypeError, match="incompatible function arguments"):
+            clframe._core.prepare(desc, desc, None, None)
