@@ -50,10 +50,6 @@ FrameDesc FrameCommand::source_for(const FrameDesc& input) const {
     return input.upright().with_tags({.scan = result_of(input).scan});
 }
 
-Outcome FrameCommand::outcome_of(const Setup& setup) const {
-    return {setup.source, turned_aspect(setup.input.desc, setup.input.pixel_aspect)};
-}
-
 VideoInfo FrameCommand::describe(const Setup& setup, const Outcome& outcome, Format format) const {
     VideoInfo input = setup.input;
     input.desc.scan = outcome.made.scan;
@@ -72,7 +68,8 @@ VideoInfo FrameCommand::plan(const Setup& setup) {
     light_ = setup.options.light;
     alpha_ = setup.options.alpha;
     const Format input = setup.input.desc.format;
-    const Outcome outcome = outcome_of(setup);
+    Outcome outcome{setup.source, turned_aspect(setup.input.desc, setup.input.pixel_aspect)};
+    adjust(setup, outcome);
     const Format wanted = output_format(setup.output_type, input, format_);
     VideoInfo output = describe(setup, outcome, portable_format(setup.output_type, wanted));
     if (loses_alpha(setup, output) && is_picture(setup.output_type) && background_ == Color{} &&

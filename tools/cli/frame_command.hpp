@@ -26,8 +26,8 @@ protected:
     virtual void add_own_options(const OptionGroup& /*group*/) {}
     virtual void check_own_usage() const {}
 
-    /// By default, every pixel stays where it is.
-    [[nodiscard]] virtual Outcome outcome_of(const Setup& setup) const;
+    /// Changes `outcome`, which at first has the source's size and the shape of its pixels.
+    virtual void adjust(const Setup& /*setup*/, Outcome& /*outcome*/) const {}
 
     /// Whether operate() makes the output's format and tags by itself, from any source.
     [[nodiscard]] virtual bool converts() const { return false; }

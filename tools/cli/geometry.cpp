@@ -8,7 +8,6 @@ namespace cli {
 
 using namespace clframe;
 using media::Ratio;
-using std::to_string;
 
 namespace {
 
@@ -27,10 +26,9 @@ Rect checked_crop(const FrameDesc& input, const std::optional<Rect>& crop) {
     const FrameDesc shown = input.upright();
     const Rect read = crop.value_or(Rect{0, 0, shown.width, shown.height});
     if (read.x > shown.width - read.width || read.y > shown.height - read.height) {
-        throw std::runtime_error{"--crop " + to_string(read.x) + ',' + to_string(read.y) + ',' +
-                                 to_string(read.width) + ',' + to_string(read.height) +
-                                 " reaches outside the " + to_string(shown.width) + 'x' +
-                                 to_string(shown.height) + " input"};
+        throw std::runtime_error{fmt::format("--crop {},{},{},{} reaches outside the {}x{} input",
+                                             read.x, read.y, read.width, read.height, shown.width,
+                                             shown.height)};
     }
     return read;
 }
@@ -39,9 +37,9 @@ Size output_size(const Window& read, const std::optional<Size>& asked, Ratio pix
     const auto in_proportion = [](std::int64_t side, std::int64_t to, std::int64_t from, int step) {
         const std::int64_t steps = (2 * side * to + from * step) / (2 * from * step);
         if (steps * step > max_side) {
-            throw std::runtime_error{"--size: keeping the aspect makes a side of " +
-                                     to_string(steps * step) + ", and the most is " +
-                                     to_string(max_side)};
+            throw std::runtime_error{
+                fmt::format("--size: keeping the aspect makes a side of {}, and the most is {}",
+                            steps * step, max_side)};
         }
         return std::max(static_cast<int>(steps), 1) * step;
     };

@@ -3,15 +3,18 @@
 #include <fmt/format.h>
 
 namespace cli {
+namespace {
+
+/// Beside raw input, a file with no known extension is raw too.
+media::RawInput raw_input(const CommonOptions& options) {
+    return options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
+}
+
+} // namespace
 
 SideInput::SideInput(const Setup& setup, const std::string& path, const clframe::FrameDesc& like)
-    : file_{path, setup.notify} {
-    // Beside raw input, a file with no known extension is raw too.
-    const auto raw =
-        setup.options.raw_pipes() ? media::RawInput::declared : media::RawInput::possible;
-    reader_ = open_reader(file_, input_type(file_, path, raw), like);
-    host_.emplace(reader_->info().desc);
-}
+    : file_{path, setup.notify},
+      reader_(open_reader(file_, input_type(file_, path, raw_input(setup.options)), like)) {}
 
 void SideInput::check_size(const clframe::FrameDesc& input) const {
     const clframe::FrameDesc own = desc().upright();
@@ -23,19 +26,14 @@ void SideInput::check_size(const clframe::FrameDesc& input) const {
 }
 
 const clframe::Frame& SideInput::next(const clframe::Stream& stream) {
-    ended_ = ended_ || reader_->is_exhausted();
-    if (!frame_ || reader_->info().desc != desc()) {
-        host_.emplace(reader_->info().desc);
-        frame_.emplace(stream.context(), desc());
+    if (frames_.follow()) {
+        const clframe::HostFrame& host = frames_.frame();
+        if (!uploaded_ || uploaded_->desc() != host.desc()) {
+            uploaded_.emplace(stream.context(), host.desc());
+        }
+        upload(stream, host, *uploaded_);
     }
-    ended_ = ended_ || !reader_->read(host_->bytes());
-    if (!ended_) {
-        ++frames_read_;
-        upload(stream, *host_, *frame_);
-    } else if (frames_read_ != 1) {
-        file_.fail(fmt::format("it has {} frames, and the input has more", frames_read_));
-    }
-    return *frame_;
+    return *uploaded_;
 }
 
 } // namespace cli

@@ -3,6 +3,7 @@
 #include <clframe/transfer.hpp>
 
 #include "cli/command.hpp"
+#include "cli/frame_reader.hpp"
 
 namespace cli {
 
@@ -15,7 +16,7 @@ public:
     /// Throws unless it has the input's size when both are upright.
     void check_size(const clframe::FrameDesc& input) const;
 
-    [[nodiscard]] const clframe::FrameDesc& desc() const { return host_->desc(); }
+    [[nodiscard]] clframe::FrameDesc desc() const { return reader_->info().desc; }
     [[nodiscard]] media::ColorMetadata color() const { return reader_->info().color; }
     void notice(const std::string& text) const { file_.notice(text); }
 
@@ -25,10 +26,8 @@ public:
 private:
     media::InputFile file_;
     std::unique_ptr<media::Reader> reader_;
-    std::optional<clframe::HostFrame> host_;
-    std::optional<clframe::Frame> frame_;
-    std::uint64_t frames_read_ = 0;
-    bool ended_ = false;
+    FrameReader frames_{file_, *reader_};
+    std::optional<clframe::Frame> uploaded_;
 };
 
 } // namespace cli

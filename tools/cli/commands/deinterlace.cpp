@@ -30,10 +30,8 @@ class Deinterlace : public CommandWith<DeinterlaceOptions> {
     /// Fields are rows of the stored picture, so it is turned afterwards.
     [[nodiscard]] FrameDesc source_for(const FrameDesc& input) const override { return input; }
 
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        Outcome outcome = FrameCommand::outcome_of(setup);
+    void adjust(const Setup& setup, Outcome& outcome) const override {
         outcome.made = deinterlaced(setup.source);
-        return outcome;
     }
 
     void prepare(const Setup& setup, media::VideoInfo& output) override {

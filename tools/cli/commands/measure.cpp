@@ -2,6 +2,7 @@
 
 #include <clframe/staging.hpp>
 
+#include "cli/frame_reader.hpp"
 #include "cli/input.hpp"
 #include "cli/table_flags.hpp"
 #include "common/run_tool.hpp"
@@ -16,25 +17,10 @@ namespace {
 using namespace clframe;
 using Json = nlohmann::ordered_json;
 
-/// A file's frames, one at a time.
-struct Frames : Input {
+struct MeasuredFile : Input {
     using Input::Input;
 
-    /// Returns false after the last, which then stays in `frame`.
-    bool advance() {
-        if (reader->is_exhausted()) {
-            return false;
-        }
-        if (const FrameDesc desc = reader->info().desc; !frame || frame->desc() != desc) {
-            frame.emplace(desc);
-        }
-        const bool has_more = reader->read(frame->bytes());
-        count += has_more ? 1 : 0;
-        return has_more;
-    }
-
-    std::optional<HostFrame> frame;
-    std::uint64_t count = 0;
+    FrameReader frames{file, *reader};
 };
 
 /// The numbers of one frame, or of all so far.
@@ -155,28 +141,26 @@ void Measure::run(const CommonOptions& common, const media::Notify& notify) cons
     if (common.input == "-" && reference_ == "-") {
         throw tools::UsageError{"only one file can come from standard input"};
     }
-    Frames input{common.input, common, notify};
-    std::optional<Frames> reference;
+    MeasuredFile input{common.input, common, notify};
+    std::optional<MeasuredFile> reference;
     if (reference_) {
         reference.emplace(*reference_, common, notify);
     }
     const Context context{common.device, common.context};
     media::OutputFile output{"-"};
     Numbers all;
-    while (input.advance()) {
-        // A reference of one frame serves them all.
-        if (reference && !reference->advance() && reference->count != 1) {
-            reference->file.fail(
-                fmt::format("it has {} frames, and the input has more", reference->count));
+    while (input.frames.advance()) {
+        if (reference) {
+            reference->frames.follow();
         }
         Staging host{context, false};
-        const Frame frame = host.source(*input.frame);
+        const Frame frame = host.source(input.frames.frame());
         const FrameDesc& desc = frame.desc();
         Numbers own{desc.format, 1};
         if (reference) {
-            own.comparison =
-                compare(host.stream(), frame, host.source(*reference->frame), {options_.rect})
-                    .get()[0];
+            own.comparison = compare(host.stream(), frame, host.source(reference->frames.frame()),
+                                     {options_.rect})
+                                 .get()[0];
         }
         own.stats = stats(host.stream(), frame, {options_.rect}).get()[0];
         if (bins_) {
@@ -186,13 +170,14 @@ void Measure::run(const CommonOptions& common, const media::Notify& notify) cons
             own.light = light_levels(host.stream(), frame, options_).get()[0];
         }
         host.finish();
-        print(output, {{"frame", input.count}}, own);
+        print(output, {{"frame", input.frames.count()}}, own);
         all.add(own);
     }
-    if (reference && reference->advance()) {
-        reference->file.fail(fmt::format("it has more frames than the input's {}", input.count));
+    if (reference && reference->frames.advance()) {
+        reference->file.fail(
+            fmt::format("it has more frames than the input's {}", input.frames.count()));
     }
-    print(output, {{"frames", input.count}}, all);
+    print(output, {{"frames", input.frames.count()}}, all);
     output.commit();
 }
 

@@ -37,8 +37,8 @@ class Invert : public FrameCommand {
 };
 
 class Flip : public Plain<FlipOptions, flip> {
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        return {flipped(setup.source, options()), FrameCommand::outcome_of(setup).pixel_aspect};
+    void adjust(const Setup& setup, Outcome& outcome) const override {
+        outcome.made = flipped(setup.source, options());
     }
 };
 
@@ -48,8 +48,8 @@ class Mirror : public Plain<MirrorOptions, mirror> {
         return options().axis == Axis::vertical ? deinterlaced(source) : source;
     }
 
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        return {mirrored(setup.source, options()), FrameCommand::outcome_of(setup).pixel_aspect};
+    void adjust(const Setup& setup, Outcome& outcome) const override {
+        outcome.made = mirrored(setup.source, options());
     }
 };
 
@@ -66,13 +66,11 @@ class Rotate : public Plain<RotateOptions, rotate> {
         return options().angle % 180 != 0 ? deinterlaced(source) : source;
     }
 
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        Outcome outcome = FrameCommand::outcome_of(setup);
+    void adjust(const Setup& setup, Outcome& outcome) const override {
         outcome.made = rotated(setup.source, options());
         if (options().angle % 180 != 0) {
             std::swap(outcome.pixel_aspect.numerator, outcome.pixel_aspect.denominator);
         }
-        return outcome;
     }
 };
 

@@ -26,8 +26,7 @@ class Resample : public CommandWith<Options> {
 
     [[nodiscard]] bool converts() const override { return true; }
 
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        Outcome outcome = FrameCommand::outcome_of(setup);
+    void adjust(const Setup& setup, Outcome& outcome) const override {
         const Window shown =
             options().window.value_or(window_of(checked_crop(setup.source, options().crop)));
         const bool fits = options().fit != Fit::stretch;
@@ -42,7 +41,6 @@ class Resample : public CommandWith<Options> {
         outcome.pixel_aspect = (fits || is_chosen) && outcome.pixel_aspect.is_known()
                                    ? media::Ratio{1, 1}
                                    : stretched_aspect(outcome.pixel_aspect, shown, size);
-        return outcome;
     }
 
     void prepare(const Setup& setup, media::VideoInfo& output) override {

@@ -30,11 +30,9 @@ class Warp : public CommandWith<WarpOptions> {
         CommandWith::add_own_options(group);
     }
 
-    [[nodiscard]] Outcome outcome_of(const Setup& setup) const override {
-        Outcome outcome = FrameCommand::outcome_of(setup);
+    void adjust(const Setup& setup, Outcome& outcome) const override {
         const Size size = output_size(window_of(checked_crop(setup.source)), size_, {});
         outcome.made = deinterlaced(setup.source).upright().resized(size.width, size.height);
-        return outcome;
     }
 
     [[nodiscard]] bool converts() const override { return true; }

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <clframe/transfer.hpp>
+
+#include "media/video.hpp"
+
+#include <cstdint>
+#include <optional>
+
+namespace cli {
+
+/// Reads a file's frames into the host's memory, one at a time. It refers to the file and its
+/// reader.
+class FrameReader {
+public:
+    FrameReader(const media::InputFile& file, media::Reader& reader)
+        : file_{file}, reader_{reader} {}
+
+    /// Reads the next frame. Returns false after the last, which then stays in frame().
+    bool advance();
+
+    /// The same for a file that is read beside the input. A file with a single frame serves all of
+    /// the input's, and any other early end throws.
+    bool follow();
+
+    /// The latest frame that was read.
+    [[nodiscard]] const clframe::HostFrame& frame() const { return *frame_; }
+
+    /// How many frames have been read.
+    [[nodiscard]] std::uint64_t count() const { return count_; }
+
+private:
+    const media::InputFile& file_;
+    media::Reader& reader_;
+    std::optional<clframe::HostFrame> frame_;
+    std::uint64_t count_ = 0;
+    bool has_ended_ = false;
+};
+
+} // namespace cli
