@@ -9,9 +9,9 @@
 #include "runtime/buffer.hpp"
 #include "runtime/programs/program_store.hpp"
 
-#include <array>
 #include <functional>
 #include <span>
+#include <type_traits>
 
 namespace clframe::detail {
 
@@ -64,11 +64,11 @@ public:
 
     void add(const RawBuffer& buffer) { add(&buffer); }
 
-    /// A plain value, or something with an `add_to(ArgumentList&)` that stands for several.
+    /// A plain value, or a function of the list that adds several.
     template <typename Value>
     void add(const Value& value) {
-        if constexpr (requires { value.add_to(*this); }) {
-            value.add_to(*this);
+        if constexpr (std::is_invocable_v<const Value&, ArgumentList&>) {
+            value(*this);
         } else {
             static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>);
             add_bytes(std::as_bytes(std::span{&value, 1}));
@@ -84,8 +84,13 @@ protected:
 
 using AddArguments = std::function<void(ArgumentList&)>;
 
+enum class Direction { to_device, to_host };
+
 /// Rows to move between a buffer and the host.
 struct RowTransfer {
+    Direction direction;
+    const RawBuffer* buffer;
+    std::byte* host; ///< On the way to the device, it is only read.
     std::size_t row_bytes = 0;
     std::size_t rows = 0;
     std::size_t buffer_offset_bytes = 0;
@@ -109,11 +114,8 @@ public:
     virtual void launch(Commands& commands, BuiltKernel& kernel, const LaunchSize& size,
                         const AddArguments& add_arguments, bool may_be_last) = 0;
 
-    /// These do not wait: the host memory is in use until the last marker is ready.
-    virtual void write(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                       const std::byte* host) = 0;
-    virtual void read(Commands& commands, const RawBuffer& buffer, const RowTransfer& rows,
-                      std::byte* host) = 0;
+    /// It does not wait: the host memory is in use until the last marker is ready.
+    virtual void copy(Commands& commands, const RowTransfer& rows) = 0;
 
     /// Follows everything enqueued so far.
     [[nodiscard]] virtual MarkerPtr mark() = 0;

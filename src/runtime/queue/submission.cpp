@@ -13,8 +13,7 @@ Submission::Submission(const Stream& stream)
     : stream_{Access::state(stream)}, lock_{stream_.mutex} {
     check_not_forked();
     stream_.release_finished();
-    stream_.close_latest();
-    stream_.report_failure();
+    stream_.start_call();
 }
 
 Submission::~Submission() {
@@ -47,18 +46,10 @@ void Submission::enqueue(BuiltKernel& kernel, const LaunchSize& size,
     ++Access::state(stream_.context).launches;
 }
 
-void Submission::write(const RawBuffer& buffer, const RowTransfer& rows, const std::byte* host) {
-    transfer("to the device", rows.row_bytes * rows.rows,
-             [&](Commands& commands) { stream_.queue->write(commands, buffer, rows, host); });
-}
-
-void Submission::read(const RawBuffer& buffer, const RowTransfer& rows, std::byte* host) {
-    transfer("to the host", rows.row_bytes * rows.rows,
-             [&](Commands& commands) { stream_.queue->read(commands, buffer, rows, host); });
-}
-
-bool Submission::copies_rectangles() const {
-    return Access::state(stream_.context).quirks.copies_rectangles;
+void Submission::copy(const RowTransfer& rows) {
+    transfer(rows.direction == Direction::to_device ? "to the device" : "to the host",
+             rows.row_bytes * rows.rows,
+             [&](Commands& commands) { stream_.queue->copy(commands, rows); });
 }
 
 void Submission::mark() {
@@ -77,7 +68,8 @@ const RawBuffer& Submission::scratch(std::size_t size_bytes) {
 int Submission::send(const SharedWords& words) {
     const int at = stream_.tables.take(words->size());
     const auto bytes = std::as_bytes(std::span{*words});
-    write(*tables(), {bytes.size(), 1, to_size(at) * sizeof(std::int32_t)}, bytes.data());
+    copy({Direction::to_device, tables(), const_cast<std::byte*>(bytes.data()), bytes.size(), 1,
+          to_size(at) * sizeof(std::int32_t)});
     hold(words);
     return at;
 }
@@ -159,7 +151,18 @@ Event Submission::finish() {
     return Access::event(stream_.latest);
 }
 
-void wait_for_transfer(const Stream& stream, const Event& done) {
+Event run_transfer(const Stream& stream, const std::shared_ptr<const void>& pinned,
+                   const std::function<void(Submission&)>& enqueue) {
+    Event done;
+    {
+        Submission submission{stream};
+        enqueue(submission);
+        if (pinned) {
+            submission.hold(pinned);
+            return submission.finish();
+        }
+        done = submission.finish();
+    }
     try {
         done.wait();
     } catch (const DriverError&) {
@@ -167,6 +170,7 @@ void wait_for_transfer(const Stream& stream, const Event& done) {
         Access::state(stream).queue->drain();
         throw;
     }
+    return done;
 }
 
 } // namespace clframe::detail
