@@ -60,13 +60,6 @@ Quirks find_quirks(const Device& device) {
         quirks.prelude += "#define HAS_PTX " + std::to_string(capability) + '\n';
         quirks.has_matrix_units = capability >= 80;
     }
-    for (const auto& [n, d] : {std::pair{"X_A", "0"},
-                               {"X_B", "0"},
-                               {"X_C", "0"}}) { // XXX
-        quirks.prelude +=
-            text("#define ", n, ' ', environment(n).empty() ? std::string{d} : environment(n),
-                 '\n'); // XXX
-    }                   // XXX
 #ifdef __linux__
     // NVIDIA 580 starts a kernel as it is enqueued, and takes 1 to 2 us over each flush.
     quirks.needs_flush = device.platform_name != "NVIDIA CUDA";
