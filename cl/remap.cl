@@ -20,8 +20,7 @@ INLINE Positions find_positions(ITEM_PARAMETERS, WarpingPointer warping, WarpJob
 INLINE Position map_entry(const Positions* by, Ints x, int y) {
     __global const uchar* row = source_row(by->map, y);
 #if LANES == 16
-    Position at = {as_floats(gather_words(row, as_uints(x) * 8)),
-                   as_floats(gather_words(row + 4, as_uints(x) * 8))};
+    Position at = {as_floats(gather_words(row, x * 8)), as_floats(gather_words(row + 4, x * 8))};
 #else
     Position at = {as_float(load_sample(row + 8 * x, 4)),
                    as_float(load_sample(row + 8 * x + 4, 4))};

@@ -41,7 +41,7 @@ LATE void load_spread(__global const uchar* row, Ints first, int last, Spread sp
             } else {
                 samples[i] = 4 % stride_bytes == 0
                                  ? load_lanes(word, stride_bytes)
-                                 : gather_words(word, as_uints(LANE_NUMBERS * stride_bytes));
+                                 : gather_words(word, LANE_NUMBERS * stride_bytes);
             }
 #else
             (void)stride_bytes;

@@ -41,8 +41,8 @@ INLINE void scatter(__global uchar* at, Uints lanes, int bytes, ulong stride_byt
 
 #if LANES == 16
 
-/// The four bytes at each lane's offset.
-INLINE Uints gather_words(__global const uchar* base, Uints offsets) {
+/// The four bytes at each lane's offset. x86 gathers 16 at once only by signed offsets.
+INLINE Uints gather_words(__global const uchar* base, Ints offsets) {
 #define FOUR_WORDS(at)                                                                             \
     load_word(base + (at).s0), load_word(base + (at).s1), load_word(base + (at).s2),               \
         load_word(base + (at).s3)
@@ -51,7 +51,7 @@ INLINE Uints gather_words(__global const uchar* base, Uints offsets) {
 }
 
 /// The eight bytes there, in half as many loads as two gathers take.
-INLINE void gather_two_words(__global const uchar* base, Uints offsets, Uints words[2]) {
+INLINE void gather_two_words(__global const uchar* base, Ints offsets, Uints words[2]) {
 #define FOUR_PAIRS_AT(at)                                                                          \
     load_eight_bytes(base + (at).s0), load_eight_bytes(base + (at).s1),                            \
         load_eight_bytes(base + (at).s2), load_eight_bytes(base + (at).s3)

@@ -58,15 +58,12 @@ LATE void weigh_colors(int job, const Row* row, size_t x, int lane, Floats pixel
     Ints sums[MAX_INPUTS] = {0, 0, 0, 0};
     UNROLL
     for (int i = 0; i < stencils.taps_across; ++i) {
-        // gather_words() takes unsigned offsets, and the first lane's may be negative, so they are
-        // counted from that one.
         const Ints offsets = tap_offsets(job, 0, lane, i);
         Uints pixels[MOST_STENCIL_TAPS];
         UNROLL
         for (int j = 0; j < stencils.taps_down; ++j) {
             if (i < FEED(job, 0).across.taps && j < FEED(job, 0).down.taps) {
-                pixels[j] = gather_words(row->sources[0][j] + run_offset(job, 0, x) + offsets.s0,
-                                         as_uints(offsets - offsets.s0));
+                pixels[j] = gather_words(row->sources[0][j] + run_offset(job, 0, x), offsets);
             }
         }
         if (i < FEED(job, 0).across.taps) {

@@ -127,6 +127,42 @@ INLINE bool add_from_windows(Block block, __local const Middle* buffer,
     return true;
 }
 
+/// The same for a block that reads few samples, in fixed point. The window's second vector starts
+/// one sample after the first, so every pair of samples is a whole word of one of them. Intel's
+/// cores permute words twice as fast as halves.
+INLINE bool add_from_pairs(Block block, __local const Middle* buffer,
+                           Sum sums[MOST_ROWS_TOGETHER]) {
+    const int first = block.firsts[0];
+    const int words_in_window = 16 - (block.firsts[15] - first) / 2;
+    if (words_in_window < min(block.words, 4)) {
+        return false;
+    }
+    const Ints offsets = *(__global const Ints*)block.firsts - first;
+    const Ints starts = offsets >> 1 | (offsets & 1) << 4;
+    NO_UNROLL
+    for (int word = 0; word < block.words;) {
+        Uints windows[MOST_ROWS_TOGETHER][2];
+        UNROLL
+        for (int row = 0; row < tuning.rows_together; ++row) {
+            __local const Middle* at = buffer + row * BUFFER_PITCH + first + word * TAPS_PER_WORD;
+            windows[row][0] = LOAD(uint16, __local, at);
+            windows[row][1] = LOAD(uint16, __local, at + 1);
+        }
+        Ints indexes = starts;
+        const int end = min(word + words_in_window, block.words);
+        NO_UNROLL
+        do {
+            UNROLL
+            for (int row = 0; row < tuning.rows_together; ++row) {
+                add_words(&sums[row], permute_window(windows[row], indexes, 4),
+                          block.weights[word]);
+            }
+            indexes += 1;
+        } while (++word < end);
+    }
+    return true;
+}
+
 /// The four outputs of a quarter pick their samples from one load of 8, which is enough for
 /// shrinking by up to 2. Returns false if an output starts over 6 samples in, where its pair would
 /// not fit.
@@ -159,7 +195,8 @@ INLINE bool add_by_permuting(Block block, __local const Middle* buffer,
         return true;
     }
     if (HAS_WINDOW_PERMUTE) {
-        return add_from_windows(block, buffer, sums);
+        return (FIXED && add_from_pairs(block, buffer, sums)) ||
+               add_from_windows(block, buffer, sums);
     }
     return FIXED && HAS_BYTE_LANES && add_from_quarters(block, buffer, sums);
 }

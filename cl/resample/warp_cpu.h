@@ -34,10 +34,10 @@ INLINE NearTaps bring_near(const Sampler* by, int feed, SourceRows rows, const f
         }
     }
     // A row of taps is read in whole words, which may go up to 3 bytes past the last tap, so the
-    // last columns are left out. Offsets have 32 bits, so a larger plane has no near taps at all.
+    // last columns are left out. Offsets have 31 bits, so a larger plane has no near taps at all.
     const int spare = (-tap_count(by) * pixel_bytes & 3) + pixel_bytes - 1;
     const int columns = own.width - tap_count(by) + 1 - spare / max(pixel_bytes, 1);
-    const bool is_small = (ulong)rows.pitch_bytes * (ulong)own.height <= UINT_MAX;
+    const bool is_small = (ulong)rows.pitch_bytes * (ulong)own.height <= INT_MAX;
     const NearTaps near = {rows, is_small ? max(columns, 0) : 0,
                            max(own.height - tap_count(by) + 1, 0)};
     return near;
@@ -53,8 +53,8 @@ INLINE void read_near(RecipePointer recipe, int feed, const NearTaps* near, cons
                       int count, int row, Floats samples[MOST_TAPS][MAX_INPUTS]) {
     const int bytes = formats.source.bytes;
     const int step = recipe->feed_steps[feed];
-    const Uints offsets = as_uints(taps->down.first) * near->rows.pitch_bytes +
-                          as_uints(taps->across.first) * (uint)(step * bytes);
+    const Ints offsets =
+        taps->down.first * (int)near->rows.pitch_bytes + taps->across.first * (step * bytes);
     __global const uchar* base = source_row(near->rows, row);
     const int word_count = (count * step * bytes + 3) / 4;
     Uints words[MOST_TAPS * MAX_INPUTS];

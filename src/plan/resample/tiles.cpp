@@ -143,7 +143,7 @@ Tiling cpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     wire::TileTuning& tuning = tiling.tuning;
     tuning.rows = level == 0 ? 32 : 2;
     tuning.span = level == 0 ? wire::LINE_SAMPLES : max_side + 1024;
-    tuning.rows_together = level != 0 ? 1 : (inputs > 2 ? 2 : int{wire::MOST_ROWS_TOGETHER});
+    tuning.rows_together = level != 0 ? 1 : (inputs > 3 ? 2 : int{wire::MOST_ROWS_TOGETHER});
     fit_local_memory(tiling, conditions, [&] {
         const int buffers = inputs * tuning.rows_together * (weighs_bytes(resampling) ? 2 : 1);
         const int line = std::min(4 * tuning.span, int{wire::LINE_SAMPLES});
