@@ -97,31 +97,30 @@ INLINE void visit_band(struct Tally* tally, const Band* band, int period) {
 /// returns whether it took that.
 INLINE bool add_chunk(struct Tally* tally, uint4 chunk, int index, int period);
 
-/// A whole unit, from sample `x` of row `y`.
-INLINE void visit_chunks(struct Tally* tally, const Band* band, int x, int y, int period) {
+INLINE void visit_chunk(struct Tally* tally, const Band* band, int x, int y, int index,
+                        int period) {
     const int bytes = formats.coding.bytes;
+    uint4 chunks[MAX_COMPONENTS];
+    FOR_EACH_INDEX(i, BAND_INPUTS,
+                   chunks[i] =
+                       read_chunk(source_row(band->inputs[i], y) + x * bytes + 16 * index, true));
+    const bool is_added = add_chunk(tally, chunks[0], index, period);
     UNROLL
-    for (int chunk = 0; chunk < 3; ++chunk) {
-        if (chunk == 0 || period == 3) {
-            uint4 chunks[MAX_COMPONENTS];
+    for (int at = 0; at < 16; ++at) {
+        if (!is_added && at % bytes == 0) {
+            Uints stored[MAX_COMPONENTS];
             FOR_EACH_INDEX(i, BAND_INPUTS,
-                           chunks[i] = read_chunk(
-                               source_row(band->inputs[i], y) + x * bytes + 16 * chunk, true));
-            const bool is_added = add_chunk(tally, chunks[0], chunk, period);
-            UNROLL
-            for (int at = 0; at < 16; ++at) {
-                if (!is_added && at % bytes == 0) {
-                    Uints stored[MAX_COMPONENTS];
-                    FOR_EACH_INDEX(i, BAND_INPUTS,
-                                   stored[i] = PICK4(at / 4, chunks[i].x, chunks[i].y, chunks[i].z,
-                                                     chunks[i].w) >>
-                                               8 * (at % 4));
-                    add_samples(tally, stored, -1, (16 * chunk + at) / bytes, period);
-                }
-            }
+                           stored[i] =
+                               PICK4(at / 4, chunks[i].x, chunks[i].y, chunks[i].z, chunks[i].w) >>
+                               8 * (at % 4));
+            add_samples(tally, stored, -1, (16 * index + at) / bytes, period);
         }
     }
 }
+
+/// A whole unit, from sample `x` of row `y`.
+INLINE void visit_chunks(struct Tally* tally, const Band* band, int x, int y, int period){
+    FOR_EACH_INDEX(index, period == 3 ? 3 : 1, visit_chunk(tally, band, x, y, index, period))}
 
 /// The same up to sample `end`, one at a time.
 INLINE void visit_pixels(struct Tally* tally, const Band* band, int x, int end, int y, int period) {

@@ -1,5 +1,6 @@
 // Attributes, pragmas and hints for the compiler. Every test of a compiler, a vendor or an
-// instruction set is in this folder. For some drivers the host defines HAS_PTX or AVX2_BY_NAME.
+// instruction set is in this folder. For some drivers the host defines HAS_PTX, AVX2_BY_NAME or
+// LOSES_LOOP_HINTS.
 
 #pragma once
 
@@ -15,7 +16,7 @@
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 
 // Tuned kernels pass constants through helpers, and rely on their folding away.
-#define INLINE static inline __attribute__((always_inline)) INLINES_LATE
+#define INLINE HELPER_LINKAGE __attribute__((always_inline)) INLINES_LATE
 #define OVERLOAD INLINE __attribute__((overloadable))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")

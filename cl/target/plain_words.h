@@ -96,28 +96,50 @@ INLINE uint4 pick_chunk(const uint4 chunks[3], int count, int16 indexes) {
     return picked;
 }
 
-// The functions below are worth calling only where the hardware has them. Here they are declared
-// and not defined: callers ask the constant first, and the compiler drops the call.
+// The functions below are worth calling only where the hardware has them, so callers ask the
+// constant first.
 
 enum { ROUNDS_TO_BYTE = 0, ROUNDS_TO_FOUR_BYTES = 0 };
 
 /// Rounds to nearest even, and clips from 0 to 255. NaN gives 0.
-uint round_to_byte(float value);
-uint round_to_four_bytes(const float values[4]);
+INLINE uint round_to_byte(float value) {
+    return convert_uchar_sat_rte(value);
+}
+
+INLINE uint round_to_four_bytes(const float values[4]) {
+    return as_uint(convert_uchar4_sat_rte((float4)(values[0], values[1], values[2], values[3])));
+}
 
 enum { REQUESTS_LINES = 0 };
 
 /// Prefetches the 128-byte line that holds `at` into the cache that all work-groups share.
-void request_line(__global const uchar* at);
+INLINE void request_line(__global const uchar* at) {
+    prefetch(at, 1);
+}
 
-/// Whether 32 neighbouring work-items, the *lanes* of a warp, can see each other's registers.
+/// Whether 32 neighbouring work-items, the *lanes* of a warp, can see each other's registers. Here
+/// each is a warp by itself.
 enum { HAS_WARPS = 0 };
 
 /// A mask of the warp's lanes that are executing this call together.
-uint active_lanes(void);
-uint own_lane(void);
+INLINE uint active_lanes(void) {
+    return 1;
+}
+
+INLINE uint own_lane(void) {
+    return 0;
+}
+
 /// The `word` that an active `lane` passed to the same call.
-uint word_of_lane(uint word, uint lane, uint active);
-uint word_of_lane_before(uint word, uint active);
+INLINE uint word_of_lane(uint word, uint lane, uint active) {
+    return (void)lane, (void)active, word;
+}
+
+INLINE uint word_of_lane_before(uint word, uint active) {
+    return (void)active, word;
+}
+
 /// One bit for each active lane that passed a `flag` other than 0.
-uint lanes_with(uint flag, uint active);
+INLINE uint lanes_with(uint flag, uint active) {
+    return flag != 0 ? active : 0;
+}

@@ -1,7 +1,18 @@
-// Work-arounds for compilers' bugs that cost other devices nothing, and so apply to all. Those that
-// the host switches on are in src/runtime/device/quirks.cpp.
+// Work-arounds for compilers' bugs. Most cost other devices nothing, and so apply to all. The host
+// switches the others on in src/runtime/device/quirks.cpp.
 
 #pragma once
+
+#include "wire/program.h"
+
+/// Intel's compiler for GPUs loses the hints of a function's loops if it calls a function that it
+/// has not read yet. Their arrays then stay in memory. It reads static functions after their
+/// callers, and others in the order of the source.
+#if defined(LOSES_LOOP_HINTS) && SHAPE != SHAPE_CPU
+#define HELPER_LINKAGE
+#else
+#define HELPER_LINKAGE static inline
+#endif
 
 /// For a loop that weighs the samples of words by pairs of 16-bit weights. Unrolled, PoCL 7.1
 /// vectorises it wrongly.

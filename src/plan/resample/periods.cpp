@@ -10,6 +10,8 @@ namespace {
 /// Narrower pictures get no period. Each period compiles a program, and small sizes vary too much
 /// to repay that.
 constexpr int least_width = 480;
+/// The light stage is unrolled for each output of a unit, and Intel's compiler stops beyond this.
+constexpr int most_outputs_with_light = 8;
 /// A ratio is simple if neither of its terms exceeds this, as with 3:2 and 4:3.
 constexpr int largest_term = 4;
 /// Outputs at each end of a row that may differ from the period.
@@ -229,7 +231,8 @@ void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
         }
     }
     if (numbers > wire::MOST_PERIOD_NUMBERS || !has_simple_ratio(distinct[0].period) ||
-        is_slow_to_store(resampling, distinct[0].period)) {
+        is_slow_to_store(resampling, distinct[0].period) ||
+        (has_light(head.formats) && distinct[0].period.unit > most_outputs_with_light)) {
         return;
     }
     int used = 0;

@@ -80,8 +80,11 @@ Quirks find_quirks(const Device& device) {
     // Mesa's llvmpipe ends every loop once a work-item has made 65,535 iterations in all, and takes
     // minutes to compile a resize of the CPU shape. It runs work-items in lanes, as a GPU does.
     quirks.runs_long_loops = !is_llvmpipe(device);
-    // Intel's driver for GPUs refuses a host pointer into memory that it has allocated itself.
-    quirks.borrows_pinned = device.type != DeviceType::gpu || !device.vendor.starts_with("Intel");
+    if (device.type == DeviceType::gpu && device.vendor.starts_with("Intel")) {
+        // Its driver refuses a host pointer into memory that it has allocated itself.
+        quirks.borrows_pinned = false;
+        quirks.prelude += "#define LOSES_LOOP_HINTS 1\n";
+    }
     // The specification promises that only after a map, which takes as long as a small launch.
     quirks.works_in_borrowed =
         device.type == DeviceType::cpu && (device.platform_name == "Portable Computing Language" ||
