@@ -5,7 +5,7 @@
 #include "frame/placement.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/context_state.hpp"
-#include "runtime/queue/submission.hpp"
+#include "runtime/queue/stream_state.hpp"
 #include "util/text.hpp"
 
 namespace clframe {
@@ -64,8 +64,7 @@ IdleQueues::Entry left_by(std::shared_ptr<StreamState> own, std::vector<BufferPt
     if (!entry.make_room_for(stream.tables.buffer())) {
         stream.tables = {};
     }
-    if (stream.scratch && (stream.scratch->size_bytes > usual_scratch_bytes ||
-                           !entry.make_room_for(stream.scratch.get()))) {
+    if (!entry.make_room_for(stream.scratch.get())) {
         stream.scratch.reset();
     }
     for (BufferPtr& buffer : buffers) {
