@@ -22,7 +22,13 @@ INLINE Floats gain_at(Floats x, bool is_precise, const ToneCurve* curve) {
 
 INLINE Floats tone_gain(Floats light, LightSteps steps, const ToneCurve* curve) {
     const bool is_precise = steps.is_precise != 0;
-    return gain_at(logarithm(steps.clips != 0 ? light : larger(light, 0.0f), is_precise), is_precise, curve);
+    return gain_at(logarithm(steps.clips != 0 ? light : larger(light, 0.0f), is_precise),
+                   is_precise, curve);
+}
+
+/// With this floor, no product of two luminances is a denormal, which devices treat differently.
+INLINE Floats luminance_of(const Floats rgb[3], const CallValues* call) {
+    return larger(weighed_sum(rgb, call->destination_luminance), 0x1p-40f);
 }
 
 /// Moves a colour towards the gray of its luminance, until its least channel is above 0. That
@@ -48,20 +54,17 @@ INLINE void fit_gamut(Floats rgb[3], Floats luminance) {
 /// For a colour in the destination's primaries. The curve on its largest channel keeps its
 /// saturation, and it then turns white as its luminance goes from the knee to the source's peak.
 INLINE void map_naturally(Floats rgb[3], LightSteps steps, const CallValues* call) {
-    // With this floor, no product of two luminances is a denormal, which devices treat differently.
-    const Floats luminance = larger(weighed_sum(rgb, call->destination_luminance), 0x1p-40f);
-    if (steps.tone_map == TONE_MAP_NATURAL_IN_GAMUT) {
-        fit_gamut(rgb, luminance);
-    }
     const Floats most = larger(larger(larger(rgb[0], rgb[1]), rgb[2]), 0.0f);
     const Floats octaves = logarithm(most, steps.is_precise != 0);
-    // Most of a picture lies below the knee, where the rest would change nothing. Skipping it pays only on a CPU. The margin is in octaves, and is far more than the logarithm's error.
+    // Most of a picture lies below the knee, where the rest would change nothing. Skipping it pays
+    // only on a CPU. The margin is in octaves, and is far more than the logarithm's error.
     if (LANES > 1 && !in_any_lane(place_on_curve(octaves + 0.01f, &call->tone) < 1.0f)) {
         return;
     }
     const Floats gain = gain_at(octaves, steps.is_precise != 0, &call->tone);
     const Floats x =
-        1.0f - place_on_curve(logarithm(luminance, steps.is_precise != 0), &call->tone);
+        1.0f -
+        place_on_curve(logarithm(luminance_of(rgb, call), steps.is_precise != 0), &call->tone);
     const Floats whiteness = (x * x) * (x * x) * fused(x, (Floats)(-4.0f), (Floats)5.0f);
     UNROLL
     for (int i = 0; i < 3; ++i) {
@@ -102,8 +105,8 @@ INLINE void clip_to_peak(Floats rgb[3], int transfer, float peak) {
     }
 }
 
-/// Takes a pixel through one of the stage's four phases: 0 decodes, 1 maps tones and changes the
-/// primaries, 2 encodes, and 3 applies the LUT.
+/// Takes a pixel through one of the stage's four phases: 0 decodes, 1 brings the light into the
+/// destination's primaries, 2 maps its tones naturally, and 3 encodes and applies the LUT.
 INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValues* call,
                       __global const int* tables) {
     UNROLL
@@ -111,16 +114,20 @@ INLINE void map_light(int phase, Floats rgb[3], LightSteps steps, const CallValu
         rgb[i] = phase == 0 && steps.clips != 0 ? saturated(rgb[i]) : rgb[i];
     }
     if (phase == 0 && steps.decodes != TRANSFER_NONE) {
-        decode_color(rgb, steps.decodes, call->source_luminance, steps.is_precise != 0 || steps.encodes != TRANSFER_NONE);
+        decode_color(rgb, steps.decodes, call->source_luminance,
+                     steps.is_precise != 0 || steps.encodes != TRANSFER_NONE);
     }
     if (phase == 1 && steps.encodes != TRANSFER_NONE) {
         map_tones(rgb, steps, &call->tone);
         change_primaries(rgb, call);
-        if (steps.tone_map >= TONE_MAP_NATURAL) {
-            map_naturally(rgb, steps, call);
+        if (steps.tone_map == TONE_MAP_NATURAL_IN_GAMUT) {
+            fit_gamut(rgb, luminance_of(rgb, call));
         }
     }
-    if (phase == 2 && steps.encodes != TRANSFER_NONE) {
+    if (phase == 2 && steps.tone_map >= TONE_MAP_NATURAL) {
+        map_naturally(rgb, steps, call);
+    }
+    if (phase == 3 && steps.encodes != TRANSFER_NONE) {
         clip_to_peak(rgb, steps.encodes, call->peak);
         encode_color(rgb, steps.encodes, call->destination_luminance, steps.is_precise != 0);
     }

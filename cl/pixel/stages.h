@@ -172,17 +172,19 @@ INLINE bool gains_by_phases(ChainPointer chain) {
     return LIGHT && chain->light.decodes != TRANSFER_NONE && chain->light.encodes != TRANSFER_NONE;
 }
 
+INLINE void run_phase_on_all(int phase, Floats pixels[][MAX_COMPONENTS], int count, int2 place,
+                             ChainPointer chain, const StageData* data) {
+    NO_UNROLL
+    for (int i = 0; i < count; ++i) {
+        if (phase == 0) {
+            divide_by_alpha(pixels[i], chain, data->job.alpha);
+        }
+        run_phase(phase, pixels[i], (int2)(place.x + LANES * i, place.y), chain, data);
+    }
+}
+
 /// run_stages() for `count` vectors of pixels that lie side by side.
 INLINE void run_stages_in_phases(Floats pixels[][MAX_COMPONENTS], int count, int2 place,
                                  ChainPointer chain, const StageData* data) {
-    UNROLL
-    for (int phase = 0; phase < PHASES; ++phase) {
-        NO_UNROLL
-        for (int i = 0; i < count; ++i) {
-            if (phase == 0) {
-                divide_by_alpha(pixels[i], chain, data->job.alpha);
-            }
-            run_phase(phase, pixels[i], (int2)(place.x + LANES * i, place.y), chain, data);
-        }
-    }
+    FOR_EACH_INDEX(phase, PHASES, run_phase_on_all(phase, pixels, count, place, chain, data))
 }
