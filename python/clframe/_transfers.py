@@ -32,7 +32,9 @@ def view(
         decoded = clframe.view((luma, chroma), "nv12", matrix="bt601")
     """
     if _av.is_av_frame(data):
-        raise TypeError("a PyAV frame needs no view; give it to a call, with keywords such as in_transfer")
+        raise TypeError(
+            "a PyAV frame needs no view; give it to a call, with keywords such as in_transfer"
+        )
     return core.view(data, format, size, layout, tags)
 
 

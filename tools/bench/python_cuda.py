@@ -5,6 +5,7 @@ Each figure is from the first of many calls to the end of the last one's work, f
 
 from collections.abc import Callable
 from functools import partial
+from types import SimpleNamespace
 from typing import Any
 
 import cvcuda
@@ -157,6 +158,17 @@ def histograms() -> None:
         in_flight(f"histogram of {name}", calls, 5, 32)
 
 
+def columns_of(vectors: Any, count: int) -> Any:
+    """PyTorch has no type for CV-CUDA's vectors of integers."""
+    interface = {
+        "data": vectors.cuda().__cuda_array_interface__["data"],
+        "shape": (vectors.shape[0], count),
+        "typestr": "<i4",
+        "version": 2,
+    }
+    return torch.as_tensor(SimpleNamespace(__cuda_array_interface__=interface), device="cuda")
+
+
 def augmentation() -> None:
     photos = [noise(375 - index % 97, 500 - index % 131, 3) for index in range(256)]
     batch = torch.empty((len(photos), 3, SIDE, SIDE), device="cuda")
@@ -173,7 +185,7 @@ def augmentation() -> None:
 
     anchors = cvcuda.Tensor((len(photos),), cvcuda.Type._2S32, "N")
     sizes = cvcuda.Tensor((len(photos),), cvcuda.Type._3S32, "N")
-    corners, extents = (torch.as_tensor(own.cuda(), device="cuda") for own in (anchors, sizes))
+    corners, extents = columns_of(anchors, 2), columns_of(sizes, 3)
 
     def with_cvcuda() -> None:
         """One matrix does the jitter. Its contrast is about mid-gray, which needs no measuring."""
