@@ -37,28 +37,34 @@ wire::Panel reach_of(const Resampling& resampling, const wire::Axis& axis, bool 
     return {first, end - 1, divide_up(end - first, side), 0};
 }
 
-/// The steps to compile in for one axis, or 0 for a loop.
-int tuned_steps(const Resampling& resampling, bool is_across) {
+/// The steps to compile in, or 0 for a loop. Both axes get the same, and only in frames that are
+/// large enough to repay a program.
+int tuned_steps(const Resampling& resampling) {
+    if (resampling.is_animated || resampling.is_of_a_slot ||
+        resampling.head.jobs[0].width < least_width_for_a_program) {
+        return 0;
+    }
     int most = 1;
+    const auto visit = [&](const wire::Axis& axis, bool is_across, int outputs) {
+        for (int first = 0; first < outputs; first += side) {
+            most = std::max(most, reach_of(resampling, axis, is_across, first, outputs).steps);
+        }
+    };
     for (const wire::Job& job : jobs(resampling.head)) {
-        const int outputs = is_across ? job.width : job.height;
         for (const wire::Feed& feed : feeds(resampling.head, job)) {
-            for (int first = 0; first < outputs; first += side) {
-                most = std::max(most, reach_of(resampling, is_across ? feed.across : feed.down,
-                                               is_across, first, outputs)
-                                          .steps);
-            }
+            visit(feed.down, false, job.height);
+            visit(feed.across, true, job.width);
         }
     }
-    return most <= wire::MOST_STEPS_AT_ONCE && !resampling.is_animated ? most : 0;
+    return most <= wire::MOST_STEPS_AT_ONCE ? most : 0;
 }
 
 /// The new tables of a resampling.
 class PanelTables {
 public:
-    PanelTables(const Resampling& resampling, const wire::TileTuning& tuning)
+    PanelTables(const Resampling& resampling, int tuned_steps)
         : words(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), line_words)),
-          resampling_{resampling}, tuning_{tuning} {}
+          resampling_{resampling}, tuned_steps_{tuned_steps} {}
 
     /// Points an axis to its panels, and returns them.
     std::span<const wire::Panel> convert(wire::Axis& axis, bool is_across, int outputs) {
@@ -84,8 +90,8 @@ private:
 
     wire::Panel make_panel(const wire::Axis& axis, bool is_across, int first_output, int outputs) {
         wire::Panel panel = reach_of(resampling_, axis, is_across, first_output, outputs);
-        const int tuned = is_across ? tuning_.words_across : tuning_.words_down;
-        panel.steps = tuned != 0 ? tuned : round_up(panel.steps, int{wire::STEPS_IN_A_LOOP});
+        panel.steps =
+            tuned_steps_ != 0 ? tuned_steps_ : round_up(panel.steps, int{wire::STEPS_IN_A_LOOP});
         const int digits = resampling_.is_fixed() ? 2 : 3;
         Words weights(to_size(panel.steps * digits * wire::MATRIX_WORDS));
         const auto bytes = std::as_writable_bytes(std::span{weights});
@@ -116,7 +122,7 @@ private:
     }
 
     const Resampling& resampling_;
-    const wire::TileTuning& tuning_;
+    int tuned_steps_;
     std::map<int, std::pair<int, std::vector<wire::Panel>>> axes_; ///< By their old `firsts_at`.
     std::map<Words, int> stored_;
 };
@@ -129,8 +135,9 @@ int quads_needed(const FeedPanels& feeds, int count) {
     for (const auto panels : feeds) {
         for (std::size_t i = 0; i < panels.size(); ++i) {
             const int origin = panels[i - i % to_size(count)].first & -wire::ORIGIN_PIXELS;
-            pixels = std::max({pixels, round_up(panels[i].last + 1 - origin, int{wire::STRIP_PIXELS}),
-                               panels[i].first + side * panels[i].steps - origin});
+            pixels =
+                std::max({pixels, round_up(panels[i].last + 1 - origin, int{wire::STRIP_PIXELS}),
+                          panels[i].first + side * panels[i].steps - origin});
         }
     }
     // Neighbouring rows then start in different banks.
@@ -141,8 +148,7 @@ int quads_needed(const FeedPanels& feeds, int count) {
 int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
     constexpr int most_panels = 64;
     int count = 0;
-    while (count < std::min(panels, most_panels) &&
-           quads_needed(feeds, count + 1) <= most_quads) {
+    while (count < std::min(panels, most_panels) && quads_needed(feeds, count + 1) <= most_quads) {
         ++count;
     }
     const int equal = count == 0 ? 0 : divide_up(panels, divide_up(panels, count));
@@ -153,7 +159,8 @@ int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
 bool prefers_periods(Resampling& resampling, const Conditions& conditions) {
     wire::TileTuning tuning{};
     const wire::ResampleFormats& formats = resampling.head.formats;
-    if (!resampling.is_a_blur && formats.most_inputs <= formats.most_outputs && stores_whole_words(resampling, conditions)) {
+    if (!resampling.is_a_blur && formats.most_inputs <= formats.most_outputs &&
+        stores_whole_words(resampling, conditions)) {
         find_periods(resampling, tuning);
     }
     return tuning.period_count != 0;
@@ -167,28 +174,30 @@ bool suits_matrices(const Resampling& resampling) {
                std::ranges::all_of(outputs(recipe), &wire::Output::fills);
     };
     return (resampling.is_fixed() || resampling.head.arithmetic == wire::ARITHMETIC_MATCHED) &&
-           !resampling.has_two_taps && !resampling.table_maker &&
-           !transposes(formats) && formats.alpha_step % 4 == 0 &&
-           std::ranges::all_of(recipes(formats), suits);
+           !resampling.has_two_taps && !resampling.table_maker && !transposes(formats) &&
+           formats.alpha_step % 4 == 0 && std::ranges::all_of(recipes(formats), suits);
 }
 
 } // namespace
 
 std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& conditions) {
     if (!conditions.has_matrix_units || conditions.shape != Shape::gpu ||
-        conditions.max_group_size < group_size || !suits_matrices(resampling) || prefers_periods(resampling, conditions)) {
+        conditions.max_group_size < group_size || !suits_matrices(resampling) ||
+        prefers_periods(resampling, conditions)) {
         return std::nullopt;
     }
     wire::Resampling head = resampling.head;
     wire::TileTuning tuning{};
     tuning.rows = side;
-    tuning.words_down = tuned_steps(resampling, false);
-    tuning.words_across = tuned_steps(resampling, true);
-    // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit. The last 16 bytes are for the alphas met.
-    const auto local_bytes = static_cast<int>(std::min<std::size_t>(head.formats.most_inputs > 2 ? 46000 : 27008, conditions.local_memory_bytes / 16 * 16 - 32));
+    tuning.words_down = tuning.words_across = tuned_steps(resampling);
+    // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit. The
+    // last 16 bytes are for the alphas met.
+    const auto local_bytes =
+        static_cast<int>(std::min<std::size_t>(head.formats.most_inputs > 2 ? 46000 : 27008,
+                                               conditions.local_memory_bytes / 16 * 16 - 32));
     const int quad_bytes = wire::QUAD * (resampling.is_fixed() ? 2 : 1);
 
-    PanelTables tables{resampling, tuning};
+    PanelTables tables{resampling, tuning.words_down};
     int tiles = 0;
     for (wire::Job& job : jobs(head)) {
         const wire::Recipe& recipe = recipe_of(head, job);

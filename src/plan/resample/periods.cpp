@@ -7,9 +7,6 @@
 namespace clframe::detail {
 namespace {
 
-/// Narrower pictures get no period. Each period compiles a program, and small sizes vary too much
-/// to repay that.
-constexpr int least_width = 480;
 /// The light stage is unrolled for each output of a unit, and Intel's compiler stops beyond this.
 constexpr int most_outputs_with_light = 8;
 /// A ratio is simple if neither of its terms exceeds this, as with 3:2 and 4:3.
@@ -200,7 +197,8 @@ bool stores_whole_words(const Resampling& resampling, const Conditions& conditio
 
 void find_periods(Resampling& resampling, wire::TileTuning& tuning) {
     wire::Resampling& head = resampling.head;
-    if (head.jobs[0].width < least_width || head.arithmetic == wire::ARITHMETIC_COMPENSATED) {
+    if (head.jobs[0].width < least_width_for_a_program ||
+        head.arithmetic == wire::ARITHMETIC_COMPENSATED) {
         return;
     }
     if (resampling.is_a_blur) {

@@ -5,6 +5,10 @@
 
 namespace clframe::detail {
 
+/// Narrower pictures get no program for their own ratio, since small sizes vary too much to repay
+/// that.
+inline constexpr int least_width_for_a_program = 480;
+
 /// Whether a GPU can store neighbouring outputs as aligned words, which periods need.
 bool stores_whole_words(const Resampling& resampling, const Conditions& conditions);
 

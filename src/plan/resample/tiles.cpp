@@ -110,6 +110,14 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
     wire::TileTuning& tuning = tiling.tuning;
     tuning.rows = std::array{8, 4, 1}.at(to_size(level));
     tuning.span = 512 << 2 * level;
+    // Pixels of three samples would leave a tile so narrow that most work-items have no column.
+    if (level == 0 && resampling.has_two_taps && resampling.is_fixed() &&
+        resampling.head.formats.recipes[0].feed_steps[0] == 3 &&
+        !transposes(resampling.head.formats)) {
+        tuning.rows /= 2;
+        tuning.span *= 2;
+        tiling.width_unit /= 2;
+    }
     const auto bytes = [&] {
         const std::size_t alphas_met = weighs_bytes(resampling) ? 16 : 0;
         return to_size(resampling.head.formats.most_feeds * tuning.rows) *
