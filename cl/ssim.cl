@@ -147,5 +147,5 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, Measured measured) {
     }
     measure_part(slots, &tile, above, number);
     add_to_result((__global Sums*)destination_rows(ITEM, 0).top, part, period, slots,
-                  1 << TOTAL_SUM | 1 << TOTAL_SQUARES, false, of_group);
+                  1 << TOTAL_SUM | 1 << (TOTAL_SUM + 1) | 1 << TOTAL_SQUARES, false, of_group);
 }

@@ -82,3 +82,8 @@ def test_what_clframe_lacks_is_named(frame):
     with pytest.raises(ValueError, match="number 8"):
         clframe.invert(frame)
     assert clframe.invert(frame, in_matrix="bt709").desc.matrix == "bt709"
+
+
+def test_a_view_of_a_frame_is_refused_with_what_to_do(frame):
+    with pytest.raises(TypeError, match="give it to a call"):
+        clframe.view(frame)

@@ -59,6 +59,17 @@ TEST_CASE("staging: a loop allocates once") {
     }
 }
 
+TEST_CASE("staging: a large frame between two passes is allocated once") {
+    const Context own{context().device()};
+    const HostFrame picture = filled(HostFrame{{Format::v210, 3840, 2160}}, 1);
+    const auto allocations_after_a_call = [&] {
+        (void)convert(own, picture, picture.desc().with_format(Format::gray));
+        return own.counters().allocations;
+    };
+    const std::uint64_t first = allocations_after_a_call();
+    CHECK(allocations_after_a_call() == first);
+}
+
 TEST_CASE("staging: a wrong view is refused at once") {
     Staging staging{context()};
     const HostView nowhere{{Format::gray, 64, 4}};

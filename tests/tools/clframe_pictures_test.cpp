@@ -55,6 +55,20 @@ TEST_CASE("pictures: PNG, PGM and PPM keep every value") {
     }
 }
 
+TEST_CASE("pictures: --match gives the library's bytes") {
+    const Sandbox sandbox;
+    const Picture source{{Format::rgb24, 40, 30}, Pattern::noise, 1};
+    sandbox.write("in.raw", as_text(source));
+    const std::string start =
+        "clframe resize in.raw out.raw --in-size 40x30 --in-format rgb24 --size 17x13";
+    const HostFrame matched =
+        resize(context(), source.view(), source.desc().resized(17, 13), {.match = Match::pillow})
+            .picture;
+    const std::string expected = as_text(Picture{matched.desc(), matched.bytes()});
+    CHECK(sandbox.must_run(start + " --match pillow; cat out.raw") == expected);
+    CHECK(sandbox.must_run("rm out.raw; " + start + "; cat out.raw") != expected);
+}
+
 TEST_CASE("pictures: PNM as people have it") {
     CHECK(decoded("a.pgm", "P5 # c\n2#d\n 1\n255\n\n\r") == Bytes{10, 13});
     CHECK(decoded("a.pgm", "P5\r\n# c\r\n2 1\r\n255\r\nab") == Bytes{'a', 'b'});

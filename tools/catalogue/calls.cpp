@@ -160,7 +160,7 @@ std::vector<SampleCall> calls(const Sizes& sizes) {
              const PeakTracker tracker;
              return convert(call..., {.light = {.peak_tracker = &tracker}});
          },
-         0xF8DEAC61A636E8B4},
+         0x47B68928D6276EDF},
         {"resize HLG to PQ, with a LUT", lit(in(p010le), Transfer::hlg),
          lit(out(gbrp10le), Transfer::pq),
          [](auto&... call) { return resize(call..., {.light = {.lut = &sample_lut()}}); },
