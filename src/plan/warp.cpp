@@ -262,11 +262,13 @@ void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outs
         program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
         program.local_bytes = copy_bytes(jobs.formats, conditions);
     }
-    // More work-items finish one picture sooner, and each has to find its tile's planes first.
+    // More work-items finish a picture sooner, which counts where its tiles are too few to fill a
+    // GPU.
+    constexpr int few_tiles = 2048;
     const bool has_one_plane = jobs.outlines.size() == 1 && jobs.formats.most_feeds == 1;
-    Pass pass =
-        grouped_pass(std::move(program),
-                     has_one_plane || sampler.filter == Filter::bicubic ? 128 : 64, conditions);
+    const bool takes_more =
+        sampler.filter == Filter::bicubic || (has_one_plane && tiles < few_tiles);
+    Pass pass = grouped_pass(std::move(program), takes_more ? 128 : 64, conditions);
     pass.groups = to_size(tiles);
     pass.tables = std::make_shared<const Words>(words_of(warping));
     pass.frames[second_frame] = is_remap ? second_frame : no_frame;

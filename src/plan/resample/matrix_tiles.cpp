@@ -37,34 +37,35 @@ wire::Panel reach_of(const Resampling& resampling, const wire::Axis& axis, bool 
     return {first, end - 1, divide_up(end - first, side), 0};
 }
 
-/// The steps to compile in, or 0 for a loop. Both axes get the same, and only in frames that are
-/// large enough to repay a program.
-int tuned_steps(const Resampling& resampling) {
-    if (resampling.is_animated || resampling.is_of_a_slot ||
-        resampling.head.jobs[0].width < least_width_for_a_program) {
-        return 0;
-    }
-    int most = 1;
-    const auto visit = [&](const wire::Axis& axis, bool is_across, int outputs) {
-        for (int first = 0; first < outputs; first += side) {
-            most = std::max(most, reach_of(resampling, axis, is_across, first, outputs).steps);
-        }
-    };
+/// The steps to compile in for one axis, or 0 for a loop.
+int tuned_steps(const Resampling& resampling, bool is_across) {
+    int most_steps = 1;
+    int most_taps = 1;
     for (const wire::Job& job : jobs(resampling.head)) {
+        const int outputs = is_across ? job.width : job.height;
         for (const wire::Feed& feed : feeds(resampling.head, job)) {
-            visit(feed.down, false, job.height);
-            visit(feed.across, true, job.width);
+            const wire::Axis& axis = is_across ? feed.across : feed.down;
+            most_taps = std::max(most_taps, axis.taps);
+            for (int first = 0; first < outputs; first += side) {
+                most_steps = std::max(most_steps,
+                                      reach_of(resampling, axis, is_across, first, outputs).steps);
+            }
         }
     }
-    return most <= wire::MOST_STEPS_AT_ONCE ? most : 0;
+    // Each pass of a match leaves one axis as it is, whatever the sizes.
+    const bool is_kept = most_taps == 1 && !resampling.is_fixed();
+    const bool repays = is_kept || (!resampling.is_of_a_slot &&
+                                    resampling.head.jobs[0].width >= least_width_for_a_program);
+    return repays && !resampling.is_animated && most_steps <= wire::MOST_STEPS_AT_ONCE ? most_steps
+                                                                                       : 0;
 }
 
 /// The new tables of a resampling.
 class PanelTables {
 public:
-    PanelTables(const Resampling& resampling, int tuned_steps)
+    PanelTables(const Resampling& resampling, const wire::TileTuning& tuning)
         : words(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), line_words)),
-          resampling_{resampling}, tuned_steps_{tuned_steps} {}
+          resampling_{resampling}, tuning_{tuning} {}
 
     /// Points an axis to its panels, and returns them.
     std::span<const wire::Panel> convert(wire::Axis& axis, bool is_across, int outputs) {
@@ -90,8 +91,8 @@ private:
 
     wire::Panel make_panel(const wire::Axis& axis, bool is_across, int first_output, int outputs) {
         wire::Panel panel = reach_of(resampling_, axis, is_across, first_output, outputs);
-        panel.steps =
-            tuned_steps_ != 0 ? tuned_steps_ : round_up(panel.steps, int{wire::STEPS_IN_A_LOOP});
+        const int tuned = is_across ? tuning_.words_across : tuning_.words_down;
+        panel.steps = tuned != 0 ? tuned : round_up(panel.steps, int{wire::STEPS_IN_A_LOOP});
         const int digits = resampling_.is_fixed() ? 2 : 3;
         Words weights(to_size(panel.steps * digits * wire::MATRIX_WORDS));
         const auto bytes = std::as_writable_bytes(std::span{weights});
@@ -122,7 +123,7 @@ private:
     }
 
     const Resampling& resampling_;
-    int tuned_steps_;
+    const wire::TileTuning& tuning_;
     std::map<int, std::pair<int, std::vector<wire::Panel>>> axes_; ///< By their old `firsts_at`.
     std::map<Words, int> stored_;
 };
@@ -189,7 +190,8 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
     wire::Resampling head = resampling.head;
     wire::TileTuning tuning{};
     tuning.rows = side;
-    tuning.words_down = tuning.words_across = tuned_steps(resampling);
+    tuning.words_down = tuned_steps(resampling, false);
+    tuning.words_across = tuned_steps(resampling, true);
     // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit. The
     // last 16 bytes are for the alphas met.
     const auto local_bytes =
@@ -197,7 +199,7 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
                                                conditions.local_memory_bytes / 16 * 16 - 32));
     const int quad_bytes = wire::QUAD * (resampling.is_fixed() ? 2 : 1);
 
-    PanelTables tables{resampling, tuning.words_down};
+    PanelTables tables{resampling, tuning};
     int tiles = 0;
     for (wire::Job& job : jobs(head)) {
         const wire::Recipe& recipe = recipe_of(head, job);
