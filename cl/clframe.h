@@ -166,7 +166,8 @@ enum {
 
 /// From a signal to light, both from 0 to 1. For HLG that is the scene's light.
 INLINE float clframe_to_light(float signal, int transfer) {
-    return transfer == TRANSFER_LINEAR ? signal : signal_to_light(saturated(signal), transfer, true);
+    return transfer == TRANSFER_LINEAR ? signal
+                                       : signal_to_light(saturated(signal), transfer, true);
 }
 
 INLINE float clframe_to_signal(float light, int transfer) {

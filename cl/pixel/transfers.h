@@ -2,7 +2,8 @@
 // gives 1.
 //
 // A change of primaries subtracts one colour from another, and the encoding curves are steepest at
-// black, which magnifies any error in that difference. So a signal is decoded precisely wherever that may follow.
+// black, which magnifies any error in that difference. So a signal is decoded precisely wherever
+// that may follow.
 
 #pragma once
 
@@ -91,7 +92,8 @@ INLINE void scale_color(Floats rgb[3], Floats gain) {
 INLINE void decode_color(Floats rgb[3], int transfer, const float luminance[3], bool is_precise) {
     UNROLL
     for (int i = 0; i < 3; ++i) {
-        rgb[i] = transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer, is_precise);
+        rgb[i] =
+            transfer == TRANSFER_LINEAR ? rgb[i] : signal_to_light(rgb[i], transfer, is_precise);
     }
     if (transfer == TRANSFER_HLG) {
         // HLG's system gamma of 1.2 scales the colour by its luminance to the power of 1.2 - 1.

@@ -1,8 +1,9 @@
-// The first filter on matrix units, for tiles_gpu.h. A warp makes one strip of the tile's columns at
-// a time. The left matrix is the tile's panel, and the right ones are the source's samples.
+// The first filter on matrix units, for tiles_gpu.h. A warp makes one strip of the tile's columns
+// at a time. The left matrix is the tile's panel, and the right ones are the source's samples.
 //
 // For each step, a lane reads one quad of pixels from four rows, and a strip is eight quads wide.
-// Each sample of a quad goes to a right matrix of its own, so the sums come out sorted by component.
+// Each sample of a quad goes to a right matrix of its own, so the sums come out sorted by
+// component.
 
 #pragma once
 
@@ -33,7 +34,7 @@ INLINE int quad_words(const SourceStrip* strip) {
 /// Quads beyond the row repeat its last, and rows beyond the panel repeat its last. Those have no
 /// weight.
 INLINE void read_quad(uint rows[4][MOST_QUAD_WORDS], const SourceStrip* strip, Panel panel,
-                       int step, int lane) {
+                      int step, int lane) {
     const int count = quad_words(strip);
     const int last_quad = (int)((uint)(strip->row_bytes - 1) / (4 * count));
     const int offset = min(strip->first_quad + (lane >> 2), last_quad) * 4 * count;
@@ -93,8 +94,8 @@ INLINE void add_word(QuadSums sums, const Left* weights, QuadRows rows, int word
         UNROLL
         for (int i = 0; i < 4; ++i) {
             if (i < 4 / digits) {
-                add_products(sums[word * 4 / formats.source.bytes + 2 * part + i],
-                             STEPS_DOWN, weights, -WEIGHT_DIGITS, samples[i], digits);
+                add_products(sums[word * 4 / formats.source.bytes + 2 * part + i], STEPS_DOWN,
+                             weights, -WEIGHT_DIGITS, samples[i], digits);
             }
         }
     }
@@ -146,7 +147,7 @@ INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* str
         UNROLL_ON_GPU
         for (int i = 0; i < STEPS_DOWN * RIGHT_SHARES; ++i) {
             read_quad(rows[i], strip, panel, step + i / RIGHT_SHARES,
-                       right_lane(lane, i % RIGHT_SHARES));
+                      right_lane(lane, i % RIGHT_SHARES));
         }
         Left weights[MOST_STEPS_AT_ONCE];
         __global const uint2* table = panel_weights(tile, panel, step);
@@ -196,7 +197,8 @@ LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool we
     }
     uint2 bits = (uint2)(0xFFFFFFFFU, 0);
     NO_UNROLL
-    for (int x = (int)((uint)get_local_id(0) / WARP) * STRIP_PIXELS; origin + x < end; x += WARPS * STRIP_PIXELS) {
+    for (int x = (int)((uint)get_local_id(0) / WARP) * STRIP_PIXELS; origin + x < end;
+         x += WARPS * STRIP_PIXELS) {
         const SourceStrip strip = {tile->feeds[index], (int)((uint)(origin + x) / QUAD),
                                    feed.row_samples * formats.source.bytes, step, weighs};
         QuadSums sums;

@@ -15,10 +15,11 @@
 enum { LEFT_SHARES = 1, RIGHT_SHARES = 1 };
 
 #define MATRIX_INSTRUCTION(types)                                                                  \
-    __asm__("mma.sync.aligned.m16n8k16.row.col.s32." types ".s32 {%0, %1, %2, %3}, {%4, %5}, "     \
-            "{%6}, {%0, %1, %2, %3};"                                                              \
-            : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                           \
-            : "r"(left[0].x), "r"(left[0].y), "r"(right[0]))
+    __asm__ volatile("mma.sync.aligned.m16n8k16.row.col.s32." types                                \
+                     ".s32 {%0, %1, %2, %3}, {%4, %5}, "                                           \
+                     "{%6}, {%0, %1, %2, %3};"                                                     \
+                     : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                  \
+                     : "r"(left[0].x), "r"(left[0].y), "r"(right[0]))
 
 INLINE void add_byte_product(uint sums[4], const uint2 left[LEFT_SHARES], bool left_is_signed,
                              const uint right[RIGHT_SHARES], bool right_is_signed) {

@@ -51,8 +51,8 @@ typedef struct {
     int rows; ///< Of a tile. On a GPU, a power of two.
     /// The most that a tile may read from a row of a feed: samples on a GPU, and pixels on a CPU.
     int span;
-    /// The words of weights of every such axis, or on matrix units the steps of every panel; or 0 to
-    /// read them from the tables.
+    /// The words of weights of every such axis, or on matrix units the steps of every panel; or 0
+    /// to read them from the tables.
     int words_down;
     int words_across;
     /// The rows that a work-item filters at once. It divides `rows`. On a GPU, a transposing turn

@@ -103,8 +103,7 @@ TEST_CASE("gstreamer: what goes wrong is an error on the bus", "[gstreamer]") {
         check_contains(outcome.err, "GstClframeConvert:clframeconvert0: ");
         check_contains(outcome.err, message);
     };
-    check("unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=none.icd ", "clframeconvert",
-          "no OpenCL");
+    check("unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=none.icd ", "clframeconvert", "no OpenCL");
     check("", "clframeconvert device=abacus", "abacus");
     check("", large + "! clframeconvert lut=missing.cube", "missing.cube");
     check("", "video/x-raw,format=RGB16 ! clframeconvert lut=a.cube", "cannot convert");

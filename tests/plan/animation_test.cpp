@@ -24,7 +24,8 @@ std::size_t programs_of(int steps, const PlanOf& plan_of) {
 } // namespace
 
 TEST_CASE("animation: a blur's width, a crop and a window keep their program") {
-    const Conditions conditions{GENERATE(Shape::gpu, Shape::cpu), {}, 49152, 256, true, true, GENERATE(false, true)};
+    const Conditions conditions{
+        GENERATE(Shape::gpu, Shape::cpu), {}, 49152, 256, true, true, GENERATE(false, true)};
     const FrameDesc source{GENERATE(Format::nv12, Format::rgb24), 1920, 1080};
     const Geometry same{source, source};
     CHECK(programs_of(32, [&](int step) {

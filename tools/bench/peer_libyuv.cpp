@@ -45,7 +45,7 @@ Offer scaled(const Case& work, std::string note, Function function) {
 
 std::optional<Offer> offer_scale(const Case& work) {
     const Format format = work.source.format;
-    if (work.filter.antialias || format != work.destination.format) {
+    if (work.filter.antialias || format != work.destination.format || format == Format::rgb24) {
         return std::nullopt;
     }
     if (format == Format::p016le) {

@@ -43,9 +43,11 @@ std::shared_ptr<SwsContext> make_scaler(const Case& work) {
 
 std::optional<Offer> offer_swscale(const Case& work) {
     // swscale has no plain 2x2 sampler: its bilinear antialiases, which is more work.
-    // It refuses a side of 32,768.
+    // It refuses a side of 32,768, and does not know v210.
     const bool resizes = work.kind == Kind::resize && work.filter.antialias &&
-                         work.source.format != clframe::Format::gray;
+                         work.source.format != clframe::Format::gray &&
+                         work.source.format != clframe::Format::v210 &&
+                         work.filter.match == clframe::Match::none;
     if (!resizes && work.source.format != clframe::Format::y210le) {
         return std::nullopt;
     }

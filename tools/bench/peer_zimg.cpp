@@ -5,6 +5,7 @@ namespace bench {
 
 std::optional<Offer> offer_zimg(const Case& work) {
     if (work.kind != Kind::resize || !work.filter.antialias ||
+        work.source.format != work.destination.format ||
         format_info(work.source.format).family != clframe::Family::yuv) {
         return std::nullopt;
     }

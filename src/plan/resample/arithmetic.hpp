@@ -11,7 +11,8 @@ struct AxisBounds {
     double magnitude = 1;    ///< The sum of the weights' absolute values.
     double weight_error = 0; ///< The sum of the absolute errors of the fixed-point weights.
     double coarse_error = 0; ///< The same with `coarse_bits`.
-    /// The same with FINER_BITS more. It is 1 if the weights are too few or too large for those.
+    /// The same with FINER_BITS more. It is 1, which no accuracy allows, if the weights are too few
+    /// or too large for those.
     double fine_error = 1;
 };
 

@@ -30,7 +30,8 @@ bool interleaves(const FrameDesc& source, const FrameDesc& destination,
 }
 
 /// sRGB's curve is straight near black, so 16 bits hold its light to a tenth of a 10-bit code.
-bool stays_in_srgb(const FrameDesc& source, const FrameDesc& destination, const wire::LightSteps& steps) {
+bool stays_in_srgb(const FrameDesc& source, const FrameDesc& destination,
+                   const wire::LightSteps& steps) {
     const auto [from, to] = light_change(source, destination);
     return from == to && steps.decodes == wire::TRANSFER_SRGB && steps.lut_parts == 0 &&
            format_info(destination.format).bits <= 10;
@@ -79,9 +80,12 @@ Progress::Progress(const Geometry& its_geometry, const Request& asked,
     } else if (steps && asked.stages.light.linear_light) {
         const bool needs_alpha = has_alpha(info) && (has_alpha(format_info(destination.format)) ||
                                                      is_named(asked.stages.background));
-        const bool is_short = !needs_alpha && stays_in_srgb(desc, destination, *steps);
-        const Format pixels = needs_alpha ? Format::rgbaf32le : (is_short ? Format::gbrp16le : Format::gbrpf32le);
-        expand_crop(desc.with_format(pixels).with_tags({.range = Range::full, .transfer = Transfer::linear}),
+        const bool is_short =
+            !needs_alpha && asked.store == Store::frame && stays_in_srgb(desc, destination, *steps);
+        const Format pixels =
+            needs_alpha ? Format::rgbaf32le : (is_short ? Format::gbrp16le : Format::gbrpf32le);
+        expand_crop(desc.with_format(pixels).with_tags(
+                        {.range = Range::full, .transfer = Transfer::linear}),
                     {Alpha::independent},
                     wire::LightSteps{std::exchange(steps->clips, 0),
                                      std::exchange(steps->decodes, wire::TRANSFER_NONE), 0, 0, 0,

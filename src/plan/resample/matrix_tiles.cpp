@@ -192,11 +192,11 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
     tuning.rows = side;
     tuning.words_down = tuned_steps(resampling, false);
     tuning.words_across = tuned_steps(resampling, true);
-    // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit. The
-    // last 16 bytes are for the alphas met.
+    // Wider tiles waste less at their sides, and let fewer work-groups share a compute unit.
+    const std::size_t wanted_bytes = head.formats.most_inputs > 2 ? 46000 : 27008;
+    // One more chunk holds the alphas met, and a driver may keep one for itself.
     const auto local_bytes =
-        static_cast<int>(std::min<std::size_t>(head.formats.most_inputs > 2 ? 46000 : 27008,
-                                               conditions.local_memory_bytes / 16 * 16 - 32));
+        static_cast<int>(std::min(wanted_bytes, (conditions.local_memory_bytes / 16 - 2) * 16));
     const int quad_bytes = wire::QUAD * (resampling.is_fixed() ? 2 : 1);
 
     PanelTables tables{resampling, tuning};
