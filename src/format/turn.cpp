@@ -2,6 +2,7 @@
 
 #include <clframe/tags.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace clframe {

@@ -139,7 +139,9 @@ def operations(count: int, width: int, height: int) -> None:
         whole,
         partial(clframe.warp, homography=turn),
         partial(
-            cvcuda.warp_affine_into, xform=np.float32(turn.values[:6]).reshape(2, 3), flags=LINEAR
+            cvcuda.warp_affine_into,
+            xform=np.array(turn.values[:6], np.float32).reshape(2, 3),
+            flags=LINEAR,
         ),
     )
 
@@ -173,7 +175,7 @@ def augmentation() -> None:
     photos = [noise(375 - index % 97, 500 - index % 131, 3) for index in range(256)]
     batch = torch.empty((len(photos), 3, SIDE, SIDE), device="cuda")
     views = [clframe.view(photo) for photo in photos]
-    items = [drawn(view, photo.shape) for view, photo in zip(views, photos, strict=True)]
+    items: list[Any] = [drawn(view, photo.shape) for view, photo in zip(views, photos, strict=True)]
 
     sources = cvcuda.as_images(photos, cvcuda.Format.RGB8)
     small = noise(len(photos), SIDE, SIDE, 3)
@@ -191,7 +193,7 @@ def augmentation() -> None:
         """One matrix does the jitter. Its contrast is about mid-gray, which needs no measuring."""
         regions = []
         for item in items:
-            x, y, width, height = item.box or ()
+            x, y, width, height = item.box
             left, right = (x + width, x) if item.flip else (x, x + width)
             regions.append((y, left, y + height, right))
         brightness, contrast, saturation = np.array(
