@@ -17,7 +17,8 @@ std::uint64_t launches() {
 } // namespace
 
 TEST_CASE("items: plans of several passes share a launch for each") {
-    const Stream stream{context(), {.shape = GENERATE(Shape::general, Shape::gpu, Shape::cpu)}};
+    const Shape shape = GENERATE(Shape::general, Shape::gpu, Shape::cpu);
+    const Stream stream{context(), {.shape = shape}};
     const Tags hdr{
         .matrix = Matrix::bt2020, .transfer = Transfer::pq, .primaries = Primaries::bt2020};
     std::vector<Frame> sources;
@@ -34,8 +35,8 @@ TEST_CASE("items: plans of several passes share a launch for each") {
     CHECK(of_one > 1);
     convert(stream, sources, results);
     // A stencil's arguments leave room for only 16 frames at OpenCL's least limit.
-    const bool halves = context().device().max_argument_bytes == 1024;
-    CHECK(launches() - before - of_one <= (halves ? 2 : 1) * of_one);
+    const bool halves = shape != Shape::general && context().device().max_argument_bytes == 1024;
+    CHECK(launches() - before - of_one == (halves ? 2 : 1) * of_one);
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const Frame single{context(), results[i].desc()};
         convert(stream, sources[i], single);

@@ -155,6 +155,7 @@ TEST_CASE("argument limit: a batch and a long span give their bytes") {
 TEST_CASE("argument limit: a kernel that cannot keep to it is refused") {
     const Context own{context().device()};
     if (own.device().max_argument_bytes > 512) {
+        report_skip("this needs a device that allows at most 512 bytes of arguments");
         return;
     }
     const Stream stream{own, {.shape = Shape::cpu}};
