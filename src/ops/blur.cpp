@@ -20,13 +20,13 @@ Plan plan_blur_view(const Geometry& geometry, const BlurOptions& options,
                     const Conditions& conditions) {
     const Geometry same{geometry.destination, geometry.destination};
     Plan plan;
-    const int blurred = plan.add_intermediate(same.source);
     // The conditions take the view for a destination, and the first pass reads it.
     Conditions reading = conditions;
     reading.alignment.source_words = conditions.alignment.destination_words;
     reading.alignment.rows =
         conditions.alignment.rows == ALIGNED_ALL ? ALIGNED_ALL : ALIGNED_NOTHING;
-    plan.append(plan_blur(same, options, reading), from_to(destination_frame, blurred));
+    const int blurred =
+        plan.append_step(same.source, plan_blur(same, options, reading), destination_frame);
     plan.append(plan_move(same, {}, conditions), from_to(blurred, destination_frame));
     return plan;
 }

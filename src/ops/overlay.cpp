@@ -39,7 +39,7 @@ void check_layer(const Stream& stream, const Layer& layer, const Frame& destinat
         refuse("it has a colour, so it must be a gray mask, and not ", to_string(desc.format));
     }
     if (layer.color) {
-        (void)samples_of(unpacked(destination.desc()), *layer.color);
+        check_color(unpacked(destination.desc()), *layer.color);
     }
 }
 

@@ -102,6 +102,14 @@ void check_convert(const FrameDesc& source, const FrameDesc& destination,
                      "a shift cannot change that, so use the depth rule scale");
 }
 
+FrameDesc laid_like(const FrameDesc& source, const FrameDesc& destination) {
+    const auto [width, height] =
+        turn_between(source, destination).axes(source.width, source.height);
+    FrameDesc laid = deinterlaced(unpacked(source)).resized(width, height);
+    laid.orientation = destination.orientation;
+    return laid;
+}
+
 Plan plan_convert(const Geometry& geometry, const ConvertOptions& options,
                   const Conditions& conditions) {
     const FrameDesc source = unpacked(geometry.source);

@@ -2,8 +2,6 @@
 
 #include "util/integers.hpp"
 
-#include <bit>
-
 namespace clframe::detail {
 
 Geometry Geometry::of_one_picture() const {
@@ -20,9 +18,7 @@ Geometry Geometry::of_one_picture() const {
 
 Pass grouped_pass(Program program, std::size_t most_items, const Conditions& conditions) {
     const std::size_t group_size =
-        program.shape == Shape::cpu
-            ? 1
-            : std::bit_floor(std::min(conditions.max_group_size, most_items));
+        program.shape == Shape::cpu ? 1 : conditions.group_size(most_items);
     program.group_size = static_cast<int>(group_size);
     return {std::move(program), group_size};
 }
@@ -47,6 +43,12 @@ void Plan::append(Plan other, const PassFrames& frames) {
                          other.intermediates.end());
     spare = other.spare ? other.spare : spare;
     fit = other.fit ? other.fit : fit;
+}
+
+int Plan::append_step(const FrameDesc& made, Plan other, int source) {
+    const int number = add_intermediate(made);
+    append(std::move(other), from_to(source, number));
+    return number;
 }
 
 } // namespace clframe::detail

@@ -9,6 +9,7 @@
 #include "plan/framing.hpp"
 #include "plan/program.hpp"
 
+#include <bit>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -69,6 +70,23 @@ struct Conditions {
     [[nodiscard]] Shape shape_for_words() const {
         const Shape tuned = shape_for_samples();
         return tuned == Shape::gpu && !alignment.source_words ? Shape::general : tuned;
+    }
+
+    /// The largest power of two, up to `most_items`, that a work-group may have.
+    [[nodiscard]] std::size_t group_size(std::size_t most_items) const {
+        return std::bit_floor(std::min(max_group_size, most_items));
+    }
+
+    /// The ALIGNMENT of a program in that shape, if only its GPU shape's reads depend on one.
+    [[nodiscard]] int source_alignment(Shape tuned) const {
+        return tuned == Shape::gpu ? std::min(alignment.rows, ALIGNED_SOURCES) : ALIGNED_NOTHING;
+    }
+
+    /// For a pass that touches only the library's own memory.
+    [[nodiscard]] Conditions well_aligned() const {
+        Conditions own = *this;
+        own.alignment = {};
+        return own;
     }
 
     friend bool operator==(const Conditions&, const Conditions&) = default;
@@ -147,6 +165,9 @@ struct Plan {
 
     /// Appends another plan's passes, with `frames` in the place of that plan's own operands.
     void append(Plan other, const PassFrames& frames);
+
+    /// Appends a plan that makes a new intermediate from `source`, and returns its number.
+    int append_step(const FrameDesc& made, Plan other, int source = source_frame);
 
     std::vector<Pass> passes;
     std::vector<FrameDesc> intermediates;

@@ -156,9 +156,7 @@ void check_warp(const Geometry& geometry, const WarpOptions& options) {
         refuse("a warp cannot keep fields apart, and both frames are interlaced; describe the "
                "destination as progressive");
     }
-    if (is_named(options.background)) {
-        (void)samples_of(geometry.source, options.background);
-    }
+    check_color(geometry.source, options.background);
     if (options.background.kind == Color::Kind::codes && light_steps(geometry, options.light)) {
         refuse("the background is the source's codes, and this call converts light; give it as a "
                "colour");
@@ -258,8 +256,8 @@ void add_warp_pass(Progress& progress, const Jobs& jobs, const WarpOutside& outs
         program.formats = words_of(jobs.formats);
         program.tuning = words_of(wire::WarpTuning{warping.filter});
     }
+    program.alignment = conditions.source_alignment(program.shape);
     if (program.shape == Shape::gpu) {
-        program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
         program.local_bytes = copy_bytes(jobs.formats, conditions);
     }
     // More work-items finish a picture sooner, which counts where its tiles are too few to fill a
@@ -308,16 +306,12 @@ Plan plan_sampling(const Geometry& geometry, const WarpOptions& options,
 Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Conditions& conditions) {
     // A matrix can include the turn between two orientations. A map cannot, so its source is turned
     // first.
-    if (const Turn turn = turn_between(geometry.source, geometry.destination);
-        geometry.second && !turn.is_none()) {
-        const auto [width, height] = turn.axes(geometry.source.width, geometry.source.height);
+    if (geometry.second && !turn_between(geometry.source, geometry.destination).is_none()) {
         Geometry rest = geometry;
-        rest.source = deinterlaced(unpacked(geometry.source)).resized(width, height);
-        rest.source.orientation = geometry.destination.orientation;
+        rest.source = laid_like(geometry.source, geometry.destination);
         Plan plan;
-        const int turned = plan.add_intermediate(rest.source);
-        plan.append(plan_convert({rest.source, geometry.source}, {}, conditions),
-                    from_to(source_frame, turned));
+        const int turned = plan.append_step(
+            rest.source, plan_convert({rest.source, geometry.source}, {}, conditions));
         plan.append(plan_sampling(rest, options, conditions),
                     {destination_frame, turned, second_frame, no_frame});
         return plan;

@@ -52,9 +52,7 @@ Codes signals_of(const Color& color) {
     const double top = color.kind == Color::Kind::rgb255 ? 255 : 1;
     Codes signals = is_named(color) ? color.values : Color::rgb(0, 0, 0).values;
     for (double& value : signals) {
-        if (!(value >= 0 && value <= top)) {
-            refuse("the colour's value ", value, " is not between 0 and ", top);
-        }
+        check_between("the colour's value", value, 0, top);
         value /= top;
     }
     return signals;
@@ -113,7 +111,6 @@ Samples samples_of(const FrameDesc& desc, const Color& color, double white_nits)
 }
 
 std::uint32_t stored_sample(const FormatInfo& info, double value) {
-    constexpr double largest_half = 65504;
     const double codes = std::ldexp(1.0, info.bits);
     double lowest = is_signed(info.sample) ? -codes / 2 : 0;
     double highest = lowest + codes - 1;

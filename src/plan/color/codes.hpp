@@ -11,6 +11,8 @@ namespace clframe::detail {
 using Codes = std::array<double, max_components>;
 using Samples = std::array<std::uint32_t, max_components>;
 
+inline constexpr double largest_half = 65504;
+
 /// For each component, and not rounded.
 Codes codes_of(const FrameDesc& desc, const Color& color, double white_nits = default_white_nits);
 
@@ -23,6 +25,13 @@ double opacity_of(const Color& color);
 
 inline bool is_named(const Color& color) {
     return color.kind != Color::Kind::black;
+}
+
+/// Refuses a colour that such a frame cannot hold.
+inline void check_color(const FrameDesc& desc, const Color& color) {
+    if (is_named(color)) {
+        (void)samples_of(desc, color);
+    }
 }
 
 /// The colour that stands for a call's `background`.

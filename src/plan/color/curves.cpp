@@ -2,6 +2,7 @@
 
 #include "plan/color/light.hpp"
 #include "plan/color/primaries.hpp"
+#include <clframe/options.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +11,6 @@
 namespace clframe::detail {
 namespace {
 
-constexpr double pq_unit_nits = 10000;
 constexpr double m1 = 2610.0 / 16384;
 constexpr double m2 = 2523.0 / 32;
 constexpr double c1 = 3424.0 / 4096;
@@ -27,7 +27,7 @@ double signal_of(double light, Transfer transfer) {
     case Transfer::linear:
         return light;
     case Transfer::pq:
-        return light > 0 ? pq_of(light * pq_unit_nits) : 0;
+        return light > 0 ? pq_of(light * pq_nits) : 0;
     case Transfer::hlg:
         return light <= 1.0 / 12 ? std::sqrt(3 * light)
                                  : 0.17883277 * std::log(12 * light - 0.28466892) + 0.55991073;
@@ -39,13 +39,13 @@ double signal_of(double light, Transfer transfer) {
 } // namespace
 
 double pq_of(double nits) {
-    const double y = std::pow(nits / pq_unit_nits, m1);
+    const double y = std::pow(nits / pq_nits, m1);
     return std::pow((c1 + c2 * y) / (1 + c3 * y), m2);
 }
 
 double nits_of(double pq) {
     const double p = std::pow(pq, 1 / m2);
-    return pq_unit_nits * std::pow((p - c1) / (c2 - c3 * p), 1 / m1);
+    return pq_nits * std::pow((p - c1) / (c2 - c3 * p), 1 / m1);
 }
 
 Triple from_srgb(const Triple& signals, const Light& to, double white_nits) {

@@ -243,14 +243,12 @@ Plan plan_light_levels(const Geometry& geometry, const Rect& rect, const Conditi
     own.formats.transfer = static_cast<int>(light.transfer);
     std::ranges::transform(xyz_from_rgb(light.primaries)[1], own.argument.luminance,
                            [](double weight) { return static_cast<float>(weight); });
-    Conditions of_intermediate = conditions;
-    of_intermediate.alignment = {};
 
     Plan plan;
-    const int converted = plan.add_intermediate(rgb);
-    plan.append(plan_convert({rgb, geometry.source}, {}, conditions),
-                from_to(source_frame, converted));
-    plan.append(started(sums_pass(own, of_intermediate)), from_to(converted, destination_frame));
+    const int converted =
+        plan.append_step(rgb, plan_convert({rgb, geometry.source}, {}, conditions));
+    plan.append(started(sums_pass(own, conditions.well_aligned())),
+                from_to(converted, destination_frame));
     return plan;
 }
 

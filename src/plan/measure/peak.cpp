@@ -23,16 +23,13 @@ Geometry peak_counts_geometry(const FrameDesc& source) {
 
 Plan plan_peak_counts(const Geometry& geometry, const Conditions& conditions) {
     const FrameDesc& grid = geometry.destination;
-    Conditions of_grid = conditions;
-    of_grid.alignment = {};
 
     Plan plan;
-    const int sampled = plan.add_intermediate(grid);
-    plan.append(
-        plan_resize(geometry, {.filter = Filter::nearest, .alpha = Alpha::independent}, conditions),
-        from_to(source_frame, sampled));
+    const int sampled = plan.append_step(
+        grid, plan_resize(geometry, {.filter = Filter::nearest, .alpha = Alpha::independent},
+                          conditions));
     plan.append(plan_histogram({grid, grid}, whole_picture(grid), wire::PEAK_CODES,
-                               3 * wire::PEAK_CODES, of_grid),
+                               3 * wire::PEAK_CODES, conditions.well_aligned()),
                 from_to(sampled, destination_frame));
     return plan;
 }

@@ -99,9 +99,7 @@ Pass overlay_pass(const Geometry& geometry, const LayerKind& kind, const Conditi
     if (program.shape != Shape::general) {
         program.formats = words_of(overlaying.formats);
     }
-    if (program.shape == Shape::gpu) {
-        program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
-    }
+    program.alignment = conditions.source_alignment(program.shape);
     Pass pass = grouped_pass(std::move(program), 128, conditions);
     pass.tables = std::make_shared<const Words>(words_of(overlaying));
     pass.takes_values = true;
@@ -113,9 +111,7 @@ Pass overlay_pass(const Geometry& geometry, const LayerKind& kind, const Conditi
 } // namespace
 
 FrameDesc expanded_layer(const FrameDesc& layer, const FrameDesc& frame) {
-    const auto [width, height] = turn_between(layer, frame).axes(layer.width, layer.height);
-    FrameDesc expanded = deinterlaced(unpacked(layer)).resized(width, height);
-    expanded.orientation = frame.orientation;
+    FrameDesc expanded = laid_like(layer, frame);
     if (const FormatInfo& info = format_info(layer.format); is_subsampled(info)) {
         expanded.format = has_alpha(info) ? Format::ayuv64le : Format::yuv444p16le;
     }
@@ -135,9 +131,8 @@ Plan plan_overlay(const Geometry& geometry, const LayerKind& kind, const Conditi
         planar.source = expanded_layer(layer, planar.destination);
         int number = source_frame;
         if (!identical(layer, planar.source)) {
-            number = plan.add_intermediate(planar.source);
-            plan.append(plan_convert({planar.source, layer}, {}, conditions),
-                        from_to(source_frame, number));
+            number = plan.append_step(planar.source,
+                                      plan_convert({planar.source, layer}, {}, conditions));
         }
         plan.append(overlay_pass(planar, kind, conditions), from_to(number, destination_frame));
         return plan;

@@ -81,10 +81,7 @@ void check_adjustment(const TensorItem& item, const FrameDesc& slot) {
             refuse("a change of colour has the unknown kind ", static_cast<int>(change.kind));
         }
         const double lowest = change.kind == Kind::hue ? -largest_amount : 0;
-        if (!(change.amount >= lowest && change.amount <= largest_amount)) {
-            refuse("a change of colour by ", change.amount, " is not between ", lowest, " and ",
-                   largest_amount);
-        }
+        check_between("a change of colour by", change.amount, lowest, largest_amount);
         if (!std::ranges::all_of(change.rows,
                                  [](double x) { return std::abs(x) <= largest_amount; })) {
             refuse("a colour matrix must have numbers between ", -largest_amount, " and ",
@@ -103,9 +100,7 @@ void check_adjustment(const TensorItem& item, const FrameDesc& slot) {
     if (item.erase && (item.erase->width < 0 || item.erase->height < 0)) {
         refuse("the rectangle to erase is ", item.erase->width, 'x', item.erase->height);
     }
-    if (is_named(item.erase_color)) {
-        (void)samples_of(slot, item.erase_color);
-    }
+    check_color(slot, item.erase_color);
 }
 
 bool has_contrast(const TensorItem& item) {

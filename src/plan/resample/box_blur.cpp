@@ -68,9 +68,7 @@ Pass model_pass(const wire::BoxSide& across, int step, const Conditions& conditi
     // After a tile's totals come the GPU's partial ones, or the room for a CPU's last vector.
     pass.program.local_bytes =
         4 * (capacity_of(pass) + std::max(2 * pass.program.group_size * step, 16));
-    if (shape == Shape::gpu) {
-        pass.program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
-    }
+    pass.program.alignment = conditions.source_alignment(shape);
     const bool fits =
         to_size(pass.program.local_bytes) < conditions.local_memory_bytes &&
         capacity_of(pass) >= std::min(samples, 2 * (before + after) + wire::TILE_UNIT);

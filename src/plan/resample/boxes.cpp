@@ -13,7 +13,6 @@ static_assert(static_cast<int>(Filter::area) == wire::FILTER_AREA &&
               static_cast<int>(Edge::clamp) == wire::EDGE_CLAMP);
 
 constexpr EntryPoint taps_entry{"taps.cl", "taps_general", "taps_gpu", "taps_cpu"};
-constexpr int head_words = round_up(int{sizeof(wire::Resampling) / 4}, int{wire::BLOCK});
 
 /// The most samples that lie within the filter's reach of any output.
 int most_taps(const Ticks& ticks, Filter filter) {
@@ -112,7 +111,7 @@ Resampling box_model(const Jobs& jobs, const FrameDesc& source, const FrameDesc&
     const bool in_lanes = conditions.shape == Shape::cpu && conditions.runs_long_loops;
     model.table_maker = std::make_shared<const Pass>(
         Pass{.program = {taps_entry, in_lanes ? Shape::cpu : Shape::gpu, SAMPLER_TAPS},
-             .group_size = in_lanes ? 1 : std::min(conditions.max_group_size, std::size_t{128}),
+             .group_size = in_lanes ? 1 : conditions.group_size(128),
              .groups = wire::BOX_AXES,
              .arguments = {words_of(box_filter(sampler))}});
     return model;

@@ -63,10 +63,8 @@ Progress::Progress(const Geometry& its_geometry, const Request& asked,
     : geometry{its_geometry}, desc{geometry.source}, destination{geometry.destination},
       request{asked}, steps{light_steps(geometry, asked.stages.light)}, conditions{its_conditions} {
     if (drops_a_field(desc, destination)) {
-        frame = plan.add_intermediate(deinterlaced(desc));
-        plan.append(plan_deinterlace({deinterlaced(desc), desc}, {}, conditions),
-                    from_to(source_frame, frame));
         desc = deinterlaced(desc);
+        frame = plan.append_step(desc, plan_deinterlace({desc, geometry.source}, {}, conditions));
     } else if (desc.scan == Scan::interlaced) {
         // Any order will do, so long as a crop at an odd row can swap it.
         destination.scan = desc.scan =
@@ -165,8 +163,7 @@ void Progress::prepare_to_match() {
         const FrameDesc rows = bytes_like(desc).resized(first.content.width, first.content.height);
         const Request across{request.sampler, first, {}, request.store, request.is_animated};
         if (std::optional<Pass> pass = match_rows_pass(desc, across, conditions)) {
-            const int made = plan.add_intermediate(desc = rows);
-            plan.append(std::move(*pass), from_to(std::exchange(frame, made), made));
+            frame = plan.append_step(desc = rows, std::move(*pass), frame);
         } else {
             advance_first(rows, across);
         }

@@ -48,8 +48,8 @@ int tuned_steps(const Resampling& resampling, bool is_across) {
 class PanelTables {
 public:
     PanelTables(const Resampling& resampling, const wire::TileTuning& tuning)
-        : words(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), line_words)),
-          resampling_{resampling}, tuning_{tuning} {}
+        : words(round_up(to_size(head_words), line_words)), resampling_{resampling}, tuning_{
+                                                                                         tuning} {}
 
     /// Points an axis to its panels, and returns them.
     std::span<const wire::Panel> convert(wire::Axis& axis, bool is_across, int outputs) {
@@ -211,7 +211,7 @@ std::optional<Pass> matrix_tiles_pass(Resampling& resampling, const Conditions& 
     resampling.words = std::move(tables.words);
 
     Program program{entry, Shape::gpu, SAMPLER_MATRIX};
-    program.alignment = std::min(conditions.alignment.rows, ALIGNED_SOURCES);
+    program.alignment = conditions.source_alignment(Shape::gpu);
     program.tuning = without_last_zeros(words_of(tuning));
     program.local_bytes = local_bytes + 16;
     return Pass{std::move(program), group_size, to_size(tiles)};

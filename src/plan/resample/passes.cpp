@@ -57,7 +57,7 @@ Pass general_pass(Pass model, const wire::Strip& strip, int columns, int rows,
 }
 
 Pass general_model(const Program& program, Resampling& resampling, const Conditions& conditions) {
-    Pass model{program, std::min(conditions.max_group_size, std::size_t{64})};
+    Pass model{program, conditions.group_size(64)};
     model.tables = resampling.take_tables();
     model.table_maker = resampling.table_maker;
     model.takes_details = model.table_maker != nullptr;

@@ -66,7 +66,7 @@ bool add_feed(const Resampling& resampling, const wire::Job& job, int index, Fou
     for (int i = 0; i < unit * taps; ++i) {
         found.numbers.push_back(axis.weight(middle + i / taps, i % taps));
     }
-    const int per_word = resampling.is_fixed() ? 2 : 1;
+    const int per_word = resampling.taps_per_word();
     // A crop's offset would make a program of its own.
     const bool starts_at_edge = std::abs(found.numbers[to_size(firsts_at)]) <= taps;
     return left <= most_irregular && right >= job.width - most_irregular && starts_at_edge &&

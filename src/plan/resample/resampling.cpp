@@ -96,7 +96,7 @@ public:
         made_.head.formats.has_border =
             made_.is_of_a_slot || framing_.content != plain.content ? 1 : 0;
         made_.head.formats.shares_weights = sampler_.blurs() ? 1 : 0;
-        made_.words.resize(round_up(sizeof(wire::Resampling) / sizeof(std::int32_t), block));
+        made_.words.resize(head_words);
         made_.is_lopsided = is_lopsided(framing_) && !matches();
         for (const JobOutline& job : jobs_.outlines) {
             made_.head.arithmetic = std::max(made_.head.arithmetic, arithmetic_for(job));

@@ -6,6 +6,9 @@
 
 namespace clframe::detail {
 
+/// The words before the first table.
+inline constexpr int head_words = round_up(int{sizeof(wire::Resampling) / 4}, int{wire::BLOCK});
+
 /// Everything that decides the bytes of one pass of a filter. It depends on no device.
 struct Resampling {
     struct FeedTaps {
@@ -20,6 +23,7 @@ struct Resampling {
     };
 
     [[nodiscard]] bool is_fixed() const { return head.arithmetic == wire::ARITHMETIC_FIXED; }
+    [[nodiscard]] int taps_per_word() const { return is_fixed() ? 2 : 1; }
     [[nodiscard]] bool reads_floats() const { return head.formats.source.kind == wire::KIND_FLOAT; }
 
     /// The head and its tables, as the kernels read them. This leaves `words` empty.

@@ -59,9 +59,7 @@ void check_resampling(const FrameDesc& source, const FrameDesc& destination,
         }
     }
     check_light(source, destination, options.light);
-    if (is_named(options.background)) {
-        (void)samples_of(destination, options.background);
-    }
+    check_color(destination, options.background);
     if (drops_a_field(source, destination)) {
         check_can_deinterlace(source);
     } else if (is_interlaced(source.scan) && source.orientation != destination.orientation) {

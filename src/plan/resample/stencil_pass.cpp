@@ -3,17 +3,25 @@
 #include "plan/resample/stencils.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace clframe::detail {
 namespace {
+
+std::span<const wire::StencilJob> jobs(const wire::Stencils& stencils) {
+    return std::span{stencils.jobs}.first(to_size(stencils.job_count));
+}
+
+/// The bytes that one output of a job takes in a row of a unit that is `width` pixels wide.
+int row_bytes(const wire::ResampleFormats& formats, const wire::StencilJob& job,
+              const wire::Output& output, int width) {
+    return width / job.cell_width * output.step * destination_coding(formats).bytes;
+}
 
 /// Calls `visit(job, feed, stride_bytes)` for each feed of each job.
 template <typename Visit>
 void for_each_feed(const wire::ResampleFormats& formats, const wire::Stencils& stencils,
                    const Visit& visit) {
-    for (const wire::StencilJob& job :
-         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+    for (const wire::StencilJob& job : jobs(stencils)) {
         const wire::Recipe& recipe = formats.recipes[job.recipe];
         for (int i = 0; i < recipe.feed_count; ++i) {
             visit(job, job.feeds[i], recipe.feed_steps[i] * formats.source.bytes);
@@ -29,11 +37,9 @@ std::vector<int> unit_shares(const wire::ResampleFormats& formats, const wire::S
         shares.push_back(width / job.cell_width / feed.across.phases * feed.across.advance *
                          stride);
     });
-    for (const wire::StencilJob& job :
-         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+    for (const wire::StencilJob& job : jobs(stencils)) {
         for (const wire::Output& output : outputs(formats.recipes[job.recipe])) {
-            shares.push_back(width / job.cell_width * output.step *
-                             destination_coding(formats).bytes);
+            shares.push_back(row_bytes(formats, job, output, width));
         }
     }
     return shares;
@@ -57,13 +63,10 @@ int buffered_words(const wire::ResampleFormats& formats, const wire::Stencils& s
                    int height, bool aligned) {
     int samples = 0;
     bool direct = aligned;
-    for (const wire::StencilJob& job :
-         std::span{stencils.jobs}.first(to_size(stencils.job_count))) {
+    for (const wire::StencilJob& job : jobs(stencils)) {
         for (const wire::Output& output : outputs(formats.recipes[job.recipe])) {
             samples += width / job.cell_width * height / job.cell_height;
-            direct = direct && 16 % (width / job.cell_width * output.step *
-                                     destination_coding(formats).bytes) ==
-                                   0;
+            direct = direct && 16 % row_bytes(formats, job, output, width) == 0;
         }
     }
     return direct ? 0 : samples * destination_coding(formats).bytes / 4;
@@ -131,7 +134,7 @@ bool suit_gpu(const wire::Resampling& head, const Conditions& conditions, FoundS
     const std::optional<int> edge_outputs =
         size_units(head.formats, found.stencils, aligned) ? place_units(head, found) : std::nullopt;
     const int buffered = found.stencils.buffered_words;
-    pass.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
+    pass.group_size = conditions.group_size(128);
     // The kernel reads up to 4 words past the end of the last row.
     pass.program.local_bytes = (static_cast<int>(pass.group_size) * buffered + 4) * 4;
     pass.program.alignment = aligned ? ALIGNED_ALL : ALIGNED_NOTHING;

@@ -24,7 +24,6 @@ namespace clframe::detail {
 namespace {
 
 constexpr double white = 255;
-constexpr double largest_half = 65504;
 
 constexpr double largest_quantized = 1e6;
 
@@ -172,10 +171,9 @@ Program resample_in_parts(Progress& progress, const TensorDesc& tensor,
                            normalising(color_stages_of(progress, tensor, true), to_codes)),
                  {}, any_box, made, 1);
 
-    Conditions of_intermediate = progress.conditions;
-    of_intermediate.alignment = {};
-    plan.append(plan_stats({between, between}, whole_picture(between), of_intermediate),
-                from_to(made, sums));
+    plan.append(
+        plan_stats({between, between}, whole_picture(between), progress.conditions.well_aligned()),
+        from_to(made, sums));
 
     progress.desc = between;
     progress.frame = made;
@@ -214,10 +212,7 @@ void check_quantization(const TensorDesc& tensor, const Quantization& quantizati
         refuse("the quantization's scale is ", quantization.scale, "; it must be above 0");
     }
     const int lowest = is_signed(tensor.sample) ? -128 : 0;
-    if (quantization.zero_point < lowest || quantization.zero_point > lowest + 255) {
-        refuse("zero_point ", quantization.zero_point, " is not between ", lowest, " and ",
-               lowest + 255);
-    }
+    check_between("zero_point", quantization.zero_point, lowest, lowest + 255);
 }
 
 /// Codes become colours from 0 to 1, so larger statistics are a slip.
@@ -256,9 +251,7 @@ void check_tensor_options(const TensorDesc& tensor, const TensorOptions& options
     if (options.match != Match::none) {
         check_match(sampler_of(options), options.light, slot);
     }
-    if (is_named(options.pad)) {
-        (void)samples_of(slot, options.pad);
-    }
+    check_color(slot, options.pad);
     double largest = tensor.sample == SampleType::f16
                          ? largest_half
                          : static_cast<double>(std::numeric_limits<float>::max()) / 2;

@@ -4,7 +4,6 @@
 #include "plan/resample/periods.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace clframe::detail {
 namespace {
@@ -31,16 +30,12 @@ struct Tiling {
     }
 };
 
-int taps_per_word(const Resampling& resampling) {
-    return resampling.is_fixed() ? 2 : 1;
-}
-
 bool weighs_bytes(const Resampling& resampling) {
     return resampling.is_fixed() && resampling.head.formats.alpha_step != 0;
 }
 
 std::size_t buffer_bytes(const Resampling& resampling, int samples) {
-    return to_size(samples) * sizeof(std::int32_t) / to_size(taps_per_word(resampling));
+    return to_size(samples) * sizeof(std::int32_t) / to_size(resampling.taps_per_word());
 }
 
 /// The words of weights of one axis, if every feed has as many; else 0.
@@ -92,7 +87,7 @@ void suit_transposing(Tiling& tiling, const Resampling& resampling, const Condit
         const wire::Chain& chain = resampling.head.formats.recipes[0].chain;
         const bool fills_sectors = chain.outputs[0].step * chain.coding.bytes % 4 == 0;
         tiling.tuning.rows = resampling.has_two_taps && !fills_sectors ? 16 : 8;
-        tiling.group_size = std::bit_floor(std::min(conditions.max_group_size, std::size_t{128}));
+        tiling.group_size = conditions.group_size(128);
     }
     tiling.tuning.rows = std::min(tiling.tuning.rows, static_cast<int>(tiling.group_size));
     const bool in_words = tiling.tuning.rows >= 4 && stores_whole_words(resampling, conditions);
@@ -105,8 +100,7 @@ Tiling gpu_tiling(const Resampling& resampling, const Conditions& conditions, in
                   .widest = level == 0 && doubles_width(resampling.head) ? 1024 : 512,
                   .width_unit = 32,
                   .narrowest = 1,
-                  .group_size = std::bit_floor(
-                      std::min(conditions.max_group_size, std::size_t{64} << to_size(level)))};
+                  .group_size = conditions.group_size(to_size(64 << level))};
     wire::TileTuning& tuning = tiling.tuning;
     tuning.rows = std::array{8, 4, 1}.at(to_size(level));
     tuning.span = 512 << 2 * level;
@@ -168,7 +162,7 @@ bool tiles_fit(const Resampling& resampling, std::size_t index, int tile_width,
     const wire::Recipe& recipe = recipe_of(resampling.head, job);
     for (int feed = 0; feed < recipe.feed_count; ++feed) {
         const std::vector<int>& firsts = resampling.taps[index].feeds[to_size(feed)].across->firsts;
-        const int reach = job.feeds[feed].across.words * taps_per_word(resampling);
+        const int reach = job.feeds[feed].across.words * resampling.taps_per_word();
         const int capacity = tiling.capacity(recipe.feed_steps[feed]);
         for (int left = 0; left < job.width; left += tile_width) {
             const int last = std::min(left + tile_width, job.width) - 1;
@@ -308,9 +302,7 @@ std::optional<Pass> tiles_pass(const EntryPoint& entry, Resampling& resampling,
     tune_words(resampling, tiling->tuning);
     tiling->tuning.arithmetic = resampling.head.arithmetic;
     Program program{entry, conditions.shape, SAMPLER_TAPS};
-    program.alignment = conditions.shape == Shape::gpu
-                            ? std::min(conditions.alignment.rows, ALIGNED_SOURCES)
-                            : ALIGNED_NOTHING;
+    program.alignment = conditions.source_alignment(conditions.shape);
     program.tuning = without_last_zeros(words_of(tiling->tuning));
     program.local_bytes = static_cast<int>(tiling->local_bytes);
     return Pass{std::move(program), tiling->group_size,

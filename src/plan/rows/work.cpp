@@ -82,8 +82,7 @@ Program row_program(const EntryPoint& entry, const Geometry& geometry, const Con
 }
 
 Pass row_pass(Program program, const std::vector<RowPart>& parts, const Conditions& conditions) {
-    const std::size_t group_size =
-        program.shape == Shape::cpu ? 1 : std::min(conditions.max_group_size, std::size_t{256});
+    const std::size_t group_size = program.shape == Shape::cpu ? 1 : conditions.group_size(256);
     const wire::Extents extents = divide_rows(parts, program, group_size);
     Pass pass{std::move(program), group_size,
               to_size(extents.parts[wire::MAX_PLANES - 1].groups_end)};
