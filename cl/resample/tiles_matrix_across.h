@@ -45,9 +45,17 @@ INLINE void add_steps(PanelSums sums, RecipePointer recipe, int feed, const Tile
     }
 }
 
+/// The panel of the outputs from `x` on, or the tile's last.
+INLINE Panel panel_across(const Tile* tile, int feed, int x) {
+    return find_panel(tile, tile->job->feeds[feed].across, min(x, tile->right - 1));
+}
+
+/// `ahead` has the panel at `x`, and gets the warp's next. Finding a panel and then its weights
+/// would otherwise be two waits for memory in a row.
 INLINE void filter_across(PanelSums sums, RecipePointer recipe, int feed, const Tile* tile, int x,
-                          int lane, __local TileMemory* memory) {
-    const Panel panel = find_panel(tile, tile->job->feeds[feed].across, x);
+                          Panel* ahead, int lane, __local TileMemory* memory) {
+    const Panel panel = *ahead;
+    *ahead = panel_across(tile, feed, x + WARPS * PANEL_SIDE);
     const int quad = (int)((uint)(panel.first - tile_origin(tile, feed)) / QUAD);
     int step = 0;
     NO_UNROLL
@@ -100,16 +108,18 @@ LATE void make_panels(RecipePointer recipe, const Tile* tile, bool are_weighed,
     Rows planes[MAX_OUTPUTS];
     find_outputs(recipe, tile, planes);
     const int lane = (int)((uint)get_local_id(0) % WARP);
+    const int first = tile->left + (int)((uint)get_local_id(0) / WARP) * PANEL_SIDE;
+    Panel ahead[MAX_FEEDS];
+    FOR_EACH_INDEX(feed, recipe->feed_count, ahead[feed] = panel_across(tile, feed, first))
     NO_UNROLL
-    for (int x = tile->left + (int)((uint)get_local_id(0) / WARP) * PANEL_SIDE; x < tile->right;
-         x += WARPS * PANEL_SIDE) {
+    for (int x = first; x < tile->right; x += WARPS * PANEL_SIDE) {
         PanelSums sums;
         UNROLL
         for (int i = 0; i < MAX_INPUTS * 2 * 4; ++i) {
             sums[i / 8][i / 4 % 2][i % 4] = FIXED ? 0 : 1U << (MATCHED_BITS - 1);
         }
         FOR_EACH_INDEX(feed, recipe->feed_count,
-                       filter_across(sums, recipe, feed, tile, x, lane, memory))
+                       filter_across(sums, recipe, feed, tile, x, &ahead[feed], lane, memory))
         UNROLL_ON_GPU
         for (int row = 0; row < 2; ++row) {
             const int2 place =

@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "memory/requests.h"
 #include "resample/panels.h"
 
 /// A pixel has up to 4 bytes.
@@ -168,21 +169,6 @@ INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* str
     } while (tuning.words_down == 0 && step < panel.steps);
 }
 
-/// A warp has few loads under way at a time, so the group first asks for all that the tile reads.
-INLINE void request_footprint(SourceRows rows, Panel panel, int left_bytes, int right_bytes) {
-    enum { LINE = 128, ITEMS_ACROSS = 4 };
-    const uint item = (uint)get_local_id(0);
-    NO_UNROLL
-    for (int y = panel.first + (int)(item / ITEMS_ACROSS); y <= panel.last;
-         y += GROUP_SIZE / ITEMS_ACROSS) {
-        NO_UNROLL
-        for (int x = (left_bytes & -LINE) + (int)(item % ITEMS_ACROSS) * LINE; x < right_bytes;
-             x += ITEMS_ACROSS * LINE) {
-            request_line(source_row(rows, y) + x);
-        }
-    }
-}
-
 LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool weighs,
                       __local TileMemory* memory) {
     const Feed feed = tile->job->feeds[index];
@@ -191,9 +177,12 @@ LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool we
     const Panel panel = find_panel(tile, feed.down, tile->top);
     const int origin = tile_origin(tile, index);
     const int end = find_panel(tile, feed.across, tile->right - 1).last + 1;
-    if (REQUESTS_LINES && !weighs) {
-        request_footprint(tile->feeds[index], panel, origin * step * formats.source.bytes,
-                          end * step * formats.source.bytes);
+    // A warp has few loads under way at a time, so the group first asks for all the lines of 128
+    // bytes that the tile reads.
+    if (!weighs) {
+        const int bytes = step * formats.source.bytes;
+        request_rows(tile->feeds[index],
+                     (int4)(origin * bytes & -128, panel.first, end * bytes, panel.last + 1));
     }
     uint2 bits = (uint2)(0xFFFFFFFFU, 0);
     NO_UNROLL
