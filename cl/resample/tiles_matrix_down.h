@@ -32,6 +32,12 @@ INLINE int quad_words(const SourceStrip* strip) {
     return strip->step * formats.source.bytes;
 }
 
+/// A constant. Three steps of pixels of two or four bytes are faster one at a time, by up to a
+/// sixth on an H200.
+INLINE int steps_at_once(const SourceStrip* strip) {
+    return STEPS_DOWN == 3 && formats.source.bytes == 1 && strip->step % 2 == 0 ? 1 : STEPS_DOWN;
+}
+
 /// Quads beyond the row repeat its last, and rows beyond the panel repeat its last. Those have no
 /// weight.
 INLINE void read_quad(uint rows[4][MOST_QUAD_WORDS], const SourceStrip* strip, Panel panel,
@@ -68,13 +74,14 @@ INLINE uint wide_samples(uint word, int half_index, bool weighs) {
 }
 
 /// Adds the products for the samples in word `word` of a quad.
-INLINE void add_word(QuadSums sums, const Left* weights, QuadRows rows, int word, bool weighs) {
+INLINE void add_word(QuadSums sums, const Left* weights, QuadRows rows, int steps, int word,
+                     bool weighs) {
     const int digits = weighs ? 2 : formats.source.bytes;
     UNROLL
     for (int part = 0; part < (weighs ? 2 : 1); ++part) {
         Right samples[4][MOST_STEPS_AT_ONCE];
         UNROLL_ON_GPU
-        for (int share = 0; share < STEPS_DOWN * RIGHT_SHARES; ++share) {
+        for (int share = 0; share < steps * RIGHT_SHARES; ++share) {
             uint own[4];
             UNROLL
             for (int row = 0; row < 4; ++row) {
@@ -95,8 +102,8 @@ INLINE void add_word(QuadSums sums, const Left* weights, QuadRows rows, int word
         UNROLL
         for (int i = 0; i < 4; ++i) {
             if (i < 4 / digits) {
-                add_products(sums[word * 4 / formats.source.bytes + 2 * part + i], STEPS_DOWN,
-                             weights, -WEIGHT_DIGITS, samples[i], digits);
+                add_products(sums[word * 4 / formats.source.bytes + 2 * part + i], steps, weights,
+                             -WEIGHT_DIGITS, samples[i], digits);
             }
         }
     }
@@ -141,32 +148,33 @@ INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* str
     for (int i = 0; i < 4 * MOST_QUAD_SAMPLES; ++i) {
         sums[i / 4][i % 4] = strip->weighs != 0 ? 0 : rounding;
     }
+    const int steps = steps_at_once(strip);
     int step = 0;
     NO_UNROLL
     do {
         QuadRows rows;
         UNROLL_ON_GPU
-        for (int i = 0; i < STEPS_DOWN * RIGHT_SHARES; ++i) {
+        for (int i = 0; i < steps * RIGHT_SHARES; ++i) {
             read_quad(rows[i], strip, panel, step + i / RIGHT_SHARES,
                       right_lane(lane, i % RIGHT_SHARES));
         }
         Left weights[MOST_STEPS_AT_ONCE];
         __global const uint2* table = panel_weights(tile, panel, step);
         UNROLL_ON_GPU
-        for (int i = 0; i < STEPS_DOWN * WEIGHT_DIGITS * LEFT_SHARES; ++i) {
+        for (int i = 0; i < steps * WEIGHT_DIGITS * LEFT_SHARES; ++i) {
             const int matrix = i / LEFT_SHARES;
             weights[matrix / WEIGHT_DIGITS].digits[matrix % WEIGHT_DIGITS][i % LEFT_SHARES] =
                 table[matrix * WARP + left_lane(lane, i % LEFT_SHARES)];
         }
         FOR_EACH_INDEX(word, quad_words(strip),
-                       add_word(sums, weights, rows, word, strip->weighs != 0))
+                       add_word(sums, weights, rows, steps, word, strip->weighs != 0))
         UNROLL_ON_GPU
-        for (int i = 0; i < STEPS_DOWN * RIGHT_SHARES * 4 * 4 * WEIGHS_BYTES; ++i) {
+        for (int i = 0; i < steps * RIGHT_SHARES * 4 * 4 * WEIGHS_BYTES; ++i) {
             bits->x &= rows[i / 16][i / 4 % 4][i % 4];
             bits->y |= rows[i / 16][i / 4 % 4][i % 4];
         }
-        step += STEPS_DOWN;
-    } while (tuning.words_down == 0 && step < panel.steps);
+        step += steps;
+    } while (steps != tuning.words_down && step < panel.steps);
 }
 
 LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool weighs,

@@ -263,6 +263,21 @@ TEST_CASE("plan: large pictures at simple ratios get periods, one for each kind 
     CHECK(periods(from_4k(nv12, nv12, 1000, 1000), {.crop = Rect{100, 0, 2000, 2000}}) == 0);
 }
 
+TEST_CASE("plan: matrix units leave simple ratios to periods only where taps are cheap") {
+    Conditions with_units = gpu;
+    with_units.has_matrix_units = true;
+    const auto multiplies = [&](const Geometry& geometry, const ResizeOptions& options = {}) {
+        return plan_resize(geometry, options, with_units).passes.at(0).kernel ==
+               "resize_matrix_gpu";
+    };
+    CHECK(multiplies(from_4k(nv12, nv12, 2400, 1350)));
+    CHECK_FALSE(multiplies(from_4k(nv12, nv12, 2560, 1440)));
+    CHECK(multiplies(from_4k(nv12, nv12, 2560, 1440), lanczos));
+    CHECK(multiplies(from_4k(p010le, p010le, 2560, 1440)));
+    CHECK_FALSE(multiplies(from_4k(p010le, p010le, 1920, 1080)));
+    CHECK_FALSE(multiplies({{rgb24, 3840, 2160}, {rgb24, 1920, 1080}}, lanczos));
+}
+
 TEST_CASE("taps: footprints stay in the crop, never go back, and sum to one") {
     const Sampler sampler{
         .filter = GENERATE(Filter::nearest, Filter::bicubic, Filter::lanczos, Filter::area),

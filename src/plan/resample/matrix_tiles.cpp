@@ -140,7 +140,8 @@ int panels_in_a_tile(const FeedPanels& feeds, int panels, int most_quads) {
     return equal != 0 && quads_needed(feeds, equal) <= most_quads ? equal : count;
 }
 
-/// Periods are faster where there are any, unless several inputs are filtered for one output.
+/// The cost of a period grows with its taps, and that of matrices hardly does. These limits between
+/// the two were measured on an H200.
 bool prefers_periods(Resampling& resampling, const Conditions& conditions) {
     wire::TileTuning tuning{};
     const wire::ResampleFormats& formats = resampling.head.formats;
@@ -148,7 +149,16 @@ bool prefers_periods(Resampling& resampling, const Conditions& conditions) {
         stores_whole_words(resampling, conditions)) {
         find_periods(resampling, tuning);
     }
-    return tuning.period_count != 0;
+    if (tuning.period_count == 0) {
+        return false;
+    }
+    const int outputs = tuning.periods[0].unit;
+    const int samples = tuning.periods[0].feeds[0].advance;
+    const bool is_wide = formats.source.bytes == 2 || formats.recipes[0].feed_steps[0] == 4;
+    if (resampling.filter_radius > 2) {
+        return !is_wide && outputs == 2 * samples;
+    }
+    return resampling.filter_radius == 1 || !is_wide || samples >= 2 * outputs;
 }
 
 bool suits_matrices(const Resampling& resampling) {

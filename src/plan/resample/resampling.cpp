@@ -2,6 +2,7 @@
 
 #include "format/geometry.hpp"
 #include "plan/resample/arithmetic.hpp"
+#include "plan/resample/filters.hpp"
 #include "plan/resample/match.hpp"
 
 #include <algorithm>
@@ -82,6 +83,7 @@ public:
           framing_{request.framing}, coarse_{request.store == Store::frame} {
         made_.is_of_a_slot = request.store == Store::slot;
         made_.is_animated = request.is_animated;
+        made_.filter_radius = filter_radius(sampler_);
         made_.is_a_blur = request.sampler.blurs();
         const bool is_by_job = request.flips_vary && !framing_.turn.transposes;
         made_.head.formats = jobs_.formats;

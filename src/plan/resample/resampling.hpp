@@ -35,6 +35,7 @@ struct Resampling {
     /// No axis has more than two taps. For a slot or an animated request, that holds at every other
     /// size too.
     bool has_two_taps = false;
+    int filter_radius = 1; ///< Before it is widened for shrinking.
     bool keeps_size = false;
     bool is_lopsided = false;
     bool is_a_blur = false;
