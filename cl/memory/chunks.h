@@ -51,6 +51,30 @@ INLINE void write_words(__global uchar* at, const uint* words, int count) {
     }
 }
 
+/// Writes any `count` of words at a multiple of the size of their pieces. Pieces of 1 or 2 words
+/// come in an odd number, so all but the first or the last go out in aligned pairs. On a GPU, the
+/// number of stores can count for more than their size.
+INLINE void write_pieces(__global uchar* at, const uint* words, int count) {
+    const int piece = piece_words(count);
+    const int single = piece < 4 ? piece : 0;
+    const int wide = piece + single;
+    const bool is_first = count > piece && ((size_t)at & 4 * single) != 0;
+    uint own[4];
+    UNROLL_ON_GPU
+    for (int first = 0; first < count - single; first += wide) {
+        UNROLL
+        for (int i = 0; i < 4; ++i) {
+            own[i] = i < wide ? (is_first ? words[first + single + i] : words[first + i]) : 0;
+        }
+        write_words(at + 4 * (first + (is_first ? single : 0)), own, wide);
+    }
+    if (single != 0) {
+        own[0] = is_first ? words[0] : words[count - single];
+        own[1] = is_first ? words[single - 1] : words[count - 1];
+        write_words(at + (is_first ? 0 : 4 * (count - single)), own, single);
+    }
+}
+
 /// Sample `index`, in the low bits; the higher ones may hold its neighbours.
 INLINE uint chunk_sample(const Chunk* chunk, int index, int sample_bytes) {
     return chunk->words[index * sample_bytes / 4] >> (8 * (index * sample_bytes % 4));

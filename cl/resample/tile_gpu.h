@@ -75,21 +75,18 @@ INLINE void store_unit(ChainPointer chain, int leader, int outputs,
     }
     const int count = outputs * pixel_bytes(chain, leader) / 4;
     const int piece = piece_words(count);
+    uint words[MOST_UNIT_OUTPUTS * MAX_OUTPUTS];
+    UNROLL_ON_GPU
+    for (int i = 0; i < count; ++i) {
+        words[i] = encode_word(samples + i * 4 / chain->coding.bytes, chain->coding);
+    }
+    // Units of periods are planned to be aligned.
+    if (SAMPLER != SAMPLER_MATRIX || (size_t)at % (4 * piece) == 0) {
+        write_pieces(at, words, count);
+        return;
+    }
     UNROLL_ON_GPU
     for (int first = 0; first < count; first += piece) {
-        uint words[4];
-        UNROLL
-        for (int i = 0; i < 4; ++i) {
-            if (i < piece) {
-                words[i] =
-                    encode_word(samples + (first + i) * 4 / chain->coding.bytes, chain->coding);
-            }
-        }
-        // Units of periods are planned to be aligned.
-        if (SAMPLER != SAMPLER_MATRIX || (size_t)at % (4 * piece) == 0) {
-            write_words(at + 4 * first, words, piece);
-        } else {
-            write_shifted_words(at + 4 * first, words, piece);
-        }
+        write_shifted_words(at + 4 * first, words + first, piece);
     }
 }
