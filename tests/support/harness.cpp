@@ -81,7 +81,10 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
         CHECK(kernel.ends_with(to_string(expected)));
         CHECK((ran(operation, kernel) || (packs && kernel.starts_with("pack_")) ||
                (interleaves && kernel.starts_with("convert_"))));
-        if (conditions.path == Path::stencil && expected != Shape::general) {
+        // Intel's CPU runtime may allow a GPU's stencil only one work-item, and tiles then run.
+        const bool may_be_tiles = expected == Shape::gpu && device.type == DeviceType::cpu &&
+                                  device.platform_name.starts_with("Intel");
+        if (conditions.path == Path::stencil && expected != Shape::general && !may_be_tiles) {
             check_contains(kernel, "stencil");
         }
     }
