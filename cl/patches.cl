@@ -5,9 +5,25 @@
 // An item is one row of blocks. Its source is the whole tensor.
 
 #include "memory/items.h"
+#include "target/vectors.h"
 #include "wire/patches.h"
 
 static __constant PatchFormats formats = FORMATS;
+
+/// `bytes` is a constant. The last chunk of a line may overlap the one before it.
+INLINE void copy_samples(__global uchar* to, __global const uchar* from, int bytes) {
+    if (bytes >= 16) {
+        UNROLL
+        for (int x = 0; x < bytes; x += 16) {
+            const int at = min(x, bytes - 16);
+            STORE(uchar16, __global, to + at, LOAD(uchar16, __global, from + at));
+        }
+        return;
+    }
+    for (int x = 0; x < bytes; x += formats.bytes) {
+        store_sample(to + x, load_sample(from + x, formats.bytes), formats.bytes);
+    }
+}
 
 __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, PatchSource tensor) {
     const int patch = (int)get_group_id(0);
@@ -32,9 +48,6 @@ __kernel IN_GROUPS void KERNEL(ITEM_PARAMETERS, PatchSource tensor) {
             source_row(from, top + line % formats.size) +
             (left + i % formats.size) * formats.bytes +
             (ulong)(slot * formats.channels + channel) * tensor.channel_stride_bytes;
-        for (int x = 0; x < at_once; ++x) {
-            store_sample(to + (i + x) * formats.bytes,
-                         load_sample(at + x * formats.bytes, formats.bytes), formats.bytes);
-        }
+        copy_samples(to + i * formats.bytes, at, at_once * formats.bytes);
     }
 }
