@@ -51,6 +51,12 @@ INLINE void write_words(__global uchar* at, const uint* words, int count) {
     }
 }
 
+/// A choice between two elements of an array would become a variable index, which moves the array
+/// out of registers. Here both have been read already.
+INLINE uint either_word(bool takes_first, uint first, uint second) {
+    return takes_first ? first : second;
+}
+
 /// Writes any `count` of words at a multiple of the size of their pieces. Pieces of 1 or 2 words
 /// come in an odd number, so all but the first or the last go out in aligned pairs. On a GPU, the
 /// number of stores can count for more than their size.
@@ -64,13 +70,14 @@ INLINE void write_pieces(__global uchar* at, const uint* words, int count) {
     for (int first = 0; first < count - single; first += wide) {
         UNROLL
         for (int i = 0; i < 4; ++i) {
-            own[i] = i < wide ? (is_first ? words[first + single + i] : words[first + i]) : 0;
+            own[i] =
+                i < wide ? either_word(is_first, words[first + single + i], words[first + i]) : 0;
         }
         write_words(at + 4 * (first + (is_first ? single : 0)), own, wide);
     }
     if (single != 0) {
-        own[0] = is_first ? words[0] : words[count - single];
-        own[1] = is_first ? words[single - 1] : words[count - 1];
+        own[0] = either_word(is_first, words[0], words[count - single]);
+        own[1] = either_word(is_first, words[single - 1], words[count - 1]);
         write_words(at + (is_first ? 0 : 4 * (count - single)), own, single);
     }
 }
