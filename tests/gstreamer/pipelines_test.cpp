@@ -1,4 +1,4 @@
-// Whole pipelines under gst-launch-1.0, with the tuned kernels.
+// Whole pipelines, most of them under gst-launch-1.0, with the tuned kernels.
 
 #include "harness.hpp"
 
@@ -32,6 +32,28 @@ void check_frames(const Sandbox& sandbox, const std::string& to, const FrameDesc
         ConstHostView::packed({Format::nv12, 640, 360, 4}, bytes.data(), bytes.size());
     const Result result = resize(context(), frames, desc.with_count(4));
     CHECK((sandbox.read(to) == as_text({result.picture.desc(), result.picture.bytes()})));
+}
+
+/// The first error of a pipeline that has `elements` in its middle, after its sender's name.
+/// gst-launch-1.0 would wait for ever if the error came before its main loop began.
+std::string first_error(const std::string& elements) {
+    const std::shared_ptr<GstElement> pipeline{
+        gst_parse_launch((source + "! " + elements + " ! fakesink").c_str(), nullptr),
+        gst_object_unref};
+    REQUIRE(pipeline);
+    const std::shared_ptr<GstBus> bus{gst_element_get_bus(pipeline.get()), gst_object_unref};
+    gst_element_set_state(pipeline.get(), GST_STATE_PLAYING);
+    const std::shared_ptr<GstMessage> message{
+        gst_bus_timed_pop_filtered(
+            bus.get(), GST_CLOCK_TIME_NONE,
+            static_cast<GstMessageType>(GST_MESSAGE_ERROR | GST_MESSAGE_EOS)),
+        gst_message_unref};
+    gst_element_set_state(pipeline.get(), GST_STATE_NULL);
+    REQUIRE(message->type == GST_MESSAGE_ERROR);
+    GError* error = nullptr;
+    gst_message_parse_error(message.get(), &error, nullptr);
+    const std::shared_ptr<GError> held{error, g_error_free};
+    return std::string{G_OBJECT_TYPE_NAME(message->src)} + ": " + error->message;
 }
 
 } // namespace
@@ -96,15 +118,19 @@ TEST_CASE("gstreamer: what goes wrong is an error on the bus", "[gstreamer]") {
     if (!can_launch(sandbox)) {
         return;
     }
-    const auto check = [&](const std::string& start, const std::string& rest, const char* message) {
-        const Outcome outcome =
-            sandbox.run(start + gst_launch + source + "! " + rest + " ! fakesink");
-        CHECK(outcome.status != 0);
-        check_contains(outcome.err, "GstClframeConvert:clframeconvert0: ");
-        check_contains(outcome.err, message);
+    const auto check = [](const std::string& elements, const char* message) {
+        const std::string error = first_error(elements);
+        check_contains(error, "GstClframeConvert: ");
+        check_contains(error, message);
     };
-    check("unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=none.icd ", "clframeconvert", "no OpenCL");
-    check("", "clframeconvert device=abacus", "abacus");
-    check("", large + "! clframeconvert lut=missing.cube", "missing.cube");
-    check("", "video/x-raw,format=RGB16 ! clframeconvert lut=a.cube", "cannot convert");
+    check("clframeconvert device=abacus", "abacus");
+    check(large + "! clframeconvert lut=missing.cube", "missing.cube");
+    check("video/x-raw,format=RGB16 ! clframeconvert lut=a.cube", "cannot convert");
+
+    // A process finds its drivers once. This error fails the start, so gst-launch-1.0 sees it.
+    const Outcome outcome = sandbox.run("unset OCL_ICD_FILENAMES; OCL_ICD_VENDORS=none.icd " +
+                                        gst_launch + source + "! clframeconvert ! fakesink");
+    CHECK(outcome.status != 0);
+    check_contains(outcome.err, "GstClframeConvert:clframeconvert0: ");
+    check_contains(outcome.err, "no OpenCL");
 }
