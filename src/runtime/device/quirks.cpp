@@ -22,6 +22,14 @@ cl_uint compute_capability(const Device& device) {
     return major * 10 + minor;
 }
 
+/// Mesa's optimiser does not count the copying of a structure as a read. Once it has unrolled a
+/// loop, it drops the stores that a later turn overwrites, and the earlier copies hold junk. It
+/// looks no further than a branch, so each turn gets one that is never taken, and that it cannot
+/// remove.
+constexpr std::string_view turns_kept_apart =
+    "#define for(...) for (uint clframe_turn = 0; clframe_turn == 0; clframe_turn = 1) "
+    "for (__VA_ARGS__) if (--clframe_turn == get_work_dim()) break; else\n";
+
 /// See cl/target/x86_by_name.h. Runtimes before 2026 have not been tried, and keep the portable
 /// code.
 bool reaches_avx2_by_name([[maybe_unused]] const Device& device) {
@@ -48,6 +56,9 @@ Quirks find_quirks(const Device& device) {
     // Apple's own chips give event times in the ticks of a 24 MHz clock.
     if (device.platform_name == "Apple" && device.name.starts_with("Apple")) {
         quirks.tick = {125, 3};
+    }
+    if (device.platform_name == "rusticl") {
+        quirks.prelude += turns_kept_apart;
     }
     // Where rusticl computes fma in software, fma(0, b, c) is c. That leaves a negative zero where
     // the sum is a positive one.
