@@ -81,9 +81,11 @@ Picture run_once(const Stream& stream, const Operation& operation, const Picture
         CHECK(kernel.ends_with(to_string(expected)));
         CHECK((ran(operation, kernel) || (packs && kernel.starts_with("pack_")) ||
                (interleaves && kernel.starts_with("convert_"))));
-        // Intel's CPU runtime may allow a GPU's stencil only one work-item, and tiles then run.
+        // Intel's CPU runtime may allow a GPU's stencil of deep samples only one work-item, and
+        // tiles then run.
         const bool may_be_tiles = expected == Shape::gpu && device.type == DeviceType::cpu &&
-                                  device.platform_name.starts_with("Intel");
+                                  device.platform_name.starts_with("Intel") &&
+                                  source.spelling().bits > 8;
         if (conditions.path == Path::stencil && expected != Shape::general && !may_be_tiles) {
             check_contains(kernel, "stencil");
         }

@@ -50,7 +50,7 @@ std::vector<SampleCall> calls(const Sizes& sizes) {
     const auto slots = [](Sizes::Size size) {
         return TensorDesc{size.first, size.second, 2}.storage();
     };
-    constexpr TensorDesc patched{56, 28, 1, TensorLayout::nchw, SampleType::u8};
+    constexpr TensorDesc patched{56, 28, 1, TensorLayout::nchw, SampleType::f32};
     const auto lit = [](FrameDesc desc, Transfer transfer) {
         desc.transfer = transfer;
         desc.primaries = is_hdr(transfer) ? Primaries::bt2020 : Primaries::bt709;
@@ -147,7 +147,7 @@ std::vector<SampleCall> calls(const Sizes& sizes) {
          0xE536B6721601578E},
         {"to_patches", patched.storage(), patches_of(patched),
          [](auto& stream, auto& from, auto& to) { return to_patches(stream, Tensor{from}, to); },
-         0x934828C03DC30FD5},
+         0xC50E77D710BB190D},
         {"convert PQ to SDR", lit(in(p010le), Transfer::pq), lit(in(nv12), Transfer::bt709),
          [](auto&... call) { return convert(call...); }, 0x0FEEE8E307872FED},
         {"convert PQ to SDR, by BT.2390", lit(in(p010le), Transfer::pq),
