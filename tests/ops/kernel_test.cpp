@@ -205,6 +205,30 @@ kernel void scale(global uchar* in, clframe_plane from, global uchar* out, clfra
     CHECK(std::signbit(made[0]) == (format == Format::f16x1));
 }
 
+TEST_CASE("own kernels: each turn of a short loop keeps its copy of a structure",
+          "[pixels][small]") {
+    const auto reverse = [](const Stream& stream, const Frame& from, const Frame& to) {
+        const Kernel kernel = Kernel::from_source(stream.context(),
+                                                  R"(#include "clframe.h"
+typedef struct { global uchar* row; int x; } Place;
+kernel void reverse(global uchar* in, clframe_plane from, global uchar* out, clframe_plane to) {
+    Place places[3];
+    for (int i = 0; i < 3; ++i) {
+        const Place place = {clframe_row(in, from, 0, 0), 2 - i};
+        places[i] = place;
+    }
+    const int x = get_global_id(0);
+    clframe_row(out, to, 0, 0)[x] = places[x].row[places[x].x];
+})",
+                                                  "reverse");
+        return launch(stream, kernel, {{3}}, {from, to});
+    };
+    Picture source{{Format::gray, 3, 1}};
+    source.set(0, {1, 2, 3});
+    CHECK(run_everywhere({"", reverse}, source, source.desc(), {.path = Path::any}).get(0) ==
+          std::vector<double>{3, 2, 1});
+}
+
 TEST_CASE("own kernels: include directories serve files and text, in their order") {
     const OwnFile files;
     files.write("first/step.h", "#include \"sub/once.h\"\n#define WHOSE 10\n");
