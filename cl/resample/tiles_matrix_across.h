@@ -57,13 +57,12 @@ INLINE void filter_across(PanelSums sums, RecipePointer recipe, int feed, const 
     const Panel panel = *ahead;
     *ahead = panel_across(tile, feed, x + WARPS * PANEL_SIDE);
     const int quad = (int)((uint)(panel.first - tile_origin(tile, feed)) / QUAD);
-    int step = 0;
     NO_UNROLL
-    do {
+    for (int step = 0; step == 0 || (tuning.words_across == 0 && step < panel.steps);
+         step += STEPS_ACROSS) {
         add_steps(sums, recipe, feed, tile, panel_weights(tile, panel, step),
                   quad + step * (PANEL_SIDE / QUAD), lane, memory);
-        step += STEPS_ACROSS;
-    } while (tuning.words_across == 0 && step < panel.steps);
+    }
 }
 
 /// Runs the stages on a lane's quad in one of its two rows, which starts at `place`, and stores it.

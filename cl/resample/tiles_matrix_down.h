@@ -149,9 +149,9 @@ INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* str
         sums[i / 4][i % 4] = strip->weighs != 0 ? 0 : rounding;
     }
     const int steps = steps_at_once(strip);
-    int step = 0;
     NO_UNROLL
-    do {
+    for (int step = 0; step == 0 || (steps != tuning.words_down && step < panel.steps);
+         step += steps) {
         QuadRows rows;
         UNROLL_ON_GPU
         for (int i = 0; i < steps * RIGHT_SHARES; ++i) {
@@ -173,8 +173,7 @@ INLINE void filter_strip(QuadSums sums, const Tile* tile, const SourceStrip* str
             bits->x &= rows[i / 16][i / 4 % 4][i % 4];
             bits->y |= rows[i / 16][i / 4 % 4][i % 4];
         }
-        step += steps;
-    } while (steps != tuning.words_down && step < panel.steps);
+    }
 }
 
 LATE void filter_feed(RecipePointer recipe, const Tile* tile, int index, bool weighs,
