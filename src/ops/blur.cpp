@@ -26,7 +26,7 @@ Plan plan_blur_view(const Geometry& geometry, const BlurOptions& options,
     reading.alignment.rows =
         conditions.alignment.rows == ALIGNED_ALL ? ALIGNED_ALL : ALIGNED_NOTHING;
     const int blurred =
-        plan.append_step(same.source, plan_blur(same, options, reading), destination_frame);
+        plan.append_intermediate(same.source, plan_blur(same, options, reading), destination_frame);
     plan.append(plan_move(same, {}, conditions), from_to(blurred, destination_frame));
     return plan;
 }

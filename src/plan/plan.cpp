@@ -45,7 +45,7 @@ void Plan::append(Plan other, const PassFrames& frames) {
     fit = other.fit ? other.fit : fit;
 }
 
-int Plan::append_step(const FrameDesc& made, Plan other, int source) {
+int Plan::append_intermediate(const FrameDesc& made, Plan other, int source) {
     const int number = add_intermediate(made);
     append(std::move(other), from_to(source, number));
     return number;

@@ -167,7 +167,7 @@ struct Plan {
     void append(Plan other, const PassFrames& frames);
 
     /// Appends a plan that makes a new intermediate from `source`, and returns its number.
-    int append_step(const FrameDesc& made, Plan other, int source = source_frame);
+    int append_intermediate(const FrameDesc& made, Plan other, int source = source_frame);
 
     std::vector<Pass> passes;
     std::vector<FrameDesc> intermediates;

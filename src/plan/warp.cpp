@@ -310,7 +310,7 @@ Plan plan_warp(const Geometry& geometry, const WarpOptions& options, const Condi
         Geometry rest = geometry;
         rest.source = laid_like(geometry.source, geometry.destination);
         Plan plan;
-        const int turned = plan.append_step(
+        const int turned = plan.append_intermediate(
             rest.source, plan_convert({rest.source, geometry.source}, {}, conditions));
         plan.append(plan_sampling(rest, options, conditions),
                     {destination_frame, turned, second_frame, no_frame});

@@ -246,7 +246,7 @@ Plan plan_light_levels(const Geometry& geometry, const Rect& rect, const Conditi
 
     Plan plan;
     const int converted =
-        plan.append_step(rgb, plan_convert({rgb, geometry.source}, {}, conditions));
+        plan.append_intermediate(rgb, plan_convert({rgb, geometry.source}, {}, conditions));
     plan.append(started(sums_pass(own, conditions.well_aligned())),
                 from_to(converted, destination_frame));
     return plan;

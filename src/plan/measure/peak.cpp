@@ -25,7 +25,7 @@ Plan plan_peak_counts(const Geometry& geometry, const Conditions& conditions) {
     const FrameDesc& grid = geometry.destination;
 
     Plan plan;
-    const int sampled = plan.append_step(
+    const int sampled = plan.append_intermediate(
         grid, plan_resize(geometry, {.filter = Filter::nearest, .alpha = Alpha::independent},
                           conditions));
     plan.append(plan_histogram({grid, grid}, whole_picture(grid), wire::PEAK_CODES,

@@ -131,8 +131,8 @@ Plan plan_overlay(const Geometry& geometry, const LayerKind& kind, const Conditi
         planar.source = expanded_layer(layer, planar.destination);
         int number = source_frame;
         if (!identical(layer, planar.source)) {
-            number = plan.append_step(planar.source,
-                                      plan_convert({planar.source, layer}, {}, conditions));
+            number = plan.append_intermediate(planar.source,
+                                              plan_convert({planar.source, layer}, {}, conditions));
         }
         plan.append(overlay_pass(planar, kind, conditions), from_to(number, destination_frame));
         return plan;

@@ -64,7 +64,8 @@ Progress::Progress(const Geometry& its_geometry, const Request& asked,
       request{asked}, steps{light_steps(geometry, asked.stages.light)}, conditions{its_conditions} {
     if (drops_a_field(desc, destination)) {
         desc = deinterlaced(desc);
-        frame = plan.append_step(desc, plan_deinterlace({desc, geometry.source}, {}, conditions));
+        frame = plan.append_intermediate(desc,
+                                         plan_deinterlace({desc, geometry.source}, {}, conditions));
     } else if (desc.scan == Scan::interlaced) {
         // Any order will do, so long as a crop at an odd row can swap it.
         destination.scan = desc.scan =
@@ -163,7 +164,7 @@ void Progress::prepare_to_match() {
         const FrameDesc rows = bytes_like(desc).resized(first.content.width, first.content.height);
         const Request across{request.sampler, first, {}, request.store, request.is_animated};
         if (std::optional<Pass> pass = match_rows_pass(desc, across, conditions)) {
-            frame = plan.append_step(desc = rows, std::move(*pass), frame);
+            frame = plan.append_intermediate(desc = rows, std::move(*pass), frame);
         } else {
             advance_first(rows, across);
         }
