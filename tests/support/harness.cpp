@@ -191,7 +191,10 @@ void check_accuracy(const Picture& result, const Exact& exact) {
 void check_exact(const Picture& result, const Exact& exact) {
     for (std::size_t channel = 0; channel < result.channels(); ++channel) {
         const std::vector<double> values = result.get(channel);
-        const auto [got, wanted] = std::ranges::mismatch(values, exact.at(channel));
+        const auto [got, wanted] =
+            std::ranges::mismatch(values, exact.at(channel), [](double a, double b) {
+                return a == b || (std::isnan(a) && std::isnan(b));
+            });
         INFO(to_string(result.desc())
              << ", channel " << channel << ", sample " << got - values.begin());
         REQUIRE(values.size() == exact[channel].size());
