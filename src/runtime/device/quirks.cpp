@@ -30,6 +30,11 @@ constexpr std::string_view turns_kept_apart =
     "#define for(...) for (uint clframe_turn = 0; clframe_turn == 0; clframe_turn = 1) "
     "for (__VA_ARGS__) if (--clframe_turn == get_work_dim()) break; else\n";
 
+/// Where rusticl computes fma in software, fma(0, b, c) is c. That leaves a negative zero where the
+/// sum is a positive one.
+constexpr std::string_view fma_of_zero =
+    "#define fma(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))\n";
+
 /// See cl/target/x86_by_name.h. Runtimes before 2026 have not been tried, and keep the portable
 /// code.
 bool reaches_avx2_by_name([[maybe_unused]] const Device& device) {
@@ -58,13 +63,7 @@ Quirks find_quirks(const Device& device) {
         quirks.tick = {125, 3};
     }
     if (device.platform_name == "rusticl") {
-        quirks.prelude += turns_kept_apart;
-    }
-    // Where rusticl computes fma in software, fma(0, b, c) is c. That leaves a negative zero where
-    // the sum is a positive one.
-    if (device.platform_name == "rusticl" && !device.fused_multiply_add) {
-        quirks.prelude +=
-            "#define fma(a, b, c) ((a) == 0 || (b) == 0 ? (a) * (b) + (c) : fma(a, b, c))\n";
+        quirks.prelude = text(turns_kept_apart, device.fused_multiply_add ? "" : fma_of_zero);
     }
     // NVIDIA's compiler takes inline PTX, which has integer dot products from capability 6.1.
     if (const cl_uint capability = compute_capability(device); capability >= 61) {
